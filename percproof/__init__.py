@@ -1,0 +1,1 @@
+"""A spell-checker for the mathematics in lecture notes."""

@@ -1,0 +1,1 @@
+"""More evidence on a failed step: the edits that mend it."""

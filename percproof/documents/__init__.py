@@ -1,0 +1,1 @@
+"""A file becomes headings, prose and formulas with exact source spans."""

@@ -1,0 +1,1 @@
+"""Each engine takes a goal and returns evidence."""

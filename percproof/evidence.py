@@ -1,0 +1,95 @@
+"""What the engines answer. Evidence is cached, and only `judge.py` turns it into a verdict."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from percproof.expr.tree import Expr, Path
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Values at which a statement fails."""
+
+    values: dict[str, str] = field(default_factory=dict)  # a symbol in LaTeX, to its value in plain text
+    left: str = ""
+    right: str = ""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The numeric engine's answer. "vacuous" means that no case met the assumptions."""
+
+    outcome: Literal["holds", "fails", "vacuous", "unknown"]
+    method: str = ""
+    cases: int = 0  # valid cases on which the statement held
+    exhaustive: bool = False  # every case there is was tried, and decided exactly or by disjoint enclosures
+    generic: bool = False  # it fails on most generic cases, and not only at an edge or in one region
+    witness: Witness | None = None
+    replay: dict[str, Any] | None = None  # JSON from which the witness is evaluated again, with no search
+    detail: str = ""  # why it is unknown, or the rates that were measured
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A prover's answer, when it has one."""
+
+    method: str
+    steps: tuple[str, ...] = ()  # for a reader, in plain text with $LaTeX$
+    lemmas: tuple[int, ...] = ()  # the positions in `Goal.lemmas` of those that it needs
+    smtlib: tuple[str, ...] = ()  # scripts that must all be unsat
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A small edit after which a reading holds."""
+
+    part: int  # the position in `Reading.definitions` of the body to edit, or -1 for the statement
+    path: Path
+    replacement: Expr
+    kind: str  # sign, factor, exponent, ...
+    proved: bool = False
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Both engines' answers on one reading."""
+
+    reading: int
+    trial: Trial
+    proof: Proof | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of one step. Readings are tried in order, until one holds."""
+
+    attempts: tuple[Attempt, ...] = ()
+    repairs: tuple[Repair, ...] = ()  # of the first reading that fails, likeliest first
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The answer of a subject's own check, for a theorem or a duty.
+
+    "proved" is for all sizes and values, or for one stated problem with an exact certificate. "tested" needs 100
+    cases. "conditional" needs a condition and a witness, and "fails" a witness in exact arithmetic.
+    """
+
+    outcome: Literal["proved", "tested", "conditional", "fails", "unknown"]
+    method: str
+    message: str = ""  # plain text with $LaTeX$
+    cases: int = 0
+    condition: str = ""
+    witness: Witness | None = None
+    steps: tuple[str, ...] = ()
+    fix: str = ""  # in words
+    edit: tuple[Expr, Expr] | None = None  # a part of the step's tree, and what it should be
+    # JSON with a "kind" that `recheck` knows: {"kind": "smtlib", "scripts": [...]} or one of the convex engine's.
+    certificate: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    """A job that gave no answer: it ran out of time or memory, or its worker died. This is never cached."""
+
+    reason: str

@@ -1,0 +1,84 @@
+"""What the engines are asked. Nothing here knows a position, so equal questions share their cached evidence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from percproof.expr.definitions import Definition, expand
+from percproof.expr.tree import Expr
+
+Trait = Literal[
+    # Of a matrix. A triangular one has a non-zero diagonal if it is also invertible.
+    "symmetric",
+    "positive-definite",
+    "positive-semidefinite",
+    "orthogonal",
+    "invertible",
+    "full-rank",
+    "diagonal",
+    "lower-triangular",
+    "upper-triangular",
+    "positive-diagonal",
+    # Of a vector.
+    "unit",
+    # Of a random variable. An independent one is so of every other, and a family's members of each other.
+    "random",
+    "independent",
+    "identical",
+]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What a free symbol ranges over. For an indexed symbol, an array or a function, this describes every value."""
+
+    name: str
+    kind: Literal["real", "integer", "complex"] = "real"
+    shape: tuple[Expr, ...] = ()  # none for a scalar, one size for a vector, two for a matrix
+    values: tuple[Expr, ...] = ()  # if any, the only ones that it takes
+    low: Expr | None = None  # a bound may name another variable, as an index's range does
+    high: Expr | None = None
+    open_low: bool = False
+    open_high: bool = False
+    traits: tuple[Trait, ...] = ()
+    law: Expr | None = None  # a random variable without one has any distribution within its bounds
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A statement to decide, for all values that meet the assumptions and at which both of its sides are defined."""
+
+    statement: Expr
+    variables: tuple[Variable, ...] = ()  # a symbol that is not listed is any real number
+    assumptions: tuple[Expr, ...] = ()
+    # Statements believed to follow from the assumptions or to hold in the model. A prover may use them, and says
+    # which it used. They hold for all values of the variables, so it may also use any instance of one.
+    lemmas: tuple[Expr, ...] = ()
+    model: str | None = None  # "subject:model", whose worlds bind some of the symbols
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to understand a step: its statement in the author's own symbols, and the context that it needs."""
+
+    statement: Expr
+    definitions: tuple[Definition, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    assumptions: tuple[Expr, ...] = ()
+    lemmas: tuple[Expr, ...] = ()  # with their own definitions already expanded
+    model: str | None = None
+    note: str = ""  # how an ambiguity was settled
+    concession: str = ""  # a condition that the text does not state; a step that needs one is qualified
+
+    def goal(self) -> Goal:
+        assumptions = tuple(expand(assumption, self.definitions) for assumption in self.assumptions)
+        return Goal(expand(self.statement, self.definitions), self.variables, assumptions, self.lemmas, self.model)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Work allowed for one claim. Only `seconds` and `megabytes` depend on the machine, and they are backstops."""
+
+    cases: int = 100
+    seconds: float = 20.0
+    megabytes: int = 1024
+    seed: int = 0

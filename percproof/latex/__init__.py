@@ -1,0 +1,1 @@
+"""Formula text becomes a syntax tree."""

@@ -1,0 +1,1 @@
+"""What each symbol is, what is assumed, and whether a step claims anything."""

@@ -1,0 +1,18 @@
+"""The subject API: what the symbols of a field mean. The built-in subjects use nothing else to plug in."""
+
+from percproof.evidence import Finding, Witness
+from percproof.subjects.parts import Duty, Figure, Model, Notation, Obligation, Passage, Statement, Subject, Theorem
+
+__all__ = [
+    "Duty",
+    "Figure",
+    "Finding",
+    "Model",
+    "Notation",
+    "Obligation",
+    "Passage",
+    "Statement",
+    "Subject",
+    "Theorem",
+    "Witness",
+]

@@ -1,0 +1,135 @@
+r"""The parts of a subject.
+
+`terms` are always regular expressions, searched for in the text without regard to case. Symbols and facts are LaTeX,
+as an author would write them. A subject is imported on every run, so it imports its solvers inside its functions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal
+
+from percproof.evidence import Finding
+from percproof.expr.definitions import Definition
+from percproof.expr.tree import Expr
+
+World = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notation:
+    r"""How a field writes things.
+
+    indices     letters, and the size that they count up to: {"k l": "N", r"\mu \nu": "p"}
+    families    symbols with every index that they can carry, as in r"\xi_k^\mu". An author may move an index up or
+                down, or leave one out. Leaving out `component` gives the vector.
+    facts       definitions, domains and conditions: r"h_i = \sum_k w_{ik} x_k", r"y_i \in \{-1, 1\}", r"\eta > 0"
+    """
+
+    indices: Mapping[str, str] = field(default_factory=dict)
+    families: Sequence[str] = ()
+    component: str = ""
+    facts: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """A small random world in which the real thing has been run.
+
+    It applies to the steps that use one of `symbols`, in a passage where one of `terms` occurs. `draw` maps symbols
+    to values: an int or Fraction, a closed Expr, nested lists for indices or entries (the first is number 1), a
+    function, or None for a symbol that has no value in this world. `grow` gives worlds of increasing size, for ≈ and ∼.
+    """
+
+    name: str
+    terms: Sequence[str]
+    symbols: Sequence[str]
+    draw: Callable[[Random], World] | None = None
+    grow: Callable[[Random], Sequence[World]] | None = None
+    notation: Notation = field(default_factory=Notation)
+    # Conditions that the text may have left out: in words, to the facts that state each.
+    concessions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theorem:
+    """What notes say in words, stated exactly. It is shown at the first line on which all of `terms` occur, or else
+    at the first of a few lines that have them between them."""
+
+    name: str
+    statement: str
+    terms: Sequence[str]
+    check: Callable[[], Finding]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A step of the text, as a duty sees it.
+
+    A definition's tree is rel(head, "=", body). An objective's is minimise(body, *variables) or maximise(...), with
+    the variables that the author wrote, if any. A label is a lone expression that the words before it give a name to.
+    """
+
+    role: Literal["definition", "claim", "condition", "objective", "constraint", "label"]
+    tree: Expr
+    words: str  # the prose that leads up to it, in its sentence or formula
+    definitions: tuple[Definition, ...]  # those in force
+    position: int  # among the document's steps
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A section, or the whole of a document that has no headings."""
+
+    text: str
+    statements: tuple[Statement, ...]
+    read: Callable[[str], Expr]  # LaTeX to a tree, in this passage's notation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Obligation:
+    """What a statement has to satisfy, given its role. Either `claim` goes to the engines, in the statement's context
+    and perhaps a named model's worlds, or `check(*arguments)` runs in a worker. `check` is a module-level function,
+    and its arguments are trees, strings, numbers and tuples of them."""
+
+    statement: Statement
+    description: str
+    name: str | None = None
+    claim: Expr | None = None
+    model: str | None = None
+    check: Callable[..., Finding] | None = None
+    arguments: tuple[Any, ...] = ()
+    causes: Sequence[Statement] = ()  # a conditional finding is blamed on the first of these that is refuted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duty:
+    """Turns definitions, objectives and labelled expressions into claims, in passages where one of `terms` occurs."""
+
+    terms: Sequence[str]
+    obligations: Callable[[Passage], Iterable[Obligation]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """Placed as a theorem is. `draw` fills a matplotlib Figure, and may plot what the passage itself defines."""
+
+    name: str
+    caption: str
+    terms: Sequence[str]
+    draw: Callable[[Any, Passage], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """A subject's module has one of these, called SUBJECT. It applies to documents in which one of `terms` occurs."""
+
+    name: str
+    terms: Sequence[str]
+    notation: Notation = field(default_factory=Notation)
+    models: Sequence[Model] = ()
+    duties: Sequence[Duty] = ()
+    theorems: Sequence[Theorem] = ()
+    figures: Sequence[Figure] = ()
