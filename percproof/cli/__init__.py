@@ -1,0 +1,39 @@
+"""The `percproof` command. Nothing heavy is imported until the arguments are known, so that --help is quick."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from percproof.cli.arguments import parse
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parse(argv)
+        from percproof.cli.commands import run
+
+        return run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except Exception:
+        # Python's own status for a crash is 1, which would say that a formula is wrong.
+        import traceback
+
+        traceback.print_exc()
+        print("percproof: error: this is a bug in percproof, not in your notes", file=sys.stderr)
+        return 2
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more as it exits, and would complain again of a closed pipe or a full disk."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

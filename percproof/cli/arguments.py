@@ -1,0 +1,134 @@
+"""The commands and their flags."""
+
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+
+FORMATS = ("text", "concise", "json", "junit", "sarif", "github")
+BARS = ("refuted", "qualified", "undecided", "unread")
+
+EXAMPLES = {
+    "check": """
+  percproof check notes.md                      check one file
+  percproof check book/ --report out            check a folder, and write HTML, Markdown and JSON reports
+  percproof check svm.md --with svm             say what the symbols of a subject mean
+  percproof check notes.md --diff | git apply   take the suggested fixes
+  percproof check book/ --write-baseline known.json
+  percproof check book/ --baseline known.json   fail only on new errors""",
+    "explain": """
+  percproof explain notes.md:42                 how line 42 was read, and the proof or the witness
+  percproof explain lecture.ipynb:cell3:2       line 2 of a notebook's third cell""",
+    "verify": r"""
+  percproof verify '\sqrt{x^2} = x' --assume 'x > 0'""",
+    "demo": """
+  percproof demo --report out                   check the bundled notes, which hold errors""",
+    "recheck": """
+  percproof recheck out                         verify the evidence that --report wrote""",
+}
+EXIT_STATUS = """
+
+exit status:
+  0  nothing is refuted
+  1  something is refuted, or falls below --fail-on, and is not in the baseline
+  2  a usage error, a file that cannot be read, or no formula at all"""
+
+
+class _PrintVersion(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version  # slower than all of --help
+
+        print(f"percproof {version('percproof')}")
+        parser.exit()
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = ArgumentParser(
+        prog="percproof",
+        description="A spell-checker for the mathematics in lecture notes.",
+        epilog="examples:" + "".join(EXAMPLES.values()) + EXIT_STATUS,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, purpose: str, *groups: Callable[[ArgumentParser], None]) -> ArgumentParser:
+        added = commands.add_parser(
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            epilog=f"examples:{EXAMPLES[name]}{EXIT_STATUS if name == 'check' else ''}",
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        for add_flags in groups:
+            add_flags(added)
+        return added
+
+    check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running)
+    check.add_argument("paths", nargs="*", metavar="PATH", help="- is standard input (default: the configured paths)")
+    check.add_argument("--diff", action="store_true", help="print the fixes as a patch for git apply, and nothing else")
+    check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
+
+    explain = command("explain", "show how a line was read and decided", _reading, _running)
+    explain.add_argument("place", metavar="FILE:LINE", help="also FILE:LINE:COLUMN, or FILE:cellN:LINE in a notebook")
+
+    verify = command("verify", "check one formula", _running)
+    verify.add_argument("formula", help="in LaTeX; put -- before one that starts with a minus sign")
+    verify.add_argument("--assume", action="append", default=[], metavar="CONDITION", help="may be repeated")
+    verify.add_argument("--format", choices=("text", "json"), default="text")
+
+    command("demo", "check the bundled notes on perceptrons and support vector machines", _output, _running)
+    command("recheck", "verify a report's certificates, with no search").add_argument("directory", metavar="DIR")
+
+    # argparse would refuse a path that follows a flag that follows a path.
+    arguments, rest = parser.parse_known_args(argv)
+    if arguments.command == "check" and not any(word.startswith("-") and word != "-" for word in rest):
+        arguments.paths += rest
+    elif rest:
+        commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add(
+        "--with",
+        dest="subjects",
+        action="extend",
+        type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+        metavar="SUBJECT[,SUBJECT]",
+        help="perceptron, svm, an installed subject, or ./file.py",
+    )
+    add("--macros", action="append", metavar="FILE", help="a file of LaTeX macros; may be repeated")
+    add("--encoding", metavar="NAME", help="the files' encoding (default: utf-8)")
+
+
+def _output(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: text)")
+    add("--all", action="store_true", help="list every step and theorem, in the text and concise formats")
+    add("--report", metavar="DIR", help="also write HTML, Markdown and JSON reports, and certificates")
+
+
+def _gate(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("what fails").add_argument
+    add("--fail-on", choices=BARS, metavar="VERDICT", help=f"{', '.join(BARS)}; each includes those before it")
+    add("--baseline", metavar="FILE", help="let the findings in this file pass")
+    add("--write-baseline", metavar="FILE", help="record today's findings, and exit 0")
+    add("--allow-empty", action="store_true", help="exit 0 when there is no formula")
+
+
+def _running(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", type=_at_least(1), metavar="N", help="worker processes (default: one for each core)")
+    add("--seed", type=_at_least(0), metavar="N", help="for the generated cases (default: 0)")
+    add("--no-cache", action="store_true", help="neither read nor write .percproof_cache")
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
+        return int(text)
+
+    return number

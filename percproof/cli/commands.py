@@ -1,0 +1,184 @@
+"""What each command does. Each returns the exit status."""
+
+import re
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module, resources
+from pathlib import Path
+
+from percproof import pipeline
+from percproof.baseline import Baseline
+from percproof.cli import terminal
+from percproof.config import Config, find_config
+from percproof.documents.model import Problem
+from percproof.errors import UsageError
+from percproof.outcome import Outcome, require_formulas
+from percproof.output import wording
+from percproof.output.readable import printable
+from percproof.results import Report, Result
+from percproof.settings import Settings
+from percproof.subjects.loading import SubjectError
+
+DEMO_SUBJECTS = ("perceptron", "svm")  # each has notes of the same name
+_PLACE = re.compile(r"(?P<path>.+?)(?::cell ?(?P<cell>\d{1,9}))?:(?P<line>\d{1,9})(?::(?P<column>\d{1,9}))?:?", re.S)
+
+
+def run(arguments: Namespace) -> int:
+    commands = {"check": check, "demo": demo, "explain": explain, "verify": verify, "recheck": recheck}
+    try:
+        return commands[arguments.command](arguments)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        terminal.tell([Problem(str(error.filename or ""), error.strerror or str(error))])
+    except (UsageError, SubjectError) as error:
+        terminal.tell([Problem("", str(error))])
+    return 2
+
+
+def check(arguments: Namespace) -> int:
+    if arguments.diff and arguments.format != "text":
+        raise UsageError("--diff prints a patch, so it cannot go with --format")
+    if arguments.watch and (arguments.write_baseline or "-" in arguments.paths):
+        raise UsageError("--watch cannot go with --write-baseline or standard input")
+    config, settings = _configure(arguments, arguments.paths)
+    paths = arguments.paths or config.paths
+    if not paths:
+        raise UsageError("nothing to check: name a file or a folder, or set paths in percproof.toml")
+    baseline_file = arguments.write_baseline or config.baseline
+    baseline = Baseline.read(Path(baseline_file), bool(arguments.write_baseline)) if baseline_file else None
+
+    def conclude(report: Report) -> int:
+        report = require_formulas(report, arguments.allow_empty)
+        if baseline and arguments.write_baseline:
+            recorded = wording.plural(baseline.record(report, config.fail_on), "finding")
+            terminal.tell([Problem(baseline_file, f"recorded {recorded}", "note")])
+        outcome = baseline.apply(report, config.fail_on) if baseline else Outcome(report, config.fail_on)
+        if arguments.diff:
+            _print_patch(outcome, settings)
+        else:
+            _print(outcome, arguments.format, arguments.all)
+        _write_reports(report, arguments.report)
+        return outcome.exit_code
+
+    with terminal.progress() as progress:
+        report = pipeline.check_paths(paths, settings, progress)
+    return conclude(report)
+
+
+def demo(arguments: Namespace) -> int:
+    from percproof.documents.reading import read_text
+
+    settings = _settings(arguments, Config(subjects=DEMO_SUBJECTS), Path.cwd())
+    notes = [resources.files("percproof") / "demo" / f"{subject}.md" for subject in DEMO_SUBJECTS]
+    documents = [read_text(file.read_text(encoding="utf-8"), f"percproof/demo/{file.name}") for file in notes]
+    with terminal.progress() as progress:
+        outcome = Outcome(pipeline.check_documents(documents, settings, progress))
+    _print(outcome, arguments.format, arguments.all)
+    _write_reports(outcome.report, arguments.report)
+    return 2 if outcome.exit_code == 2 else 0
+
+
+def explain(arguments: Namespace) -> int:
+    from percproof.output.explain import render
+
+    place = _PLACE.fullmatch(arguments.place)
+    if not place:
+        raise UsageError(f"{arguments.place!r} is not FILE:LINE, or FILE:cellN:LINE in a notebook")
+    if Path(place["path"]).is_dir():
+        raise UsageError(f"{place['path']} is a folder")
+    _, settings = _configure(arguments, [place["path"]])
+    with terminal.progress() as progress:
+        report = pipeline.check_paths([place["path"]], settings, progress)
+    terminal.tell(report.problems)
+    if not report.files:
+        return 2
+    cell, line, column = (int(place[name]) if place[name] else None for name in ("cell", "line", "column"))
+    terminal.show(render(report, _results_at(report, cell, line or 0, column)))
+    return 0
+
+
+def verify(arguments: Namespace) -> int:
+    from percproof.output.explain import render
+
+    report = pipeline.check_formula(arguments.formula, arguments.assume, _configure(arguments, [])[1])
+    outcome = Outcome(report)
+    if arguments.format == "json":
+        _print(outcome, "json")
+    else:
+        terminal.show(render(report, report.results))
+        terminal.tell(report.problems)
+    if not outcome.steps:
+        raise UsageError("the formula states nothing; give an equation or an inequality")
+    return outcome.exit_code or 2 * any(step.verdict == "unread" for step in outcome.steps)
+
+
+def recheck(arguments: Namespace) -> int:
+    from percproof import certificates
+
+    checked = certificates.recheck(Path(arguments.directory))
+    if not checked:
+        raise UsageError(f"no certificates in {arguments.directory}; `percproof check --report DIR` writes them")
+    for name, status, detail in checked:
+        if status != "verified":
+            terminal.show(printable(f"{name}: {status}: {detail}") + "\n")
+    totals = Counter(status for _, status, _ in checked)
+    parts = ", ".join(f"{totals[status]} {status}" for status in ("verified", "cross-checked", "invalid"))
+    terminal.show(f"{wording.plural(len(checked), 'certificate')}: {parts}\n")
+    return int(totals["invalid"] > 0)
+
+
+def _configure(arguments: Namespace, paths: Sequence[str]) -> tuple[Config, Settings]:
+    config, root = find_config(paths)
+    flags = vars(arguments)
+    config = config.overridden(
+        **{name: flags.get(name) for name in ("subjects", "macros", "encoding", "fail_on", "baseline")}
+    )
+    return config, _settings(arguments, config, root)
+
+
+def _settings(arguments: Namespace, config: Config, root: Path) -> Settings:
+    settings = config.settings(root)
+    budget = settings.budget if arguments.seed is None else replace(settings.budget, seed=arguments.seed)
+    return replace(settings, budget=budget, jobs=arguments.jobs, cache=None if arguments.no_cache else settings.cache)
+
+
+def _results_at(report: Report, cell: int | None, line: int, column: int | None) -> list[Result]:
+    in_cell = [result for result in report.results if result.cell == cell]
+    on_line = [result for result in in_cell if result.line <= line <= result.end_line]
+    if on_line:
+        starting = [result for result in on_line if (result.line, result.column) == (line, column)]
+        return starting or on_line
+    if not report.results:
+        raise UsageError(f"{report.files[0].document.path} has no step")
+    nearest = min(report.results, key=lambda result: (abs((result.cell or 0) - (cell or 0)), abs(result.line - line)))
+    raise UsageError(f"there is no step on that line; the nearest is at {wording.place(nearest)}")
+
+
+def _print(outcome: Outcome, style: str, everything: bool = False) -> None:
+    module = import_module(f"percproof.output.{'json_format' if style == 'json' else style}")
+    if style in ("text", "concise"):
+        terminal.show(module.render(outcome, everything))
+        terminal.tell(outcome.report.problems)
+        if outcome.report.files:
+            terminal.show(wording.counts(outcome) + "\n")
+    else:
+        terminal.write(module.render(outcome))
+        terminal.tell(outcome.report.problems)
+
+
+def _print_patch(outcome: Outcome, settings: Settings) -> None:
+    from percproof.output.patch import patch
+
+    content, problems = patch(outcome.report, settings.encoding)
+    terminal.write(content)
+    terminal.tell([*outcome.report.problems, *problems])
+
+
+def _write_reports(report: Report, directory: str | None) -> None:
+    if directory and report.files:
+        from percproof.output.reports import write_reports
+
+        write_reports(report, Path(directory))

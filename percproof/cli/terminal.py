@@ -1,0 +1,63 @@
+"""Standard output and standard error."""
+
+import io
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from percproof.documents.model import Problem
+from percproof.output.readable import printable
+from percproof.output.wording import problem_line
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+
+def write(content: str | bytes) -> None:
+    """For another program to read, so in UTF-8 whatever the locale."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    if sys.stdout.isatty():  # a patch has the notes' own bytes
+        data = "\n".join(map(printable, data.decode(errors="replace").split("\n"))).encode()
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def show(text: "str | Text") -> None:
+    """For a person to read: in colour on a terminal, and in the locale's encoding."""
+    if not isinstance(text, str):
+        from rich.console import Console
+
+        console = Console(soft_wrap=True)
+        with console.capture() as captured:
+            console.print(text, end="")
+        text = captured.get()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    print(text, end="", flush=True)
+
+
+def tell(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        print(problem_line(problem), file=sys.stderr)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int, int], None]]:
+    """Silent on a short run. Then a terminal gets one line that is rewritten, and a log a line now and then."""
+    live = sys.stderr.isatty()
+    delay, interval = (0.5, 0.1) if live else (5.0, 10.0)
+    due, line = time.monotonic() + delay, ""
+
+    def update(done: int, total: int) -> None:
+        nonlocal due, line
+        if time.monotonic() >= due:
+            due, line = time.monotonic() + interval, f"checking: {done} of {total}".ljust(len(line) * live)
+            print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+    try:
+        yield update
+    finally:
+        if live and line:
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)

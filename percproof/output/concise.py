@@ -1,0 +1,17 @@
+"""One line for each result, in the `path:line:column:` form that editors follow."""
+
+from percproof.outcome import Outcome, below_bar
+from percproof.output import wording
+from percproof.results import Result
+
+
+def render(outcome: Outcome, everything: bool = False) -> str:
+    def listed(result: Result) -> bool:
+        return everything or result.doubted or (below_bar(result, "unread") and result.id not in outcome.known)
+
+    return "".join(f"{_line(result)}\n" for result in outcome.report.results if listed(result))
+
+
+def _line(result: Result) -> str:
+    details = "".join(f"; {name}: {text}" for name, text in wording.details(result))
+    return f"{wording.place(result)}: {wording.label(result)}: {wording.summary(result)}{details}"

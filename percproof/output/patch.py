@@ -1,0 +1,103 @@
+"""The fixes as a patch for `git apply`.
+
+An edit's offsets are in `Document.text`, which has no byte-order mark, CR or JSON. They are carried back to the
+file as it is stored, so that the patch changes nothing else in it.
+"""
+
+import difflib
+import io
+import json
+import os
+import re
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+
+from percproof.documents.model import Document, Problem
+from percproof.results import CheckedFile, Edit, Report
+
+_CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
+_JSON_CHARACTER = re.compile(r"\\r\\n|\\u[dD][89abAB]..\\u....|\\u....|\\.|.", re.DOTALL)
+_JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*:)?|[\[\]{}]')
+
+
+def patch(report: Report, encoding: str) -> tuple[bytes, list[Problem]]:
+    """The patch, and what its reader should be told."""
+    changes, problems = {}, []
+    for file in report.files:
+        if edits := _edits(file):
+            try:
+                stored = Path(file.document.path).resolve()
+                before = stored.read_bytes()
+                changes[stored] = before, _apply(edits, file.document, before.decode(encoding)).encode(encoding)
+            except (OSError, ValueError) as error:
+                problems.append(Problem(file.document.path, f"its fixes are not in the patch: {error}", "warning"))
+
+    base = Path.cwd()
+    if not all(path.is_relative_to(base) for path in changes):  # git refuses a path with ".."
+        base = Path(os.path.commonpath([path.parent for path in changes]))
+        problems.append(Problem("", f"apply the patch in {base}", "note"))
+    diffs = (_diff(path.relative_to(base), before, after) for path, (before, after) in changes.items())
+    return b"".join(diffs), problems
+
+
+def _edits(file: CheckedFile) -> list[Edit]:
+    """In order. Where two overlap, the earlier one."""
+    offered = [result.fix.edit for result in file.results if result.fix and result.fix.edit]
+    edits: list[Edit] = []
+    for edit in sorted(offered, key=lambda edit: edit.offset):
+        if not edits or edit.offset >= edits[-1].offset + max(1, len(edits[-1].old)):
+            edits.append(edit)
+    return edits
+
+
+def _apply(edits: list[Edit], document: Document, stored: str) -> str:
+    notebook = document.format == "notebook"
+    cells = _cell_sources(stored) if notebook else {}
+    for edit in reversed(edits):
+        if cell := document.locate(edit.offset).cell:
+            characters = (each for span in cells[cell] for each in _JSON_CHARACTER.finditer(stored, *span))
+            first, new = edit.offset - document.cell_starts[cell - 1], json.dumps(edit.new, ensure_ascii=False)[1:-1]
+        else:
+            characters = _CHARACTER.finditer(stored, int(stored.startswith("\ufeff")))
+            first, new = edit.offset, edit.new.replace("\n", "\r\n" if "\r\n" in stored else "\n")
+        # The character before the edit anchors an insertion; a formula never starts a file or a cell.
+        anchor, *old = list(islice(characters, first - 1, first + len(edit.old))) or [None]
+        found = "".join(each[0] for each in old if each)
+        if not anchor or re.sub("\r\n?", "\n", json.loads(f'"{found}"') if notebook else found) != edit.old:
+            raise ValueError("it has changed since it was read")
+        start, end = (old[0].start(), old[-1].end()) if old else (anchor.end(), anchor.end())
+        stored = stored[:start] + new + stored[end:]
+    return stored
+
+
+def _cell_sources(stored: str) -> dict[int, list[tuple[int, int]]]:
+    """For each cell of a notebook, from 1, where the strings of its source are. No JSON parser tells positions."""
+    sources = defaultdict(list)
+    keys: list[str] = []  # the latest key in each open bracket
+    cell = 0
+    for token in _JSON_TOKEN.finditer(stored):
+        if token[0] in ("{", "["):
+            cell += keys == ["cells", ""]
+            keys.append("")
+        elif token[0] in ("}", "]"):
+            keys.pop()
+        elif token[2]:
+            keys[-1] = token[1]
+        elif keys[:3] == ["cells", "", "source"]:
+            sources[cell].append(token.span(1))
+    return sources
+
+
+def _diff(path: Path, before: bytes, after: bytes) -> bytes:
+    old, new = (io.BytesIO(content).readlines() for content in (before, after))  # git ends a line at LF only
+    names = (_quoted(f"{side}/{path.as_posix()}") for side in "ab")
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, *names)
+    return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def _quoted(name: str) -> bytes:
+    """As git writes a name: odd bytes in octal and in quotes, and a tab to end one that has a space."""
+    plain = os.fsencode(name)
+    escaped = re.sub(rb'[\x00-\x1f\x7f"\\]', lambda found: b"\\%03o" % found[0][0], plain)
+    return b'"%s"' % escaped if escaped != plain else plain + b"\t" * (b" " in plain)

@@ -1,0 +1,125 @@
+"""The terminal format, after a compiler's: errors in full and first, then whatever else is open, briefly."""
+
+from collections import defaultdict
+
+from rich.text import Text
+
+from percproof.documents.model import Document
+from percproof.outcome import Outcome, below_bar
+from percproof.output import wording
+from percproof.output.underline import GUTTER, excerpt, marked
+from percproof.output.readable import printable
+from percproof.results import Edit, Result, Verdict
+
+MOST_OPEN_STEPS = 8
+STYLES: dict[Verdict, str] = {
+    "refuted": "bold red",
+    "qualified": "bold yellow",
+    "proved": "green",
+    "tested": "green",
+    "undecided": "cyan",
+    "unread": "magenta",
+    "given": "dim",
+}
+
+
+def render(outcome: Outcome, everything: bool = False) -> Text:
+    documents = {file.document.path: file.document for file in outcome.report.files}
+    findings = {step.id: step for _, step in outcome.findings}
+    consequences = defaultdict(list)
+    for step in findings.values():
+        consequences[_root_cause(step, findings)].append(step)
+
+    blocks, shown = [], set(findings)
+    for cause, steps in consequences.items():
+        root = findings[cause]
+        lines = diagnostic(root, documents[root.path])
+        for step in steps:
+            if step is not root:
+                lines += _nested("affects", step)
+            if step.doubted:
+                theorems = theorems_at(step, outcome.report.results)
+                lines += [
+                    line for theorem in theorems if theorem.id not in shown for line in _nested("compare", theorem)
+                ]
+                shown.update(theorem.id for theorem in theorems)
+        blocks.append(lines)
+
+    rest = [result for result in outcome.report.results if result.id not in shown]
+    blocks.append([line for result in rest for line in _brief(result)] if everything else _open_steps(outcome, rest))
+    return paragraphs(blocks)
+
+
+def paragraphs(blocks: list[list[Text]]) -> Text:
+    return Text().join(line + "\n" for block in blocks if block for line in [*block, Text()])
+
+
+def diagnostic(result: Result, document: Document) -> list[Text]:
+    """A result in full: where, what, the witness, and the line as it should be."""
+    lines = [headline(result)]
+    if result.source == "text":  # a theorem is no mark on the sentence
+        lines += excerpt(document, result.span, STYLES[result.verdict])
+    if result.doubted:
+        lines.append(note("note", "the author doubts this step"))
+    if result.caused_by:
+        lines.append(note("cause", printable(result.caused_by)))
+    for name, text in wording.details(result):
+        lines.append(note(name, text))
+        if name == "fix" and result.fix and result.fix.edit:
+            lines += mended(document, result.fix.edit)
+    return lines
+
+
+def headline(result: Result) -> Text:
+    verdict = (f"{wording.label(result)}:", STYLES[result.verdict])
+    return Text.assemble((f"{wording.place(result)}:", "bold"), " ", verdict, " ", wording.summary(result))
+
+
+def note(name: str, text: str) -> Text:
+    return Text.assemble((f"{'':>{GUTTER}} = ", "dim"), (f"{name}:", "bold"), " ", text)
+
+
+def mended(document: Document, edit: Edit) -> list[Text]:
+    text, end = document.text, edit.offset + len(edit.old)
+    stop = text.find("\n", end)
+    before, after = text[text.rfind("\n", 0, edit.offset) + 1 : edit.offset], text[end : stop if stop >= 0 else None]
+    return marked(edit.line, before, edit.new, after, "bold green", "~")
+
+
+def theorems_at(step: Result, results: tuple[Result, ...]) -> list[Result]:
+    return [
+        theorem
+        for theorem in results
+        if (theorem.source, theorem.path, theorem.cell) == ("subject", step.path, step.cell)
+        and theorem.line <= step.end_line
+        and step.line <= theorem.end_line
+    ]
+
+
+def _root_cause(step: Result, findings: dict[str, Result]) -> str:
+    seen = {step.id}
+    while step.caused_by in findings and step.caused_by not in seen:
+        step = findings[step.caused_by]
+        seen.add(step.id)
+    return step.id
+
+
+def _nested(relation: str, result: Result) -> list[Text]:
+    lines = [note(relation, "") + headline(result)]
+    return lines + [Text(f"{'':>{GUTTER + 5}}{name}: {text}") for name, text in wording.details(result)]
+
+
+def _brief(result: Result) -> list[Text]:
+    line = headline(result)
+    if result.source == "text":
+        line.append(f"  [{wording.source(result)}]", "dim")
+    return [line, *(note(name, text) for name, text in wording.details(result))]
+
+
+def _open_steps(outcome: Outcome, results: list[Result]) -> list[Text]:
+    steps = [result for result in results if below_bar(result, "unread") and result.id not in outcome.known]
+    steps.sort(key=lambda step: not step.hint)  # those that the author can settle come first
+    lines = [line for step in steps[:MOST_OPEN_STEPS] for line in _brief(step)]
+    if len(steps) > MOST_OPEN_STEPS:
+        lines.append(Text(f"… and {len(steps) - MOST_OPEN_STEPS} more undecided or unread; --all lists them", "dim"))
+    return lines

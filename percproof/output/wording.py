@@ -1,0 +1,88 @@
+"""The phrases that the terminal and machine formats share. All of them are safe to print."""
+
+from collections import Counter
+
+from percproof.documents.model import Problem
+from percproof.evidence import Witness
+from percproof.outcome import Outcome
+from percproof.output.readable import printable, readable, to_unicode
+from percproof.results import Result, Verdict
+
+MEANINGS: dict[Verdict, str] = {
+    "refuted": "false under every reasonable reading",
+    "qualified": "true only with a condition, or under a reading, that the text does not state",
+    "proved": "true for every size and value that meets the assumptions",
+    "tested": "no counterexample was found",
+    "undecided": "understood, but neither shown nor refuted",
+    "unread": "not understood",
+    "given": "claims nothing",
+}
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def place(result: Result) -> str:
+    return printable(f"{result.path}:{place_in_file(result)}")
+
+
+def place_in_file(result: Result) -> str:
+    return f"{f'cell {result.cell}:' if result.cell else ''}{result.line}:{result.column}"
+
+
+def source(result: Result, limit: int = 60) -> str:
+    """The step as its author typed it, on one short line."""
+    text = printable(" ".join(result.text.split()))
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def label(result: Result) -> str:
+    return result.verdict if result.source == "text" else f"background, {result.verdict}"
+
+
+def summary(result: Result) -> str:
+    return readable(result.message or result.method or MEANINGS[result.verdict])
+
+
+def details(result: Result) -> list[tuple[str, str]]:
+    """The witness and the remedy, as labelled lines."""
+    lines = _witness(result.witness) if result.witness else []
+    if result.fix:
+        lines.append(("fix", readable(result.fix.description)))
+    if result.hint:
+        lines.append(("hint", printable(result.hint)))  # to be copied into the notes, so it stays LaTeX
+    return lines
+
+
+def paragraph(result: Result) -> str:
+    """All that there is to say of a result, without its place."""
+    lines = [summary(result), *(f"{name}: {text}" for name, text in details(result))]
+    if result.caused_by:
+        lines.append(f"caused by: {printable(result.caused_by)}")
+    return "\n".join(lines)
+
+
+def _witness(witness: Witness) -> list[tuple[str, str]]:
+    values = ", ".join(f"{to_unicode(symbol)} = {readable(value)}" for symbol, value in witness.values.items())
+    lines = [("witness", values), ("left", readable(witness.left)), ("right", readable(witness.right))]
+    return [(name, text) for name, text in lines if text]
+
+
+def problem_line(problem: Problem) -> str:
+    where = problem.path or "percproof"
+    if position := problem.position:
+        where += f":{f'cell {position.cell}:' if position.cell else ''}{position.line}:{position.column}"
+    return printable(f"{where}: {problem.severity}: {problem.message}")
+
+
+def counts(outcome: Outcome) -> str:
+    steps = outcome.steps
+    totals = Counter(step.verdict for step in steps)
+    known = Counter(step.verdict for step in steps if step.id in outcome.known)
+    parts = [
+        f"{totals[verdict]} {verdict}" + (f" ({known[verdict]} in the baseline)" if known[verdict] else "")
+        for verdict in MEANINGS
+        if totals[verdict] or verdict == "refuted"
+    ]
+    return f"{plural(len(steps), 'step')} in {plural(len(outcome.report.files), 'file')}: {', '.join(parts)}"
