@@ -13,7 +13,7 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
                     From `\sin`, `\operatorname`, `\mathrm` or a `\text` that acts as a name, or typed bare as `tanh(`.
                     Prose inside brackets is a word too, spaces and all.
     dots            any ellipsis; `name` is "v" for \vdots and "d" for \ddots
-    none            an absent part
+    none            an absent part, which has no span
     script(base, lower, upper)      several items in one script are a `list`
     prime(base)     `name` is the count; `w_i'`, `w'_i` and `w_i^{\prime}` are all prime(script(w, i, none))
     accent(base)    over more than one letter; `name` is "bar", "hat", "vec", ...
@@ -26,10 +26,12 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
                     "ceil", or "" for invisible braces around more than one factor. Commas and semicolons part items.
     list(*items)
     chain(*sides)   relations inside a group, script or case; `name` is their signs, joined by spaces.
+                    A logical arrow is a sign there, and so is ":" outside a set, as in `x_{1:n}`.
                     There "|" (\mid, or a colon in a set) and "\|" are signs too, looser than commas: P(a, b | c) has
                     the one item chain:|(list(a, b), c).
     matrix(*lists)  `name` is its brackets, as for a group; also from `\left( \begin{array} ... \right)`
-    cases(*lists)   each is list(value, condition), where the condition of "otherwise" is none
+    cases(*lists)   each is list(value, condition), where the condition of "otherwise" is none. Conditions
+                    joined by commas or "and" are a list, and by "or" a times:\lor.
     big(body, lower, upper)         `name` is sum, prod, lim, min, max, sup, inf, argmin, argmax, bigcup or bigcap.
                     The body is the rest of the term, across `\cdot` but not `+`. It is the last factor of its row.
                     `\underset{x}{\text{min}}` is the same as `\min_x`. A \substack is a list.
@@ -46,6 +48,11 @@ from dataclasses import dataclass
 
 from percproof.expr.tree import Expr, Span
 
+MAX_LENGTH = 20_000
+MAX_DEPTH = 200
+TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+NONE = Expr("none")
+
 
 class ParseError(ValueError):
     """The formula as a whole cannot be read, as when its brackets do not balance."""
@@ -55,17 +62,27 @@ class ParseError(ValueError):
         self.position = position
 
 
+class Unreadable(ValueError):
+    """One side cannot be read. It never leaves the parser, which returns an `unread` node instead."""
+
+    def __init__(self, cause: str, start: int, end: int) -> None:
+        super().__init__(cause)
+        self.span = start, end
+
+
 @dataclass(frozen=True)
 class Clause:
     r"""A lone expression, or a chain of relations.
 
     Commas, semicolons, colons, `\quad`, prose in `\text`, logical arrows and new rows all part clauses, so
     `i = 1, \ldots, n` is three. A row that starts with a relation or an operator goes on with the clause before
-    it, and a margin note beside such a row is dropped. A formula that starts with a relation has none as its first
-    side.
+    it. A margin note to the left of such a row is dropped, and those to the right come after the whole chain. A
+    formula that starts with a relation has none as its first side.
 
     Signs are = := != < <= > >= \approx \sim \equiv \propto \in \notin \subset \to \leftarrow \mapsto \ll \gg \perp
-    \succ \succeq. `\overset{..}{=}` is =, `\triangleq` and `\overset{def}{=}` are :=, and `=:` is itself.
+    \succ \succeq. `\overset{..}{=}` is =, `\triangleq` and `\overset{def}{=}` are :=, and `=:` is itself. Rarer ones
+    are \supset \prec \preceq \cong \lesssim \gtrsim \nmid | \|, a sign after \not, and \uparrow and \downarrow, whose
+    right side may be none.
     """
 
     sides: tuple[Expr, ...]

@@ -1,0 +1,173 @@
+"""Where one statement of a formula ends and the next begins, across rows, columns, punctuation and prose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from percproof.latex.bars import OPERATORS, ends_operand, last_base
+from percproof.latex.expressions import split
+from percproof.latex.tokens import Token
+from percproof.latex.vocabulary import BIG_WORDS, CASES, CONNECTIVES, LAYOUTS, MATRICES
+
+_SEPARATORS = frozenset({"comma", "colon", "logic", "gap", "cell", "row", "text", "stop", "end-mark"})
+_WEAK_LEADS = ("", ";", ",", ":", "\\\\")  # each outranks those before it
+_ARROWS = (r"\Rightarrow", r"\Leftarrow", r"\Leftrightarrow")
+_TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "cases"})
+_EDGE = Token("row", "", 0, 0)
+
+
+@dataclass
+class Draft:
+    """A clause whose sides are still tokens. `marks` are the prose and separators that came before it."""
+
+    lead: str = ""
+    marks: list[Token] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+    signs: set[str] = field(default_factory=set)
+    aligned: bool = False  # whether it reaches past its row's first &
+
+    @property
+    def words(self) -> str:
+        return " ".join(mark.text for mark in self.marks if mark.kind == "text")
+
+
+def drafts(tokens: Sequence[Token]) -> list[Draft]:
+    rows, breaks = split(list(_flattened(tokens, "")), "row")
+    splitter = _Splitter()
+    for row, layout in zip(rows, ["", *(mark.text for mark in breaks)], strict=True):
+        if row:
+            splitter.read_row(_with_names(row), layout)
+    return splitter.finish()
+
+
+def _flattened(tokens: Sequence[Token], layout: str) -> Iterator[Token]:
+    """Open the environments that only lay statements out. Each row break is given the name of its environment."""
+    before = _EDGE
+    for token in tokens:
+        if token.kind == "environment" and (token.text in LAYOUTS or _is_system(token, before)):
+            yield Token("row", token.text, token.start, token.start)
+            yield from _flattened(token.inner, token.text)
+            yield Token("row", layout, token.end, token.end)
+        elif token.text == "()" and token.inner and token.inner[0].text in (r"\mod", r"\bmod", "mod"):
+            yield token.inner[0]._replace(kind="logic", text=r"\pmod")
+            yield from token.inner[1:]
+        else:
+            yield token._replace(text=layout) if token.kind == "row" else token
+        before = before if token.kind in ("gap", "cell") else token
+
+
+def _is_system(environment: Token, before: Token) -> bool:
+    bare = environment.text in CASES or MATRICES.get(environment.text) == ""
+    return bare and before.kind in _SEPARATORS and any(token.kind == "sign" for token in environment.inner)
+
+
+def _with_names(row: Sequence[Token]) -> list[Token]:
+    r"""Prose that is an operand, as in `\text{total cost} = 3`, is a name."""
+    result = list(row)
+    solid = [position for position, token in enumerate(row) if token.kind not in ("cell", "gap")]
+    padded = [_EDGE, *(row[position] for position in solid), _EDGE]
+    for position, before, token, after in zip(solid, padded, padded[1:], padded[2:], strict=False):
+        if token.kind != "text":
+            continue
+        remark = token.text[0] in "([" or token.text.split()[0].lower().rstrip(",:") in CONNECTIVES
+        operated_on = after.kind in ("sign", "times", "script") or after.text == "+"
+        if before.kind in OPERATORS or before.text == r"\#" or (operated_on and not remark):
+            result[position] = token._replace(kind="word")
+    return result
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.drafts = [Draft()]
+        self.current = self.drafts[0]
+        self.main: Draft | None = None  # the clause that a next row would go on with
+        self.indented = False  # whether the row that began it started with &
+
+    def finish(self) -> list[Draft]:
+        return [draft for draft in self.drafts if draft.tokens or draft.words or draft.lead not in _WEAK_LEADS]
+
+    def part(self, lead: str, *marks: Token) -> None:
+        """End the current clause, if it has begun, and note what leads to the next."""
+        strong = lead not in _WEAK_LEADS
+        if self.current.tokens or (strong and self.current.lead not in _WEAK_LEADS):
+            self.current = Draft()
+            self.drafts.append(self.current)
+        current = self.current
+        open_to_change = len(self.drafts) > 1 and current.lead in _WEAK_LEADS
+        if strong or (open_to_change and _WEAK_LEADS.index(current.lead) < _WEAK_LEADS.index(lead)):
+            current.lead = lead
+        current.marks += marks
+
+    def read_row(self, row: list[Token], layout: str) -> None:
+        row = self.without_left_note(row)
+        self.part("\\\\")
+        if self.main and self.continues(self.main, row, layout in _TABLES):
+            self.current = self.main
+        else:
+            self.main = None
+            self.indented = row[0].kind == "cell"
+        cells = 0
+        for position, token in enumerate(row):
+            cells += token.kind == "cell"
+            if token.kind in _SEPARATORS:
+                self.separate(token, row[position + 1 : position + 4], layout not in _TABLES and cells % 2 == 0)
+            elif token.text == r"\mod" and r"\equiv" in self.current.signs:
+                self.part(r"\pmod", token)
+            else:
+                self.add(token, aligned=cells > 0)
+        self.part("")
+
+    def add(self, token: Token, aligned: bool) -> None:
+        current, main = self.current, self.main
+        current.tokens.append(token)
+        current.aligned |= aligned
+        if token.kind in ("sign", "mid"):
+            current.signs.add(token.text)
+        # What follows a statement is a remark on it, unless an arrow leads to it or the alignment falls in it.
+        rival = current.signs and main and not (main.signs and (main.aligned or (current.words and not aligned)))
+        if not main or rival or current.lead in _ARROWS:
+            self.main = current
+
+    def without_left_note(self, row: list[Token]) -> list[Token]:
+        r"""Drop a remark to the left of a continued chain, as in `k := j + 1 \to &= ...`."""
+        cut = next((position for position, token in enumerate(row) if token.kind == "cell"), 0)
+        if not (self.main and 0 < cut < len(row) - 1 and row[cut + 1].kind == "sign"):
+            return row
+        last = row[cut - 1]
+        return row[cut:] if last.kind in ("text", "colon") or last.text in (r"\to", r"\Rightarrow") else row
+
+    def continues(self, main: Draft, row: list[Token], table: bool) -> bool:
+        first = next((token for token in row if token.kind not in ("cell", "gap")), _EDGE)
+        if first.kind in ("sign", "times") or _awaits_operand(main.tokens):
+            return first.kind not in ("text", "logic")
+        if first.kind != "plus" or self.current.lead not in _WEAK_LEADS:
+            return False
+        # A sign may also start the next equation of a system.
+        if not main.signs or not any(token.kind == "sign" for token in row):
+            return True
+        return not table and (first.text == "+" or (row[0].kind == "cell" and not self.indented))
+
+    def separate(self, token: Token, following: list[Token], between_columns: bool) -> None:
+        after = following[0] if following else _EDGE
+        match token.kind:
+            case "text":
+                self.part("", token)
+            case "logic" | "colon" | "comma":
+                self.part(token.text, token)
+            case "stop" | "end-mark" if after.kind not in _SEPARATORS:
+                self.current.tokens.append(token)
+            case "stop" | "end-mark":
+                self.part(";")
+            case _ if self.current.tokens and not _awaits_operand(self.current.tokens):
+                after = next((token for token in following if token.kind not in ("cell", "gap")), _EDGE)
+                wide = token.kind == "gap" or between_columns
+                new_column = between_columns and following[:1] != [after] and after.kind == "sign"
+                starts_anew = self.current.signs and ((wide and after.text == "-") or new_column)
+                if after.kind not in OPERATORS or starts_anew:
+                    self.part(";")
+
+
+def _awaits_operand(tokens: Sequence[Token]) -> bool:
+    last = last_base(tokens)
+    if last is None or last.text in (r"\uparrow", r"\downarrow"):
+        return False
+    return last.text in BIG_WORDS or (last.kind != "word" and not ends_operand(tokens))

@@ -1,0 +1,302 @@
+r"""Flat tokens become nested ones: brackets hold their content, and commands and scripts their arguments.
+
+bracket         `text` is the name of its group
+brace           invisible braces, or an argument
+environment     `text` is its name
+script          `inner` is its content
+frac, binom, root, accent, substack       `inner` is a brace for each argument
+evaluated       `\left. ... \right|`; a lone bar before a script is `evaluate`
+"""
+
+import re
+
+from percproof.latex.bars import OPERATORS, ends_operand, pair_bars
+from percproof.latex.syntax import MAX_DEPTH, TOO_DEEP, ParseError
+from percproof.latex.tokens import Token
+from percproof.latex.vocabulary import BIG_WORDS, BRACKETS, TOKENS
+
+_ACCENTED = re.compile(r"((?:\\(?!math)[a-z]+\{)*)(.*?)")
+_DEFINING = re.compile(r"def.*|\\Delta|\\triangle", re.IGNORECASE)
+_NEGATED = {"=": "!=", r"\in": r"\notin"}
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}
+
+
+def nest(tokens: list[Token]) -> tuple[Token, ...]:
+    return _Nester(_resolve_sizers(tokens)).sequence(None)[0]
+
+
+def _resolve_sizers(tokens: list[Token]) -> list[Token]:
+    r"""Make `\left` and `\right` plain brackets. An invisible one goes, since its partner may be in another row."""
+    result: list[Token] = []
+    lefts: list[int] = []
+    stream = iter(tokens)
+    for token in stream:
+        if token.kind != "sizer":
+            result.append(token)
+            continue
+        mark = next(stream, token)
+        text = _ANGLES.get(mark.text, mark.text)
+        if token.text == r"\middle":
+            result.append(Token("mid" if mark.kind == "bar" else mark.kind, mark.text, token.start, mark.end))
+        elif token.text == r"\left":
+            lefts.append(len(result))
+            result.append(Token("open", text, token.start, mark.end))
+        elif not lefts:
+            raise ParseError(r"this \right has no \left", token.start)
+        else:
+            left = lefts.pop()
+            pair = result[left].text, text
+            holds_rows = len(result) > left + 1 and result[left + 1].kind == "begin"
+            if pair == (".", "|") or (holds_rows and pair in ((r"\{", "."), (".", r"\}"))):
+                result[left] = result[left]._replace(text="".join(pair))
+                text = "".join(pair)
+            result.append(Token("close", text, token.start, mark.end))
+    if lefts:
+        raise ParseError(r"this \left has no \right", result[lefts[-1]].start)
+    return [token for token in result if token.text != "." or token.kind not in ("open", "close")]
+
+
+class _Nester:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.pending = tokens[::-1]
+        self.depth = 0
+        self.listing = 0  # how many brackets and scripts are open; in them a comma parts items
+
+    def sequence(self, opener: Token | None) -> tuple[tuple[Token, ...], Token | None]:
+        """The tokens up to the closer of `opener`, and that closer."""
+        tokens: list[Token] = []
+        while self.pending and self.pending[-1].kind not in ("close", "end"):
+            self._append(tokens, self._atom())
+        closer = self.pending.pop() if self.pending else None
+        if opener and not closer:
+            raise ParseError(f"this {_shown(opener)} is never closed", opener.start)
+        if closer and not opener:
+            raise ParseError(f"this {_shown(closer)} closes nothing", closer.start)
+        return _fold_over(tokens), closer
+
+    def _append(self, tokens: list[Token], token: Token) -> None:
+        last = tokens[-1] if tokens else None
+        if token.kind == "run" or (token.kind == "brace" and _is_decoration(token, tokens)):
+            for part in _stretched(token):
+                self._append(tokens, part)
+        elif last and last.text == "arg" and token.kind == "word" and token.text in ("min", "max"):
+            tokens[-1] = Token("word", f"arg{token.text}", last.start, token.end)
+        elif last and token.kind == "script" and last.kind == "text" and last.text.lower() in BIG_WORDS:
+            tokens[-1:] = last._replace(kind="word", text=last.text.lower()), token
+        elif token.kind == "num" and self._continues_number(tokens, token):
+            tokens[-2:] = [Token("num", tokens[-2].text + token.text, tokens[-2].start, token.end)]
+        else:
+            tokens.append(token)
+
+    def _continues_number(self, tokens: list[Token], digits: Token) -> bool:
+        if len(tokens) < 2 or tokens[-1].text != "," or (self.listing and digits.text[0] != "0"):
+            return False
+        head = tokens[-2]
+        grouped = head.text.isdigit() and (len(head.text) <= 3 or head.end - head.start > len(head.text))
+        return grouped and head.end + 1 == digits.start and len(digits.text.partition(".")[0]) == 3
+
+    def _atom(self) -> Token:
+        """The next token with all that it holds. A `run` stands for its content."""
+        token = self.pending.pop()
+        if token.kind not in ("open", "begin", "script", "font", "accent", "command"):
+            return token
+        self.depth += 1
+        if self.depth > 2 * MAX_DEPTH + 1:  # a command and its braces are one level
+            raise ParseError(TOO_DEEP, token.start)
+        match token.kind:
+            case "open" | "begin":
+                token = self._enclosed(token)
+            case "script":
+                token = self._script(token)
+            case "font":
+                token = _in_font(token, self._argument(token))
+            case "accent":
+                token = _accented(token, self._argument(token))
+            case _:
+                token = self._command(token)
+        self.depth -= 1
+        return token
+
+    def _enclosed(self, opener: Token) -> Token:
+        if opener.text == "{" and len(self.pending) > 1 and self.pending[-2].text == "}":
+            lone = self.pending[-1]
+            if lone.kind in ("open", "close") and lone.text not in "{}":  # as in {(}
+                del self.pending[-2]
+                return self._atom() if lone.kind == "open" else Token("run", "", opener.start, opener.end)
+        visible = opener.kind == "open" and opener.text != "{"
+        self.listing += visible
+        inner, closer = self.sequence(opener)
+        self.listing -= visible
+        assert closer
+        start, end, pair = opener.start, closer.end, (opener.text, closer.text)
+        if opener.kind == "begin" and closer.kind == "end" and opener.text == closer.text:
+            return Token("environment", opener.text, start, end, inner)
+        if pair in (("{", "}"), (".|", ".|")):
+            return Token("brace" if opener.text == "{" else "evaluated", "", start, end, inner)
+        if pair in ((r"\{.", r"\{."), (r".\}", r".\}")):
+            return Token("run", "", start, end, (inner[0]._replace(text="cases"), *inner[1:]))
+        name = BRACKETS.get(pair)
+        if name is None or (name in ("[)", "(]") and not any(token.kind == "comma" for token in inner)):
+            raise ParseError(f"this {_shown(closer)} does not match the {_shown(opener)} before it", closer.start)
+        return Token("bracket", name, start, end, inner)
+
+    def _argument(self, command: Token) -> Token:
+        """As in TeX, braces or else a single character."""
+        if not self.pending or self.pending[-1].kind in ("close", "end", "script", "cell", "row"):
+            return Token("brace", "", command.end, command.end, (command._replace(kind="incomplete"),))
+        token = self.pending[-1]
+        if token.kind == "num" and len(token.text) > 1 and command.text != "√":
+            self.pending[-1] = Token("num", token.text[1:], token.start + 1, token.end)
+            token = Token("num" if token.text[0] != "." else "stop", token.text[0], token.start, token.start + 1)
+        else:
+            token = self._atom()
+        return Token("brace", "", token.start, token.end, token.inner if token.kind in ("brace", "run") else (token,))
+
+    def _next_is(self, kind: str, text: str) -> bool:
+        return bool(self.pending) and self.pending[-1][:2] == (kind, text)
+
+    def _option(self) -> tuple[Token, ...]:
+        return (self._atom()._replace(kind="brace"),) if self._next_is("open", "[") else ()
+
+    def _script(self, mark: Token) -> Token:
+        self.listing += 1
+        argument = self._argument(mark)
+        self.listing -= 1
+        inner, start, end = argument.inner, mark.start, argument.end
+        if mark.text == "^" and [token.text for token in inner] == [r"\circ"]:
+            return Token("postfix", "°", start, end)
+        primes = next((count for count, token in enumerate(inner) if token.kind != "prime"), len(inner))
+        script = (Token("script", mark.text, start, end, inner[primes:]),) if inner[primes:] else ()
+        return Token("run", "", start, end, inner[:primes] + script)
+
+    def _command(self, command: Token) -> Token:
+        name, start = command.text, command.start
+        option = self._option() if name in (r"\sqrt", r"\xrightarrow", r"\dv", r"\pdv", r"\smash") else ()
+        first = self._argument(command)
+        match name:
+            case r"\frac" | r"\binom":
+                second = self._argument(command)
+                return Token(name[1:], "", start, second.end, (first, second))
+            case r"\sqrt" | "√":
+                return Token("root", "", start, first.end, (first, *option))
+            case r"\abs" | r"\norm":
+                return Token("bracket", "||" if name == r"\abs" else "norm", start, first.end, first.inner)
+            case r"\substack":
+                return Token("substack", "", start, first.end, first.inner)
+            case r"\xrightarrow":
+                return Token("sign", r"\to", start, first.end)
+            case r"\not":
+                sign = "".join(token.text for token in first.inner)
+                known = TOKENS.get(sign, ("",))[0] == "sign"
+                return Token("sign" if known else "unknown", _NEGATED.get(sign, name + sign), start, first.end)
+            case r"\overset" | r"\underset":
+                return _annotated(command, first, self._argument(command))
+            case r"\dv" | r"\pdv":
+                return self._physics_derivative(command, option, first)
+            case r"\underbrace" if self.pending and self.pending[-1].kind == "script":
+                return first._replace(start=start, end=self._argument(self.pending.pop()).end)
+        return first._replace(start=start)
+
+    def _physics_derivative(self, command: Token, order: tuple[Token, ...], first: Token) -> Token:
+        arguments = [first]
+        while len(arguments) < (3 if command.text == r"\pdv" else 2) and self._next_is("open", "{"):
+            arguments.append(self._argument(command))
+        d = Token("letter", r"\partial", command.start, command.end)
+        operand, variables = ((first,), arguments[1:]) if arguments[1:] else ((), arguments)
+        if len(variables) == 2:
+            order = (d._replace(kind="brace", inner=(d._replace(kind="num", text="2"),)),)
+        power = tuple(option._replace(kind="script", text="^") for option in order)
+        below = [token for variable in variables for token in (d, variable)] + list(power * (len(variables) == 1))
+        parts = first._replace(inner=(d, *power, *operand)), first._replace(inner=tuple(below))
+        return Token("frac", "", command.start, arguments[-1].end, parts)
+
+
+def _shown(token: Token) -> str:
+    return rf"\{token.kind}{{{token.text}}}" if token.kind in ("begin", "end") else token.text
+
+
+def _fold_over(tokens: list[Token]) -> tuple[Token, ...]:
+    for position, token in enumerate(tokens):
+        if token.kind == "over":
+            halves = tokens[:position], tokens[position + 1 :]
+            parts = tuple(Token("brace", "", token.start, token.end, pair_bars(half)) for half in halves)
+            return (Token("frac" if token.text == r"\over" else "binom", "", tokens[0].start, tokens[-1].end, parts),)
+    return pair_bars(tokens)
+
+
+def _is_decoration(brace: Token, before: list[Token]) -> bool:
+    r"""Whether braces group nothing that a reader would see as one, as in `{x}`, `a {+ b}` or `\boxed{a = b}`."""
+    inner = brace.inner
+    if len(inner) <= 1:
+        return not (inner and inner[0].kind == "num")
+    if inner[0].text in ("d", r"\partial") and len(inner) == 2:
+        return True
+    if inner[0].kind in ("word", "big", "integral") and all(token.kind == "script" for token in inner[1:]):
+        return True
+    if before and before[-1].kind == "word":
+        return False
+    if inner[-1].kind in OPERATORS or (inner[0].kind in OPERATORS and ends_operand(before)):
+        return True
+    return any(token.kind in ("sign", "logic", "row", "text", "stop") for token in inner)
+
+
+def _stretched(run: Token) -> tuple[Token, ...]:
+    """The content of a run, widened to cover the markup around it."""
+    if not run.inner:
+        return ()
+    parts = list(run.inner)
+    parts[0] = parts[0]._replace(start=run.start)
+    parts[-1] = parts[-1]._replace(end=run.end)
+    return tuple(parts)
+
+
+def _is_symbol(tokens: tuple[Token, ...]) -> bool:
+    """Whether these are one letter with its scripts. A 0 or 1 counts, since in a font it is a vector."""
+    if not tokens or not (tokens[0].kind == "letter" or (len(tokens) == 1 and tokens[0].text in ("0", "1"))):
+        return False
+    return all(token.kind in ("script", "prime") for token in tokens[1:])
+
+
+def _in_font(font: Token, argument: Token) -> Token:
+    def styled(token: Token) -> Token:
+        if token.kind in ("bracket", "brace", "frac", "accent"):
+            return token._replace(inner=tuple(map(styled, token.inner)))
+        if token.kind != "letter" or font.text in token.text or token.text in (r"\nabla", r"\partial"):
+            return token
+        accents = match[1] if (match := _ACCENTED.match(token.text)) else ""
+        closers = "}" * accents.count("{")
+        core = token.text.removeprefix(accents).removesuffix(closers)
+        return token._replace(text=f"{accents}{font.text}{{{core}}}{closers}")
+
+    inner = argument.inner
+    if font.text != r"\mathrm":
+        inner = tuple(map(styled, (inner[0]._replace(kind="letter"), *inner[1:]) if _is_symbol(inner) else inner))
+    return Token("run", "", font.start, argument.end, inner)
+
+
+def _accented(accent: Token, argument: Token) -> Token:
+    inner, start, end = argument.inner, accent.start, argument.end
+    # A bar over a power is the mean of that power.
+    over_power = accent.text == r"\bar" and any(part.text == "^" and part.inner[0].kind == "num" for part in inner)
+    if _is_symbol(inner) and not over_power:
+        letter = Token("letter", f"{accent.text}{{{inner[0].text}}}", start, end)
+        return Token("run", "", start, end, (letter, *inner[1:]))
+    if accent.text == r"\underline":
+        return argument._replace(start=start)
+    return Token("accent", accent.text[1:], start, end, (argument,))
+
+
+def _annotated(command: Token, note: Token, base: Token) -> Token:
+    """What is set over or under an operator is its limit, and over anything else but a letter, a remark."""
+    base = base._replace(start=command.start)
+    if not base.inner:
+        return base
+    head = base.inner[0]
+    if head.kind in ("big", "integral") or head.text.lower() in BIG_WORDS:
+        limit = Token("script", "^" if command.text == r"\overset" else "_", note.start, base.end, note.inner)
+        return base._replace(kind="run", inner=(*base.inner, limit) if note.inner else base.inner)
+    if head.text == "=" and _DEFINING.fullmatch("".join(token.text for token in note.inner)):
+        return base._replace(inner=(head._replace(text=":="), *base.inner[1:]))
+    if len(base.inner) == 1 and head.kind == "letter":
+        return Token("unknown", f"{command.text} on a letter", base.start, base.end)
+    return base
