@@ -9,6 +9,7 @@ from percproof.latex.tokens import Token
 Tokens = Sequence[Token]
 
 MAX_ORDER = 12
+_VARIABLES = ("letter", "brace")
 
 
 def is_d(token: Token) -> bool:
@@ -66,7 +67,7 @@ def slashed_derivative(tokens: Tokens, start: int) -> tuple[int, int] | None:
     if slash == len(tokens) or tokens[slash].text != "/":
         return None
     end = slash + 1
-    while end + 1 < len(tokens) and tokens[end].text == tokens[start].text and tokens[end + 1].kind == "letter":
+    while end + 1 < len(tokens) and tokens[end].text == tokens[start].text and tokens[end + 1].kind in _VARIABLES:
         end = after_scripts(tokens, end + 2)
     return (slash, end) if end > slash + 1 else None
 
@@ -74,7 +75,7 @@ def slashed_derivative(tokens: Tokens, start: int) -> tuple[int, int] | None:
 def _is_differential(tokens: Tokens, position: int) -> bool:
     if tokens[position][:2] != ("letter", "d") or position + 1 == len(tokens):
         return False
-    return tokens[position + 1].kind in ("letter", "brace") and tokens[position + 1].text != "d"
+    return tokens[position + 1].kind in _VARIABLES and tokens[position + 1].text != "d"
 
 
 def final_differential(tokens: Tokens) -> int | None:
