@@ -70,6 +70,11 @@ class Result:
     proof: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = field(default=None, repr=False)
 
+    def _repr_html_(self) -> str:
+        from percproof.output.display import result_html
+
+        return result_html(self)
+
 
 @dataclass(frozen=True)
 class Illustration:
@@ -97,3 +102,8 @@ class Report:
     @property
     def results(self) -> tuple[Result, ...]:
         return tuple(result for file in self.files for result in file.results)
+
+    def _repr_html_(self) -> str:
+        from percproof.output.display import report_html
+
+        return report_html(self)

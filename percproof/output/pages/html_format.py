@@ -1,0 +1,89 @@
+"""The HTML report: one file, which needs no network."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from percproof.documents.model import Problem
+from percproof.output.pages import graph
+from percproof.output.pages.errata import errata, place, tally
+from percproof.output.pages.excerpts import Excerpts
+from percproof.output.pages.figures import Drawing
+from percproof.output.pages.font import math_font
+from percproof.output.pages.mathml import typeset, typeset_change, typeset_text
+from percproof.output.pages.passages import passages
+from percproof.output.wording import MEANINGS, plural
+from percproof.results import CheckedFile
+
+_CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"math": typeset, "prose": typeset_text, "place": place, "base64": _base64}
+    environment.globals |= {"MEANINGS": MEANINGS, "plural": plural, "tally": tally, "typeset_change": typeset_change}
+    return environment
+
+
+def asset(name: str) -> Markup:
+    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def report_body(file: CheckedFile, name: str, drawings: Sequence[Drawing], problems: Sequence[Problem]) -> Markup:
+    excerpts = Excerpts(file.document)
+    anchors = {result.id: f"step-{number}" for number, result in enumerate(file.results, 1)}
+    context = {"anchors": anchors, "results": {result.id: result for result in file.results}, "excerpts": excerpts}
+    parts: Any = templates().get_template("parts.html").make_module(context)
+    body = templates().get_template("report.html")
+    return Markup(
+        body.render(
+            context,
+            name=name,
+            parts=parts,
+            problems=problems,
+            counts=tally(file.results),
+            errata=errata(file.results),
+            passages=passages(file, excerpts, drawings, parts.formula),
+            diagrams=graph.diagrams(file.results),
+            row=graph.ROW,
+            # The language chooses among the regional shapes of a Chinese character.
+            language="zh" if len(_CHINESE.findall(file.document.text)) > len(file.document.text) / 100 else "en",
+        )
+    )
+
+
+def html_reports(bodies: Mapping[str, Markup]) -> dict[str, str]:
+    """Whole pages, by name. They are finished together, because cutting down the font takes half a second."""
+    font = math_font(bodies.values())
+    return {name: _page(f"{name}: proof report", body, font) for name, body in bodies.items()}
+
+
+def html_index(checked: Mapping[str, CheckedFile], problems: Sequence[Problem]) -> str:
+    body = templates().get_template("index.html").render(files=checked, problems=problems)
+    return _page("Proof reports", Markup(body), b"")
+
+
+def _page(title: str, body: Markup, font: bytes) -> str:
+    script = asset("report.js")
+    style = Markup().join(asset(name) for name in ("verdicts.css", "report.css"))
+    page = templates().get_template("page.html")
+    digest = _base64(sha256(script.encode()).digest())
+    return page.render(title=title, body=body, font=font, style=style, script=script, digest=digest) + "\n"
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode("ascii")

@@ -1,0 +1,206 @@
+"""LaTeX to MathML that is safe in a page, and within MathML Core, which is all that Chromium draws."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from functools import lru_cache
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import nh3
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from percproof.output.pages.excerpts import is_active, split_formulas, without_labels
+
+_TOKENS = {"mi", "mn", "mo", "mtext"}
+_ROWS = {"mrow", "mstyle", "mtd", "msqrt"}
+_SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+_ATTRIBUTES = (
+    "class mathvariant displaystyle scriptlevel linethickness columnalign width "
+    "form stretchy accent movablelimits lspace rspace minsize maxsize"
+)
+_CLEANER = nh3.Cleaner(
+    tags=_TOKENS | _ROWS | _SCRIPTS | {"math", "mfrac", "mroot", "mspace", "mpadded", "mphantom", "mtable", "mtr"},
+    attributes={"*": set(_ATTRIBUTES.split())},
+)
+
+# latex2mathml lays out only some environments, and numbers the rows of `align`.
+_ALIGNED = re.compile(
+    r"\\(begin|end)\s*\{(?:align(?:ed)?at\*?\}\s*\{\d+|align(?:ed)?(?:at)?\*?|flalign\*?|eqnarray\*?|split)\}"
+)
+_SPELLINGS = (
+    (re.compile(r"\\(?:begin|end)\s*\{(?:equation|displaymath|math)\*?\}|\\qedhere"), " "),
+    (_ALIGNED, r"\\\1{align*}"),
+    (re.compile(r"\\(begin|end)\s*\{(?:gather(?:ed)?|multline)\*?\}"), r"\\\1{matrix}"),
+    (re.compile(r"\\(begin|end)\s*\{dcases\}"), r"\\\1{cases}"),
+    (re.compile(r"\\\\\s*\[[-\d.]+\s*[a-z]{2}\]"), r"\\\\"),
+    (re.compile(r"\\tag\*?\s*\{([^{}]*)\}"), r"\\qquad\\text{(\1)}"),
+    (re.compile(r"\\mathds\b"), r"\\mathbb"),
+    (re.compile(r"(?<![\\|])\|\|"), r"\\|"),
+)
+_ENVIRONMENT = re.compile(r"\\begin\s*\{([a-zA-Z*]+)\}.*?\\end\s*\{\1\}|\\substack\s*\{.*?\}", re.DOTALL)
+_RELATIONS = set("=≠<>≤≥⩽⩾≈∼≃≡∝≔⇒⇐⇔⟹⟸⟺")
+_BEFORE_A_SIGN = _RELATIONS | set("([{⟨,;:→∈⋅×/")
+_FENCES = set("()[]{}⟨⟩⌊⌋⌈⌉|‖")
+# A font has combining accents that sit and stretch well, which the spacing characters do not.
+_ACCENTS = {"→": "\u20d7", "^": "\u0302", "~": "\u0303", "¯": "\u0304", "˙": "\u0307", "¨": "\u0308"}
+
+
+@lru_cache(maxsize=4096)
+def typeset(tex: str, display: bool = False) -> Markup:
+    """A formula that cannot be typeset is shown as its source."""
+    tree = _tree(tex, display)
+    return _source(tex) if tree is None else _serialise(tree, display)
+
+
+def typeset_numbered(tex: str, display: bool, signs: Mapping[tuple[int, int], tuple[int, str]]) -> Markup:
+    """`signs` maps the span of a relation's sign to the number that is written over it, and that number's class."""
+    marked = tex
+    for (start, end), (number, _) in sorted(signs.items(), reverse=True):
+        marked = rf"{marked[:start]}\class{{{number}}}{marked[start:end]}{marked[end:]}"
+    tree = _tree(tex, display, marked)
+    if tree is None:
+        return typeset(tex, display)
+    styles = {str(number): style for number, style in signs.values()}
+    for sign in [element for element in tree.iter() if element.get("class") in styles]:
+        label = sign.attrib.pop("class")
+        SubElement(sign, sign.tag, sign.attrib).text = sign.text
+        SubElement(sign, "mtext").text = label
+        sign.tag, sign.text, sign.attrib = "mover", None, {"class": f"numbered {styles[label]}"}
+    return _serialise(tree, display)
+
+
+def typeset_change(before: str, after: str) -> tuple[Markup, Markup]:
+    """Both formulas, with the symbols in which they differ marked."""
+    old, new = _tree(before, True), _tree(after, True)
+    if old is None or new is None:
+        return typeset(before, True), typeset(after, True)
+    old_parts, new_parts = ([e for e in tree.iter() if e.text or e.tag == "msqrt"] for tree in (old, new))
+    matcher = SequenceMatcher(None, [e.text for e in old_parts], [e.text for e in new_parts], autojunk=False)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            for element in old_parts[old_start:old_end] + new_parts[new_start:new_end]:
+                element.set("class", "changed")
+    return _serialise(old, True), _serialise(new, True)
+
+
+def typeset_text(text: str) -> Markup:
+    """Plain text with formulas between dollars."""
+    return Markup().join(typeset(part) if is_formula else part for part, is_formula in split_formulas(text))
+
+
+def _source(tex: str) -> Markup:
+    return Markup('<code class="tex">{}</code>').format(tex.strip())
+
+
+def _tree(tex: str, display: bool, marked: str | None = None) -> Element | None:
+    if is_active(tex):
+        return None
+    tex = without_labels(marked or tex)
+    for pattern, replacement in _SPELLINGS:
+        tex = pattern.sub(replacement, tex)
+    if re.search(r"(?<!\\)&|\\\\", _ENVIRONMENT.sub("", tex)):
+        tex = rf"\begin{{align*}}{tex}\end{{align*}}"
+    try:
+        row = convert_to_element(tex if tex.strip() else "{}", display="block" if display else "inline")[0]
+        _mend(row)
+        return _unwrap(row)
+    except Exception:  # its own errors share no base class, and bad input also raises IndexError and StopIteration
+        return None
+
+
+def _mend(element: Element) -> None:
+    for child in element:
+        _mend(child)
+    if element.tag in _TOKENS:
+        _mend_token(element)
+    elif element.tag in _ROWS:
+        element[:] = list(_spaced(list(element)))
+    elif element.tag == "mover" and element[-1].tag == "mo" and element[-1].text in _ACCENTS:
+        element.set("accent", "true")
+        element[-1].text = _ACCENTS[element[-1].text or ""]
+        element[-1].set("stretchy", "false")
+    elif element.tag == "mtable" and any(cell.get("columnalign") == "right" for cell in element.iterfind("mtr/mtd")):
+        element.attrib |= {"displaystyle": "true", "class": "aligned"}
+    elif element.tag == "menclose":
+        element.tag, element.attrib = "mrow", {"class": "boxed" if element.get("notation") == "box" else "struck"}
+
+
+def _mend_token(token: Element) -> None:
+    text = re.sub(r"&#x[0-9A-Fa-f]+;", lambda found: html.unescape(found[0]), token.text or "")
+    variant = token.get("mathvariant", "normal")
+    token.text = text if variant == "normal" else "".join(_styled(character, variant) for character in text)
+    if token.tag == "mi" and len(text) == 1:
+        if unicodedata.category(text)[0] == "P" or text in "±⟹⟸⟺⟶⟵⩽⩾⨂⨁":
+            token.tag = "mo"
+            token.set("stretchy", "false")
+        elif "Α" <= text <= "Ω":
+            token.set("mathvariant", "normal")
+    elif token.tag == "mo" and text in {"∞", "∂", "∇"}:
+        token.tag = "mi"
+        token.set("mathvariant", "normal")
+    if token.tag == "mo" and (text in _FENCES | {"/", "′", "."} or _is_name(token)):
+        token.attrib |= {"lspace": "0", "rspace": "0"}
+
+
+def _styled(character: str, variant: str) -> str:
+    """MathML Core has no `mathvariant`: a bold or script letter is a character of its own."""
+    style = variant.upper().replace("BOLD-", "BOLD ")
+    letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    for name in (f"MATHEMATICAL {style} {letter}", f"{style} {letter}"):
+        try:
+            return unicodedata.lookup(name)
+        except KeyError:
+            continue
+    return character
+
+
+def _base(element: Element) -> Element:
+    return _base(element[0]) if element.tag in _SCRIPTS and len(element) else element
+
+
+def _is_name(element: Element) -> bool:
+    return element.tag in {"mi", "mo"} and bool(re.fullmatch(r"[A-Za-z][A-Za-z\s]+", element.text or ""))
+
+
+def _spaced(items: list[Element]) -> Iterator[Element]:
+    """TeX's spacing, where MathML's differs: none after a sign, and a little around the name of a function."""
+    for before, item in zip([None, *items], items, strict=False):
+        if before is not None:
+            left, right = _base(before), _base(item)
+            if item.text in {"−", "+", "±", "∓"} and left.text in _BEFORE_A_SIGN:
+                item.set("form", "prefix")
+            elif any(
+                _is_name(one) and (other.tag != "mo" or _is_name(other))
+                for one, other in ((left, right), (right, left))
+            ):
+                yield Element("mspace", width="0.167em")
+        yield item
+
+
+def _unwrap(row: Element) -> Element:
+    """A table of one row is that row, so that it can be broken across lines."""
+    if len(row) == 1 and row[0].tag == "mrow":
+        return _unwrap(row[0]) if row[0].find("mo") is None else row
+    if len(row) == 1 and row[0].get("class") == "aligned" and len(row[0]) == 1:
+        row[:] = [item for cell in row[0][0] for item in cell]
+    return row
+
+
+def _serialise(row: Element, display: bool) -> Markup:
+    """Browsers do not break a formula, so it is cut before each relation, and after each wide space."""
+    pieces: list[list[Element]] = [[]]
+    for item in row:
+        if pieces[-1] and _base(item).text in _RELATIONS and item.get("accent") is None:
+            pieces.append([Element("mi")])
+        pieces[-1].append(item)
+        if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
+            pieces.append([])
+    parts = []
+    for piece in filter(None, pieces):
+        math = Element("math", displaystyle="true" if display else "false")
+        SubElement(math, "mrow").extend(piece)
+        parts.append(tostring(math, encoding="unicode", short_empty_elements=False))
+    return Markup(_CLEANER.clean("".join(parts)))

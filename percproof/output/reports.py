@@ -1,0 +1,124 @@
+"""Writes the proof reports of a run: for each input, Markdown, JSON and HTML, and one index of them all."""
+
+import errno
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from percproof.documents.model import Problem
+from percproof.output.json_format import report_json
+from percproof.output.pages.figures import Drawing, draw
+from percproof.output.pages.html_format import html_index, html_reports, report_body
+from percproof.output.pages.markdown_format import markdown_index, markdown_report
+from percproof.results import CheckedFile, Report
+
+INDEX = "index"
+# How each file that is written here begins. Any other file is the user's.
+_OURS = re.compile(rb'Written by percproof|content="percproof"|<dc:title>percproof<|\A\{\s*"schema"')
+
+
+def write_reports(report: Report, directory: Path) -> list[Path]:
+    """Returns the files written. After an OSError, the reports that were there before are as they were."""
+    contents = {directory / name: content for name, content in _render(report)}
+    inputs = {Path(file.document.path).resolve() for file in report.files}
+    for target in contents:
+        if target.exists() and (target.resolve() in inputs or not _is_ours(target)):
+            raise FileExistsError(errno.EEXIST, "a report would overwrite this file of yours", str(target))
+    try:
+        _write_together(contents, directory)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(directory)) from error
+    return list(contents)
+
+
+def _render(report: Report) -> Iterator[tuple[str, bytes]]:
+    files = _by_name(report.files)
+    bodies, texts = {}, {}
+    for name, file in files.items():
+        problems = tuple(problem for problem in report.problems if problem.path == file.document.path)
+        named_problems = [replace(problem, path=name) for problem in problems]
+        figures = _figures(file, Path(name).name)
+        bodies[name] = report_body(file, name, list(figures.values()), named_problems)
+        texts[f"{name}.report.md"] = markdown_report(file, name, figures, named_problems)
+        texts[f"{name}.report.json"] = json.dumps(report_json(_portable(file, problems, name)), indent=2) + "\n"
+        yield from ((str(Path(name).with_name(target)), f.svg) for target, f in figures.items() if f.svg)
+    texts |= {f"{name}.report.html": page for name, page in html_reports(bodies).items()}
+    checked = {file.document.path for file in report.files}
+    others = [replace(p, path=Path(p.path).name) for p in report.problems if p.path not in checked]
+    texts[f"{INDEX}.report.md"] = markdown_index(files, others)
+    texts[f"{INDEX}.report.html"] = html_index(files, others)
+    yield from ((name, text.encode("utf-8", "replace")) for name, text in texts.items())
+
+
+def _by_name(files: tuple[CheckedFile, ...]) -> dict[str, CheckedFile]:
+    """A file's own name, under as many of its folders as tell it from its namesakes, whatever their case."""
+    paths = [Path(os.path.abspath(file.document.path)) for file in files]
+    namesakes = defaultdict(list)
+    for path in paths:
+        namesakes[path.name.casefold()].append(path.parent)
+    named, taken = {}, {INDEX}
+    for file, path in zip(files, paths, strict=True):
+        relative = path.relative_to(os.path.commonpath(namesakes[path.name.casefold()])).as_posix()
+        name = relative = re.sub(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]', "_", relative)  # not every system allows these
+        copy = 1
+        while name.casefold() in taken:
+            copy += 1
+            name = f"{copy}/{relative}"
+        taken.add(name.casefold())
+        named[name] = file
+    return named
+
+
+def _portable(file: CheckedFile, problems: tuple[Problem, ...], name: str) -> Report:
+    """A report is handed on, so a path from this machine's root gives way to the report's own name."""
+    path = file.document.path
+    if not os.path.isabs(path):
+        return Report((file,), problems)
+
+    def renamed(place: str) -> str:
+        return name + place.removeprefix(path)
+
+    results = tuple(
+        replace(
+            result,
+            id=renamed(result.id),
+            path=name,
+            rests_on=tuple(map(renamed, result.rests_on)),
+            caused_by=result.caused_by and renamed(result.caused_by),
+        )
+        for result in file.results
+    )
+    moved = replace(file, document=replace(file.document, path=name), results=results)
+    return Report((moved,), tuple(replace(problem, path=name) for problem in problems))
+
+
+def _figures(file: CheckedFile, name: str) -> dict[str, Drawing]:
+    figures = {}
+    for illustration in file.illustrations:
+        slug = re.sub(r"\W+", "-", illustration.name)
+        while (target := f"{name}.report.{slug}.svg") in figures:
+            slug += "-2"
+        figures[target] = draw(illustration)
+    return figures
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_OURS.search(file.read(1024)))
+
+
+def _write_together(contents: Mapping[Path, bytes], directory: Path) -> None:
+    """Nothing is replaced until everything is on the disk."""
+    directory.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".percproof-", dir=directory) as staging:
+        drafts = {target: Path(staging, str(number)) for number, target in enumerate(contents)}
+        for target, draft in drafts.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(contents[target])
+        for target, draft in drafts.items():
+            draft.replace(target)
