@@ -1,0 +1,125 @@
+"""Where a formula ends, given where one seems to start. Every search stops at the next opener of its own kind or at
+the end of the paragraph, so a stray delimiter neither swallows the file nor makes reading it quadratic."""
+
+import re
+from dataclasses import dataclass
+
+_DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
+# MathJax also typesets these when they stand alone.
+_INNER = "aligned|gathered|split|cases|array|[pbBvV]?matrix"
+ENVIRONMENT = rf"\\begin\s*\{{(?:{_DISPLAYS}|{_INNER}|math)\*?\}}"
+OPENER = rf"\$\$?|\\[(\[]|{ENVIRONMENT}"
+
+_MAX_SAME_NESTING = 8
+_BREAK = r"\n(?:[^\S\n]|>)*+(?:\n|\Z|```|:::)"
+_PARAGRAPH_END = re.compile(_BREAK)
+_TEXT_BOX = r"\\(?:text[a-z]*|[mhf]box)\s*\{[^{}]*+\}"
+_INLINE = {
+    True: re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$"),
+    False: re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|%[^\n]*|(?!{_BREAK})[^$])*+\$"),
+}
+_GITHUB_INLINE = re.compile(r"\$`([^`\n]+)`\$")
+_BRACED = re.compile(r"\{[^{}]*\}|%[^\n]*")
+_WORD = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[\s,.:;]|[\u3400-\u9fff]")
+_SENTENCE = re.compile(
+    r"(?<!\S)(?:[A-Za-z]{2,}+[,.:]?\s+){2}[A-Za-z]{2}|[A-Za-z]{3}[,.:]\s|[\u3400-\u9fff]|\n#+ |```|\$"
+)
+_MATHEMATICAL = re.compile(r"[\\=^_<>+≤≥]")
+
+
+@dataclass(frozen=True)
+class Extent:
+    start: int
+    end: int
+    tex_start: int
+    tex_end: int
+    display: bool
+    labels: tuple[str, ...] = ()
+    problem: str = ""
+
+
+class UnclosedError(Exception):
+    """An opening delimiter without a partner."""
+
+
+def find_extent(text: str, start: int, opener: str, limit: int, *, markdown: bool) -> Extent | None:
+    """The formula that `opener` starts, or None where it is only a price or an escaped bracket."""
+    if opener == "$":
+        return _between_dollars(text, start, limit, markdown)
+    inner = start + len(opener)
+    if opener.endswith("}"):
+        name = opener[opener.index("{") + 1 : -1]
+        closer = find_closer(text, inner, limit, rf"\\end\s*\{{{re.escape(name)}\}}", re.escape(opener), markdown)
+        if name in ("math", "displaymath"):
+            return Extent(start, closer.end(), inner, closer.start(), name != "math")
+        return Extent(start, closer.end(), start, closer.end(), True)
+
+    bracket = markdown and opener != "$$"
+    ending = re.escape(opener.replace("(", ")").replace("[", "]"))
+    try:
+        closer = find_closer(text, inner, limit, ending, re.escape(opener), markdown)
+    except UnclosedError:
+        if bracket and not _MATHEMATICAL.search(text[inner : min(inner + 80, limit)].partition("\n")[0]):
+            return None
+        raise
+    tex = text[inner : closer.start()]
+    if bracket and opener.endswith("[") and not _MATHEMATICAL.search(tex) and not tex[:1].isspace():
+        return None
+    return Extent(start, closer.end(), inner, closer.start(), not opener.endswith("("))
+
+
+def find_closer(text: str, position: int, limit: int, closer: str, opener: str, markdown: bool) -> re.Match[str]:
+    """The match of the pattern `closer` that answers an `opener` just before `position`."""
+    skipped = r"\\." if markdown else r"\\.|%[^\n]*"
+    nests = re.search("array|matrix|cases|aligned", opener)
+    depth = 1
+    for found in re.compile(f"(?P<closer>{closer})|(?P<opener>{opener})|{skipped}").finditer(text, position, limit):
+        depth += (found.lastgroup == "opener") - (found.lastgroup == "closer")
+        if depth == 0 and not _runs_into_prose(text, position, found, opener == closer):
+            return found
+        if depth == 0 or depth > (_MAX_SAME_NESTING if nests else 1):
+            break
+    raise UnclosedError
+
+
+def paragraph_end(text: str, position: int, limit: int) -> int:
+    found = _PARAGRAPH_END.search(text, position, limit)
+    return found.start() if found else limit
+
+
+def _runs_into_prose(text: str, start: int, closer: re.Match[str], symmetric: bool) -> bool:
+    """Whether a `$$` is the start of the next formula. A display may hold blank lines, but no paragraph of words."""
+    if not symmetric:
+        return False
+    _, *later = _PARAGRAPH_END.split(text[start : closer.start()].lstrip() + "$$")
+    rest = "\n" + "\n".join(later).removesuffix("$$")
+    if later and rest.isspace():
+        return bool(re.match(r" ?[\w\\]", text[closer.end() : closer.end() + 2]))
+    return bool(_SENTENCE.search(_BRACED.sub("", _BRACED.sub("", rest))))
+
+
+def _between_dollars(text: str, start: int, limit: int, markdown: bool) -> Extent | None:
+    if markdown and (quoted := _GITHUB_INLINE.match(text, start, limit)):
+        return Extent(start, quoted.end(), quoted.start(1), quoted.end(1), False)
+    before, after = text[start - 1 : start], text[start + 1 : start + 2]
+    if markdown and before.isdigit() and (after.isspace() or after in ".,;)"):
+        return None
+    found = _INLINE[markdown].match(text, start + 1, limit)
+    price = markdown and bool(re.match(r"[ .]?[0-9]", text[start + 1 : start + 3]))
+    if found and not _opens_another(found[0][:-1], text[found.end() : found.end() + 1], price, markdown):
+        return Extent(start, found.end(), start + 1, found.end() - 1, False)
+    line = text[start + 1 : min(start + 40, limit)]
+    if markdown and (price or not _MATHEMATICAL.search(line)) and not re.match(r"[0-9.]+ ?[\\^_+=]|[a-zA-Z]\b", line):
+        return None
+    raise UnclosedError
+
+
+def _opens_another(tex: str, following: str, price: bool, markdown: bool) -> bool:
+    """Whether the dollar sign after `tex` is the start of a price or of the next formula, and not an end."""
+    if markdown and "`" in tex:
+        return True
+    wordy = bool(_WORD.search(_BRACED.sub("", tex)))
+    if price and "\\" not in tex and (following.isdigit() or (wordy and not _MATHEMATICAL.search(tex))):
+        return True
+    leads = following.isascii() and (following.isalnum() or following in ("\\", "(", "|", "-"))
+    return leads and wordy and (tex[-1].isspace() or tex[-1] == "(" or not tex[-1].isascii())

@@ -1,0 +1,111 @@
+"""Macros that a document uses but does not define: from its book's configuration, its front matter or its main file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from percproof.documents.files import Project, UnreadableError, load
+from percproof.documents.macros import DEFINER, Macro
+from percproof.documents.scanner import Context
+from percproof.documents.tex import INCLUDE, TexScanner, included_name
+
+_CONFIGURATIONS = ("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml")
+_HEADER_KEYS = ("include-in-header", "include-before-body", "in_header")
+_MENTIONS_MACROS = re.compile(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
+_UNCOMMENTED = re.compile(r"\\.|%[^\n]*")
+
+
+def read_macro_file(file: Path, encoding: str, context: Context) -> None:
+    """Take in a file that the user named, which may lie anywhere."""
+    text = load(str(file), encoding)
+    if file.suffix in (".yml", ".yaml"):
+        read_yaml(text, str(file), context)
+    else:
+        _read_tex(text, context)
+
+
+def read_book_configuration(project: Project, context: Context) -> None:
+    files = (folder / name for folder in project.folders() for name in _CONFIGURATIONS)
+    if file := next((file for file in files if file.is_file()), None):
+        read_yaml(project.load(file), file.name, context)
+
+
+def read_main_file(project: Project, context: Context) -> None:
+    """Take in the preamble of the LaTeX file that includes this one, if there is one in its folder or above."""
+    for file in (file for folder in project.folders() for file in sorted(folder.glob("*.tex"))):
+        try:
+            text = project.load(file) if file.is_file() and file != project.file else ""
+        except UnreadableError:
+            continue
+        if r"\documentclass" in text and project.file in included_files(project, file, text):
+            context.including.append(file)
+            _read_tex(text.partition(r"\begin{document}")[0], context)
+            context.including.pop()
+            return
+
+
+def included_files(project: Project, file: Path, text: str) -> list[Path]:
+    """The files that the body of a LaTeX document includes, directly or through each other."""
+    found: dict[Path, None] = {}
+    pending = [(file, text.rpartition(r"\begin{document}")[2])]
+    for beside, body in pending:
+        for command in re.findall(INCLUDE, _UNCOMMENTED.sub(lambda part: part[0] * (part[0][0] != "%"), body)):
+            try:
+                included = project.find(included_name(command), ".tex", beside)
+                if included != file and included not in found:
+                    pending.append((included, project.load(included)))
+                    found[included] = None
+            except UnreadableError:
+                continue  # reading the document warns of it
+    return list(found)
+
+
+def read_yaml(text: str, name: str, context: Context) -> None:
+    """Take in LaTeX preambles and headers, then the macros of MathJax or MyST, which are what a reader sees."""
+    if not _MENTIONS_MACROS.search(text):
+        return
+    import yaml
+
+    try:
+        entries = list(_entries(yaml.load(text, yaml.BaseLoader), (), set()))
+    except (yaml.YAMLError, RecursionError):
+        raise UnreadableError(name, "not valid YAML") from None
+    for keys, value in entries:
+        if isinstance(value, str) and re.search(DEFINER, value):
+            _read_tex(value, context)
+        elif isinstance(value, str) and set(keys) & set(_HEADER_KEYS):
+            TexScanner("", context).include(0, value, "", required=False)
+    for keys, value in entries:
+        if isinstance(value, dict) and keys and keys[-1].lower() in ("macros", "math"):
+            for command, definition in value.items():
+                if macro := _configured(definition):
+                    context.macros["\\" + command.lstrip("\\")] = macro
+
+
+def _read_tex(text: str, context: Context) -> None:
+    TexScanner(text, context).scan(0, len(text))
+
+
+def _entries(value: Any, keys: tuple[str, ...], seen: set[int]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Every value with the keys that lead to it. One that YAML aliases comes once."""
+    if id(value) not in seen:
+        seen.add(id(value))
+        yield keys, value
+        if isinstance(value, dict):
+            for key, child in value.items():
+                yield from _entries(child, (*keys, key), seen)
+        elif isinstance(value, list):
+            for child in value:
+                yield from _entries(child, keys, seen)
+
+
+def _configured(definition: Any) -> Macro | None:
+    match definition:
+        case str(body) | [str(body)] | {"macro": str(body)}:
+            return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
+        case [str(body), str(count)] if re.fullmatch("[0-9]", count):
+            return Macro(body, int(count))
+        case [str(body), str(count), str(default)] if re.fullmatch("[0-9]", count):
+            return Macro(body, int(count), default)
+    return None

@@ -1,0 +1,205 @@
+"""What the readers share: one pass over the text, which gathers the stream of pieces.
+
+The readers are our own because a formula's exact place is the point. Markdown parsers give inline formulas no position
+and let lists and headings cut through a display; LaTeX parsers let one stray brace take the next formula with it.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from percproof.documents.delimiters import Extent, UnclosedError, find_extent, paragraph_end
+from percproof.documents.directives import DirectiveError, directive_start, read_directive
+from percproof.documents.files import Project, UnreadableError
+from percproof.documents.formulas import build_formula
+from percproof.documents.macros import Macros
+from percproof.documents.model import Boundary, Formula, Heading, Piece, Prose
+
+Severity = Literal["error", "warning"]
+_MAX_INCLUDE_DEPTH = 30
+_SPACE = re.compile(r"[\s\u200b\ufeff]+")
+_INNER_DIRECTIVE = re.compile(r"%\s*percproof\s*[:：]")
+
+
+def rules(first_characters: str, **patterns: str) -> re.Pattern[str]:
+    """One pattern for a scanner. A match of `name` goes to its method `on_name`, which returns where to go on."""
+    choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
+    return re.compile(f"(?=[{re.escape(first_characters)}])(?:{choices})")
+
+
+class Context:
+    """What a document shares with the files that it includes."""
+
+    def __init__(self, project: Project | None = None) -> None:
+        self.project = project
+        self.macros = Macros()
+        self.theorems: dict[str, str] = {}  # an environment, to the title that \newtheorem gave it
+        self.including: list[Path] = [project.file] if project else []
+        self.included: set[Path] = set(self.including)
+
+
+class Scanner:
+    RULES: ClassVar[re.Pattern[str]]
+    MARKDOWN: ClassVar[bool]
+
+    def __init__(self, text: str, context: Context) -> None:
+        self.text = text
+        self.context = context
+        self.limit = len(text)
+        self.pieces: list[Piece] = []
+        self.problems: list[tuple[int, str, Severity]] = []
+        self.blocks: list[tuple[str, str]] = []  # those that are open: what closes each, and its name
+        self._words: list[tuple[int, int, str]] = []
+        self._fresh = True  # whatever comes next starts a paragraph
+        self._absent: set[str] = set()
+        self._in_title = False
+
+    def scan(self, start: int, end: int) -> None:
+        self.limit = end
+        self._absent.clear()
+        position = start if self._in_title else self.begin(start)
+        while position < self.limit and (found := self.RULES.search(self.text, position, end)):
+            self.words(position, found.start())
+            position = getattr(self, f"on_{found.lastgroup}")(found)
+        self.words(position, self.limit)
+        self.paragraph()
+        while self.blocks:
+            self.close(end, end)
+
+    def begin(self, start: int) -> int:
+        return start
+
+    def find(self, pattern: str, position: int) -> re.Match[str] | None:
+        """A search that never looks twice for what is not there."""
+        found = None if pattern in self._absent else re.compile(pattern).search(self.text, position, self.limit)
+        if not found:
+            self._absent.add(pattern)
+        return found
+
+    def line_end(self, position: int) -> int:
+        found = self.text.find("\n", position, self.limit)
+        return self.limit if found < 0 else found
+
+    def warn(self, offset: int, message: str, severity: Severity = "warning") -> None:
+        self.problems.append((offset, message, severity))
+
+    def words(self, start: int, end: int, text: str | None = None) -> None:
+        if start < end:
+            self._words.append((start, end, self.text[start:end] if text is None else text))
+
+    def add(self, piece: Piece) -> None:
+        self._flush()
+        self._append(piece)
+
+    def paragraph(self) -> None:
+        self._flush()
+        last = self.pieces[-1] if self.pieces else None
+        self._fresh = not (isinstance(last, Boundary) and last.kind == "item")
+
+    def open(self, start: int, end: int, closer: str, name: str) -> None:
+        self.add(Boundary(start, end, "open", name))
+        self.blocks.append((closer, name))
+
+    def close(self, start: int, end: int) -> None:
+        self.add(Boundary(start, end, "close", self.blocks.pop()[1]))
+
+    def heading(self, start: int, end: int, title: tuple[int, int], level: int) -> int:
+        """Add a heading. One that holds a formula is then read as a paragraph too, so that the formula is checked."""
+        if self._in_title:
+            return title[0]
+        inner = type(self)(self.text[title[0] : title[1]], Context())
+        inner._in_title = True
+        inner.scan(0, inner.limit)
+        parts = [piece for piece in inner.pieces if isinstance(piece, Prose | Formula)]
+        text = "".join(piece.text if isinstance(piece, Prose) else f"${piece.tex}$" for piece in parts)
+        if any(isinstance(piece, Formula) for piece in parts):
+            end = title[0]
+        self.add(Heading(start, end, text.strip(), level))
+        return end
+
+    def formula(self, extent: Extent, quoted: bool = False) -> int:
+        if inside := _INNER_DIRECTIVE.search(self.text, extent.tex_start, extent.tex_end):
+            self.warn(inside.start(), "a directive cannot stand inside a formula; put it before the formula", "error")
+        if formula := build_formula(self.text, extent, self.context.macros, markdown=self.MARKDOWN, quoted=quoted):
+            self.add(formula)
+        return extent.end
+
+    def extent(self, opener: re.Match[str]) -> Extent | None:
+        """The formula at `opener`. If there is none, the opener is taken as prose."""
+        start, inner = opener.span()
+        try:
+            if extent := find_extent(self.text, start, opener[0], self.limit, markdown=self.MARKDOWN):
+                return extent
+        except UnclosedError:
+            problem = f"this {' '.join(opener[0].split())} is never closed"
+            self.warn(start, problem)
+            if opener[0] != "$" and not opener[0].endswith("("):
+                end = paragraph_end(self.text, inner, self.limit)
+                return Extent(start, end, inner, end, True, problem=problem)
+        self.words(start, inner, opener[0].lstrip("\\"))
+        return None
+
+    def comment(self, start: int, end: int, inner: tuple[int, int]) -> int:
+        try:
+            if (first := directive_start(self.text, *inner)) is not None:
+                directive = read_directive(self.text, first, inner[1], self.context.macros)
+                self.add(replace(directive, start=start, end=end))
+        except DirectiveError as error:
+            self.warn(error.offset, str(error), "error")
+        return end
+
+    def include(self, offset: int, name: str, suffix: str, *, required: bool = True) -> None:
+        """Take in the macros of another file of the project."""
+        context = self.context
+        if not context.project:
+            return
+        try:
+            file = context.project.find(name, suffix, context.including[-1])
+            if file in context.including:
+                raise UnreadableError(name, "the files include each other without end")
+            if len(context.including) > _MAX_INCLUDE_DEPTH:
+                raise UnreadableError(name, f"files are included more than {_MAX_INCLUDE_DEPTH} deep")
+            if file in context.included:
+                return
+            inner = type(self)(context.project.load(file), context)
+        except UnreadableError as error:
+            if required:
+                self.warn(offset, f"cannot include {name}: {error.reason}")
+            return
+        context.included.add(file)
+        context.including.append(file)
+        inner.scan(0, len(inner.text))
+        context.including.pop()
+        for _, message, _ in inner.problems:
+            if required and message.startswith("cannot include"):
+                self.warn(offset, message)
+
+    def on_definition(self, found: re.Match[str]) -> int:
+        return min(self.context.macros.define(found[0], self.text, found.end()) or found.end(), self.limit)
+
+    def on_markup(self, found: re.Match[str]) -> int:
+        return found.end()
+
+    def on_space(self, found: re.Match[str]) -> int:
+        self.words(*found.span(), " ")
+        return found.end()
+
+    def on_escape(self, found: re.Match[str]) -> int:
+        self.words(*found.span(), found[0][1:])
+        return found.end()
+
+    def _flush(self) -> None:
+        words, self._words = self._words, []
+        text = _SPACE.sub(" ", "".join(text for _, _, text in words))
+        if text.strip():
+            solid = [(start, end) for start, end, part in words if part.strip()]
+            self._append(Prose(solid[0][0], solid[-1][1], text.lstrip() if self._fresh else text))
+
+    def _append(self, piece: Piece) -> None:
+        if isinstance(piece, Boundary | Heading):
+            self._fresh = not (isinstance(piece, Boundary) and piece.kind == "item")
+        elif self._fresh:
+            self.pieces.append(Boundary(piece.start, piece.start, "paragraph"))
+            self._fresh = False
+        self.pieces.append(piece)
