@@ -1,0 +1,87 @@
+"""Results by the keys of their jobs, kept between runs.
+
+Each version of our code and of the engines has one file, to which lines are only appended, so that runs can share it
+with no lock. A line is a checksum, a key and JSON. One that is torn or altered fails its checksum and is computed again.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+import percproof
+
+MAX_BYTES = 64_000_000
+VERSIONS_KEPT = 3
+_PREFIX = "evidence-v1-"
+_ENGINES = (
+    "sympy",
+    "mpmath",
+    "numpy",
+    "scipy",
+    "python-flint",
+    "z3-solver",
+    "hypothesis",
+    "cvxpy",
+    "clarabel",
+    "highspy",
+)
+_MARKERS = {
+    ".gitignore": "*\n",
+    "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n# This folder is percproof's cache.\n",
+}
+
+
+def digest(*parts: bytes) -> bytes:
+    return sha256(b"\0".join(parts)).hexdigest()[:32].encode()
+
+
+def code_digest() -> bytes:
+    """Changes whenever the same job could give another result."""
+    parts = [sys.version.encode()]
+    for name in _ENGINES:
+        with suppress(PackageNotFoundError):
+            parts.append(f"{name} {version(name)}".encode())
+    return digest(*parts, *(file.read_bytes() for file in sorted(Path(percproof.__file__).parent.rglob("*.py"))))
+
+
+class Cache:
+    """No fault of the file system reaches the caller: at worst, nothing is remembered."""
+
+    def __init__(self, folder: Path) -> None:
+        self._version = code_digest()
+        self._file = folder / f"{_PREFIX}{self._version.decode()}.log"
+        self._lines: dict[bytes, bytes] = {}
+        self._prepared = False
+        with suppress(OSError):
+            if self._file.stat().st_size > MAX_BYTES:
+                self._file.unlink()
+            self._lines = {line[33:65]: line for line in self._file.read_bytes().split(b"\n")}
+            os.utime(self._file)
+
+    def get(self, key: bytes) -> bytes | None:
+        line = self._lines.get(key, b"")
+        return line[66:] if line[:32] == digest(self._version, line[33:]) else None
+
+    def put(self, key: bytes, value: bytes) -> None:
+        entry = key + b" " + value
+        with suppress(OSError):
+            if not self._prepared:
+                self._prepared = True
+                self._prepare()
+            # One write, which starts a new line even if the last was cut short.
+            with self._file.open("ab", buffering=0) as file:
+                file.write(b"\n" + digest(self._version, entry) + b" " + entry)
+
+    def _prepare(self) -> None:
+        folder = self._file.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        # A folder that holds anything of the user's must not be hidden from git or from backups.
+        if all(name in _MARKERS or name.startswith(_PREFIX) for name in os.listdir(folder)):
+            for name, text in _MARKERS.items():
+                (folder / name).write_text(text)
+        others = [file for file in folder.glob(f"{_PREFIX}*.log") if file != self._file]
+        for file in sorted(others, key=os.path.getmtime, reverse=True)[VERSIONS_KEPT - 1 :]:
+            file.unlink()

@@ -1,0 +1,164 @@
+"""Worker processes, and the watch that is kept on them.
+
+They are plain subprocesses: `multiprocessing` would import the caller's main script again, or fork its threads.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+import psutil
+
+from percproof.goals import Budget
+from percproof.run.worker import FAILURE, LENGTH_BYTES, READY
+
+_TICK = 0.05  # seconds between two looks at the workers
+_MEGABYTE = 2**20
+_RETIRING_SIZE = 450 * _MEGABYTE  # the engines' own caches only grow
+_LEAST_PATIENCE = 2.0
+_MOST_WORKERS = 8  # by default, as each takes a few hundred megabytes
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from percproof.run.worker import main; main()"
+_THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", **dict.fromkeys(_THREAD_COUNTS, "1")}
+
+
+class Worker:
+    """A process, and a thread that talks to it, since not every system can wait on several pipes at once."""
+
+    def __init__(self, replies: "SimpleQueue[tuple[Worker, bytes]]") -> None:
+        here = os.getcwd()
+        # The current folder goes last, where a user's `random.py` shadows nothing.
+        paths = sorted(map(os.path.abspath, sys.path), key=lambda path: path == here)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _BOOT, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _ENVIRONMENT,
+            # Ctrl-C is for the parent alone: a solver would take it for a reason to answer "unknown".
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._watched = psutil.Process(self._process.pid)
+        self._jobs: SimpleQueue[bytes] = SimpleQueue()
+        self._at_start: tuple[float, int] | None = None
+        self._last_seconds = 0.0
+        self._idle_ticks = 0
+        Thread(target=self._converse, args=(replies,), daemon=True).start()
+
+    def submit(self, job: bytes) -> None:
+        self._at_start, self._idle_ticks = None, 0
+        self._jobs.put(job)
+
+    def overrun(self, budget: Budget) -> str:
+        """Why the job must be stopped, if it must. Time is the processor's, so a busy machine changes nothing."""
+        seconds, size = self._usage()
+        self._idle_ticks = self._idle_ticks + 1 if seconds == self._last_seconds else 0
+        self._last_seconds = seconds
+        if self._idle_ticks * _TICK > max(budget.seconds, _LEAST_PATIENCE):
+            return "the check stopped making progress"
+        if at_start := self._at_start:
+            if seconds - at_start[0] > budget.seconds:
+                return f"the check ran past its limit of {budget.seconds:g} s"
+            if size - at_start[1] > budget.megabytes * _MEGABYTE:
+                return f"the check ran past its limit of {budget.megabytes} MB of memory"
+        return ""
+
+    def is_fit(self) -> bool:
+        return self._process.poll() is None and self._usage()[1] < _RETIRING_SIZE
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._jobs.put(b"")
+        self._process.wait()
+
+    def _usage(self) -> tuple[float, int]:
+        try:
+            return sum(self._watched.cpu_times()[:2]), self._watched.memory_info().rss
+        except psutil.Error:
+            return 0.0, 0
+
+    def _converse(self, replies: "SimpleQueue[tuple[Worker, bytes]]") -> None:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        with suppress(OSError, psutil.Error), requests, answers:
+            # Python may print as it starts, and on Windows the process that we started is only a launcher.
+            ready = next((line for line in answers if line.startswith(READY)), None)
+            self._watched = psutil.Process(int(ready.removeprefix(READY))) if ready else self._watched
+            while ready and (job := self._jobs.get()):
+                self._at_start = self._usage()
+                requests.write(len(job).to_bytes(LENGTH_BYTES) + job)
+                requests.flush()
+                if not (answer := answers.readline()).endswith(b"\n"):
+                    break
+                replies.put((self, answer[:-1]))
+        replies.put((self, FAILURE + _cause_of_death(self._process.wait()).encode()))
+
+
+class Pool:
+    def __init__(self, size: int | None, budget: Budget) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._size = size or min(cores or 1, _MOST_WORKERS)
+        self._budget = budget
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, bytes] = {}  # to the key of its job
+        self._replies: SimpleQueue[tuple[Worker, bytes]] = SimpleQueue()
+        self._next_look = 0.0
+
+    def answers(self, jobs: Iterable[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
+        """For each key and pickled job, the key and the reply, as they come."""
+        for key, job in jobs:
+            while len(self._busy) >= self._size:
+                yield from self._wait()
+            try:
+                worker = self._free_worker()
+            except OSError as error:
+                yield key, FAILURE + f"no worker could be started ({error.strerror})".encode()
+                continue
+            self._busy[worker] = key
+            worker.submit(job)
+        while self._busy:
+            yield from self._wait()
+
+    def close(self) -> None:
+        for worker in (*self._busy, *self._idle):
+            worker.stop()
+        self._busy.clear()
+        self._idle.clear()
+
+    def _free_worker(self) -> Worker:
+        while self._idle:
+            if (worker := self._idle.pop()).is_fit():
+                return worker
+            worker.stop()
+        return Worker(self._replies)
+
+    def _wait(self) -> Iterator[tuple[bytes, bytes]]:
+        with suppress(Empty):
+            worker, reply = self._replies.get(timeout=_TICK)
+            if worker in self._busy:  # and not one that we have stopped
+                self._idle.append(worker)
+                yield self._busy.pop(worker), reply
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _TICK
+            for worker in list(self._busy):
+                if reason := worker.overrun(self._budget):
+                    worker.stop()
+                    yield self._busy.pop(worker), FAILURE + reason.encode()
+
+
+def _cause_of_death(status: int) -> str:
+    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    return f"the worker process ended during the check ({cause})"

@@ -1,0 +1,96 @@
+"""Jobs go in and results come out: from the cache if they are there, and otherwise from workers, within a budget."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from percproof.evidence import Interrupted
+from percproof.run.cache import Cache, digest
+from percproof.run.encoding import decode, encode_canonically
+from percproof.settings import Settings
+
+if TYPE_CHECKING:
+    from percproof.run.pool import Pool
+
+_TOO_DEEP = Interrupted("the claim is nested too deeply")
+
+
+@dataclass(frozen=True)
+class Job:
+    """A call of a module-level function, whose result depends on its arguments alone. Both can be written as JSON."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    returns: Any  # the type of the result
+
+
+class Runner:
+    """`progress` is told how many jobs are done, and of how many so far. `salt` is any other code that jobs run."""
+
+    def __init__(self, settings: Settings, progress: Callable[[int, int], None] | None = None, salt: str = "") -> None:
+        self._settings = settings
+        self._progress = progress
+        self._salt = digest(salt.encode(errors="backslashreplace"))
+        self._cache = Cache(settings.cache) if settings.cache else None
+        self._pool: Pool | None = None
+        self._results: dict[bytes, Any] = {}
+
+    def __enter__(self) -> Runner:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def run(self, jobs: Sequence[Job]) -> list[Any]:
+        """The result of each job, or an `Interrupted`. A result is the same whether or not it was cached."""
+        keys = [self._key(job) for job in jobs]
+        pending = {key: job for key, job in zip(keys, jobs, strict=True) if key and key not in self._results}
+        total = len(self._results) + len(pending)
+        for key in list(pending):
+            if self._cache and (stored := self._cache.get(key)):
+                self._results[key] = decode(stored, pending.pop(key).returns)
+        self._report(total)
+        if pending:
+            self._compute(pending, total)
+        return [self._results[key] if key else _TOO_DEEP for key in keys]
+
+    def _compute(self, pending: dict[bytes, Job], total: int) -> None:
+        from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
+        from percproof.run.worker import RESULT, describe
+
+        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget)
+        for key, reply in self._pool.answers(self._pickled(pending)):
+            kind, data = reply[:1], reply[1:]
+            try:
+                self._results[key] = (
+                    decode(data, pending[key].returns) if kind == RESULT else Interrupted(data.decode())
+                )
+            except (msgspec.DecodeError, RecursionError) as error:
+                self._results[key] = Interrupted(describe(error))
+            if self._cache and not isinstance(self._results[key], Interrupted):
+                self._cache.put(key, data)
+            self._report(total)
+
+    def _pickled(self, pending: dict[bytes, Job]) -> Iterator[tuple[bytes, bytes]]:
+        for key, job in pending.items():
+            try:
+                yield key, pickle.dumps((job.function, job.arguments))
+            except RecursionError:
+                self._results[key] = _TOO_DEEP
+
+    def _key(self, job: Job) -> bytes | None:
+        name = f"{job.function.__module__}.{job.function.__qualname__}"
+        try:
+            return digest(self._salt, name.encode(), encode_canonically(job.arguments))
+        except RecursionError:
+            return None
+
+    def _report(self, total: int) -> None:
+        if self._progress and total:
+            self._progress(len(self._results), total)

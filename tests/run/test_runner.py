@@ -1,0 +1,168 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from run import sample_jobs as jobs
+
+from percproof.evidence import Evidence, Interrupted
+from percproof.expr.tree import Expr, node, sym
+from percproof.goals import Budget
+from percproof.run.runner import Job, Runner
+from percproof.settings import Settings
+
+TESTS = str(Path(__file__).parents[1])
+posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+
+def squares(*numbers):
+    return [Job(jobs.square, (number,), int) for number in numbers]
+
+
+def run(batch, **settings):
+    with Runner(Settings(**{"jobs": 1} | settings)) as runner:
+        return runner.run(batch)
+
+
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def script(body):
+    return (
+        f"import sys; sys.path.append({TESTS!r})\n"
+        "from run import sample_jobs as jobs\n"
+        "from percproof.run.runner import Job, Runner\n"
+        "from percproof.settings import Settings\n"
+        f"with Runner(Settings(jobs=1)) as runner: print(runner.run([{body}]))\n"
+    )
+
+
+def test_results_keep_their_order_and_progress_counts_up():
+    seen = []
+    with Runner(Settings(jobs=2), lambda done, total: seen.append((done, total))) as runner:
+        assert runner.run(squares(*range(50))) == [number**2 for number in range(50)]
+        assert runner.run([]) == []
+        assert runner.run(squares(50)) == [2500]
+    assert seen == sorted(seen) and seen[0] == (0, 50) and seen[-1] == (51, 51)
+
+
+def test_equal_jobs_are_done_once_in_a_run(tmp_path):
+    two, three = (Job(jobs.logged_square, (number, tmp_path / "log"), int) for number in (2, 3))
+    with Runner(Settings(jobs=1)) as runner:
+        assert runner.run([two, three, two]) == [4, 9, 4]
+        assert runner.run([three]) == [9]
+    assert (tmp_path / "log").read_text().split() == ["2", "3"]
+
+
+def test_workers_run_side_by_side_and_end_with_the_runner(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    pids = run([Job(jobs.meet, (first, second), int), Job(jobs.meet, (second, first), int)], jobs=2)
+    assert len(set(pids)) == 2 and not any(map(psutil.pid_exists, pids))
+
+
+def test_trees_come_back_typed_and_without_spans():
+    tree = Expr("neg", (sym("x"),), span=(3, 5))
+    (evidence,) = run([Job(jobs.evidence_with, (tree,), Evidence)])
+    assert evidence == jobs.evidence_with(tree) and evidence.repairs[0].replacement.span is None
+
+
+def test_a_tree_at_the_nesting_limit_travels_and_a_far_deeper_one_costs_one_result():
+    trees = [sym("x")]
+    for _ in range(3000):
+        trees.append(node("neg", trees[-1]))
+    fine, *deep = run([Job(jobs.evidence_with, (trees[depth],), Evidence) for depth in (200, 3000)])
+    assert isinstance(fine, Evidence) and deep == [Interrupted("the claim is nested too deeply")]
+
+
+def test_a_job_cannot_touch_the_channel(capfd):
+    assert run([Job(jobs.chatter, (), int), *squares(3)]) == [0, 9]
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (jobs.divide, "ZeroDivisionError: integer division or modulo by zero, in divide"),
+        (jobs.leave, "SystemExit"),
+        (jobs.vanish, "exit status 3"),
+        pytest.param(jobs.crash, "Segmentation fault", marks=posix),
+        pytest.param(jobs.be_killed, "Killed", marks=posix),
+        (jobs.spin, "limit of 0.5 s"),
+        (jobs.hoard, "limit of 50 MB"),
+        (jobs.return_no_json, "cannot be written as JSON"),
+        (jobs.return_text, "Expected `int`"),
+    ],
+)
+def test_a_fault_costs_one_result(function, reason):
+    budget = Budget(seconds=0.5 if function is jobs.spin else 20, megabytes=50)
+    before, failed, after = run([*squares(2), Job(function, (), int), *squares(3)], budget=budget)
+    assert (before, after) == (4, 9)
+    assert reason in failed.reason
+
+
+def test_time_spent_waiting_is_not_charged_but_a_hang_is_stopped():
+    short, endless = run([Job(jobs.nap, (0.7,), int), Job(jobs.nap, (1000,), int)], budget=Budget(seconds=0.3))
+    assert short == 1 and endless == Interrupted("the check stopped making progress")
+
+
+def test_a_worker_killed_while_idle_costs_nothing():
+    with Runner(Settings(jobs=1)) as runner:
+        (pid,) = runner.run([Job(jobs.process_id, (1,), int)])
+        psutil.Process(pid).kill()
+        assert eventually(lambda: is_gone(pid) and psutil.Process(pid).num_threads() == 1)
+        assert runner.run(squares(3)) == [9]
+
+
+def test_a_worker_that_cannot_start_gives_a_reason(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    assert "no worker could be started" in run(squares(2))[0].reason
+
+
+def test_workers_are_alike_whatever_the_folder_and_environment(tmp_path, monkeypatch):
+    job = [Job(jobs.surroundings, (), list[str])]
+    expected = run(job)
+    (tmp_path / "colorsys.py").touch()
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/sitecustomize.py").write_text("print('hello', end='', flush=True)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", ["", *sys.path])
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert run(job) == expected and expected[0][1:] == ["1", "True"]
+
+
+@pytest.mark.parametrize("source", ["unguarded.py", "-"])
+def test_a_script_needs_no_main_guard(tmp_path, source):
+    code = script("Job(jobs.square, (7,), int)")
+    (tmp_path / "unguarded.py").write_text(code)
+    done = subprocess.run([sys.executable, source], input=code, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[49]\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a worker that is inside one long call")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_worker_outlives_its_parent(tmp_path, name):
+    announcement = tmp_path / "pid"
+    handler = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code = handler + script(f"Job(jobs.spin, ({str(announcement)!r},), int)")
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as parent:
+        assert eventually(lambda: announcement.exists() and announcement.read_text())
+        parent.send_signal(getattr(signal, name))
+    assert parent.returncode == -getattr(signal, name)
+    assert eventually(lambda: is_gone(int(announcement.read_text())))
