@@ -42,8 +42,8 @@ class Baseline:
         except ValueError as error:
             raise UsageError(f"{path}: not a percproof baseline of version 1 ({error})") from None
 
-    def apply(self, report: Report, fail_on: Bar) -> Outcome:
-        """Each entry excuses one result. An entry that excuses none is reported as stale."""
+    def match(self, report: Report) -> tuple[set[str], list[Problem]]:
+        """The ids of the known results, one for each entry, and a warning for each entry that is left over."""
         known, stale = set(), []
         unmatched = {name: Counter(map(_key, entries)) for name, entries in self.files.items()}
         for file in report.files:
@@ -58,7 +58,7 @@ class Baseline:
                     unmatched[name][_key(entry)] -= 1
                     message = f"stale entry, no longer {entry.verdict} in {name}: {entry.text}"
                     stale.append(Problem(str(self.path), message, "warning"))
-        return Outcome(replace(report, problems=(*report.problems, *stale)), fail_on, frozenset(known))
+        return known, stale
 
     def record(self, report: Report, fail_on: Bar) -> int:
         """Replaces the entries of the files that were checked, writes the baseline, and says how many they now have."""
@@ -80,6 +80,13 @@ class Baseline:
 
     def _name(self, path: str) -> str:
         return Path(os.path.relpath(os.path.realpath(path), self.path.parent.resolve())).as_posix()
+
+
+def apply_baseline(report: Report, fail_on: Bar, baseline: Baseline | None) -> Outcome:
+    if not baseline:
+        return Outcome(report, fail_on)
+    known, stale = baseline.match(report)
+    return Outcome(replace(report, problems=(*report.problems, *stale)), fail_on, frozenset(known))
 
 
 def _key(finding: Entry | Result) -> tuple[str, str]:

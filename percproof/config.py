@@ -16,6 +16,7 @@ from percproof.outcome import BARS, Bar
 from percproof.settings import Annotation, Settings
 
 CACHE_FOLDER = ".percproof_cache"
+CONFIG_FILES = ("percproof.toml", "pyproject.toml")
 
 
 class BudgetTable(Struct, frozen=True):
@@ -76,7 +77,7 @@ def find_config(paths: Sequence[str] = ()) -> tuple[Config, Path]:
     """The configuration nearest to all of `paths`, or else to the current folder, and the folder that it is in."""
     common = Path(os.path.commonpath([os.path.abspath(path) for path in paths or ["."]]))
     for folder in dict.fromkeys([common, *common.parents, Path.cwd(), *Path.cwd().parents]):
-        for file in (folder / "percproof.toml", folder / "pyproject.toml"):
+        for file in (folder / name for name in CONFIG_FILES):
             if os.path.isfile(file) and (config := _load(file)):
                 return config, folder
     return Config(), Path.cwd()

@@ -33,7 +33,7 @@ exit status:
 
 
 class _PrintVersion(Action):
-    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version  # slower than all of --help
 
         print(f"percproof {version('percproof')}")
@@ -67,6 +67,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running)
     check.add_argument("paths", nargs="*", metavar="PATH", help="- is standard input (default: the configured paths)")
     check.add_argument("--diff", action="store_true", help="print the fixes as a patch for git apply, and nothing else")
+    check.add_argument(
+        "--force-exclude", action="store_true", help="skip named files that the configuration leaves out"
+    )
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
     explain = command("explain", "show how a line was read and decided", _reading, _running)

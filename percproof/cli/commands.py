@@ -1,5 +1,6 @@
 """What each command does. Each returns the exit status."""
 
+import os
 import re
 from argparse import Namespace
 from collections import Counter
@@ -9,17 +10,18 @@ from importlib import import_module, resources
 from pathlib import Path
 
 from percproof import pipeline
-from percproof.baseline import Baseline
+from percproof.baseline import Baseline, apply_baseline
 from percproof.cli import terminal
-from percproof.config import Config, find_config
+from percproof.config import CONFIG_FILES, Config, find_config
 from percproof.documents.model import Problem
+from percproof.documents.reading import read_text
+from percproof.documents.walking import find_files
 from percproof.errors import UsageError
 from percproof.outcome import Outcome, require_formulas
 from percproof.output import wording
 from percproof.output.readable import printable
 from percproof.results import Report, Result
 from percproof.settings import Settings
-from percproof.subjects.loading import SubjectError
 
 DEMO_SUBJECTS = ("perceptron", "svm")  # each has notes of the same name
 _PLACE = re.compile(r"(?P<path>.+?)(?::cell ?(?P<cell>\d{1,9}))?:(?P<line>\d{1,9})(?::(?P<column>\d{1,9}))?:?", re.S)
@@ -27,14 +29,8 @@ _PLACE = re.compile(r"(?P<path>.+?)(?::cell ?(?P<cell>\d{1,9}))?:(?P<line>\d{1,9
 
 def run(arguments: Namespace) -> int:
     commands = {"check": check, "demo": demo, "explain": explain, "verify": verify, "recheck": recheck}
-    try:
+    with terminal.reporting_errors():
         return commands[arguments.command](arguments)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        terminal.tell([Problem(str(error.filename or ""), error.strerror or str(error))])
-    except (UsageError, SubjectError) as error:
-        terminal.tell([Problem("", str(error))])
     return 2
 
 
@@ -43,41 +39,49 @@ def check(arguments: Namespace) -> int:
         raise UsageError("--diff prints a patch, so it cannot go with --format")
     if arguments.watch and (arguments.write_baseline or "-" in arguments.paths):
         raise UsageError("--watch cannot go with --write-baseline or standard input")
-    config, settings = _configure(arguments, arguments.paths)
-    paths = arguments.paths or config.paths
-    if not paths:
-        raise UsageError("nothing to check: name a file or a folder, or set paths in percproof.toml")
-    baseline_file = arguments.write_baseline or config.baseline
-    baseline = Baseline.read(Path(baseline_file), bool(arguments.write_baseline)) if baseline_file else None
-
-    def conclude(report: Report) -> int:
-        report = require_formulas(report, arguments.allow_empty)
-        if baseline and arguments.write_baseline:
-            recorded = wording.plural(baseline.record(report, config.fail_on), "finding")
-            terminal.tell([Problem(baseline_file, f"recorded {recorded}", "note")])
-        outcome = baseline.apply(report, config.fail_on) if baseline else Outcome(report, config.fail_on)
-        if arguments.diff:
-            _print_patch(outcome, settings)
-        else:
-            _print(outcome, arguments.format, arguments.all)
-        _write_reports(report, arguments.report)
-        return outcome.exit_code
-
+    if arguments.watch:
+        return _watch(arguments)
+    paths, config, settings = _plan(arguments)
+    baseline = _baseline(arguments, config)
     with terminal.progress() as progress:
-        report = pipeline.check_paths(paths, settings, progress)
-    return conclude(report)
+        report = require_formulas(pipeline.check_paths(paths, settings, progress), arguments.allow_empty)
+    if baseline and arguments.write_baseline:
+        recorded = wording.plural(baseline.record(report, config.fail_on), "finding")
+        terminal.tell([Problem(str(baseline.path), f"recorded {recorded}", "note")])
+    outcome = apply_baseline(report, config.fail_on, baseline)
+    _present(outcome, arguments, settings)
+    return outcome.exit_code
+
+
+def _watch(arguments: Namespace) -> int:
+    from percproof.watch import Watcher, saves
+
+    paths, config, settings = _plan(arguments)
+    if missing := [path for path in paths if not os.path.exists(path)]:
+        raise UsageError(f"cannot watch {missing[0]}: no such file or folder")
+    watcher, shown = Watcher(), None
+    configuration = [str(file) for name in CONFIG_FILES if (file := settings.root / name).exists()]
+    for saved in saves([*paths, *config.macros, *configuration]):
+        previous, shown = shown, None
+        with terminal.reporting_errors():  # such as a configuration that is saved half written
+            paths, config, settings = _plan(arguments)
+            with terminal.progress() as progress:
+                report = watcher.check(paths, settings, saved, progress)
+            shown = apply_baseline(report, config.fail_on, _baseline(arguments, config))
+            if shown != previous:
+                terminal.clear()
+                _present(shown, arguments, settings)
+                terminal.tell([Problem("", "watching for changes; Ctrl-C stops", "note")])
+    return 0
 
 
 def demo(arguments: Namespace) -> int:
-    from percproof.documents.reading import read_text
-
     settings = _settings(arguments, Config(subjects=DEMO_SUBJECTS), Path.cwd())
     notes = [resources.files("percproof") / "demo" / f"{subject}.md" for subject in DEMO_SUBJECTS]
     documents = [read_text(file.read_text(encoding="utf-8"), f"percproof/demo/{file.name}") for file in notes]
     with terminal.progress() as progress:
         outcome = Outcome(pipeline.check_documents(documents, settings, progress))
-    _print(outcome, arguments.format, arguments.all)
-    _write_reports(outcome.report, arguments.report)
+    _present(outcome, arguments, settings)
     return 2 if outcome.exit_code == 2 else 0
 
 
@@ -130,6 +134,23 @@ def recheck(arguments: Namespace) -> int:
     return int(totals["invalid"] > 0)
 
 
+def _plan(arguments: Namespace) -> tuple[Sequence[str], Config, Settings]:
+    config, settings = _configure(arguments, arguments.paths)
+    paths = arguments.paths or config.paths
+    if not paths:
+        raise UsageError("nothing to check: name a file or a folder, or set paths in percproof.toml")
+    if arguments.force_exclude:
+        walked = set(map(os.path.realpath, find_files(config.paths or [str(settings.root)], settings)))
+        paths = [path for path in paths if not os.path.isfile(path) or os.path.realpath(path) in walked]
+    return paths, config, settings
+
+
+def _baseline(arguments: Namespace, config: Config) -> Baseline | None:
+    if arguments.write_baseline:
+        return Baseline.read(Path(arguments.write_baseline), missing_ok=True)
+    return Baseline.read(Path(config.baseline)) if config.baseline else None
+
+
 def _configure(arguments: Namespace, paths: Sequence[str]) -> tuple[Config, Settings]:
     config, root = find_config(paths)
     flags = vars(arguments)
@@ -169,16 +190,16 @@ def _print(outcome: Outcome, style: str, everything: bool = False) -> None:
         terminal.tell(outcome.report.problems)
 
 
-def _print_patch(outcome: Outcome, settings: Settings) -> None:
-    from percproof.output.patch import patch
+def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None:
+    if getattr(arguments, "diff", False):
+        from percproof.output.patch import patch
 
-    content, problems = patch(outcome.report, settings.encoding)
-    terminal.write(content)
-    terminal.tell([*outcome.report.problems, *problems])
-
-
-def _write_reports(report: Report, directory: str | None) -> None:
-    if directory and report.files:
+        content, problems = patch(outcome.report, settings.encoding)
+        terminal.write(content)
+        terminal.tell([*outcome.report.problems, *problems])
+    else:
+        _print(outcome, arguments.format, arguments.all)
+    if arguments.report and outcome.report.files:
         from percproof.output.reports import write_reports
 
-        write_reports(report, Path(directory))
+        write_reports(outcome.report, Path(arguments.report))

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from percproof.documents.model import Problem
+from percproof.errors import UsageError
 from percproof.output.readable import printable
 from percproof.output.wording import problem_line
+from percproof.subjects.loading import SubjectError
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -41,6 +43,26 @@ def show(text: "str | Text") -> None:
 def tell(problems: Iterable[Problem]) -> None:
     for problem in problems:
         print(problem_line(problem), file=sys.stderr)
+
+
+def clear() -> None:
+    if sys.stdout.isatty():
+        from rich.console import Console
+
+        Console().clear()
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Ends the block with one line, when the user or the machine is at fault."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        tell([Problem(str(error.filename or ""), error.strerror or str(error))])
+    except (UsageError, SubjectError) as error:
+        tell([Problem("", str(error))])
 
 
 @contextmanager

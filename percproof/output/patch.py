@@ -10,6 +10,7 @@ import json
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -52,23 +53,29 @@ def _edits(file: CheckedFile) -> list[Edit]:
 
 
 def _apply(edits: list[Edit], document: Document, stored: str) -> str:
-    notebook = document.format == "notebook"
-    cells = _cell_sources(stored) if notebook else {}
+    cells = _cell_sources(stored) if document.cell_starts else {}
     for edit in reversed(edits):
         if cell := document.locate(edit.offset).cell:
             characters = (each for span in cells[cell] for each in _JSON_CHARACTER.finditer(stored, *span))
-            first, new = edit.offset - document.cell_starts[cell - 1], json.dumps(edit.new, ensure_ascii=False)[1:-1]
+            start, end, old = _find(characters, edit.offset - document.cell_starts[cell - 1], len(edit.old))
+            old, new = json.loads(f'"{old}"'), json.dumps(edit.new, ensure_ascii=False)[1:-1]
         else:
-            characters = _CHARACTER.finditer(stored, int(stored.startswith("\ufeff")))
-            first, new = edit.offset, edit.new.replace("\n", "\r\n" if "\r\n" in stored else "\n")
-        # The character before the edit anchors an insertion; a formula never starts a file or a cell.
-        anchor, *old = list(islice(characters, first - 1, first + len(edit.old))) or [None]
-        found = "".join(each[0] for each in old if each)
-        if not anchor or re.sub("\r\n?", "\n", json.loads(f'"{found}"') if notebook else found) != edit.old:
+            after_mark = int(stored.startswith("\ufeff"))
+            start, end, old = _find(_CHARACTER.finditer(stored, after_mark), edit.offset, len(edit.old))
+            new = edit.new.replace("\n", "\r\n" if "\r\n" in stored else "\n")
+        if start < 0 or re.sub("\r\n?", "\n", old) != edit.old:
             raise ValueError("it has changed since it was read")
-        start, end = (old[0].start(), old[-1].end()) if old else (anchor.end(), anchor.end())
         stored = stored[:start] + new + stored[end:]
     return stored
+
+
+def _find(characters: Iterator[re.Match[str]], first: int, count: int) -> tuple[int, int, str]:
+    """Where `count` characters start and end, and how they are stored. An insertion goes before the `first`."""
+    found = list(islice(characters, first, first + max(count, 1)))
+    if not found:
+        return -1, -1, ""
+    start = found[0].start()
+    return (start, found[-1].end(), "".join(each[0] for each in found)) if count else (start, start, "")
 
 
 def _cell_sources(stored: str) -> dict[int, list[tuple[int, int]]]:
@@ -91,8 +98,8 @@ def _cell_sources(stored: str) -> dict[int, list[tuple[int, int]]]:
 
 def _diff(path: Path, before: bytes, after: bytes) -> bytes:
     old, new = (io.BytesIO(content).readlines() for content in (before, after))  # git ends a line at LF only
-    names = (_quoted(f"{side}/{path.as_posix()}") for side in "ab")
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, *names)
+    old_name, new_name = (_quoted(f"{side}/{path.as_posix()}") for side in "ab")
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, old_name, new_name)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
 

@@ -16,6 +16,7 @@ _SCRIPTS = {
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307"}
 _FONT = re.compile(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox")
 _SILENT = re.compile(r"left|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
+_ENDS_TERM = re.compile(r"[-+=<>,;.)\]}|&]?|\\(?:[lgn]eq?|approx|sim|pm|mp|right|to|q?quad|end.*|[\\|}])")
 _WORD = re.compile(r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|exp|log|ln|lim|min|max|sup|inf|det|arg|dim|gcd|Pr")
 _SPELLINGS = {"|": "‖", "lVert": "‖", "rVert": "‖", "Vert": "‖", "\\": "; ", "prime": "′", "quad": " ", "qquad": " "}
 _SPELLINGS |= {"iff": "⇔", "implies": "⇒", "ne": "≠", "neq": "≠", "top": "⊤", "lvert": "|", "rvert": "|"}
@@ -43,11 +44,7 @@ def to_unicode(latex: str) -> str:
 def _sequence(tokens: deque[str], closer: str | None = None) -> str:
     text = ""
     while tokens and tokens[0] != closer:
-        item = _item(tokens)
-        # Without a gap, what follows 1/2 or x_k would seem to be part of it.
-        if item.endswith(" ") and tokens and tokens[0] in "^_'":
-            item = item.rstrip()
-        text += item
+        text += _item(tokens)
     if tokens:
         tokens.popleft()
     return text
@@ -60,6 +57,7 @@ def _argument(tokens: deque[str]) -> str:
 
 
 def _bracketed(text: str) -> str:
+    text = text.replace("∂ ", "∂")
     return text if _SIMPLE.fullmatch(text) else f"({text})"
 
 
@@ -78,14 +76,15 @@ def _item(tokens: deque[str]) -> str:
 
 
 def _gap(tokens: deque[str]) -> str:
-    return " " if tokens and (tokens[0].isalnum() or tokens[0][1:].isalpha()) else ""
+    """Without one, the y of x_k y would seem to be part of the index."""
+    return " " if tokens and (tokens[0].isalnum() or tokens[0] == "{" or tokens[0][1:].isalpha()) else ""
 
 
 def _command(name: str, tokens: deque[str]) -> str:
     if name in ("frac", "dfrac", "tfrac"):
         quotient = f"{_bracketed(_argument(tokens))}/{_bracketed(_argument(tokens))}"
         following = next((token for token in tokens if not token.isspace()), "")
-        return f"({quotient})" if following in ("^", "(", "\\left", "\\frac") else quotient + _gap(tokens)
+        return quotient if _ENDS_TERM.fullmatch(following) else f"({quotient})"
     if name in ("binom", "dbinom", "tbinom"):
         return f"binom({_argument(tokens)}, {_argument(tokens)})"
     if name == "sqrt":
@@ -102,7 +101,7 @@ def _command(name: str, tokens: deque[str]) -> str:
     if _SILENT.fullmatch(name) or _FONT.fullmatch(name):
         return ""
     if _WORD.fullmatch(name):
-        return f" {name}"
+        return f" {name}{_gap(tokens)}"
     return _SPELLINGS.get(name) or _symbols().get(name) or f"\\{name}" + "".join(_braced_arguments(tokens))
 
 

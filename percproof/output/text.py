@@ -7,8 +7,8 @@ from rich.text import Text
 from percproof.documents.model import Document
 from percproof.outcome import Outcome, below_bar
 from percproof.output import wording
-from percproof.output.underline import GUTTER, excerpt, marked
 from percproof.output.readable import printable
+from percproof.output.underline import GUTTER, excerpt, marked
 from percproof.results import Edit, Result, Verdict
 
 MOST_OPEN_STEPS = 8

@@ -1,0 +1,38 @@
+# Every target sets up .venv first. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+SUBJECTS := perceptron,svm
+BASELINE := tests/demo-baseline.json
+
+.PHONY: demo test lint reports
+
+# Check the bundled notes, and refresh reports/.
+demo: .venv/installed
+	$(BIN)/percproof demo --report reports
+	@echo "Open reports/index.html to read the report."
+
+# The tests, and each claim of the bundled notes as a test of its own.
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto tests
+	$(BIN)/pytest -q --percproof percproof/demo --percproof-with $(SUBJECTS) --percproof-baseline $(BASELINE)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# After a change that is meant to alter a verdict on the bundled notes.
+reports: demo
+	$(BIN)/percproof check percproof/demo --with $(SUBJECTS) --write-baseline $(BASELINE) --format concise
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,104 @@
+"""The verdicts as pytest's cases, in plain data that can be sent to pytest-xdist's workers."""
+
+import os
+from pathlib import Path
+from typing import Literal, TypedDict
+
+import pytest
+
+from percproof import pipeline
+from percproof.baseline import Baseline, apply_baseline
+from percproof.config import Config, find_config
+from percproof.documents.model import Document, Problem
+from percproof.documents.reading import FORMATS
+from percproof.errors import UsageError
+from percproof.outcome import BARS, Outcome
+from percproof.output import text, wording
+from percproof.output.readable import printable
+from percproof.results import Result
+from percproof.subjects.loading import SubjectError
+
+
+class Case(TypedDict):
+    name: str
+    line: int
+    status: Literal["pass", "fail", "skip", "known"]
+    reason: str
+    diagnostic: str
+
+
+class Plan(TypedDict):
+    cases: dict[str, list[Case]]  # by absolute path
+    extra_paths: list[str]  # configured notes that pytest would not visit
+    remarks: list[str]
+
+
+def make_plan(options: pytest.Config) -> Plan:
+    visited = [os.path.relpath(argument.partition("::")[0]) for argument in options.args]
+    paths = [path for path in visited if os.path.isdir(path) or Path(path).suffix.lower() in FORMATS]
+    named = options.args_source == pytest.Config.ArgsSource.ARGS
+    try:
+        config, root = find_config(paths if named else ())
+        if config.paths and not named:
+            paths = list(config.paths)
+        outcome = _check(paths, _with_flags(config, options), root)
+    except (UsageError, SubjectError, OSError) as error:
+        raise pytest.UsageError(f"percproof: {error}") from None
+    extra = [path for path in paths if not any(_within(path, folder) for folder in visited)]
+    return _plan(outcome, extra, paths)
+
+
+def _with_flags(config: Config, options: pytest.Config) -> Config:
+    subjects, fail_on = options.getoption("percproof_with"), options.getoption("percproof_fail_on")
+    if fail_on not in (None, *BARS):
+        raise UsageError(f"--percproof-fail-on must be one of {', '.join(BARS)}")
+    baseline = options.getoption("percproof_baseline")
+    return config.overridden(subjects=subjects and tuple(subjects.split(",")), fail_on=fail_on, baseline=baseline)
+
+
+def _check(paths: list[str], config: Config, root: Path) -> Outcome:
+    baseline = Baseline.read(Path(config.baseline)) if config.baseline else None
+    report = pipeline.check_paths(paths, config.settings(root))
+    return apply_baseline(report, config.fail_on, baseline)
+
+
+def _plan(outcome: Outcome, extra_paths: list[str], paths: list[str]) -> Plan:
+    cases = {
+        os.path.abspath(file.document.path): [
+            _claim(outcome, step, file.document)
+            for step in file.results
+            if step.source == "text" and step.verdict != "given"
+        ]
+        for file in outcome.report.files
+    }
+    remarks = []
+    for problem in outcome.report.problems:
+        if problem.severity != "error":
+            remarks.append(wording.problem_line(problem))
+        elif os.path.isfile(problem.path) and any(_within(problem.path, path) for path in paths):
+            cases.setdefault(os.path.abspath(problem.path), []).append(_problem(problem))
+        else:
+            raise pytest.UsageError(wording.problem_line(problem))
+    return {"cases": cases, "extra_paths": extra_paths, "remarks": remarks}
+
+
+def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
+    name = printable(f"{Path(step.path).name}:{wording.place_in_file(step).replace(' ', '')}")
+    reason = "; ".join([f"{step.verdict}: {wording.summary(step)}", *([printable(step.hint)] if step.hint else [])])
+    case = Case(name=name, line=step.line, status="skip", reason=reason, diagnostic="")
+    if step.verdict in ("proved", "tested"):
+        case["status"] = "pass"
+    elif outcome.fails(step) or step.id in outcome.known:
+        case["status"] = "fail" if outcome.fails(step) else "known"
+        case["diagnostic"] = "\n".join(line.plain for line in text.diagnostic(step, document))
+    return case
+
+
+def _problem(problem: Problem) -> Case:
+    line = problem.position.line if problem.position else 1
+    name = printable(f"{Path(problem.path).name}:{line}:error")
+    return Case(name=name, line=line, status="fail", reason="", diagnostic=wording.problem_line(problem))
+
+
+def _within(path: str, folder: str) -> bool:
+    return Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))
