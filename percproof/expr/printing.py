@@ -42,8 +42,13 @@ _CONNECTIVES = {
 _COMMANDS = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log det gcd max min arg zeta"
 _NAMES = {
     **{name: f"\\{name}" for name in _COMMANDS.split()},
-    **{"gamma": r"\Gamma", "digamma": r"\psi", "beta": "B", "indicator": r"\mathbb{1}"},
-    **{"trace": r"\operatorname{tr}", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}"},
+    "gamma": r"\Gamma",
+    "digamma": r"\psi",
+    "beta": "B",
+    "indicator": r"\mathbb{1}",
+    "trace": r"\operatorname{tr}",
+    "re": r"\operatorname{Re}",
+    "im": r"\operatorname{Im}",
 }
 _FENCES = {
     "abs": ("|", "|"),

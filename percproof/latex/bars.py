@@ -6,8 +6,9 @@ from percproof.latex.tokens import Token
 from percproof.latex.vocabulary import BRACKETS, NAMES
 
 OPERATORS = frozenset({"plus", "times", "sign"})
-_BREAKS = frozenset({"sign", "logic", "comma", "colon", "mid", "row", "cell"})
-_BEFORE_OPERAND = OPERATORS | _BREAKS | {"bar", "lbar", "big", "integral", "gap", "text", "stop"}
+_BARS = frozenset({"bar", "lbar", "rbar", "mid"})
+_BREAKS = frozenset({"sign", "logic", "comma", "colon", "row", "cell"})
+_BEFORE_OPERAND = OPERATORS | _BREAKS | {"bar", "lbar", "mid", "big", "integral", "gap", "text", "stop"}
 
 
 def last_base(tokens: Sequence[Token]) -> Token | None:
@@ -22,12 +23,12 @@ def ends_operand(tokens: Sequence[Token]) -> bool:
 
 def pair_bars(tokens: list[Token]) -> tuple[Token, ...]:
     """A bar closes the open one if an operand has just ended. One that finds no partner means "given"."""
-    if not any(token.kind in ("bar", "lbar", "rbar") for token in tokens):
+    if not any(token.kind in _BARS for token in tokens):
         return tuple(tokens)
     result: list[Token] = []
     opened: list[int] = []
     for position, token in enumerate(tokens):
-        if token.kind not in ("bar", "lbar", "rbar"):
+        if token.kind not in _BARS:
             if token.kind in _BREAKS:
                 opened.clear()
             result.append(token)
@@ -38,6 +39,9 @@ def pair_bars(tokens: list[Token]) -> tuple[Token, ...]:
             result[first:] = [_enclosed(result[first], tuple(result[first + 1 :]), token)]
         elif token.text == "|" and position + 1 < len(tokens) and tokens[position + 1].kind == "script":
             result.append(token._replace(kind="evaluate"))
+        elif token.kind == "mid":
+            opened.clear()
+            result.append(token)
         else:
             opened.append(len(result))
             result.append(token)
@@ -58,7 +62,7 @@ def _enclosed(opener: Token, inner: tuple[Token, ...], closer: Token) -> Token:
 def _separators(tokens: list[Token]) -> tuple[Token, ...]:
     result: list[Token] = []
     for token in tokens:
-        if token.kind == "bar" and token.text == "|" and result and result[-1][:2] == ("mid", "|"):
+        if token.kind in ("bar", "mid") and result and result[-1][:2] == ("mid", token.text):
             result[-1] = Token("mid", r"\|", result[-1].start, token.end)
         else:
             result.append(token._replace(kind="mid") if token.kind == "bar" else token)

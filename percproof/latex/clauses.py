@@ -9,6 +9,7 @@ from percproof.latex.tokens import Token
 from percproof.latex.vocabulary import BIG_WORDS, CASES, CONNECTIVES, LAYOUTS, MATRICES
 
 _SEPARATORS = frozenset({"comma", "colon", "logic", "gap", "cell", "row", "text", "stop", "end-mark"})
+_SPACES = ("cell", "gap")
 _WEAK_LEADS = ("", ";", ",", ":", "\\\\")  # each outranks those before it
 _ARROWS = (r"\Rightarrow", r"\Leftarrow", r"\Leftrightarrow")
 _TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "cases"})
@@ -52,7 +53,7 @@ def _flattened(tokens: Sequence[Token], layout: str) -> Iterator[Token]:
             yield from token.inner[1:]
         else:
             yield token._replace(text=layout) if token.kind == "row" else token
-        before = before if token.kind in ("gap", "cell") else token
+        before = before if token.kind in _SPACES else token
 
 
 def _is_system(environment: Token, before: Token) -> bool:
@@ -63,13 +64,15 @@ def _is_system(environment: Token, before: Token) -> bool:
 def _with_names(row: Sequence[Token]) -> list[Token]:
     r"""Prose that is an operand, as in `\text{total cost} = 3`, is a name."""
     result = list(row)
-    solid = [position for position, token in enumerate(row) if token.kind not in ("cell", "gap")]
+    solid = [position for position, token in enumerate(row) if token.kind not in _SPACES]
     padded = [_EDGE, *(row[position] for position in solid), _EDGE]
     for position, before, token, after in zip(solid, padded, padded[1:], padded[2:], strict=False):
         if token.kind != "text":
             continue
         remark = token.text[0] in "([" or token.text.split()[0].lower().rstrip(",:") in CONNECTIVES
         operated_on = after.kind in ("sign", "times", "script") or after.text == "+"
+        if token.text.isascii() and " " not in token.text:
+            operated_on |= after.text == "()" or (after.text == "-" and before.kind == "num")
         if before.kind in OPERATORS or before.text == r"\#" or (operated_on and not remark):
             result[position] = token._replace(kind="word")
     return result
@@ -102,14 +105,24 @@ class _Splitter:
         self.part("\\\\")
         if self.main and self.continues(self.main, row, layout in _TABLES):
             self.current = self.main
+            row = _without_repeat(row, self.main.tokens[-1])
         else:
             self.main = None
             self.indented = row[0].kind == "cell"
+        last_sign = max((position for position, token in enumerate(row) if token.kind == "sign"), default=0)
+        space: list[Token] = []
         cells = 0
         for position, token in enumerate(row):
-            cells += token.kind == "cell"
+            if token.kind in _SPACES:
+                space.append(token)
+                cells += token.kind == "cell"
+                continue
+            between_columns = layout not in _TABLES and cells % 2 == 0 and any(mark.kind == "cell" for mark in space)
+            if 0 < len(space) < position and self.is_parted(space, token, between_columns, position < last_sign):
+                self.part(";")
+            space = []
             if token.kind in _SEPARATORS:
-                self.separate(token, row[position + 1 : position + 4], layout not in _TABLES and cells % 2 == 0)
+                self.separate(token, row[position + 1] if position + 1 < len(row) else _EDGE)
             elif token.text == r"\mod" and r"\equiv" in self.current.signs:
                 self.part(r"\pmod", token)
             else:
@@ -136,7 +149,7 @@ class _Splitter:
         return row[cut:] if last.kind in ("text", "colon") or last.text in (r"\to", r"\Rightarrow") else row
 
     def continues(self, main: Draft, row: list[Token], table: bool) -> bool:
-        first = next((token for token in row if token.kind not in ("cell", "gap")), _EDGE)
+        first = next((token for token in row if token.kind not in _SPACES), _EDGE)
         if first.kind in ("sign", "times") or _awaits_operand(main.tokens):
             return first.kind not in ("text", "logic")
         if first.kind != "plus" or self.current.lead not in _WEAK_LEADS:
@@ -146,24 +159,34 @@ class _Splitter:
             return True
         return not table and (first.text == "+" or (row[0].kind == "cell" and not self.indented))
 
-    def separate(self, token: Token, following: list[Token], between_columns: bool) -> None:
-        after = following[0] if following else _EDGE
+    def separate(self, token: Token, after: Token) -> None:
         match token.kind:
             case "text":
                 self.part("", token)
             case "logic" | "colon" | "comma":
                 self.part(token.text, token)
-            case "stop" | "end-mark" if after.kind not in _SEPARATORS:
-                self.current.tokens.append(token)
-            case "stop" | "end-mark":
+            case _ if after.kind in _SEPARATORS:
                 self.part(";")
-            case _ if self.current.tokens and not _awaits_operand(self.current.tokens):
-                after = next((token for token in following if token.kind not in ("cell", "gap")), _EDGE)
-                wide = token.kind == "gap" or between_columns
-                new_column = between_columns and following[:1] != [after] and after.kind == "sign"
-                starts_anew = self.current.signs and ((wide and after.text == "-") or new_column)
-                if after.kind not in OPERATORS or starts_anew:
-                    self.part(";")
+            case _ if token.kind != "stop" or after.kind != "sign":
+                self.current.tokens.append(token)  # it ends nothing, so its side is unread
+
+    def is_parted(self, space: list[Token], after: Token, between_columns: bool, sign_ahead: bool) -> bool:
+        """Whether a stretch of wide spaces and & ends the current clause."""
+        current = self.current
+        if not current.tokens or _awaits_operand(current.tokens):
+            return False
+        if after.kind not in OPERATORS:
+            return bool(current.signs) or "dots" not in (after.kind, current.tokens[-1].kind)
+        if after.kind == "sign":
+            return bool(current.signs) and between_columns and len(space) > 1
+        wide = between_columns or any(token.kind == "gap" for token in space)
+        return bool(current.signs) and wide and sign_ahead and after.text == "-"
+
+
+def _without_repeat(row: list[Token], last: Token) -> list[Token]:
+    """A row may begin by repeating the operator that ended the one before."""
+    first = next((token for token in row if token.kind not in _SPACES), _EDGE)
+    return [token for token in row if token is not first] if first.kind in OPERATORS and first[:2] == last[:2] else row
 
 
 def _awaits_operand(tokens: Sequence[Token]) -> bool:

@@ -363,6 +363,8 @@ class _Enclosure:
         return self.listed(self.without_layout(tokens)) if tokens else NONE
 
     def case(self, row: Tokens) -> Expr:
+        if len(row) == 1 and row[0][:2] == ("environment", "matrix") and len(split(row[0].inner, "row")[0]) == 1:
+            row = _trimmed(row[0].inner) or row  # as equation editors write it
         kinds = [token.kind for token in row]
         parting = ("cell",) if "cell" in kinds else ("comma", "gap", "text")
         cut = next((position for position, kind in enumerate(kinds) if position and kind in parting), None)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import NamedTuple
 
 from percproof.latex import vocabulary
@@ -31,6 +32,7 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(
     rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{[^{{}}]*\}})
     |(?P<skip>\s+|\\\s|\\$|(?<![0-9])%[^\n]*|\\[mh]?(?:kern|skip)\s*-?[0-9.]+\s*[a-z]{{2}})
+    |(?P<scientific>(?<![_^])(?:(?:1|[0-9]\.[0-9]+)e-|[0-9](?:\.[0-9]+)?e(?:-0)?)[0-9]{{1,2}}(?![0-9^]))
     |(?P<num>[0-9]{{1,3}}(?:(?:\\[, ]|\{{,\}}|,\\!)[0-9]{{3}}(?![0-9]))+(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+)
     |(?P<letters>[A-Za-z]+)
     |(?P<dots>\.\.\.+|\\cdot\s*\\cdot\s*\\cdot(?![a-z]))
@@ -49,6 +51,7 @@ _UPRIGHT = re.compile(r"\*?\s*\{((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SWITCHED = re.compile(r"((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SPACING = re.compile(r"(?:\\[ ,;:!]|\\q?quad|[~\s])+")
 _EMBEDDED = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
+_NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\%)*|[][()]")
 _CALLED = re.compile(r"\s*(?:\\left\s*)?\(")
 _ENDS_IN_NAME = re.compile(r"(?:arc)?(?:sin|cos|tan)h?$|(?:exp|log|ln)$")
 _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
@@ -83,6 +86,8 @@ class _Lexer:
                 self._letters(text, start, end)
             case "num":
                 self.add("num", re.sub(r"[^0-9.]", "", text), start, end)
+            case "scientific":
+                self.add("num", f"{Decimal(text):f}", start, end)
             case "gap" | "dots" | "row" as kind:
                 self.add(kind, {"gap": r"\quad", "dots": "...", "row": r"\\"}[kind], start, end)
             case "cjk":
@@ -121,7 +126,8 @@ class _Lexer:
             first, end = self._argument(end)
             self._text(text, start, first, end)
         elif text in vocabulary.INVISIBLE_WITH_ARGUMENT:
-            end = self._argument(end)[1]
+            for _ in range(2 if text == r"\rule" else 1):
+                end = self._argument(end)[1]
         elif text in (r"\iint", r"\iiint"):
             self.tokens += [Token("integral", r"\int", start, end)] * text.count("i")
         elif text not in vocabulary.INVISIBLE:
@@ -170,7 +176,7 @@ class _Lexer:
     def _prose(self, command: str, first: int, last: int, start: int, end: int) -> None:
         content = _SPACING.sub(" ", self.tex[first:last])
         words = content.strip()
-        if not any(map(str.isalpha, words)) and "\\" not in words.replace(r"\%", ""):
+        if _NO_WORDS.fullmatch(words):
             self.scan(first, last)
         elif len(words) == 1 and words.isascii() and (content == words or words == "d"):
             self.add("letter", rf"\mathbf{{{words}}}" if command == r"\textbf" else words, start, end)

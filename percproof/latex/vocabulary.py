@@ -34,7 +34,8 @@ _SPELLINGS = {
         \to \rightarrow \longrightarrow -> → ⟶  \leftarrow \gets \longleftarrow ←  \mapsto \longmapsto ↦
         \uparrow \nearrow ↑  \downarrow \searrow ↓  \succ ≻  \succeq ⪰  \prec ≺  \preceq ⪯
         \lesssim  \gtrsim  \nmid""",
-    "logic": r"""\Rightarrow \Longrightarrow \implies \therefore => ⇒ ⟹ ∴  \Leftarrow \Longleftarrow \impliedby ⇐ ⟸
+    "logic": r"""\Rightarrow \Longrightarrow \implies \therefore \Downarrow => ⇒ ⟹ ∴
+        \Leftarrow \Longleftarrow \impliedby ⇐ ⟸
         \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow <=> ⇔ ⟺ ↔
         \forall ∀  \exists ∃  \pmod""",
     "plus": r"+  -  +- \pm ±  -+ \mp ∓",
@@ -61,7 +62,7 @@ _SPELLINGS = {
     "over": r"\over  \choose",
     "end-mark": r"\square \blacksquare \Box \qed \qedhere \checkmark □ ∎",
     "letter": r"""\infty ∞  \partial ∂  \nabla ∇  \ell ℓ  \hbar ℏ  \top \intercal ⊤  \dagger \dag †  \Delta ∆  \mu µ
-        \emptyset \varnothing ∅  \phi ϕ  \epsilon ϵ  \lambda λ  \Lambda Λ  \angle ∠  d \dd
+        \emptyset \varnothing ∅  \phi ϕ  \epsilon ϵ  \angle ∠  d \dd
         \mathbb{R} \R \Reals  \mathbb{N} \N  \mathbb{Z} \Z""",
     "text": r"\because ∵",
     "font": r"""\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vb  \mathbb \mathds \mathbbm \Bbb  \mathcal
@@ -93,7 +94,8 @@ _INVISIBLE = r"""\, \; \: \! \> \/ ~ $ \displaystyle \textstyle \scriptstyle \sc
     \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \allowbreak \nobreak \relax
     \displaybreak \pause \qty \xspace \protect"""
 INVISIBLE = frozenset(_INVISIBLE.split())
-_HIDING = r"\label \tag \color \textcolor \colorbox \phantom \hphantom \vphantom \vspace \cline \require \mspace"
+_HIDING = r"""\label \tag \color \textcolor \colorbox \class \phantom \hphantom \vphantom \vspace \mspace \cline \rule
+    \require"""
 INVISIBLE_WITH_ARGUMENT = frozenset(_HIDING.split())
 _TEXT = r"\text \textrm \textit \textbf \textsf \texttt \textnormal \textup \textsc \emph \mbox \hbox \intertext"
 TEXT_COMMANDS = frozenset(_TEXT.split())
