@@ -1,0 +1,176 @@
+"""The perceptron convergence theorem, from its lemmas."""
+
+from fractions import Fraction
+from functools import cache
+
+from percproof.subjects import Finding
+from percproof.subjects.perceptron import terms
+from percproof.subjects.perceptron.linear import (
+    dot,
+    fields,
+)
+from percproof.subjects.perceptron.theorems.findings import (
+    Step,
+    Topic,
+    argued,
+    certified,
+    checked,
+    conditional,
+    proved,
+    tested,
+)
+from percproof.subjects.perceptron.theorems.proofs import given, lemma
+from percproof.subjects.perceptron.theorems.samples import (
+    optimal_margin_squared,
+    run_rule,
+    runs,
+)
+from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
+
+TOPIC = Topic()
+
+SOLVED_WITH_CVXPY = 3
+
+
+@cache
+def _bound_from_lemmas() -> tuple[Step, ...]:
+    """With u a solution of length 1: `along` is w.u, `square` is |w|^2, and `d` is the least x.u."""
+    return (
+        argued(r"Let $u$ be a solution of length 1 with margin $D > 0$. At $w = 0$, $M = 0$, the next two bounds hold"),
+        lemma(
+            r"An update adds $\eta x \cdot u \geq \eta D$ to $w \cdot u$, so it keeps $w \cdot u \geq \eta M D$",
+            lambda along, xu, eta, m, d: given(eta > 0, xu >= d, along >= eta * m * d).then(
+                along + eta * xu >= eta * (m + 1) * d
+            ),
+        ),
+        lemma(
+            r"It has $\|x\|^2 = N$ and $w \cdot x \leq N\kappa$, so it keeps $\|w\|^2 \leq MN\eta(\eta + 2\kappa)$",
+            lambda square, wx, eta, kappa, m, n: given(
+                eta > 0, wx <= n * kappa, square <= m * n * eta * (eta + 2 * kappa)
+            ).then(square + 2 * eta * wx + eta * eta * n <= (m + 1) * n * eta * (eta + 2 * kappa)),
+        ),
+        lemma(
+            r"As $\|w - (w \cdot u)u\|^2 \geq 0$, the first bound gives $(\eta M D)^2 \leq \|w\|^2$",
+            lambda along, square, least: given(least >= 0, along >= least, square - along * along >= 0).then(
+                least * least <= square
+            ),
+        ),
+        lemma(
+            r"With the second, $M D^2 \eta \leq N(\eta + 2\kappa)$",
+            lambda eta, kappa, m, n, d: given(
+                eta > 0, m > 0, (eta * m * d) * (eta * m * d) <= m * n * eta * (eta + 2 * kappa)
+            ).then(m * d * d * eta <= n * (eta + 2 * kappa)),
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"If a solution exists, the rule that updates whenever $w \cdot x \leq N\kappa$, from $w = 0$, stops after "
+    r"finitely many updates, and then $w \cdot x > N\kappa$ for every pattern.",
+    "rule|algorithm|规则|算法",
+    "finite|有限",
+    "solution|converg|解|收敛",
+)
+def convergence_theorem() -> Finding:
+    patterns = [[1]]
+    idle, short = (train(patterns, 1, kappa, on_ties=False) for kappa in (0, 1))
+    start, stop = (min(fields(patterns, weights_after(patterns, 1, updates))) for updates in (idle, short))
+    return conditional(
+        rf"The number of updates is always finite. But with $\Theta(0) = 0$, $\kappa = 0$ and $w = 0$ the rule never "
+        rf"starts: it makes {len(idle)} updates and leaves $w \cdot x = {start}$, which is no solution.",
+        *_bound_from_lemmas(),
+        checked(
+            r"With updates on ties, every run ends with $w \cdot x > N\kappa$",
+            (min(fields(run.patterns, run.path[-1])) > run.goal for run in runs()),
+        ),
+        certified("Without them, the rule does not start on $x = (1)$", not idle and start <= 0),
+        certified(rf"With $\kappa = 1$ it stops at $w \cdot x = {stop}$, which is not above $N\kappa$", stop <= 1),
+        condition=r"a pattern with $w \cdot x = N\kappa$ is updated too, so $\Theta(0) = 1$",
+        witness={"x": patterns[0], "w": 0, r"\kappa": 0, r"\eta": 1},
+    )
+
+
+@TOPIC.theorem(
+    r"The projection of a solution on $w$ grows at least as $\sqrt{M}$, by the lower bound on $w \cdot w^*$ "
+    r"together with the upper bound on $\|w\|$.",
+    terms.PROJECTION,
+    "contradict|diverg|impossib|without (?:bound|limit)|矛盾|发散",
+)
+def contradiction_from_176() -> Finding:
+    patterns, best = [[1]], [1]
+    few, many = (run_rule(patterns, Fraction(1), Fraction(kappa)) for kappa in (9, 99))
+    before, after = (Fraction(dot(run.path[-1], best)) / abs(run.path[-1][0]) for run in (few, many))
+    m = len(many.updates)
+    return conditional(
+        rf"That $w \cdot w^*$ grows with $M$ is not enough, since $\|w\|$ may grow as fast. In runs of "
+        f"{len(few.updates)} and {m} updates, the projection is {before} and {after}.",
+        *_bound_from_lemmas(),
+        certified(
+            "The inner product reaches $M$, and the projection stays put",
+            dot(many.path[-1], best) >= m and before == after,
+        ),
+        condition=r"the bound $\|w\|^2 \leq MN\eta(\eta + 2\kappa)$ is established first",
+        witness={"x": patterns[0], "w^*": best, r"\eta": many.eta, r"\kappa": many.kappa, "M": m},
+    )
+
+
+@TOPIC.theorem(
+    r"A pattern that the margin rule updates has $w \cdot x \leq N\kappa$ at that moment.",
+    rf"\\cdot[^$]*{terms.AT_MOST}{terms.N_KAPPA}",
+)
+def update_implies_small_wx() -> Finding:
+    moments = [(run, w, number) for run in runs() for w, number in zip(run.path, run.updates, strict=False)]
+    return tested(
+        f"It held at each of the {len(moments)} updates of {len(runs())} runs.",
+        checked(
+            "The field is within the bound", (dot(w, run.patterns[number]) <= run.goal for run, w, number in moments)
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"From $w = 0$, on separable patterns with entries $\pm 1$, the margin rule makes "
+    r"$M \leq N(1 + 2\kappa/\eta)/D_{\max}^2$ updates.",
+    terms.letter("M") + terms.AT_MOST,
+    terms.D_MAX,
+)
+def update_count_bound() -> Finding:
+    from percproof.engines.convex import hard_margin
+
+    hardest = sorted(runs(), key=lambda run: run.margin_squared)[:SOLVED_WITH_CVXPY]
+    closest = max(len(run.updates) / run.bound for run in runs())
+    return proved(
+        f"The bound follows from its lemmas. In {len(runs())} runs, the largest ratio of $M$ to the "
+        f"bound is {closest}.",
+        *_bound_from_lemmas(),
+        argued(r"That holds for every solution $u$, and the optimal one has $D = D_{\max}$"),
+        checked("Real runs keep to the bound", (len(run.updates) <= run.bound for run in runs())),
+        checked(
+            r"For the smallest margins, cvxpy finds the same $D_{\max}$, certified exactly",
+            (hard_margin(run.patterns) == optimal_weights(run.patterns) for run in hardest),
+            "cvxpy",
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"The bound on the number of updates depends on the patterns only through $D_{\max}$, and a further pattern "
+    r"never raises $D_{\max}$.",
+    terms.D_MAX,
+    terms.letter("p"),
+)
+def bound_free_of_p() -> Finding:
+    pairs = [(optimal_margin_squared(run.patterns[:-1]), run.margin_squared) for run in runs() if run.patterns[1:]]
+    lowered = sum(after < before for before, after in pairs)
+    return proved(
+        rf"More patterns can only raise the bound. The last pattern lowered $D_{{\max}}$ in {lowered} of {len(pairs)} "
+        "problems, and left it alone in the rest.",
+        lemma(
+            "For any $w$, the new $D$ is the lesser of the old $D$ and the new pattern's, so at most "
+            r"the old $D_{\max}$",
+            lambda old, added, new, best: given(
+                (new - old) * (new - added) == 0, 2 * new <= old + added, old <= best
+            ).then(new <= best),
+        ),
+        checked("Exact optima agree", (after <= before for before, after in pairs)),
+    )

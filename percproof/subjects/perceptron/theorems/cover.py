@@ -1,0 +1,323 @@
+"""Cover's count of dichotomies: the recursion, and the closed form."""
+
+import math
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from random import Random
+from typing import Any
+
+from percproof.subjects import Finding
+from percproof.subjects.perceptron import terms
+from percproof.subjects.perceptron.counting import Labelling, cover, dichotomies, separable_labellings
+from percproof.subjects.perceptron.linear import (
+    Rows,
+    dot,
+    fields,
+    null_space,
+    signed,
+)
+from percproof.subjects.perceptron.theorems.findings import (
+    ENOUGH_CASES,
+    Step,
+    Topic,
+    argued,
+    certified,
+    checked,
+    conditional,
+    proved,
+    show,
+    tested,
+)
+from percproof.subjects.perceptron.theorems.proofs import given, identity, lemma, matrix_identity
+from percproof.subjects.perceptron.theorems.samples import (
+    integer_rows,
+    moved,
+)
+from percproof.subjects.perceptron.training import optimal_weights
+from percproof.subjects.perceptron.units import (
+    sign,
+)
+
+TOPIC = Topic()
+
+SMALL_SIZES = list(product(range(1, 8), range(1, 5)))
+
+
+@cache
+def _point_sets() -> list[tuple[Rows, set[Labelling]]]:
+    """Drawn points in general position, with their separable labellings."""
+    rng, found = Random(0), list[tuple[Rows, set[Labelling]]]()
+    while len(found) < ENOUGH_CASES:
+        points = integer_rows(rng, rng.randint(2, 5), rng.randint(2, 3), 20)
+        with suppress(ValueError):
+            found.append((points, separable_labellings(points)))
+    return found
+
+
+@cache
+def _extensions() -> list[tuple[Rows, set[Labelling], set[Labelling], set[Labelling]]]:
+    """Points; the dichotomies of them all; those of all but the last; and those of a plane through the last."""
+    found = []
+    for points, labellings in _point_sets()[:25]:
+        *old, new = points
+        plane = null_space([new], len(new))
+        found.append(
+            (points, labellings, separable_labellings(old), separable_labellings([fields(plane, x) for x in old]))
+        )
+    return found
+
+
+@TOPIC.theorem(
+    "All sets of $p$ points in general position in $N$ dimensions have the same number of dichotomies, random or not.",
+    terms.GENERAL_POSITION,
+    terms.RANDOM,
+)
+def general_position_suffices() -> Finding:
+    return tested(
+        r"Drawn points give the same counts as the points $(1, t, t^2, \dots)$ for $t = 0, 1, 2, \dots$",
+        checked(
+            "The lists of separable labellings are equally long",
+            (len(labellings) == dichotomies(len(points), len(points[0])) for points, labellings in _point_sets()),
+        ),
+    )
+
+
+@TOPIC.theorem(
+    "Two distinct points of the plane are linearly independent exactly when the line through them misses the origin.",
+    terms.INDEPENDENT,
+    terms.ORIGIN,
+    r"\bline\b|[连直]线",
+)
+def independence_in_plane() -> Finding:
+    def sides(m: Any, a: Any, b: Any, c: Any, d: Any, t: Any) -> tuple[Any, Any]:
+        along = moved((c, d), -1, (a, b))
+        point = moved((a, b), t, along)
+        return dot(along, along) * dot(point, point), (a * d - b * c) ** 2 + dot(point, along) ** 2
+
+    return proved(
+        r"The line's distance from the origin is $|\det(P, Q)|/\|Q - P\|$.",
+        identity(r"A point $R$ of the line has $\|Q - P\|^2\|R\|^2 = \det(P, Q)^2 + (R \cdot (Q - P))^2$", sides),
+        argued("The last term is 0 at one point of the line, so the line has $R = 0$ just when the determinant is 0"),
+    )
+
+
+@cache
+def _new_point() -> tuple[Step, ...]:
+    return (
+        lemma(
+            "If two planes for a dichotomy put the new point on opposite sides, a mixture of them passes through it "
+            "and keeps each old point on its side",
+            lambda old1, old2, new1, new2: given(old1 > 0, old2 > 0, new1 > 0, new2 < 0).then(
+                new1 * new2 - new2 * new1 == 0, new1 * old2 - new2 * old1 > 0
+            ),
+        ),
+        lemma(
+            "A plane through the new point can be tilted either way, by so little that no old point changes side",
+            lambda old, tilt: given(old > 0, tilt * tilt < old * old).then(old + tilt > 0, old - tilt > 0),
+        ),
+        checked(
+            "In drawn sets, just the dichotomies of a plane through the new point extend in both ways",
+            (
+                sum((*labels, side) in extended for side in (1, -1)) == 1 + (labels in through)
+                for _, extended, before, through in _extensions()
+                for labels in sorted(before)
+            ),
+        ),
+    )
+
+
+@cache
+def _projection() -> tuple[Step, ...]:
+    return (
+        matrix_identity(
+            r"Moving a point by a multiple $v$ of $P$ changes its field by $w \cdot v$, which is 0 "
+            "for a plane through $P$",
+            lambda w, d, v: (w.T @ (d - v), w.T @ d - w.T @ v),
+        ),
+        argued(
+            "So those planes divide the points as they divide their projections orthogonal to $P$. "
+            "Any $N - 1$ of these "
+            "are independent, because the points were so together with $P$"
+        ),
+        checked(
+            "In drawn sets, planes through the last point give $C(p, N - 1)$ dichotomies of the others",
+            (len(through) == dichotomies(len(points) - 1, len(points[0]) - 1) for points, *_, through in _extensions()),
+        ),
+    )
+
+
+@TOPIC.theorem(
+    "When a point is added in general position, a dichotomy extends in two ways if its plane can pass through the new "
+    "point, and in one way if not. So $C(p + 1, N) = C(p, N) + D$, where $D$ counts the first kind.",
+    r"C\(p\s*\+\s*1,\s*N\)",
+)
+def new_point_cases() -> Finding:
+    return proved(
+        "The weights for one dichotomy form an open convex cone, and that is all the proof needs.", *_new_point()
+    )
+
+
+@TOPIC.theorem(
+    "For points in general position, planes through the origin and one further point give $C(p, N - 1)$ dichotomies "
+    "of $p$ points.",
+    r"C\(p,\s*N\s*-\s*1\)",
+)
+def constrained_count() -> Finding:
+    return proved("Passing through the further point costs the plane exactly one dimension.", *_projection())
+
+
+@TOPIC.theorem(
+    "Planes through the origin and $P$ give the same dichotomies as planes through the origin do for the points "
+    "projected orthogonally to $P$.",
+    terms.PROJECTION,
+    r"N\s*-\s*1",
+)
+def projection_argument() -> Finding:
+    def realised(points: Rows, labels: Labelling) -> bool:
+        *old, new = points
+        w = optimal_weights(signed([moved(x, Fraction(-dot(x, new), dot(new, new)), new) for x in old], labels))
+        return w is not None and dot(w, new) == 0 and tuple(map(sign, fields(old, w))) == labels
+
+    return proved(
+        "A plane through $P$ cannot tell a point from its projection.",
+        *_projection(),
+        checked(
+            "The optimal plane for the projections passes through $P$ and divides the points themselves",
+            (
+                realised(points, labels) == (labels in through)
+                for points, _, before, through in _extensions()[:6]
+                for labels in sorted(before)
+            ),
+        ),
+    )
+
+
+@cache
+def _one_point() -> tuple[Step, ...]:
+    return (
+        lemma(
+            r"For one point $\xi \neq 0$ and either label, $w = \zeta\xi$ gives the field "
+            r"$\zeta\|\xi\|^2$, of the right sign",
+            lambda zeta, xx: given(zeta * zeta == 1, xx > 0).then(zeta * (zeta * xx) > 0),
+        ),
+        checked("Listing the labellings of one point gives 2", (dichotomies(1, n) == 2 for n in range(1, 11))),
+    )
+
+
+@TOPIC.theorem(r"$C(1, N) = 2$ for every $N \geq 1$.", r"C\(1,\s*N\)\s*=\s*2")
+def one_point_two_labels() -> Finding:
+    return proved(
+        r"One point can take either label. For $N \leq 0$ there is no plane, and the count is taken as 0.",
+        *_one_point(),
+    )
+
+
+@TOPIC.theorem(
+    r"In $C(p, N) = \sum_j \binom{p-1}{j} C(1, N - j)$, the factor $C(1, N - j)$ is 2 for $j < N$, "
+    r"and 0 for $j \geq N$.",
+    r"C\(1,\s*N\s*-\s*[a-z]\)\s*=\s*2",
+)
+def every_base_term_two() -> Finding:
+    def unrolled(p: int, n: int) -> int:
+        return sum(math.comb(p - 1, j) * dichotomies(1, n - j) for j in range(p))
+
+    p, n = 4, 2
+    careless, count = 2 * sum(math.comb(p - 1, j) for j in range(p)), dichotomies(p, n)
+    return conditional(
+        f"With every factor taken as 2, $C({p}, {n})$ would be {careless}. There are {count} dichotomies.",
+        checked(
+            "With the zeros, the sum is the true count", (unrolled(*size) == dichotomies(*size) for size in SMALL_SIZES)
+        ),
+        certified("Without them it is not", careless != count),
+        condition="$j < N$; the later terms are 0",
+        witness={"p": p, "N": n},
+    )
+
+
+def _choose(m: Any, n: Any, k: Any) -> Any:
+    return m.gamma(n + 1) / (m.gamma(k + 1) * m.gamma(n - k + 1))
+
+
+@cache
+def _closed_form() -> tuple[Step, ...]:
+    """F is the closed form. In the lemma, `after` is F(p+1, N), `same` is F(p, N) and `lower` is F(p, N-1)."""
+    return (
+        argued(r"So $C(p + 1, N) = C(p, N) + C(p, N - 1)$. Let $F(p, N) = 2\sum_{i<N}\binom{p-1}{i}$"),
+        identity(
+            r"Pascal's rule: $\binom{p}{N} = \binom{p-1}{N} + \binom{p-1}{N-1}$",
+            lambda m, p, n: (_choose(m, p, n), _choose(m, p - 1, n) + _choose(m, p - 1, n - 1)),
+        ),
+        lemma(
+            "$F$ obeys the same recursion at $N = 0$, where all is 0, and by Pascal's rule at "
+            "$N + 1$ if it does at $N$",
+            lambda after, same, lower, top, left, right: given(after == same + lower, top == left + right).then(
+                after + 2 * top == (same + 2 * left) + (lower + 2 * right)
+            ),
+        ),
+        argued("$F$ and $C$ agree at $p = 1$ and at $N = 0$, so by induction on $p$ they agree everywhere"),
+        checked(
+            "Listing the separable labellings gives $F$", (dichotomies(*size) == cover(*size) for size in SMALL_SIZES)
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"A plane through the origin separates $C(p, N) = 2\sum_{i=0}^{N-1}\binom{p-1}{i}$ labellings of $p$ points in "
+    "general position.",
+    rf"{terms.COUNT}\s*&?=\s*2\s*\\sum|Cover's (?:\w+ ){{0,2}}(?:formula|theorem)",
+)
+def cover_formula() -> Finding:
+    return proved(
+        "The closed form follows from the recursion by induction, for all $p$ and $N$.",
+        *_one_point(),
+        *_new_point(),
+        *_projection(),
+        *_closed_form(),
+    )
+
+
+@cache
+def half_of_the_row() -> tuple[Step, ...]:
+    return (
+        argued(
+            r"By Cover's formula, $C(2N, N)$ is twice the sum of the first $N$ of the $2N$ numbers $\binom{2N-1}{i}$"
+        ),
+        identity(
+            r"$\binom{2N-1}{i} = \binom{2N-1}{2N-1-i}$ pairs these with the last $N$",
+            lambda m, n, i: (_choose(m, 2 * n - 1, i), _choose(m, 2 * n - 1, 2 * n - 1 - i)),
+        ),
+        argued("So it is the sum of the whole row, which is $2^{2N-1}$ by the binomial theorem"),
+        checked("The closed form agrees", (cover(2 * n, n) == 2 ** (2 * n - 1) for n in range(1, ENOUGH_CASES + 1))),
+        checked("So does listing the labellings", (dichotomies(2 * n, n) == 2 ** (2 * n - 1) for n in range(1, 4))),
+    )
+
+
+HALFWAY = r"C\(2N,\s*N\)"
+
+
+@TOPIC.theorem("$C(2N, N) = 2^{2N-1}$: at $p = 2N$, exactly half of the labellings are separable.", HALFWAY)
+def half_at_2n() -> Finding:
+    return proved(r"It holds exactly, for every $N \geq 1$.", *half_of_the_row())
+
+
+@TOPIC.theorem(
+    r"The value of $C(2N, N)$ follows from the symmetry $\binom{2N-1}{i} = \binom{2N-1}{2N-1-i}$ of an odd row of "
+    "Pascal's triangle.",
+    HALFWAY,
+    "symmetr|对称",
+)
+def symmetry_row_parity() -> Finding:
+    n = 2
+    odd, even = ([math.comb(row, i) for i in range(row + 1)] for row in (2 * n - 1, 2 * n))
+    count = dichotomies(2 * n, n)
+    return conditional(
+        rf"The symmetry $\binom{{2n}}{{n-m}} = \binom{{2n}}{{n+m}}$ is about even rows, for whole $n$. "
+        f"At $N = {n}$ the "
+        f"sum is over the row {show(odd)}, and not {show(even)}.",
+        *half_of_the_row(),
+        certified("Only the odd row gives the count", 2 * sum(odd[:n]) == count != 2 * sum(even[:n])),
+        condition="the symmetry is that of the odd row $p - 1 = 2N - 1$",
+        witness={"N": n, "p - 1": len(odd) - 1},
+    )

@@ -1,0 +1,334 @@
+"""The quadratic cost of a linear unit, and gradient descent on it."""
+
+import math
+from fractions import Fraction
+from functools import cache
+
+from percproof.subjects import Finding
+from percproof.subjects.perceptron import terms
+from percproof.subjects.perceptron.linear import (
+    Rows,
+    Vector,
+    columns,
+    combine,
+    dot,
+    fields,
+    gram,
+    null_space,
+    rank,
+)
+from percproof.subjects.perceptron.theorems.findings import (
+    ENOUGH_CASES,
+    Step,
+    Topic,
+    argued,
+    certified,
+    checked,
+    conditional,
+    measured,
+    proved,
+    show,
+)
+from percproof.subjects.perceptron.theorems.linear_units import exact_solution, unseen_directions
+from percproof.subjects.perceptron.theorems.proofs import given, lemma, matrix_identity
+from percproof.subjects.perceptron.theorems.samples import (
+    Task,
+    moved,
+    tasks,
+)
+from percproof.subjects.perceptron.units import (
+    AND,
+    BOWL,
+    GATE_INPUTS,
+    RATES,
+    XOR,
+    descend,
+    least_squares,
+    linear_cost,
+)
+
+TOPIC = Topic()
+
+BOWL_STEPS = 100
+DIAGONAL_FORM = rf"\\sum[^$]*{terms.CURVATURE}[^$]*\^\{{?2"
+RESIDUAL = r"E_\{?0"
+
+
+@TOPIC.theorem(
+    "The quadratic cost is 0 exactly when every output equals its target.",
+    terms.letter("E") + r"(?:\[[^$=]*\]|\([^$=]*\))?\s*=\s*0",
+    terms.SOLUTION,
+)
+def zero_cost_is_solution() -> Finding:
+    trials = [(task, w) for task in tasks()[:40] for w in (task.weights, least_squares(task.rows, task.targets))]
+    return proved(
+        "The cost is a sum of squares, so it vanishes only if each term does.",
+        lemma(
+            "Adding a square to a sum that is not negative gives 0 only if both are 0",
+            lambda rest, error: given(rest >= 0).then(
+                rest + error * error >= 0, (rest + error * error == 0) == ((rest == 0) & (error == 0))
+            ),
+        ),
+        argued("Induction on the number of terms does the rest"),
+        checked(
+            "Drawn and optimal weights agree",
+            ((linear_cost(t.rows, t.targets, w) == 0) == (fields(t.rows, w) == t.targets) for t, w in trials),
+        ),
+    )
+
+
+def _least_cost(rows: Rows, targets: Vector) -> Fraction:
+    return linear_cost(rows, targets, least_squares(rows, targets))
+
+
+@TOPIC.theorem(
+    "If the patterns are linearly independent, the least quadratic cost of a linear unit is 0.",
+    "quadratic|parabol|bowl|二次型|抛物",
+    "minim|lowest|bottom|最小|极小",
+)
+def bowl_minimum_zero() -> Finding:
+    least_xor, least_and = _least_cost(GATE_INPUTS, XOR), _least_cost(GATE_INPUTS, AND)
+    return conditional(
+        f"With dependent patterns the bowl need not reach 0: the least $E$ is {least_xor} for XOR, "
+        f"and {least_and} for AND.",
+        *exact_solution(),
+        certified("The normal equations of both gates leave an error", least_xor > 0 and least_and > 0),
+        condition="the patterns are independent, or the targets obey the same linear relations as the patterns",
+        witness={r"\xi": GATE_INPUTS, r"\zeta": XOR},
+    )
+
+
+@TOPIC.theorem(
+    "The cost does not change along a direction that is orthogonal to every pattern.",
+    terms.ORTHOGONAL,
+    "constant|flat|常[值数]|不变",
+)
+def flat_off_subspace() -> Finding:
+    return proved(
+        "The cost depends on the weights only through the outputs, and these do not change.", *unseen_directions()
+    )
+
+
+@TOPIC.theorem(
+    "The delta rule leaves alone the part of the weights that is orthogonal to every pattern.",
+    terms.ORTHOGONAL,
+    "only|只|仅",
+    "chang|mov|变",
+    "learn|updat|rule|学习|更新",
+)
+def updates_stay_in_span() -> Finding:
+    def update(task: Task) -> Vector:
+        return combine(task.rows, moved(task.targets, -1, fields(task.rows, task.weights)))
+
+    return proved(
+        "Each update is a combination of the patterns.",
+        matrix_identity(
+            r"The update $X^T(\zeta - Xw)$ has the product $(Xv)^T(\zeta - Xw)$ with $v$, which is 0 if $Xv = 0$",
+            lambda X, z, w, v: (v.T @ (X.T @ (z - X @ w)), (X @ v).T @ (z - X @ w)),
+        ),
+        checked("Drawn updates agree", (dot(update(task), v) == 0 for task in tasks() for v in task.unseen)),
+    )
+
+
+@cache
+def _diagonal_form() -> tuple[Step, ...]:
+    return (
+        argued(r"Split the targets as $\zeta = Xw^0 + r$, with $X^T r = 0$, and let $d = w - w^0$"),
+        matrix_identity(
+            r"The cross terms contain $X^T r$, so $2E = \|r\|^2 + d^T X^T X d$",
+            lambda X, w, d, r: (
+                (X @ w + r - X @ (w + d)).T @ (X @ w + r - X @ (w + d)),
+                r.T @ r - (X.T @ r).T @ d - d.T @ (X.T @ r) + d.T @ X.T @ X @ d,
+            ),
+        ),
+        matrix_identity("$X^T X$ is symmetric", lambda X: ((X.T @ X).T, X.T @ X)),
+        argued("By the spectral theorem, $X^T X/2 = UAU^T$ with $U$ orthogonal and $A$ diagonal"),
+        matrix_identity(
+            "So $d^T X^T X d/2$ is a weighted sum of the squares of the entries of $U^T d$",
+            lambda U, A, d: (d.T @ (U @ A @ U.T) @ d, (U.T @ d).T @ A @ (U.T @ d)),
+        ),
+        measured("Computed eigenvectors give the same cost", map(_matches_diagonal_form, tasks()[:40])),
+    )
+
+
+def _matches_diagonal_form(task: Task) -> bool:
+    import numpy
+
+    best = least_squares(task.rows, task.targets)
+    curvatures, axes = numpy.linalg.eigh(numpy.array(gram(columns(task.rows)), float) / 2)
+    offsets = axes.T @ numpy.array(moved(task.weights, -1, best), float)
+    rise = linear_cost(task.rows, task.targets, task.weights) - linear_cost(task.rows, task.targets, best)
+    return math.isclose(rise, curvatures @ offsets**2, abs_tol=1e-8)
+
+
+@TOPIC.theorem(
+    r"For independent patterns, $E = \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable orthogonal "
+    r"coordinates $w_\lambda$.",
+    DIAGONAL_FORM,
+)
+def diagonal_cost() -> Finding:
+    return proved(
+        r"The $a_\lambda$ are the eigenvalues of $X^T X/2$, where the rows of $X$ are the patterns. Each output unit "
+        "adds a sum of this form.",
+        *_diagonal_form(),
+        argued("Independent patterns have an exact solution, so $r = 0$"),
+        *exact_solution(),
+    )
+
+
+@TOPIC.theorem(
+    r"For any patterns, $E = E_0 + \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable "
+    "orthogonal coordinates.",
+    RESIDUAL,
+    DIAGONAL_FORM,
+)
+def dependent_cost_form() -> Finding:
+    return proved(
+        "$E_0$ is half the squared length of the part $r$ of the targets that no weights produce.", *_diagonal_form()
+    )
+
+
+@TOPIC.theorem(
+    "The least cost $E_0$ is positive exactly when the targets break a linear relation between the patterns.",
+    rf"{RESIDUAL}\}}?\s*>\s*0",
+)
+def residual_strictly_positive() -> Finding:
+    def agrees(task: Task) -> bool:
+        relations = null_space(columns(task.rows), len(task.rows))
+        return (_least_cost(task.rows, task.targets) > 0) == any(fields(relations, task.targets))
+
+    rows, targets = [(1,), (-1,)], (1, -1)
+    least = _least_cost(rows, targets)
+    return conditional(
+        rf"Dependence alone gives only $E_0 \geq 0$. These patterns are dependent, and $E_0 = {least}$.",
+        checked("Drawn tasks agree", map(agrees, tasks()[:ENOUGH_CASES])),
+        certified("The targets here obey the patterns' relation", rank(rows) < len(rows) and least == 0),
+        condition="the targets do not obey the same linear relations as the patterns",
+        witness={r"\xi": rows, r"\zeta": targets, "w": least_squares(rows, targets)},
+    )
+
+
+@TOPIC.theorem(
+    r"Every $a_\lambda \geq 0$, and $a_\lambda = 0$ exactly along the directions that change no output.",
+    terms.CURVATURE,
+    r"semi.?definite|non.?negative|(?:never|not) negative|\\geq?\s*0|半正定|非负",
+)
+def curvatures_nonnegative() -> Finding:
+    def agrees(task: Task) -> bool:
+        curvature = dot(task.weights, fields(gram(columns(task.rows)), task.weights))
+        return curvature > 0 if any(fields(task.rows, task.weights)) else curvature == 0
+
+    return proved(
+        "Each curvature is half a squared length.",
+        matrix_identity(
+            r"For a unit eigenvector $v$, $2a = v^T X^T X v = \|Xv\|^2$",
+            lambda X, v: (v.T @ (X.T @ X) @ v, (X @ v).T @ (X @ v)),
+        ),
+        checked("Drawn directions agree", map(agrees, tasks())),
+    )
+
+
+@TOPIC.theorem(
+    r"If $|1 - 2\eta a_\lambda| < 1$, the distance of that mode from its optimum tends to 0.",
+    r"1\s*-\s*2\s*\\eta[^$]*<\s*1",
+)
+def mode_converges() -> Finding:
+    def shrinks(eta: Fraction) -> bool:
+        return all(x * x * (1 + n * (1 - (1 - 2 * eta) ** 2)) <= 1 for n, (x,) in enumerate(descend([1], eta, [1], 8)))
+
+    return proved(
+        r"With $q = (1 - 2\eta a_\lambda)^2$, $n$ steps multiply the squared distance by $q^n \leq 1/(1 + n(1 - q))$.",
+        lemma(
+            "If that bound holds after $n$ steps, it holds after $n + 1$",
+            lambda q, n, power: given(q >= 0, q < 1, n >= 0, power >= 0, power * (1 + n * (1 - q)) <= 1).then(
+                power * q * (1 + (n + 1) * (1 - q)) <= 1
+            ),
+        ),
+        argued("It holds at $n = 0$, and tends to 0"),
+        checked("Exact descents keep to it", (shrinks(Fraction(k, 20)) for k in range(1, 20))),
+    )
+
+
+def _extreme(which: str) -> str:
+    return rf"a[_^][^$]{{0,24}}{which}"
+
+
+@TOPIC.theorem(
+    r"For $\eta > 0$, every mode with $a_\lambda > 0$ converges exactly when $\eta < 1/a_{\max}$.",
+    r"\\eta\s*<",
+    _extreme("max"),
+)
+def eta_below_inverse_amax() -> Finding:
+    return proved(
+        r"The limit is $1/a_{\max}$, and not $2/a_{\max}$, because this form of the cost has no factor $1/2$.",
+        lemma(
+            r"$|1 - 2\eta a| < 1$ exactly when $\eta a < 1$",
+            lambda eta, a: given(eta > 0, a > 0).then(((1 - 2 * eta * a) * (1 - 2 * eta * a) < 1) == (eta * a < 1)),
+        ),
+        lemma(
+            "If that holds for the largest $a$, it holds for all",
+            lambda eta, a, top: given(eta > 0, a <= top, eta * top < 1).then(eta * a < 1),
+        ),
+    )
+
+
+def _factors(eta: Fraction) -> Vector:
+    """What one step multiplies each coordinate of the bowl by."""
+    return descend(BOWL, eta, (1, 1), 1)[-1]
+
+
+@TOPIC.theorem(
+    r"If $\eta \leq 1/(a_{\min} + a_{\max})$, the slowest mode is the one with the smallest positive "
+    r"curvature $a_{\min}$.",
+    _extreme("min"),
+    "speed|slow|rate|fast|速度|快慢",
+)
+def amin_sets_speed() -> Finding:
+    eta = Fraction(RATES[2])
+    shallow, steep = (abs(factor) for factor in _factors(eta))
+    return conditional(
+        f"At a larger rate that still converges, the steepest mode is the slower: here a step keeps {float(steep)} "
+        f"of it, and {float(shallow)} of the shallowest.",
+        lemma(
+            "Within that limit, no mode's factor is larger in size than the shallowest mode's",
+            lambda eta, low, a, top: given(eta > 0, low > 0, low <= a, a <= top, eta * (low + top) <= 1).then(
+                1 - 2 * eta * a <= 1 - 2 * eta * low, 2 * eta * a - 1 <= 1 - 2 * eta * low
+            ),
+        ),
+        certified("Both modes converge here, and the steep one more slowly", shallow < steep < 1),
+        condition=r"$\eta \leq 1/(a_{\min} + a_{\max})$, where $a_{\min}$ is the smallest curvature that is not 0",
+        witness={"a": BOWL, r"\eta": RATES[2]},
+    )
+
+
+@TOPIC.theorem(
+    r"On $E = x^2 + 20y^2$, descent converges for $\eta = 0.02$, $0.0476$ and $0.049$, fastest for $0.0476$, and "
+    r"diverges for $0.0505 > 1/20$.",
+    *terms.BOWL_RATES,
+)
+def four_learning_rates() -> Finding:
+    factors = [_factors(Fraction(rate)) for rate in RATES]
+    slowest = [max(map(abs, pair)) for pair in factors]
+    ends = [descend(BOWL, Fraction(rate), (1, 1), BOWL_STEPS)[-1] for rate in RATES]
+    costs = [float(dot(BOWL, [x * x for x in end])) for end in ends]
+    return proved(
+        f"After {BOWL_STEPS} steps from (1, 1), where $E = {sum(BOWL)}$, the four rates leave $E$ at "
+        f"{', '.join(map(show, costs))}.",
+        *(
+            certified(
+                rf"$\eta = {rate}$: a step multiplies $(x, y)$ by {show([float(x), float(y)])}, so descent "
+                + ("zigzags and " if y < 0 else "")
+                + ("converges" if worst < 1 else "diverges"),
+                (worst < 1) == (Fraction(rate) * max(BOWL) < 1),
+            )
+            for rate, (x, y), worst in zip(RATES, factors, slowest, strict=True)
+        ),
+        certified(
+            "The second rate is the fastest, and only the last diverges",
+            slowest[1] == min(slowest) and max(slowest[:3]) < 1 < slowest[3],
+        ),
+        checked(
+            "The exact paths end at the powers of these factors",
+            (end == [factor**BOWL_STEPS for factor in pair] for end, pair in zip(ends, factors, strict=True)),
+        ),
+    )

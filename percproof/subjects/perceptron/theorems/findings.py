@@ -1,0 +1,107 @@
+"""A theorem's check is a list of steps. Making a step checks it, and one that does not hold ends the check."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any, Literal
+
+from percproof.subjects import Finding, Theorem, Witness
+
+ENOUGH_CASES = 100
+
+
+class StepError(Exception):
+    """A step did not hold, or its solver gave up."""
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    method: str
+    proves: bool = False  # by machine, for every value or for one stated problem
+    cases: int = 0
+    script: str = ""  # SMT-LIB, and unsat
+
+
+class Topic:
+    """Collects theorems. Each is named after the function that checks it."""
+
+    def __init__(self) -> None:
+        self.theorems: list[Theorem] = []
+
+    def theorem(self, statement: str, *terms: str) -> Callable[[Callable[[], Finding]], Callable[[], Finding]]:
+        def add(function: Callable[[], Finding]) -> Callable[[], Finding]:
+            @wraps(function)
+            def check() -> Finding:
+                try:
+                    return function()
+                except StepError as error:
+                    return Finding("unknown", "the subject's own check", f"This step was not confirmed: {error}")
+
+            name = function.__name__.replace("_", "-")
+            self.theorems.append(Theorem(name=name, statement=statement, terms=terms, check=check))
+            return check
+
+        return add
+
+
+def require(holds: object, text: str) -> None:
+    if not holds:
+        raise StepError(text)
+
+
+def checked(text: str, outcomes: Iterable[object], method: str = "exact cases") -> Step:
+    """Something that holds in each of some cases, of which there must be at least one."""
+    results = list(outcomes)
+    require(results and all(results), text)
+    return Step(f"{text} ({len(results)} {'case' if len(results) == 1 else 'cases'})", method, cases=len(results))
+
+
+def measured(text: str, outcomes: Iterable[object]) -> Step:
+    return checked(text, outcomes, "floating-point cases")
+
+
+def certified(text: str, holds: object) -> Step:
+    """An exact computation that settles one stated problem."""
+    require(holds, text)
+    return Step(text, "exact computation", proves=True)
+
+
+def argued(text: str) -> Step:
+    """A standard theorem, or the words that join checked steps. No machine checks it, and the method says so."""
+    return Step(text, "written argument")
+
+
+def proved(message: str, *steps: Step) -> Finding:
+    require(any(step.proves for step in steps), "a proof needs a step that a machine has proved")
+    require(any(step.cases for step in steps), "a proof needs a numeric cross-check")
+    return _finding("proved", message, steps)
+
+
+def tested(message: str, *steps: Step) -> Finding:
+    require(sum(step.cases for step in steps) >= ENOUGH_CASES, f"a test needs {ENOUGH_CASES} cases")
+    return _finding("tested", message, steps)
+
+
+def conditional(message: str, *steps: Step, condition: str, witness: dict[str, Any]) -> Finding:
+    """The steps show that the theorem holds with `condition`, and that without it the witness breaks it."""
+    values = {symbol: show(value) for symbol, value in witness.items()}
+    return replace(_finding("conditional", message, steps), condition=condition, witness=Witness(values))
+
+
+def _finding(outcome: Literal["proved", "tested", "conditional"], message: str, steps: Sequence[Step]) -> Finding:
+    scripts = list(dict.fromkeys(step.script for step in steps if step.script))
+    return Finding(
+        outcome,
+        ", ".join(dict.fromkeys(step.method for step in sorted(steps, key=lambda step: not step.proves))),
+        message,
+        cases=sum(step.cases for step in steps),
+        steps=tuple(step.text for step in steps),
+        certificate={"kind": "smtlib", "scripts": scripts} if scripts else None,
+    )
+
+
+def show(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(show, value))})"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,218 @@
+"""The perceptron rule, with and without a margin, and the margin D."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from percproof.subjects import Finding
+from percproof.subjects.perceptron import terms
+from percproof.subjects.perceptron.linear import (
+    Vector,
+    dot,
+    fields,
+    signed,
+)
+from percproof.subjects.perceptron.theorems.findings import (
+    Topic,
+    certified,
+    checked,
+    conditional,
+    proved,
+    tested,
+)
+from percproof.subjects.perceptron.theorems.proofs import given, lemma, matrix_identity
+from percproof.subjects.perceptron.theorems.samples import (
+    Run,
+    moved,
+    runs,
+    tasks,
+)
+from percproof.subjects.perceptron.training import train, weights_after
+from percproof.subjects.perceptron.units import (
+    GATE_INPUTS,
+    XOR,
+    sign,
+)
+
+TOPIC = Topic()
+
+
+@TOPIC.theorem(
+    r"For $\zeta, O = \pm 1$, the output is right exactly when $\zeta O = 1$, and exactly then the factor "
+    r"$\zeta - O$ of the update is 0.",
+    "correct|right|正确",
+    r"updat|chang|更新|不变",
+    r"\\zeta",
+)
+def no_update_when_correct() -> Finding:
+    return proved(
+        "A pattern that is classified correctly leaves the weights as they are.",
+        lemma(
+            r"$\zeta O = 1$ and $(1 - \zeta O)\zeta = 0$ are each the same as $O = \zeta$",
+            lambda zeta, o: given(zeta * zeta == 1, o * o == 1).then(
+                (o == zeta) == (zeta * o == 1), (o == zeta) == ((1 - zeta * o) * zeta == 0)
+            ),
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"For $\eta > 0$ and $x \neq 0$, each update on $x$ raises $w \cdot x$ by $2\eta\|x\|^2$, so enough of them "
+    "make it positive.",
+    "increas|rais|grow|递增|增大|增加",
+    r"\\cdot[^$]*>\s*0",
+)
+def update_moves_to_goal() -> Finding:
+    def reaches(w: Vector, x: Vector) -> bool:
+        needed = max(0, -dot(w, x) // (2 * dot(x, x)) + 1)
+        return dot(moved(w, 2, x), x) > dot(w, x) and dot(moved(w, 2 * needed, x), x) > 0
+
+    return proved(
+        r"One update need not be enough, but any number above $-w \cdot x/(2\eta\|x\|^2)$ is.",
+        matrix_identity(
+            "Adding $v$ to $w$ adds $v \\cdot x$ to the field", lambda w, v, d: ((w + v).T @ d, w.T @ d + v.T @ d)
+        ),
+        lemma(
+            r"The gain $2\eta\|x\|^2$ is positive, so the field rises with the number of updates and passes 0",
+            lambda h, eta, xx, enough, n: given(eta > 0, xx > 0, 2 * eta * xx * enough == -h, n > enough).then(
+                h + 2 * eta * xx > h, h + 2 * eta * xx * n > 0
+            ),
+        ),
+        checked(
+            "Drawn patterns get there", (reaches(task.weights, task.rows[0]) for task in tasks() if any(task.rows[0]))
+        ),
+    )
+
+
+@TOPIC.theorem(
+    r"The margin rule passes over no pattern with $w \cdot x < N\kappa$, and does not stop while there is one.",
+    rf"{terms.N_KAPPA}\s*>|<\s*{terms.N_KAPPA}",
+)
+def margin_rule_fires() -> Finding:
+    return tested(
+        r"A pattern short of the margin is always updated. At $w \cdot x = N\kappa$ it depends on $\Theta(0)$.",
+        checked("Each pattern that a run passes over meets the margin", map(_skips_only_learnt, runs())),
+    )
+
+
+def _skips_only_learnt(run: Run) -> bool:
+    p, shown = len(run.patterns), 0
+    for weights, number in zip(run.path, run.updates, strict=False):
+        if any(dot(weights, run.patterns[(shown + k) % p]) < run.goal for k in range((number - shown) % p)):
+            return False
+        shown = number + 1
+    return min(fields(run.patterns, run.path[-1])) >= run.goal
+
+
+@TOPIC.theorem(
+    r"Where $h \neq 0$, the rule that adds $2\eta\zeta\xi$ after a wrong output is the margin rule "
+    r"with $\kappa = 0$ and the rate "
+    r"$2\eta$.",
+    terms.KAPPA_ZERO,
+    "reduc|recover|original|earlier|back|退化|还原|原算法",
+)
+def kappa_zero_is_original() -> Finding:
+    def changes(w: int) -> tuple[int, int]:
+        """Under each rule, when the input, the target and the rate are 1."""
+        return 2 * (sign(w) != 1), int(-w > 0)
+
+    (plain, margin), (plain_tie, margin_tie) = changes(-1), changes(0)
+    return conditional(
+        f"At the same rate the steps differ: {plain} against {margin} at $w = -1$, and {plain_tie} against "
+        f"{margin_tie} at the tie $w = 0$.",
+        lemma(
+            r"Off the tie, $\zeta - O = 2\zeta\Theta(-\zeta h)$",
+            lambda h, o, zeta, step: given(
+                zeta * zeta == 1, o * o == 1, o * h > 0, step * step == step, (step == 1) == (zeta * h < 0)
+            ).then(zeta - o == 2 * zeta * step),
+        ),
+        certified(
+            "The rules differ, and at the tie no rate mends it", plain != margin and plain_tie != margin_tie == 0
+        ),
+        condition=r"$\eta$ is doubled, and no field is exactly 0",
+        witness={r"\xi": 1, r"\zeta": 1, r"\eta": 1, "w": -1},
+    )
+
+
+@TOPIC.theorem(
+    r"On separable patterns, adding each $x$ with $w \cdot x \leq 0$ to $w$ ends with $w \cdot x > 0$ for all of them.",
+    terms.KAPPA_ZERO,
+    "until|直至|直到",
+)
+def runs_until_all_positive() -> Finding:
+    patterns = [[1]]
+    updates = train(patterns, 1, 0, on_ties=False)
+    least = min(fields(patterns, weights_after(patterns, 1, updates)))
+    ends = (fields(run.patterns, weights_after(run.patterns, 1, train(run.patterns, 1, 0))) for run in runs())
+    return conditional(
+        f"A point on the plane is on neither side. If it causes no update, the run from $w = 0$ stops after "
+        f"{len(updates)} updates, with $w \\cdot x = {least}$.",
+        checked("With updates on ties, every run ends with all fields positive", (min(end) > 0 for end in ends)),
+        certified("Without them, this run ends on the plane", least <= 0),
+        condition=r"a point on the plane is updated too, so $\Theta(0) = 1$",
+        witness={"x": patterns[0], "w": 0, r"\kappa": 0, r"\eta": 1},
+    )
+
+
+@TOPIC.theorem(
+    r"$D(w) = \min_\mu w \cdot x^\mu/\|w\|$ is the least distance from a pattern to the plane exactly when no "
+    "pattern is on the wrong side.",
+    "(?:least|smallest|shortest|minim\\w+) (?:\\w+ )?distance|distance.*(?:nearest|closest)|最[小短]距离",
+    terms.PLANE,
+)
+def d_is_min_distance() -> Finding:
+    patterns, weights = [[-2], [1]], [1]
+    heights = fields(patterns, weights)
+    margin, distance = min(heights), min(map(abs, heights))
+    drawn = (fields(task.rows, task.weights) for task in tasks())
+    return conditional(
+        f"$D$ is a signed distance. Here it is {margin}, and the nearest pattern is at distance {distance}.",
+        checked(
+            "The two agree just when no field is negative",
+            ((min(found) == min(map(abs, found))) == all(h >= 0 for h in found) for found in drawn),
+        ),
+        certified("They differ at this unit weight", dot(weights, weights) == 1 and margin != distance),
+        condition="the distance is signed, or $w$ is a solution",
+        witness={"w": weights, "x": patterns},
+    )
+
+
+@TOPIC.theorem(
+    r"The bound $N(1 + 2\kappa/\eta)/D_{\max}^2$ on the number of updates falls as $D_{\max} > 0$ rises.",
+    terms.D_MAX,
+    "eas[yi]|simple|简单|容易",
+)
+def larger_dmax_easier() -> Finding:
+    return proved(
+        "A larger optimal margin gives a better guarantee. A particular run may still take longer.",
+        lemma(
+            "For $c > 0$, $c/D^2$ is smaller at the larger $D$",
+            lambda c, near, far, high, low: given(
+                c > 0, near > 0, far > near, high * near * near == c, low * far * far == c
+            ).then(low < high),
+        ),
+        checked(
+            "The bounds of drawn problems are in the opposite order to their margins",
+            (
+                (a.margin_squared < b.margin_squared) == (a.bound > replace(b, eta=a.eta, kappa=a.kappa).bound)
+                for a, b in pairwise(sorted(runs(), key=lambda run: len(run.patterns[0])))
+                if len(a.patterns[0]) == len(b.patterns[0])
+            ),
+        ),
+    )
+
+
+@TOPIC.theorem(r"If $D_{\max} < 0$, no weights solve the problem.", rf"{terms.D_MAX}\W*(?:<\s*0|is negative)")
+def negative_dmax_unsolvable() -> Finding:
+    patterns = signed(GATE_INPUTS, XOR)
+    return proved(
+        r"A solution would make $D_{\max}$ positive. XOR is a problem with $D_{\max} < 0$.",
+        lemma(
+            r"A solution's least field is positive, and so are its $D$ and $D_{\max} \geq D$",
+            lambda least, length, d, best: given(least > 0, length > 0, d * length == least, best >= d).then(best > 0),
+        ),
+        lemma(
+            "For XOR, only $w = 0$ has no negative field",
+            lambda a, b, c: given(*(h >= 0 for h in fields(patterns, (a, b, c)))).then(a == 0, b == 0, c == 0),
+        ),
+        checked(r"Each problem that the rule solved has $D_{\max} > 0$", (run.margin_squared > 0 for run in runs())),
+    )

@@ -1,0 +1,97 @@
+"""Steps that hold for all values. Each is a function of its variables, called with symbols and again with numbers."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from inspect import signature
+from random import Random
+from typing import Any
+
+from percproof.subjects.perceptron.theorems.findings import Step, require
+
+WORK_LIMIT = 2_000_000
+EXACT_DRAWS = 60
+FLOAT_DRAWS = 20
+_EXACT_VALUES = (-2, -1, -1, Fraction(-1, 2), 0, 0, Fraction(1, 3), Fraction(1, 2), 1, 1, 1, 2, 3)
+
+
+@dataclass(frozen=True)
+class Implication:
+    premises: tuple[Any, ...]
+    conclusions: tuple[Any, ...] = ()
+
+    def then(self, *conclusions: Any) -> "Implication":
+        return Implication(self.premises, conclusions)
+
+
+def given(*premises: Any) -> Implication:
+    return Implication(premises)
+
+
+def lemma(text: str, claim: Callable[..., Implication]) -> Step:
+    """An implication between polynomial relations of real numbers, proved by z3 from satisfiable premises."""
+    import z3
+
+    names, rng = list(signature(claim).parameters), Random(0)
+    drawn = (claim(*rng.choices(_EXACT_VALUES, k=len(names))) for _ in range(EXACT_DRAWS))
+    valid = [case for case in drawn if all(case.premises)]
+    require(all(all(case.conclusions) for case in valid), text)
+
+    symbolic = claim(*map(z3.Real, names))
+    solver = z3.Tactic("qfnra-nlsat").solver()
+    solver.set(rlimit=WORK_LIMIT)
+    solver.add(*symbolic.premises)
+    require(valid or solver.check() == z3.sat, text)
+    solver.add(z3.Not(z3.And(*symbolic.conclusions) if len(symbolic.conclusions) > 1 else symbolic.conclusions[0]))
+    script = f"(set-logic QF_NRA)\n{solver.sexpr()}(check-sat)\n"
+    require(solver.check() == z3.unsat, text)
+    return Step(text, "z3", proves=True, cases=len(valid), script=script)
+
+
+def identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:
+    """`sides(m, ...)` are equal wherever both are defined. They take their functions from `m`: sympy, then math."""
+    return _equal(text, list(signature(sides).parameters)[1:], sides, sides)
+
+
+def derivative(text: str, pair: Callable[..., tuple[Any, Any]]) -> Step:
+    """As `identity`, for a function and its derivative by the first variable."""
+
+    def symbolic(m: Any, x: Any, *others: Any) -> tuple[Any, Any]:
+        function, slope = pair(m, x, *others)
+        return function.diff(x), slope
+
+    def numeric(m: Any, x: float, *others: float) -> tuple[float, float]:
+        step = 1e-6
+        return (pair(m, x + step, *others)[0] - pair(m, x - step, *others)[0]) / (2 * step), pair(m, x, *others)[1]
+
+    return _equal(text, list(signature(pair).parameters)[1:], symbolic, numeric)
+
+
+def matrix_identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:
+    """An identity for all p and N. A variable's name gives its shape, and `X` has one pattern in each row."""
+    import sympy
+
+    p, n = sympy.symbols("p N", integer=True, positive=True)
+    shapes = {
+        "X": (p, n),
+        **dict.fromkeys("UA", (n, n)),
+        **dict.fromkeys("wvd", (n, 1)),
+        **dict.fromkeys("zrc", (p, 1)),
+    }
+    left, right = sides(*(sympy.MatrixSymbol(name, *shapes[name]) for name in signature(sides).parameters))
+    require((left - right).doit().expand().doit().is_ZeroMatrix, text)
+    return Step(text, "sympy", proves=True)
+
+
+def _equal(text: str, names: list[str], symbolic: Callable[..., Any], numeric: Callable[..., Any]) -> Step:
+    import sympy
+
+    rng = Random(0)
+    for _ in range(FLOAT_DRAWS):
+        left, right = numeric(math, *(rng.uniform(-0.9, 0.9) for _ in names))
+        require(math.isclose(left, right, rel_tol=1e-6, abs_tol=1e-8), text)
+    left, right = symbolic(sympy, *sympy.symbols(names, real=True))
+    difference = (left - right).replace(sympy.log, lambda argument: sympy.log(sympy.cancel(argument)))
+    require(sympy.cancel(sympy.expand_func(difference.rewrite(sympy.tanh, sympy.exp))) == 0, text)
+    return Step(text, "sympy", proves=True, cases=FLOAT_DRAWS)
