@@ -9,7 +9,7 @@ BASELINE := tests/demo-baseline.json
 # Check the bundled notes, and refresh reports/.
 demo: .venv/installed
 	$(BIN)/percproof demo --report reports
-	@echo "Open reports/index.html to read the report."
+	@echo "Open reports/index.report.html to read the report."
 
 # The tests, and each claim of the bundled notes as a test of its own.
 test: .venv/installed-dev

@@ -62,7 +62,7 @@ class Config(Struct, frozen=True, rename="kebab"):
         except (LookupError, ValueError):
             raise UsageError(f"unknown encoding {self.encoding!r}; try utf-8, gbk, latin-1 or utf-16") from None
         return Settings(
-            subjects=self.subjects,
+            subjects=tuple(self.subjects),
             macros=tuple(map(Path, self.macros)),
             annotations=tuple(table.annotation() for table in self.assumptions),
             exclude=self.exclude,

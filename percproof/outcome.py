@@ -17,9 +17,11 @@ def below_bar(result: Result, fail_on: Bar) -> bool:
 
 
 def require_formulas(report: Report, allow_empty: bool) -> Report:
-    """Checking nothing is not success."""
+    """Checking nothing is not success, unless it is allowed. Then an empty file is no error either."""
+    if allow_empty:
+        return replace(report, problems=tuple(each for each in report.problems if each.message != "the file is empty"))
     found = any(isinstance(piece, Formula) for file in report.files for piece in file.document.pieces)
-    if found or report.results or allow_empty or Outcome(report).exit_code:
+    if found or report.results or Outcome(report).exit_code:
         return report
     message = "no formula was found; if that is expected, pass --allow-empty"
     return replace(report, problems=(*report.problems, Problem("", message)))

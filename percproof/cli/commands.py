@@ -108,15 +108,15 @@ def verify(arguments: Namespace) -> int:
     from percproof.output.explain import render
 
     report = pipeline.check_formula(arguments.formula, arguments.assume, _configure(arguments, [])[1])
-    outcome = Outcome(report)
+    outcome = Outcome(report, fail_on="undecided")  # the user asks whether it holds, and "perhaps" is not yes
     if arguments.format == "json":
         _print(outcome, "json")
     else:
         terminal.show(render(report, report.results))
         terminal.tell(report.problems)
-    if not outcome.steps:
-        raise UsageError("the formula states nothing; give an equation or an inequality")
-    return outcome.exit_code or 2 * any(step.verdict == "unread" for step in outcome.steps)
+    if all(step.verdict == "given" for step in outcome.steps):
+        raise UsageError("the formula claims nothing; give an equation or an inequality")
+    return 2 if any(step.verdict == "unread" for step in outcome.steps) else outcome.exit_code
 
 
 def recheck(arguments: Namespace) -> int:

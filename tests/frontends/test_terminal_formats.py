@@ -44,7 +44,8 @@ def test_errors_come_first_and_in_full():
 def test_the_counts_leave_out_theorems_and_name_the_baseline():
     checked = every_verdict()
     assert wording.counts(Outcome(checked, known=frozenset({checked.results[3].id}))) == (
-        "7 steps in 1 file: 1 refuted (1 in the baseline), 1 qualified, 1 proved, 1 tested, 1 undecided, 1 unread, 1 given"
+        "7 steps in 1 file: 1 refuted (1 in the baseline), "
+        "1 qualified, 1 proved, 1 tested, 1 undecided, 1 unread, 1 given"
     )
 
 

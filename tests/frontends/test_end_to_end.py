@@ -1,0 +1,151 @@
+"""The installed command and the pytest plugin, in a project of their own. One cache serves them all."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+NOTES = """# Squares
+
+For every real $x$,
+
+$$(x+1)^2 = x^2 + 2x + 1$$
+
+$$(x-1)^2 = x^2 + 2x + 1$$
+
+Finally, $x = {$ is a slip of the pen.
+"""
+PERCPROOF = (sys.executable, "-m", "percproof")
+PYTEST = (sys.executable, "-m", "pytest", "-q")
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, cache, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p percproof")
+    Path(".percproof_cache").symlink_to(cache)
+    Path("notes").mkdir()
+    Path("notes/é 1.md").write_text(NOTES, encoding="utf-8")
+
+
+def run(*words, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run(words, encoding="utf-8", timeout=200, **options)
+
+
+def test_the_patch_mends_the_notes():
+    subprocess.run(["git", "init", "-q"], check=True)
+    found = run(*PERCPROOF, "check", "notes", "--diff")
+    assert found.returncode == 1
+    assert run("git", "apply", input=found.stdout).returncode == 0
+    assert run(*PERCPROOF, "check", "notes").returncode == 0
+
+
+def test_the_c_locale():
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = run(*PERCPROOF, "check", "notes", env=ascii_only)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "1.md:7:3: refuted" in done.stdout
+
+
+@pytest.mark.parametrize("style", ["text", "json"])
+def test_a_closed_pipe(style):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run(*PERCPROOF, "check", "notes", "--format", style, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, "Error" in done.stderr) == (141, False)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk():
+    with open("/dev/full", "w") as full:
+        done = run(*PERCPROOF, "check", "notes", stdout=full)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "percproof: error: No space left on device")
+
+
+def test_an_unknown_subject():
+    done = run(*PERCPROOF, "check", "notes", "--with", "alchemy")
+    assert (done.returncode, done.stderr.count("\n"), "alchemy" in done.stderr) == (2, 1, True)
+
+
+def test_the_hooks_flags_let_prose_and_empty_files_through():
+    Path("prose.md").write_text("Only words.")
+    Path("empty.md").write_text("\n")
+    hook = (*PERCPROOF, "check", "--allow-empty", "--force-exclude")
+    assert run(*hook, "prose.md", "empty.md").returncode == 0
+    assert run(*hook, "missing.md").returncode == run(*PERCPROOF, "check", "empty.md").returncode == 2
+
+
+@pytest.mark.parametrize(("assumption", "status"), [("x > 0", 0), ("x < 0", 1)])
+def test_verify(assumption, status):
+    done = run(*PERCPROOF, "verify", r"\sqrt{x^2} = x", "--assume", assumption, "--format", "json")
+    [result] = json.loads(done.stdout)["results"]
+    assert (done.returncode, result["verdict"] == "refuted") == (status, bool(status))
+
+
+def test_watch_checks_again_on_save_and_stops_on_ctrl_c():
+    command = [*PERCPROOF, "check", "notes/é 1.md", "--watch", "--format", "concise"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as watching:
+        signal.signal(signal.SIGALRM, lambda *_: watching.kill())  # so that a hang fails the test
+        signal.alarm(200)
+        try:
+            counts = (line for line in watching.stdout if " in 1 file: " in line)
+            assert "1 refuted" in next(counts)
+            Path("saved").write_text(NOTES.replace("x-1", "x+1"), encoding="utf-8")
+            Path("saved").replace("notes/é 1.md")
+            assert "0 refuted" in next(counts)
+            watching.send_signal(signal.SIGINT)
+            assert watching.wait() == 130
+        finally:
+            signal.alarm(0)
+            watching.kill()
+
+
+def test_pytest_collects_nothing_and_imports_nothing_unless_asked():
+    Path("test_it.py").write_text(
+        "import sys\ndef test_it():\n"
+        "    assert {name for name in sys.modules if 'percproof.' in name} == {'percproof.pytest_plugin'}"
+    )
+    assert run(*PYTEST).stdout.splitlines()[-1].startswith("1 passed in")
+
+
+def test_pytest_makes_each_claim_a_test():
+    done = run(*PYTEST, "--percproof", "notes", "-rs", "--junitxml=out.xml")
+    cases = ElementTree.parse("out.xml").iter("testcase")
+    outcomes = {case.get("name").split(":")[1]: [child.tag for child in case] for case in cases}
+    assert outcomes == {"5": [], "7": ["failure"], "9": ["skipped"]}
+    assert "    7 | $$(x-1)^2" in done.stdout
+    assert "1.md:9: unread" in done.stdout
+    assert ".py" not in done.stdout
+    assert run(*PYTEST, "--percproof", "--lf").stdout.splitlines()[-1].startswith("1 failed in")
+    assert "1 passed, 2 deselected" in run(*PYTEST, "--percproof", "-k", "md:5:").stdout
+
+
+def test_pytest_with_its_setting_a_baseline_and_xdist():
+    Path("tests").mkdir()
+    Path("tests/test_it.py").write_text("def test_it(): pass")
+    Path("pyproject.toml").write_text(
+        '[tool.pytest.ini_options]\npercproof = true\ntestpaths = ["tests"]\n'
+        '[tool.percproof]\npaths = ["notes"]\nbaseline = "known.json"'
+    )
+    assert run(*PERCPROOF, "check", "--write-baseline", "known.json").returncode == 0
+    assert "2 passed, 1 skipped, 1 xfailed" in run(*PYTEST, "-p", "xdist", "-n", "2").stdout
+    assert "1 failed, 2 passed, 1 xfailed" in run(*PYTEST, "--percproof-fail-on", "unread").stdout
+
+
+def test_pytest_fails_a_file_that_cannot_be_read():
+    Path("bad.md").write_bytes(b"\xff$x$")
+    done = run(*PYTEST, "--percproof", "bad.md")
+    assert (done.returncode, "bad.md: error: not valid UTF-8" in done.stdout) == (1, True)
