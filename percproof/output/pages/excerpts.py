@@ -15,10 +15,11 @@ _SIGN = re.compile(
     r"|(?:Right|Left|Leftright|Long(?:right|left|leftright)|right|left)arrow|implies|iff)"
 )
 _ACTIVE = re.compile(
-    r"\\(?:href|url|class|style|cssId|html[A-Za-z]*|require|[egx]?def|let|(?:re)?new(?:command|environment)"
+    r"\\(?:href|url|style|cssId|html[A-Za-z]*|require|[egx]?def|let|(?:re)?new(?:command|environment)"
     r"|DeclareMathOperator)(?![A-Za-z])"
 )
-_LABEL = re.compile(r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])|(?<!\\)%.*")
+# A class that is a number is ours: it marks the sign of a step.
+_LABEL = re.compile(r"\\(?:label|class(?!\{[0-9]+\}))\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])|(?<!\\)%.*")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 
 

@@ -19,9 +19,7 @@ def math_font(pages: Iterable[str]) -> bytes:
 
     characters = set(string.printable).union(*(html.unescape(page) for page in pages))
     font = TTFont(str(distribution("ziamath").locate_file(_SOURCE)), recalcTimestamp=False)
-    subsetter = subset.Subsetter(
-        subset.Options(layout_features=["ssty"], hinting=False, name_IDs=_COPYRIGHT_AND_LICENCE)
-    )
+    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=_COPYRIGHT_AND_LICENCE))
     subsetter.populate(unicodes=[*_IMPLIED, *map(ord, characters)])
     subsetter.subset(font)
     font.flavor = "woff"

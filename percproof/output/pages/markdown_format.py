@@ -69,10 +69,9 @@ def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
     yield _labelled("Fix", step.fix.description if step.fix else "")
     if erratum.consequences:
         yield "**Consequences**"
-        yield "\n".join(
-            f"- {place(other).capitalize()}, {other.verdict}: {_inline(excerpts.printed(other))}. {_text(other.message)}"
-            for other in erratum.consequences
-        )
+    for other in erratum.consequences:
+        yield f"- {place(other).capitalize()} ({other.verdict}): {_inline(excerpts.printed(other))}"
+        yield f"  {_text(other.message)}"
     for theorem in erratum.theorems:
         yield from ("**Background**", *_theorem(theorem))
 
@@ -133,7 +132,7 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def _join(blocks: list[str]) -> str:
-    return "\n\n".join(block.strip() for block in blocks if block.strip()) + "\n"
+    return "\n\n".join(block.rstrip() for block in blocks if block.strip()) + "\n"
 
 
 def _text(text: str) -> str:

@@ -37,15 +37,25 @@ _SPELLINGS = (
     (re.compile(r"\\(begin|end)\s*\{dcases\}"), r"\\\1{cases}"),
     (re.compile(r"\\\\\s*\[[-\d.]+\s*[a-z]{2}\]"), r"\\\\"),
     (re.compile(r"\\tag\*?\s*\{([^{}]*)\}"), r"\\qquad\\text{(\1)}"),
+    (re.compile(r"\\mathrm\{(?=[a-zA-Z]\})"), r"\g<0> "),  # or a lone letter stays italic
+    (re.compile(r"\\begin\{[pbBvV]matrix\}"), r"{\g<0>"),  # so that its brackets are only as tall as it is
+    (re.compile(r"\\end\{[pbBvV]matrix\}"), r"\g<0>}"),
+    (re.compile(r"(&\s*(?:[=<>]|\\(?:[lg]eq?|approx|equiv))\s*)&"), r"\1 "),
+    (re.compile(r"(\\begin\{[a-z*]+\})\s*(?:\[[tb]\]|(?=\[))"), r"\1{}"),  # or a bracket is taken for an option
+    (re.compile(r"\\not\s*="), r"\\neq "),
+    (re.compile(r"\\arg(?![a-zA-Z])"), r"\\operatorname{arg}"),
     (re.compile(r"\\mathds\b"), r"\\mathbb"),
     (re.compile(r"(?<![\\|])\|\|"), r"\\|"),
 )
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([a-zA-Z*]+)\}.*?\\end\s*\{\1\}|\\substack\s*\{.*?\}", re.DOTALL)
+_WORDS = re.compile(r"\\(?:text[a-z]{0,6}|mbox)\s*\{((?:[^{}$]|\$[^$]*\$)*)\}")
 _RELATIONS = set("=≠<>≤≥⩽⩾≈∼≃≡∝≔⇒⇐⇔⟹⟸⟺")
 _BEFORE_A_SIGN = _RELATIONS | set("([{⟨,;:→∈⋅×/")
 _FENCES = set("()[]{}⟨⟩⌊⌋⌈⌉|‖")
-# A font has combining accents that sit and stretch well, which the spacing characters do not.
-_ACCENTS = {"→": "\u20d7", "^": "\u0302", "~": "\u0303", "¯": "\u0304", "˙": "\u0307", "¨": "\u0308"}
+_TIGHT = {"lspace": "0", "rspace": "0"}
+_MISCAST = {"~": "∼", "*": "∗", "·": "⋅"}
+_WITH_LIMITS = {"∑", "∏", "⋃", "⋂", "lim", "min", "max", "sup", "inf"}
+_ACCENTS = {"→": "→", "^": "ˆ", "∼": "˜", "¯": "‾", "˙": "˙", "¨": "¨"}
 
 
 @lru_cache(maxsize=4096)
@@ -60,7 +70,7 @@ def typeset_numbered(tex: str, display: bool, signs: Mapping[tuple[int, int], tu
     marked = tex
     for (start, end), (number, _) in sorted(signs.items(), reverse=True):
         marked = rf"{marked[:start]}\class{{{number}}}{marked[start:end]}{marked[end:]}"
-    tree = _tree(tex, display, marked)
+    tree = _tree(marked, display)
     if tree is None:
         return typeset(tex, display)
     styles = {str(number): style for number, style in signs.values()}
@@ -95,10 +105,11 @@ def _source(tex: str) -> Markup:
     return Markup('<code class="tex">{}</code>').format(tex.strip())
 
 
-def _tree(tex: str, display: bool, marked: str | None = None) -> Element | None:
+def _tree(tex: str, display: bool) -> Element | None:
     if is_active(tex):
         return None
-    tex = without_labels(marked or tex)
+    tex = without_labels(tex)
+    tex = _WORDS.sub(_lift_formulas, tex)
     for pattern, replacement in _SPELLINGS:
         tex = pattern.sub(replacement, tex)
     if re.search(r"(?<!\\)&|\\\\", _ENVIRONMENT.sub("", tex)):
@@ -111,9 +122,23 @@ def _tree(tex: str, display: bool, marked: str | None = None) -> Element | None:
         return None
 
 
+def _lift_formulas(words: re.Match[str]) -> str:
+    r"""`\text{if $x$}` becomes `\text{if }{x}`."""
+    parts = list(split_formulas(words[1]))
+    if len(parts) == 1:
+        return words[0]
+    return "".join(f"{{{part}}}" if is_formula else rf"\text{{{part}}}" for part, is_formula in parts if part)
+
+
 def _mend(element: Element) -> None:
     for child in element:
         _mend(child)
+    if element.tag in {"msub", "msup"} and len(element) > 2:  # the base is a binomial, in three parts
+        base = Element("mrow")
+        base[:], element[:-1] = element[:-1], [base]
+    for script in element[1:] if element.tag in _SCRIPTS else ():
+        for operator in script.iter("mo"):
+            operator.attrib |= _TIGHT
     if element.tag in _TOKENS:
         _mend_token(element)
     elif element.tag in _ROWS:
@@ -121,19 +146,25 @@ def _mend(element: Element) -> None:
     elif element.tag == "mover" and element[-1].tag == "mo" and element[-1].text in _ACCENTS:
         element.set("accent", "true")
         element[-1].text = _ACCENTS[element[-1].text or ""]
-        element[-1].set("stretchy", "false")
+        element[-1].attrib = {"stretchy": "false", "class": "arrow" if element[-1].text == "→" else "accent"}
+    elif element.tag in {"msub", "msubsup"} and element[0].text in _WITH_LIMITS:
+        element.tag = "munder" if element.tag == "msub" else "munderover"
+        element[0].set("movablelimits", "true")
     elif element.tag == "mtable" and any(cell.get("columnalign") == "right" for cell in element.iterfind("mtr/mtd")):
         element.attrib |= {"displaystyle": "true", "class": "aligned"}
+    elif element.tag == "mpadded" and element.get("width", "").startswith("+"):
+        element.attrib.clear()
     elif element.tag == "menclose":
         element.tag, element.attrib = "mrow", {"class": "boxed" if element.get("notation") == "box" else "struck"}
 
 
 def _mend_token(token: Element) -> None:
     text = re.sub(r"&#x[0-9A-Fa-f]+;", lambda found: html.unescape(found[0]), token.text or "")
+    text = text if token.tag == "mtext" else _MISCAST.get(text, text)
     variant = token.get("mathvariant", "normal")
     token.text = text if variant == "normal" else "".join(_styled(character, variant) for character in text)
     if token.tag == "mi" and len(text) == 1:
-        if unicodedata.category(text)[0] == "P" or text in "±⟹⟸⟺⟶⟵⩽⩾⨂⨁":
+        if unicodedata.category(text)[0] == "P" or text in "±∼⟹⟸⟺⟶⟵⩽⩾⨂⨁":
             token.tag = "mo"
             token.set("stretchy", "false")
         elif "Α" <= text <= "Ω":
@@ -141,8 +172,10 @@ def _mend_token(token: Element) -> None:
     elif token.tag == "mo" and text in {"∞", "∂", "∇"}:
         token.tag = "mi"
         token.set("mathvariant", "normal")
+    if text in {"′", "″", "‴"}:
+        token.set("class", "prime")
     if token.tag == "mo" and (text in _FENCES | {"/", "′", "."} or _is_name(token)):
-        token.attrib |= {"lspace": "0", "rspace": "0"}
+        token.attrib |= _TIGHT
 
 
 def _styled(character: str, variant: str) -> str:
@@ -170,7 +203,10 @@ def _spaced(items: list[Element]) -> Iterator[Element]:
     for before, item in zip([None, *items], items, strict=False):
         if before is not None:
             left, right = _base(before), _base(item)
-            if item.text in {"−", "+", "±", "∓"} and left.text in _BEFORE_A_SIGN:
+            if (before.text, item.text) == (":", "="):
+                before.attrib |= {"lspace": "0.278em", "rspace": "0"}
+                item.set("lspace", "0")
+            elif item.text in {"−", "+", "±", "∓"} and left.text in _BEFORE_A_SIGN:
                 item.set("form", "prefix")
             elif any(
                 _is_name(one) and (other.tag != "mo" or _is_name(other))
@@ -186,6 +222,7 @@ def _unwrap(row: Element) -> Element:
         return _unwrap(row[0]) if row[0].find("mo") is None else row
     if len(row) == 1 and row[0].get("class") == "aligned" and len(row[0]) == 1:
         row[:] = [item for cell in row[0][0] for item in cell]
+        row.set("displaystyle", "true")
     return row
 
 
@@ -193,7 +230,7 @@ def _serialise(row: Element, display: bool) -> Markup:
     """Browsers do not break a formula, so it is cut before each relation, and after each wide space."""
     pieces: list[list[Element]] = [[]]
     for item in row:
-        if pieces[-1] and _base(item).text in _RELATIONS and item.get("accent") is None:
+        if pieces[-1] and _base(item).text in _RELATIONS and item.get("lspace") is None:
             pieces.append([Element("mi")])
         pieces[-1].append(item)
         if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
@@ -201,6 +238,6 @@ def _serialise(row: Element, display: bool) -> Markup:
     parts = []
     for piece in filter(None, pieces):
         math = Element("math", displaystyle="true" if display else "false")
-        SubElement(math, "mrow").extend(piece)
+        SubElement(math, "mrow", row.attrib).extend(piece)
         parts.append(tostring(math, encoding="unicode", short_empty_elements=False))
     return Markup(_CLEANER.clean("".join(parts)))

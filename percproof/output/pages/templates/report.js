@@ -43,6 +43,15 @@ for (const link of all('a[href^="#step-"]')) {
   });
 }
 
+// One explanation takes the place of another, where the browser would stack them.
+for (const link of all(".explanation .link")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    link.closest(".explanation").hidePopover();
+    link.popoverTargetElement.showPopover();
+  });
+}
+
 for (const explanation of all(".explanation")) {
   explanation.addEventListener("toggle", (event) => {
     document.getElementById(explanation.id.replace("why-", "")).classList.toggle("open", event.newState === "open");

@@ -1,0 +1,64 @@
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+from percproof.output.pages.mathml import typeset, typeset_change, typeset_numbered, typeset_text
+
+
+def tree(markup):
+    return fromstring(f"<p>{str(markup).replace('&nbsp;', ' ')}</p>")
+
+
+def text(element):
+    return "".join(element.itertext())
+
+
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        (r"\mathbf{xy} \mathbb{RC}", "𝐱𝐲ℝℂ"),
+        (r"X \sim Y \not= Z", "X∼Y≠Z"),
+        (r"a < b \label{first} \nonumber", "a<b"),
+        (r"\text{if $x^2$ is}", "if x2 is"),
+        (r"\class{blue}{w}", "w"),
+        (r"\text{<b>x</b>}", "<b>x</b>"),
+    ],
+)
+def test_what_is_shown(tex, shown):
+    assert text(tree(typeset(tex))) == shown
+    assert tree(typeset(tex)).find("math") is not None
+
+
+@pytest.mark.parametrize("environment", ["aligned", "align", "eqnarray*", "split"])
+def test_a_derivation_is_a_table_without_numbers(environment):
+    table = tree(typeset(rf"\begin{{{environment}}} [a] &= b \\[2pt] &= c \end{{{environment}}}", True))
+    assert [[text(cell) for cell in row] for row in table.iter("mtr")] == [["[a]", "=b"], ["", "=c"]]
+
+
+def test_a_chain_can_break_only_at_its_outer_relations():
+    assert [text(part) for part in tree(typeset(r"a = \sum_{i=1} b \leq c"))] == ["a", "=∑i=1b", "≤c"]
+
+
+@pytest.mark.parametrize("tex", [r"\left( x", "x^", r"\href{javascript:x}{y}", r"\def\a{\a\a}\a", "{" * 3000])
+def test_what_cannot_be_typeset_is_shown_as_its_source(tex):
+    assert tree(typeset(tex)).findtext("code") == tex
+
+
+def test_a_power_of_a_binomial_has_one_base():
+    assert len(tree(typeset(r"\binom{n}{k}^2")).find(".//msup")) == 2
+
+
+def test_only_the_change_is_marked():
+    before, after = (tree(side).findall(".//*[@class='changed']") for side in typeset_change("a + b^2", "a - b^2"))
+    assert [text(part) for part in before + after] == ["+", "−"]
+
+
+def test_a_number_goes_over_its_sign():
+    marked = tree(typeset_numbered(r"a = b \leq c", True, {(6, 10): (1, "refuted")}))
+    assert [(text(sign), sign.get("class")) for sign in marked.iter("mover")] == [("≤1", "numbered refuted")]
+
+
+def test_a_message_is_text_with_formulas():
+    message = tree(typeset_text("<b> is $x$, for $5"))
+    assert [child.tag for child in message] == ["math"]
+    assert text(message) == "<b> is x, for $5"
