@@ -115,9 +115,10 @@ class _Splitter:
         for position, token in enumerate(row):
             if token.kind in _SPACES:
                 space.append(token)
-                cells += token.kind == "cell"
                 continue
-            between_columns = layout not in _TABLES and cells % 2 == 0 and any(mark.kind == "cell" for mark in space)
+            passed = sum(mark.kind == "cell" for mark in space)
+            cells += passed
+            between_columns = layout not in _TABLES and passed > cells % 2  # every second & parts two equations
             if 0 < len(space) < position and self.is_parted(space, token, between_columns, position < last_sign):
                 self.part(";")
             space = []
@@ -150,6 +151,8 @@ class _Splitter:
 
     def continues(self, main: Draft, row: list[Token], table: bool) -> bool:
         first = next((token for token in row if token.kind not in _SPACES), _EDGE)
+        if not table and [token.kind for token in row[:3]] == ["cell"] * 3:
+            return False  # it belongs to a later column
         if first.kind in ("sign", "times") or _awaits_operand(main.tokens):
             return first.kind not in ("text", "logic")
         if first.kind != "plus" or self.current.lead not in _WEAK_LEADS:

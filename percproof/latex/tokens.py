@@ -88,8 +88,8 @@ class _Lexer:
                 self.add("num", re.sub(r"[^0-9.]", "", text), start, end)
             case "scientific":
                 self.add("num", f"{Decimal(text):f}", start, end)
-            case "gap" | "dots" | "row" as kind:
-                self.add(kind, {"gap": r"\quad", "dots": "...", "row": r"\\"}[kind], start, end)
+            case "gap" | "dots" | "row" as group:
+                self.add(group, {"gap": r"\quad", "dots": "...", "row": r"\\"}[group], start, end)
             case "cjk":
                 self.add("text", text, start, end)
             case "environment":

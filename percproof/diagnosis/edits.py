@@ -1,0 +1,243 @@
+"""The small edits of one place. A cost is a rank: the lower, the commoner the slip that the edit would undo."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from percproof.diagnosis.places import Place, Stock
+from percproof.expr.binding import free_names, free_symbols, substitute
+from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
+
+
+class Edit(NamedTuple):
+    cost: float
+    kind: str
+    replacement: Expr
+
+
+_WHOLE = frozenset({"side", "term", "numerator", "denominator", "exponent", "body", "argument", "negated"})
+_VALUES = _WHOLE | {"factor", "base"}
+_TURNED = {"<": (">", "<="), "<=": (">=", "<"), ">": ("<", ">="), ">=": ("<=", ">")}
+_PAIRS = [("sin", "cos"), ("sinh", "cosh"), ("tan", "tanh"), ("tan", "cot"), ("sec", "sech"), ("sec", "csc")]
+_PAIRS += [("sin", "sinh"), ("cos", "cosh"), ("sech", "cosh"), ("arcsin", "arccos"), ("max", "min"), ("log", "exp")]
+_PAIRS += [("floor", "ceil"), ("erf", "erfc"), ("re", "im"), ("maximum", "minimum"), ("sum", "prod")]
+_CONFUSED = [*_PAIRS, *((second, first) for first, second in _PAIRS)]
+_INVERSE = num(-1)
+
+
+def edits(place: Place, stock: Stock) -> Iterator[Edit]:
+    if place.node.op == "rel":
+        for cost, sign in zip((0.5, 2), _TURNED.get(place.node.name, ()), strict=False):
+            yield Edit(cost, "direction", Expr("rel", place.node.args, sign))
+    elif place.role in ("index", "bound", "variable"):
+        yield from _indices(place, stock)
+    elif place.role in _VALUES:
+        for family in (_signs, _numbers, _factors, _powers, _arrays, _terms, _functions, _symbols, _sums):
+            yield from family(place, stock)
+
+
+def negated(tree: Expr) -> Expr:
+    return tree.args[0] if tree.op == "neg" else node("neg", tree)
+
+
+def _parts(tree: Expr, op: str) -> tuple[Expr, ...]:
+    return tree.args if tree.op == op else (tree,)
+
+
+def _without(tree: Expr, position: int) -> Expr:
+    return joined(tree.op, tree.args[:position] + tree.args[position + 1 :])
+
+
+def _shifted(tree: Expr, amount: int) -> Expr:
+    *rest, last = _parts(tree, "add")
+    if (value := literal(last)) is None:
+        return node("add", *rest, last, num(amount))
+    return joined("add", [*rest, num(value + amount)] if value + amount or not rest else rest)
+
+
+def _scaled(tree: Expr, factor: Expr) -> Expr:
+    """A number goes in front, and anything else after the numbers in front."""
+    if tree == ONE:
+        return factor
+    if tree.op in ("neg", "dot"):
+        return tree.replaced((0,), _scaled(tree.args[0], factor))
+    parts = _parts(tree, "mul")
+    cut = int(parts[0].op == "num" and factor.op != "num")
+    return node("mul", *parts[:cut], *_parts(factor, "mul"), *parts[cut:])
+
+
+def _signs(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "add" and len(tree.args) == 2 and [term.op == "neg" for term in tree.args] == [False, True]:
+        yield Edit(1.2, "sign", node("add", negated(tree.args[1]), negated(tree.args[0])))
+    elif tree.op == "neg" or (place.role in _WHOLE - {"negated"} and tree != ZERO):
+        yield Edit(1 if tree.op == "neg" or place.role in ("term", "side") else 2, "sign", negated(tree))
+    if tree.op == "neg" and (inner := tree.args[0]).op == "fn" and len(inner.args) == 1:
+        yield Edit(3, "sign", inner.map(negated))
+
+
+def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    kind = "exponent" if place.role == "exponent" else "number"
+    if tree.op != "num":
+        names = free_names(tree)
+        counts = bool(names) and all(name in place.bound or stock.is_integer(name) for name in names)
+        if place.role == "exponent" or (counts and tree.op in ("sym", "add") and place.role != "term"):
+            yield from (Edit(2.5, kind, _shifted(tree, amount)) for amount in (-1, 1))
+        return
+    value = literal(tree) or 0
+    if "." in tree.name:
+        return
+    for cost, other in ((1.5, value - 1), (1.5, value + 1), (2, value * 2), (2, value / 2), (4, value + 2)):
+        if other > 0 and other % 1 == 0 and not (other == 1 and place.role in ("factor", "exponent", "denominator")):
+            yield Edit(cost, kind, num(int(other)))
+    yield from (Edit(4, kind, other) for other in stock.numbers if other != ZERO)
+    if place.role in ("bound", "argument", "side"):
+        yield Edit(4.5, kind, ZERO if value else ONE)
+
+
+def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "mul":
+        for position, factor in enumerate(tree.args):
+            yield Edit(2 if factor.op in ("num", "div") else 3, "factor", _without(tree, position))
+    if tree.op == "div":
+        yield Edit(2.5, "factor", tree.args[0])
+        yield Edit(2, "fraction", tree.args[1] if tree.args[0] == ONE else node("div", *reversed(tree.args)))
+    if tree.op == "dot" and tree.args[0].op in ("num", "div"):
+        yield Edit(2, "factor", tree.args[1])
+    if place.role not in _WHOLE or tree.op == "neg" or tree == ZERO:
+        return
+    if _parts(tree, "mul")[0].op != "num":
+        yield Edit(2, "factor", _scaled(tree, TWO))
+        yield from (Edit(4.5, "factor", _scaled(tree, n)) for n in stock.numbers if n not in (ZERO, ONE, TWO))
+    if place.role not in ("numerator", "denominator") and tree.op != "div":
+        half = node("div", ONE, TWO)
+        yield Edit(3, "factor", node("div", tree, TWO) if _is_small(tree) else _scaled(tree, half))
+        yield from (Edit(5.5 - _missed(s, place), "factor", node("div", tree, s)) for s in stock.symbols + stock.nearby)
+    if place.role == "numerator" and tree.op not in ("mul", "num"):
+        yield Edit(3.5, "factor", ONE)
+    for cost, factors in ((4, stock.symbols), (5, stock.factors), (4.5, stock.nearby)):
+        for factor in factors:
+            yield Edit(cost - _missed(factor, place), "factor", _scaled(tree, factor))
+            if stock.rank(factor) and stock.rank(tree):
+                yield Edit(cost, "factor", node("mul", *_parts(tree, "mul"), factor))
+    if place.role in ("side", "term", "body", "negated"):
+        yield from (Edit(2.5, "chain rule", _scaled(tree, slope)) for slope in stock.slopes)
+
+
+def _is_small(tree: Expr) -> bool:
+    return not any(child.args for child in tree.args)
+
+
+def _missed(part: Expr, place: Place) -> float:
+    """How much likelier an edit is for bringing in what only the other side has."""
+    if not place.step:
+        return 0
+    own, other = place.step.args[:: -1 if place.side[-1] else 1]
+    return 1.5 if part in other.walk() and part not in own.walk() else 0
+
+
+def _powers(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "pow":
+        yield Edit(2, "exponent", tree.args[0])
+    elif tree.op == "fn" and tree.name == "sqrt":
+        yield Edit(2.5, "root", tree.args[0])
+    elif tree.op != "neg" and tree not in (ZERO, ONE) and place.role != "base":
+        whole = tree.op in ("mul", "div", "dot", "num") or (tree.op == "add" and place.role == "side")
+        if place.role != "exponent":
+            yield Edit(4 if whole else 2.5, "exponent", node("pow", tree, TWO))
+        yield Edit(3 if place.role == "denominator" else 4.5, "root", fn("sqrt", tree))
+
+
+def _arrays(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "fn" and tree.name == "transpose":
+        yield Edit(1.5, "transpose", tree.args[0])
+        yield Edit(3.5, "inverse", node("pow", tree.args[0], _INVERSE))
+    elif place.role == "factor" and stock.rank(tree):
+        yield Edit(2.5, "transpose", fn("transpose", tree))
+    if place.role == "factor" and tree.op != "pow" and stock.rank(tree) == 2:
+        yield Edit(3, "inverse", node("pow", tree, _INVERSE))
+    if tree.op == "mul":
+        for position, (left, right) in enumerate(zip(tree.args, tree.args[1:], strict=False)):
+            if stock.rank(left) and stock.rank(right):
+                yield Edit(3, "order", node("mul", *tree.args[:position], right, left, *tree.args[position + 2 :]))
+
+
+def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "add":
+        yield from (Edit(3, "term", _without(tree, position)) for position in range(len(tree.args)))
+    if tree.op == "mul" and place.role in ("side", "term", "body"):
+        for cut in range(1, len(tree.args)):
+            yield Edit(5, "term", node("add", joined("mul", tree.args[:cut]), joined("mul", tree.args[cut:])))
+    if tree.op == "add" or (place.role in ("side", "argument", "numerator", "denominator") and tree.op != "num"):
+        for term in dict.fromkeys([ONE, *stock.terms, *stock.symbols]):
+            cost = (4.5 if tree.op == "add" else 6) - _missed(term, place)
+            yield from (Edit(cost, "term", node("add", *_parts(tree, "add"), new)) for new in (term, negated(term)))
+
+
+def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    for other in (second for first, second in _CONFUSED if first == (tree.name if tree.op == "fn" else tree.op)):
+        yield Edit(3.5, "function", fn(other, *tree.args) if tree.op == "fn" else node(other, *tree.args))
+    if tree.op == "fn" and len(tree.args) == 1 and tree.name not in ("sqrt", "transpose"):
+        yield Edit(4, "function", tree.args[0])
+    if place.role in ("side", "term", "factor", "negated") and tree.op not in ("num", "neg"):
+        for name in dict.fromkeys(["log", *stock.functions]):
+            yield Edit(4.5 if name in stock.functions else 6, "function", fn(name, tree))
+
+
+def _symbols(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op in ("sym", "at", "const", "num"):
+        for other in stock.symbols:
+            cost = (5 if tree.op == "num" else 4) - _missed(other, place) / 2 - _missed_here(tree, place)
+            yield Edit(cost, "symbol", other)
+    if tree.op == "sym" and not tree.args and place.role == "exponent":
+        yield Edit(3, "exponent", TWO)
+    if tree.op in ("sym", "at") and len(indices := tree.args[tree.op == "at" :]) == 2:
+        yield Edit(2.5, "index", tree.with_args(*tree.args[:-2], *reversed(indices)))
+    if tree.op in ("fn", "call") and len(tree.args) - (tree.op == "call") == 2:
+        yield Edit(4, "order", tree.with_args(*tree.args[:-2], *reversed(tree.args[-2:])))
+    if tree.op == "add" and len(used := [index for index in stock.indices if index in free_symbols(tree)]) == 2:
+        yield Edit(4, "index", substitute(tree, {used[0].name: used[1], used[1].name: used[0]}))
+
+
+def _missed_here(symbol: Expr, place: Place) -> float:
+    """A symbol that the step has only once is likelier to be a stray one."""
+    return 0.75 if place.step and symbol.op != "num" and list(place.step.walk()).count(symbol) == 1 else 0
+
+
+def _sums(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree = place.node
+    if tree.op == "sum" and stock.fits(tree.args[1], place):
+        yield Edit(4, "sum", tree.args[1])
+    if place.role not in ("side", "term", "negated", "body", "numerator", "denominator") or tree.op == "neg":
+        return
+    for index in stock.indices:
+        variable = stock.variables.get(index.name)
+        if variable and variable.low and variable.high and index.name in free_names(tree) - place.bound:
+            parts = _parts(tree, "mul")
+            cut = next(position for position, part in enumerate(parts) if index.name in free_names(part))
+            total = node("sum", sym(index.name), joined("mul", parts[cut:]), variable.low, variable.high)
+            one_sided = place.step and not all(index.name in free_names(side) for side in place.step.args)
+            yield Edit(0.8 if one_sided else 4, "sum", joined("mul", [*parts[:cut], total]))
+
+
+def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
+    tree, kind = place.node, "bound" if place.role == "bound" else "index"
+    if place.role == "variable":
+        yield from (Edit(4.5, "symbol", other) for other in stock.symbols)
+        return
+    if tree.op != "const":
+        cost = 1.5 if place.role == "bound" else 2.5 if tree.op != "sym" else 3.5
+        shifts = (_shifted(tree, amount) for amount in (-1, 1))
+        yield from (Edit(cost, kind, shift) for shift in shifts if kind == "bound" or shift != _INVERSE)
+    if place.role == "bound":
+        yield from (Edit(4.5, kind, other) for other in stock.symbols if not other.args)
+        yield Edit(4, kind, negated(tree))
+    else:
+        others = dict.fromkeys([*map(sym, sorted(place.bound)), *stock.indices])
+        yield from (Edit(2.2 if tree.op == "sym" else 4, kind, other) for other in others)

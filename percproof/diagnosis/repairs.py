@@ -1,0 +1,134 @@
+"""The search for a small edit after which a failing step holds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from percproof.diagnosis.edits import Edit, edits
+from percproof.diagnosis.numbers import Values, right_number
+from percproof.diagnosis.places import Place, Stock, common_length, places
+from percproof.diagnosis.triviality import is_too_easy, is_trivial
+from percproof.evidence import Repair
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import ExpansionError, expand
+from percproof.expr.tree import Expr, Path, Span
+from percproof.goals import Reading
+
+MAX_CANDIDATES = 500
+MAX_REPAIRS = 4
+_PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
+
+# These add to an edit's cost.
+_MARGIN = 2.0  # how far past the first repair the search goes on
+_IN_DEFINITION = 1.0
+_ON_THE_LEFT = 0.3
+_ON_BOTH_SIDES = 2.0  # inside a part that both sides share
+_OF_A_NAME = 2.0  # of a side that is one symbol
+_REPEATED = 1.0  # at every equal place of a side
+
+
+class _Candidate(NamedTuple):
+    cost: float
+    part: int
+    where: Sequence[Place]
+    edit: Edit
+
+
+def find_repairs(
+    reading: Reading,
+    holds: Callable[[Reading], bool],
+    editable: Sequence[int] = (),
+    values: Values | None = None,
+) -> tuple[Repair, ...]:
+    """The likeliest edits, of the statement or of the definitions at `editable`, after which `holds` is true.
+
+    `values` gives the exact value of a tree without symbols, or None.
+    """
+    candidates = [found for part in (-1, *editable) for found in _candidates(reading, part, values)]
+    repairs: list[Repair] = []
+    tried: set[tuple[int, Expr]] = set()
+    per_side: Counter[tuple[int, Path]] = Counter()
+    ceiling = float("inf")
+    for cost, part, where, edit in sorted(candidates, key=lambda candidate: candidate.cost):
+        if cost > ceiling or len(tried) == MAX_CANDIDATES or len(repairs) == MAX_REPAIRS:
+            break
+        side = part, where[0].side
+        if per_side[side] == _PER_SIDE:
+            continue
+        before = after = _tree(reading, part)
+        for place in where:
+            after = after.replaced(place.path, edit.replacement)
+        if after == before or (part, after) in tried or is_trivial(before, after):
+            continue
+        tried.add((part, after))
+        path = where[0].path[: common_length(*(place.path for place in where))]
+        repair = Repair(part, path, Expr.from_data(after.at_path(path).to_data()), edit.kind)
+        if holds(mended(reading, repair)):
+            repairs.append(repair)
+            per_side[side] += 1
+            ceiling = min(ceiling, cost + _MARGIN)
+    return tuple(repairs)
+
+
+def mended(reading: Reading, repair: Repair) -> Reading:
+    tree = _tree(reading, repair.part).replaced(repair.path, repair.replacement)
+    if repair.part < 0:
+        return replace(reading, statement=tree)
+    definitions = list(reading.definitions)
+    definitions[repair.part] = replace(definitions[repair.part], body=tree)
+    return replace(reading, definitions=tuple(definitions))
+
+
+def _tree(reading: Reading, part: int) -> Expr:
+    return reading.statement if part < 0 else reading.definitions[part].body
+
+
+def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[_Candidate]:
+    tree = _tree(reading, part)
+    stock = Stock(reading, tree)
+    # One piece of text may be several nodes, as in the two statements that a ± makes. They change together.
+    by_text: dict[tuple[Span | None, Expr], list[Place]] = defaultdict(list)
+    by_side: dict[tuple[Path, Expr], list[Place]] = defaultdict(list)
+    for place in places(tree):
+        by_text[place.node.span, place.node].append(place)
+        by_side[place.side, place.node].append(place)
+    shared = {place.path for group in by_side.values() for place in group if _is_on_both_sides(place)}
+    for twins in by_text.values():
+        place = twins[0]
+        extra = _IN_DEFINITION * (part >= 0) + _unlikeliness(place, shared)
+        equals = by_side[place.side, place.node]
+        found = list(edits(place, stock))
+        if values and (number := right_number(place, _expanding(values, reading))):
+            found.append(number)
+        for edit in found:
+            if stock.fits(edit.replacement, place) and not is_too_easy(place, edit):
+                yield _Candidate(edit.cost + extra, part, twins, edit)
+                if len(equals) > len(twins) and equals[0] is place:
+                    yield _Candidate(edit.cost + extra + _REPEATED, part, equals, edit)
+
+
+def _is_on_both_sides(place: Place) -> bool:
+    if not place.step or place.role == "statement" or not any(child.args for child in place.node.args):
+        return False
+    return place.node in place.step.args[1 - place.side[-1]].walk()
+
+
+def _unlikeliness(place: Place, shared: set[Path]) -> float:
+    if not place.step or place.role == "statement":
+        return 0
+    inside_shared = any(place.path[:length] in shared for length in range(len(place.path)))
+    is_name = place.step.args[place.side[-1]].op in ("sym", "call", "at")
+    return _ON_THE_LEFT * (place.side[-1] == 0) + _ON_BOTH_SIDES * inside_shared + _OF_A_NAME * is_name
+
+
+def _expanding(values: Values, reading: Reading) -> Values:
+    def value(tree: Expr) -> Fraction | None:
+        try:
+            closed = expand(tree, reading.definitions)
+        except ExpansionError:
+            return None
+        return None if free_names(closed) else values(closed)
+
+    return value
