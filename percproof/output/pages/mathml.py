@@ -164,7 +164,7 @@ def _mend_token(token: Element) -> None:
     variant = token.get("mathvariant", "normal")
     token.text = text if variant == "normal" else "".join(_styled(character, variant) for character in text)
     if token.tag == "mi" and len(text) == 1:
-        if unicodedata.category(text)[0] == "P" or text in "±∼⟹⟸⟺⟶⟵⩽⩾⨂⨁":
+        if unicodedata.category(text)[0] == "P" or text in "±∼⟂⟹⟸⟺⟶⟵⩽⩾⨂⨁":
             token.tag = "mo"
             token.set("stretchy", "false")
         elif "Α" <= text <= "Ω":
@@ -174,7 +174,7 @@ def _mend_token(token: Element) -> None:
         token.set("mathvariant", "normal")
     if text in {"′", "″", "‴"}:
         token.set("class", "prime")
-    if token.tag == "mo" and (text in _FENCES | {"/", "′", "."} or _is_name(token)):
+    if token.tag == "mo" and (text in _FENCES | {"/", "′", ".", "…"} or _is_name(token)):
         token.attrib |= _TIGHT
 
 

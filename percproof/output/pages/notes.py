@@ -20,10 +20,10 @@ from percproof.output.pages.mathml import typeset_text
 _SLOT = re.compile("\ue000([0-9]+)\ue001")
 _PRIVATE = dict.fromkeys((0xE000, 0xE001), "\ufffd")
 _COMMENT = re.compile(r"<!--(?:(?!<!--)[^\ue000])*?-->")
-# What the dialects add for their own tools: options, targets, comment lines, attributes and templates.
+# What the dialects add for their own tools: options, targets, comment lines, attributes, templates and roles.
 _DIALECT = re.compile(
     r"^ *(?::[\w-]+:(?:`[^`\n]*`| [^\n\ue000]*)?|\([^()\n]+\)=|%[^\n\ue000]*|:{3,}) *$"
-    r"|\{[#.:][^{}\n\ue000]*\}|\{%[^{%\ue000]*%\}|\{\{<[^{>\ue000]*>\}\}",
+    r"|\{[#.:][^{}\n\ue000]*\}|\{%[^{%\ue000]*%\}|\{\{<[^{>\ue000]*>\}\}|(?:\{[\w:-]+\}|:\w+:)(?=`)",
     re.MULTILINE,
 )
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
@@ -169,7 +169,8 @@ def _link(_: Any, tokens: list[Token], at: int, options: Any, environment: dict[
 
 def _line_break(_: Any, tokens: list[Token], at: int, options: Any, environment: dict[str, Any]) -> str:
     first = next((n for n in range(at - 1, -1, -1) if tokens[n].type == "softbreak"), -1) + 1
-    is_short = sum(len(token.content) for token in tokens[first:at]) < _SHORT_LINE
+    line = "".join(token.content for token in tokens[first:at])
+    is_short = len(line) < _SHORT_LINE and not line.endswith(tuple(",，、。"))
     return "<br>" if is_short or tokens[at + 1].content.startswith("•") else "\n"
 
 
