@@ -99,7 +99,7 @@ def convergence_theorem() -> Finding:
 def contradiction_from_176() -> Finding:
     patterns, best = [[1]], [1]
     few, many = (run_rule(patterns, Fraction(1), Fraction(kappa)) for kappa in (9, 99))
-    before, after = (Fraction(dot(run.path[-1], best)) / abs(run.path[-1][0]) for run in (few, many))
+    before, after = (dot(run.path[-1], best) / abs(Fraction(run.path[-1][0])) for run in (few, many))
     m = len(many.updates)
     return conditional(
         rf"That $w \cdot w^*$ grows with $M$ is not enough, since $\|w\|$ may grow as fast. In runs of "

@@ -111,7 +111,7 @@ def flat_off_subspace() -> Finding:
 
 @TOPIC.theorem(
     "The delta rule leaves alone the part of the weights that is orthogonal to every pattern.",
-    terms.ORTHOGONAL,
+    r"direction|along|span|方向",
     "only|只|仅",
     "chang|mov|变",
     "learn|updat|rule|学习|更新",
@@ -272,9 +272,9 @@ def eta_below_inverse_amax() -> Finding:
     )
 
 
-def _factors(eta: Fraction) -> Vector:
+def _factors(eta: Fraction) -> list[Fraction]:
     """What one step multiplies each coordinate of the bowl by."""
-    return descend(BOWL, eta, (1, 1), 1)[-1]
+    return list(map(Fraction, descend(BOWL, eta, (1, 1), 1)[-1]))
 
 
 @TOPIC.theorem(

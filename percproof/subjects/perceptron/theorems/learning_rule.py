@@ -1,6 +1,7 @@
 """The perceptron rule, with and without a margin, and the margin D."""
 
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 from percproof.subjects import Finding
@@ -59,7 +60,7 @@ def no_update_when_correct() -> Finding:
     r"For $\eta > 0$ and $x \neq 0$, each update on $x$ raises $w \cdot x$ by $2\eta\|x\|^2$, so enough of them "
     "make it positive.",
     "increas|rais|grow|递增|增大|增加",
-    r"\\cdot[^$]*>\s*0",
+    r"w[^$]*\\cdot[^$]*x",
 )
 def update_moves_to_goal() -> Finding:
     def reaches(w: Vector, x: Vector) -> bool:
@@ -153,6 +154,10 @@ def runs_until_all_positive() -> Finding:
     )
 
 
+def _least_size(values: Vector) -> Fraction:
+    return min(abs(Fraction(value)) for value in values)
+
+
 @TOPIC.theorem(
     r"$D(w) = \min_\mu w \cdot x^\mu/\|w\|$ is the least distance from a pattern to the plane exactly when no "
     "pattern is on the wrong side.",
@@ -162,13 +167,13 @@ def runs_until_all_positive() -> Finding:
 def d_is_min_distance() -> Finding:
     patterns, weights = [[-2], [1]], [1]
     heights = fields(patterns, weights)
-    margin, distance = min(heights), min(map(abs, heights))
+    margin, distance = min(heights), _least_size(heights)
     drawn = (fields(task.rows, task.weights) for task in tasks())
     return conditional(
         f"$D$ is a signed distance. Here it is {margin}, and the nearest pattern is at distance {distance}.",
         checked(
             "The two agree just when no field is negative",
-            ((min(found) == min(map(abs, found))) == all(h >= 0 for h in found) for found in drawn),
+            ((min(found) == _least_size(found)) == all(h >= 0 for h in found) for found in drawn),
         ),
         certified("They differ at this unit weight", dot(weights, weights) == 1 and margin != distance),
         condition="the distance is signed, or $w$ is a solution",

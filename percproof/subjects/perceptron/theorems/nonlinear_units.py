@@ -279,12 +279,13 @@ def descent_on_dependent_separable() -> Finding:
     )
 
 
-WELL_FORMED = (terms.either(terms.ENTROPY, "well.formed"), terms.GRADIENT)
+WELL_FORMED = terms.either(terms.ENTROPY, "well.formed")
 
 
 @TOPIC.theorem(
     r"Under the relative-entropy cost, a misclassified pattern has $|\delta| = \beta|\zeta - O| \geq \beta$.",
-    *WELL_FORMED,
+    WELL_FORMED,
+    terms.GRADIENT,
     "above|exceed|at least|greater|larger|below|bounded|大于|下界",
 )
 def gradient_bounded_below() -> Finding:
@@ -309,7 +310,8 @@ def gradient_bounded_below() -> Finding:
 @TOPIC.theorem(
     "With a small enough rate, descent on the relative-entropy cost reaches weights that give every pattern the right "
     "sign, if there are any.",
-    *WELL_FORMED,
+    WELL_FORMED,
+    terms.either(terms.DESCENT, terms.GRADIENT),
     terms.SOLUTION,
 )
 def entropy_descent_finds_solution() -> Finding:

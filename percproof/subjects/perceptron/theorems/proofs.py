@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from inspect import signature
 from random import Random
 from typing import Any
@@ -43,10 +44,13 @@ def lemma(text: str, claim: Callable[..., Implication]) -> Step:
     solver.set(rlimit=WORK_LIMIT)
     solver.add(*symbolic.premises)
     require(valid or solver.check() == z3.sat, text)
-    solver.add(z3.Not(z3.And(*symbolic.conclusions) if len(symbolic.conclusions) > 1 else symbolic.conclusions[0]))
-    script = f"(set-logic QF_NRA)\n{solver.sexpr()}(check-sat)\n"
+    denial = z3.Not(reduce(z3.And, symbolic.conclusions))
+    solver.add(denial)
     require(solver.check() == z3.unsat, text)
-    return Step(text, "z3", proves=True, cases=len(valid), script=script)
+    # The solver's own export has commands that only z3 reads.
+    lines = ["(set-logic QF_NRA)", *(f"(declare-const {name} Real)" for name in names)]
+    lines += [f"(assert {formula.sexpr()})" for formula in (*symbolic.premises, denial)]
+    return Step(text, "z3", proves=True, cases=len(valid), script="\n".join([*lines, "(check-sat)"]))
 
 
 def identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:

@@ -134,7 +134,7 @@ def xor_limit_cost_three() -> Finding:
         (output - target) * (1 - output**2) for output, target in zip(limit_outputs(DOUBTED_RAY), XOR, strict=True)
     ]
     gradient = combine(GATE_INPUTS, errors)
-    corners = list(product((-1, 1), repeat=3))
+    corners: Rows = list(product((-1, 1), repeat=3))
     spins = [(-1, *pair) for pair in product((-1, 1), repeat=2)]
     listed = ", ".join(map(show, rays))
     return proved(
