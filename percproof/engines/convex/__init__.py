@@ -1,5 +1,8 @@
 """Optimisation problems, solved with cvxpy and then certified in exact rationals. It knows no subject."""
 
+from percproof.engines.convex.building import Problem, Unsupported
+from percproof.engines.convex.certificates import certificate, verify_certificate
+from percproof.engines.convex.optimum import Optimum, compare, solve
 from percproof.engines.convex.solving import hard_margin
 
-__all__ = ["hard_margin"]
+__all__ = ["Optimum", "Problem", "Unsupported", "certificate", "compare", "hard_margin", "solve", "verify_certificate"]

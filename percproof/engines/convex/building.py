@@ -1,0 +1,230 @@
+"""An optimisation problem as trees and data, and its translation into a program."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from percproof.engines.convex.program import Affine, Program, Vector
+from percproof.expr.tree import Expr, literal
+
+MAX_UNKNOWNS = 200
+MAX_STEPS = 200_000
+MAX_BITS = 10_000
+
+Value = Any  # a number, or nested sequences of numbers: a level for each index, then one for a vector's entries
+Indices = Mapping[str, int]
+
+
+class Unsupported(ValueError):
+    """Not a quadratic objective, perhaps with one Euclidean norm, under linear constraints."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`objective` is minimise(body) or maximise(body). A constraint is a rel, or a forall of one."""
+
+    objective: Expr
+    constraints: tuple[Expr, ...]
+    unknowns: Mapping[str, int | None]  # the length of each vector or indexed family, and None for a scalar
+    data: Mapping[str, Value]
+
+    @property
+    def sign(self) -> int:
+        """The program minimises the objective times this."""
+        return {"minimise": 1, "maximise": -1}[self.objective.op]
+
+    def named(self, point: Vector) -> dict[str, Value]:
+        return _deal(self.unknowns, iter(point))
+
+
+def build(problem: Problem) -> Program:
+    return _Builder(problem).program()
+
+
+def _deal(unknowns: Mapping[str, int | None], entries: Iterator[Any]) -> dict[str, Value]:
+    return {
+        name: next(entries) if length is None else tuple(next(entries) for _ in range(length))
+        for name, length in sorted(unknowns.items())
+    }
+
+
+class _Row(tuple[fmpq_mpoly, ...]):
+    """A transposed vector. A column is a plain tuple, and a scalar is a polynomial in the unknowns."""
+
+
+class _Builder:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        lengths = [1 if length is None else length for length in problem.unknowns.values()]
+        self.size = sum(lengths)
+        if min(lengths, default=0) < 1 or self.size > MAX_UNKNOWNS:
+            raise Unsupported(f"a problem has from 1 to {MAX_UNKNOWNS} unknowns")
+        # The last generator stands for the norm of `self.normed`.
+        self.ring = fmpq_mpoly_ctx.get(("z", self.size + 1), "lex")
+        *unknowns, self.length = self.ring.gens()
+        self.normed: tuple[fmpq_mpoly, ...] = ()
+        self.values = {name: self._lift(value) for name, value in problem.data.items()}
+        self.values |= _deal(problem.unknowns, iter(unknowns))
+        self.steps = 0
+
+    def program(self) -> Program:
+        cost = self.problem.sign * self._scalar(self.problem.objective.args[0], {})
+        found = [pair for constraint in self.problem.constraints for pair in self._constraints(constraint, {})]
+        equalities = [side for sign, side in found if sign == "="]
+        inequalities = [side for sign, side in found if sign != "="]
+        weight = self._norm_weight(cost)
+        in_constraints = [self._norm_weight(side) for side in inequalities]
+        if weight < 0 or any(share > 0 for share in in_constraints) or any(map(self._norm_weight, equalities)):
+            raise Unsupported("the norm makes the problem non-convex")
+        size, norm = self.size, [weight * entry for entry in self.normed if weight]
+        if len(self.normed) == 1:
+            # |v| is the least t with -t <= v <= t. As one more unknown it keeps the optimum rational.
+            size, norm = size + 1, []
+            inequalities += [self.length - self.normed[0], self.length + self.normed[0]]
+        elif any(in_constraints):
+            raise Unsupported("a constraint bounds the norm of a vector")
+        hessian = tuple(self._affine(cost.derivative(k), size)[:-1] for k in range(size))
+        linear = self.ring.from_dict({powers: value for powers, value in cost.terms() if sum(powers) < 2})
+        tables = (tuple(self._affine(side, size) for side in sides) for sides in (equalities, inequalities, norm))
+        return Program(hessian, self._affine(linear, size), *tables)
+
+    def _norm_weight(self, polynomial: fmpq_mpoly) -> fmpq:
+        return self._constant(polynomial.derivative(self.size))
+
+    def _affine(self, polynomial: fmpq_mpoly, size: int) -> Affine:
+        if polynomial.total_degree() > 1:
+            raise Unsupported("a constraint or a norm is not linear")
+        terms = {powers.index(1) if any(powers) else -1: value for powers, value in polynomial.terms()}
+        return tuple(
+            Fraction(int(terms[k].p), int(terms[k].q)) if k in terms else Fraction(0) for k in (*range(size), -1)
+        )
+
+    def _constraints(self, tree: Expr, indices: Indices) -> Iterator[tuple[str, fmpq_mpoly]]:
+        """Each with the side that is zero, or at least zero."""
+        if tree.op == "forall":
+            for inner in self._range(tree, indices):
+                yield from self._constraints(tree.args[1], inner)
+        elif tree.op == "rel" and tree.name in ("=", "<=", ">="):
+            left, right = (self._value(side, indices) for side in tree.args)
+            excess = self._add(left, self._times(self._lift(-1), right))
+            for entry in excess if isinstance(excess, tuple) else (excess,):
+                yield tree.name, -entry if tree.name == "<=" else entry
+        else:
+            raise Unsupported("a constraint is not an equation or a weak inequality")
+
+    def _value(self, tree: Expr, indices: Indices) -> Any:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise Unsupported("the problem is too large")
+        if tree.op == "sum":
+            terms = [self._value(tree.args[1], inner) for inner in self._range(tree, indices)]
+            return reduce(self._add, terms) if terms else self._lift(0)
+        if tree.op == "sym":
+            return self._symbol(tree, indices)
+        if tree.op == "pow" and literal(tree.args[1]) == 2 and tree.args[0].name == "norm":
+            inside = self._normed(tree.args[0], indices)
+            return self._inner(inside, inside)
+        if (tree.op, tree.name) == ("fn", "norm"):
+            inside = self._normed(tree, indices)
+            if self.normed not in ((), inside):
+                raise Unsupported("there is more than one norm")
+            self.normed = inside
+            return self.length
+        if tree.op == "num":
+            return self._lift(Fraction(tree.name))
+        return self._operation(tree.name or tree.op, [self._value(child, indices) for child in tree.args])
+
+    def _operation(self, name: str, parts: list[Any]) -> Any:
+        match name, parts:
+            case "add", _:
+                return reduce(self._add, parts)
+            case "neg", [part]:
+                return self._times(self._lift(-1), part)
+            case "dot" | "inner", [tuple() as left, tuple() as right]:
+                return self._inner(left, right)
+            case "mul" | "dot", _:
+                return reduce(self._times, parts)
+            case "div", [top, fmpq_mpoly() as bottom] if self._constant(bottom):
+                return self._times(self.ring.constant(1 / self._constant(bottom)), top)
+            case "pow", [fmpq_mpoly() as base, fmpq_mpoly() as power] if self._constant(power) == 2:
+                return self._times(base, base)
+            case "pow", [fmpq_mpoly(), fmpq_mpoly() as power] if self._constant(power) == -1:
+                return self._operation("div", [self._lift(1), parts[0]])
+            case "transpose", [tuple() as vector]:
+                return tuple(vector) if isinstance(vector, _Row) else _Row(vector)
+        raise Unsupported(f"this use of {name} is not supported")
+
+    def _symbol(self, tree: Expr, indices: Indices) -> Any:
+        if tree.name not in indices and tree.name not in self.values:
+            raise Unsupported(f"{tree.name} has no value")
+        value = self._lift(indices[tree.name]) if tree.name in indices else self.values[tree.name]
+        for index in tree.args:
+            position = self._integer(index, indices)
+            if not isinstance(value, tuple) or not 1 <= position <= len(value):
+                raise Unsupported(f"{tree.name} has no entry {position}")
+            value = value[position - 1]
+        if isinstance(value, tuple) and any(isinstance(entry, tuple) for entry in value):
+            raise Unsupported(f"{tree.name} is a matrix")
+        return value
+
+    def _normed(self, tree: Expr, indices: Indices) -> tuple[fmpq_mpoly, ...]:
+        inside = self._value(tree.args[0], indices)
+        if not isinstance(inside, tuple) or any(literal(order) != 2 for order in tree.args[1:]):
+            raise Unsupported("only a vector's Euclidean norm is supported")
+        return inside
+
+    def _add(self, left: Any, right: Any) -> Any:
+        if type(left) is not type(right) or (isinstance(left, tuple) and len(left) != len(right)):
+            raise Unsupported("the shapes of two terms differ")
+        return type(left)(map(operator.add, left, right)) if isinstance(left, tuple) else left + right
+
+    def _times(self, left: Any, right: Any) -> Any:
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            if not isinstance(left, _Row) or isinstance(right, _Row):
+                raise Unsupported("a product of two vectors is not their inner product")
+            return self._inner(left, right)
+        if isinstance(left, tuple):
+            return self._times(right, left)
+        if isinstance(right, tuple):
+            return type(right)(self._times(left, entry) for entry in right)
+        product = left * right
+        if product.total_degree() > 2 or any(value.height_bits() > MAX_BITS for value in product.coeffs()):
+            raise Unsupported("a product is more than quadratic, or its numbers are too large")
+        return product
+
+    def _inner(self, left: tuple[fmpq_mpoly, ...], right: tuple[fmpq_mpoly, ...]) -> fmpq_mpoly:
+        if len(left) != len(right):
+            raise Unsupported("the lengths of two vectors differ")
+        return sum(map(self._times, left, right), self._lift(0))
+
+    def _range(self, binder: Expr, indices: Indices) -> Iterator[Indices]:
+        variable, _, low, high = binder.args
+        for position in range(self._integer(low, indices), self._integer(high, indices) + 1):
+            yield {**indices, variable.name: position}
+
+    def _scalar(self, tree: Expr, indices: Indices) -> fmpq_mpoly:
+        value = self._value(tree, indices)
+        if isinstance(value, tuple):
+            raise Unsupported("a vector stands where a number must")
+        return value
+
+    def _integer(self, tree: Expr, indices: Indices) -> int:
+        value = self._constant(self._scalar(tree, indices))
+        if value.q != 1:
+            raise Unsupported("an index is not an integer")
+        return int(value.p)
+
+    def _constant(self, polynomial: fmpq_mpoly) -> fmpq:
+        if not polynomial.is_constant():
+            raise Unsupported("an unknown stands where a constant must")
+        return sum(polynomial.coeffs(), fmpq(0))
+
+    def _lift(self, value: Value) -> Any:
+        if isinstance(value, int | Fraction):
+            return self.ring.constant(fmpq(value.numerator, value.denominator))
+        return tuple(map(self._lift, value))
