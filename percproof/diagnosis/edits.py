@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from percproof.diagnosis.places import Place, Stock
+from percproof.diagnosis.places import Place, Stock, is_symbol
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 
@@ -191,7 +191,7 @@ def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
 
 def _symbols(place: Place, stock: Stock) -> Iterator[Edit]:
     tree = place.node
-    if tree.op in ("sym", "at", "const", "num"):
+    if is_symbol(tree) or tree.op == "num":
         for other in stock.symbols:
             cost = (5 if tree.op == "num" else 4) - _missed(other, place) / 2 - _missed_here(tree, place)
             yield Edit(cost, "symbol", other)

@@ -3,7 +3,7 @@
 import re
 
 from percproof.diagnosis.places import common_length
-from percproof.diagnosis.source import Source
+from percproof.diagnosis.source import PLUS_MINUS, Source
 from percproof.expr.binding import free_names
 from percproof.expr.printing import SIGNS, Level, Printed, Printer
 from percproof.expr.tree import BINDERS, Expr, Path, Span
@@ -13,7 +13,6 @@ Change = tuple[int, int, str]
 _GROUPING = frozenset({"add", "neg", "mul", "dot"})  # brackets around a child of these belong to the child
 _SIGN = re.compile(r"\\(?:[lg]eq?(?:slant|q)?|[lg]t)(?![A-Za-z])|[<>]=?|[≤≥＜＞]")
 _PLUS = re.compile(r"[+＋](?=(?:\s|&|\\\\|\\[,;! ]|\\q?quad)*\Z)")
-_PLUS_MINUS = re.compile(r"\\pm(?![a-z])|\\mp(?![a-z])|[±∓]")
 _BEFORE_ITEM = re.compile(r"(?:[(\[（,]|\\\{)\s*\Z")
 _AFTER_ITEM = re.compile(r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]）,]|\\\})")
 _BARE_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt|\\[dt]?frac\s*(?:[0-9A-Za-z]|\{[^{}]*\})?)\s*\Z")
@@ -34,7 +33,7 @@ def text_edit(text: str, root: Expr, path: Path, replacement: Expr) -> Change | 
             return None
         new += text[position:first] + piece
         position = last
-    if _PLUS_MINUS.findall(new) != _PLUS_MINUS.findall(text, start, position):
+    if PLUS_MINUS.findall(new) != PLUS_MINUS.findall(text, start, position):
         return None
     return _trimmed(text, start, position, new)
 

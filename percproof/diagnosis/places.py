@@ -88,7 +88,7 @@ class Stock:
         self.numbers = _distinct(place.node for place in written if place.node.op == "num")
         self.indices = _distinct(place.node for place in written if place.role == "index" and place.node.op == "sym")
         values = [place for place in written if place.role != "index"]
-        self.symbols = _distinct(place.node for place in values if _is_symbol(place.node))
+        self.symbols = _distinct(place.node for place in values if is_symbol(place.node))
         self.factors = _distinct(place.node for place in values if place.role == "factor" and place.node.args)
         self.terms = _distinct(_unsigned(place.node) for place in values if place.role == "term")
         applied = (part.name for part in tree.walk() if part.op == "fn" and len(part.args) == 1)
@@ -115,8 +115,8 @@ class Stock:
         return max([*shapes, 2 * tree.has("matrix")])
 
 
-def _is_symbol(tree: Expr) -> bool:
-    return tree.op in ("sym", "at") or (tree.op == "const" and tree.name != "inf")
+def is_symbol(tree: Expr) -> bool:
+    return tree.op in ("sym", "at", "array") or (tree.op == "const" and tree.name != "inf")
 
 
 def _unsigned(term: Expr) -> Expr:

@@ -13,7 +13,7 @@ from percproof.diagnosis.triviality import is_too_easy, is_trivial
 from percproof.evidence import Repair
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import ExpansionError, expand
-from percproof.expr.tree import Expr, Path, Span
+from percproof.expr.tree import Expr, Path
 from percproof.goals import Reading
 
 MAX_CANDIDATES = 500
@@ -89,10 +89,11 @@ def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[
     tree = _tree(reading, part)
     stock = Stock(reading, tree)
     # One piece of text may be several nodes, as in the two statements that a ± makes. They change together.
-    by_text: dict[tuple[Span | None, Expr], list[Place]] = defaultdict(list)
+    # Only their ends agree, as one of them starts with the ± itself.
+    by_text: dict[tuple[int | None, Expr], list[Place]] = defaultdict(list)
     by_side: dict[tuple[Path, Expr], list[Place]] = defaultdict(list)
     for place in places(tree):
-        by_text[place.node.span, place.node].append(place)
+        by_text[place.node.span and place.node.span[1], place.node].append(place)
         by_side[place.side, place.node].append(place)
     shared = {place.path for group in by_side.values() for place in group if _is_on_both_sides(place)}
     for twins in by_text.values():

@@ -8,6 +8,7 @@ _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
 _OPENER = re.compile(rf"{_SIZE}(?:[(\[（]|\\\{{|(?<!\\)\{{)\s*\Z")
 _CLOSER = re.compile(rf"\s*{_SIZE}(?:[)\]）]|\\?\}})")
 _BRACKET = re.compile(r"\\\\|\\[{}]|[(){}\[\]（）]")
+PLUS_MINUS = re.compile(r"(?:\\pm(?![a-z])|\\mp(?![a-z])|[±∓])\s*")
 _REACH = 40  # how far back an opening bracket is sought
 
 
@@ -25,7 +26,8 @@ class Source:
         for other, (first, last) in self._nodes:
             if start <= first < last <= end and id(other) not in inside and (other, (first, last)) != (node, node.span):
                 return None
-        return self._balanced(start, end)
+        sign = node.op != "neg" and PLUS_MINUS.match(self.text, start)
+        return self._balanced(sign.end() if sign else start, end)
 
     def _opener_before(self, position: int) -> re.Match[str] | None:
         return _OPENER.search(self.text, max(position - _REACH, 0), position)
