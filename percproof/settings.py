@@ -24,5 +24,5 @@ class Settings:
     root: Path = field(default_factory=Path.cwd)
     encoding: str = "utf-8"
     budget: Budget = field(default_factory=Budget)
-    jobs: int | None = None  # worker processes; by default one for each core
+    jobs: int | None = None  # worker processes; by default one for each core, up to eight
     cache: Path | None = None

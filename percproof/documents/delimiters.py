@@ -10,9 +10,8 @@ _INNER = "aligned|gathered|split|cases|array|[pbBvV]?matrix"
 ENVIRONMENT = rf"\\begin\s*\{{(?:{_DISPLAYS}|{_INNER}|math)\*?\}}"
 OPENER = rf"\$\$?|\\[(\[]|{ENVIRONMENT}"
 
-_MAX_SAME_NESTING = 8
+_MAX_DEPTH = 8  # to which nested environments and braces are followed
 _BREAK = r"\n(?:[^\S\n]|>)*+(?:\n|\Z|```|:::)"
-_PARAGRAPH_END = re.compile(_BREAK)
 _TEXT_BOX = r"\\(?:text[a-z]*|[mhf]box)\s*\{[^{}]*+\}"
 _INLINE = {
     True: re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$"),
@@ -21,8 +20,12 @@ _INLINE = {
 _GITHUB_INLINE = re.compile(r"\$`([^`\n]+)`\$")
 _BRACED = re.compile(r"\{[^{}]*\}|%[^\n]*")
 _WORD = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[\s,.:;]|[\u3400-\u9fff]")
-_SENTENCE = re.compile(
-    r"(?<!\S)(?:[A-Za-z]{2,}+[,.:]?\s+){2}[A-Za-z]{2}|[A-Za-z]{3}[,.:]\s|[\u3400-\u9fff]|\n#+ |```|\$"
+# What no display holds outside its braces: after any line break, and after a blank line.
+_MARKS_OF_PROSE = re.compile(
+    r"\n#+ |```|\n[^\n$]*+(?<!\\)\$|\n[^\S\n]*+(?:(?:[A-Za-z']++[,.:]?[^\S\n]*+){5,}+|[\u3000-\uffef]{4,}+)\n"
+)
+_WORDS = re.compile(
+    r"(?<!\S)(?:[A-Za-z]{2}\s++[a-z]{3}|[A-Za-z]{3,}+[,.:]?\s++[a-z]{2}|[A-Z][a-z]{2,}+[,.:]?\s*+\Z)|[\u3400-\u9fff]"
 )
 _MATHEMATICAL = re.compile(r"[\\=^_<>+≤≥]")
 
@@ -75,27 +78,31 @@ def find_closer(text: str, position: int, limit: int, closer: str, opener: str, 
     depth = 1
     for found in re.compile(f"(?P<closer>{closer})|(?P<opener>{opener})|{skipped}").finditer(text, position, limit):
         depth += (found.lastgroup == "opener") - (found.lastgroup == "closer")
-        if depth == 0 and not _runs_into_prose(text, position, found, opener == closer):
+        if depth == 0 and not (opener == closer and _runs_into_prose(text, position, found)):
             return found
-        if depth == 0 or depth > (_MAX_SAME_NESTING if nests else 1):
+        if depth == 0 or depth > (_MAX_DEPTH if nests else 1):
             break
     raise UnclosedError
 
 
-def paragraph_end(text: str, position: int, limit: int) -> int:
-    found = _PARAGRAPH_END.search(text, position, limit)
+def end_of_unclosed(text: str, position: int, limit: int) -> int:
+    """How far a display that is never closed is taken to reach."""
+    found = re.compile(rf"{_BREAK}|(?<!\\)\$").search(text, position, limit)
     return found.start() if found else limit
 
 
-def _runs_into_prose(text: str, start: int, closer: re.Match[str], symmetric: bool) -> bool:
+def _runs_into_prose(text: str, start: int, closer: re.Match[str]) -> bool:
     """Whether a `$$` is the start of the next formula. A display may hold blank lines, but no paragraph of words."""
-    if not symmetric:
-        return False
-    _, *later = _PARAGRAPH_END.split(text[start : closer.start()].lstrip() + "$$")
-    rest = "\n" + "\n".join(later).removesuffix("$$")
-    if later and rest.isspace():
+    bare = text[start : closer.start()] + "."  # so that its last line is not blank
+    for _ in range(_MAX_DEPTH):
+        bare = _BRACED.sub("", bare)
+    if _MARKS_OF_PROSE.search(bare):
+        return True
+    blank = re.search(_BREAK, bare)
+    later = bare[blank.end() : -1] if blank else ""
+    if blank and not later.strip():
         return bool(re.match(r" ?[\w\\]", text[closer.end() : closer.end() + 2]))
-    return bool(_SENTENCE.search(_BRACED.sub("", _BRACED.sub("", rest))))
+    return bool(_WORDS.search(later))
 
 
 def _between_dollars(text: str, start: int, limit: int, markdown: bool) -> Extent | None:
@@ -121,5 +128,5 @@ def _opens_another(tex: str, following: str, price: bool, markdown: bool) -> boo
     wordy = bool(_WORD.search(_BRACED.sub("", tex)))
     if price and "\\" not in tex and (following.isdigit() or (wordy and not _MATHEMATICAL.search(tex))):
         return True
-    leads = following.isascii() and (following.isalnum() or following in ("\\", "(", "|", "-"))
+    leads = following.isascii() and (following.isalnum() or following in ("\\", "(", "|", "-", "$"))
     return leads and wordy and (tex[-1].isspace() or tex[-1] == "(" or not tex[-1].isascii())

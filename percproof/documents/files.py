@@ -23,6 +23,12 @@ class FoundPath(str):
 
     folder: Path
 
+    @classmethod
+    def under(cls, folder: Path, path: str) -> "FoundPath":
+        found = cls(path)
+        found.folder = folder
+        return found
+
 
 def load(path: str, encoding: str) -> str:
     """The text of a file, or of standard input for "-"."""

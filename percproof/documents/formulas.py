@@ -11,7 +11,7 @@ from percproof.documents.model import Formula
 _COMMON = rf"(?P<definer>{DEFINER})|\\(?:[a-zA-Z]+|.)|."
 # In Markdown the % of "50%" is meant as a sign, and Markdown's own escapes are undone before TeX sees the formula.
 _MARKDOWN = r"(?P<comment>(?<![0-9])(?<![0-9] )%[^\n]*)|(?P<escape>\\[_*])|(?P<entity>&(?:lt|gt|amp|nbsp);)"
-_QUOTED = r"(?P<quote>\n(?:[^\S\n]*>)+)"
+_LATEX = r"(?P<comment>%[^\n]*)"
 _DOUBLED = r"(?P<doubled>\\\\(?:[a-zA-Z]+|\\\\|\S))"
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _WORD = re.compile(r"\\[a-zA-Z]+")
@@ -19,7 +19,7 @@ _NEEDS_WORK = re.compile(rf"%|&[a-z]+;|\\[_*]|{DEFINER}")
 _COMMAND = re.compile(COMMAND.replace("@", ""))
 
 
-def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, quoted: bool = False) -> Formula | None:
+def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, quotes: int = 0) -> Formula | None:
     """None if there is nothing to read, as in a formula that only defines macros."""
     raw = text[extent.tex_start : extent.tex_end]
     start = extent.tex_start + len(raw) - len(raw.lstrip())
@@ -27,11 +27,12 @@ def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, 
     problem = extent.problem
     origins = None
     doubled = text.startswith(("\\\\(", "\\\\["), extent.start)
-    plain = not (quoted or doubled or _NEEDS_WORK.search(tex)) and macros.keys().isdisjoint(_COMMAND.findall(tex))
+    plain = not (quotes or doubled or _NEEDS_WORK.search(tex)) and macros.keys().isdisjoint(_COMMAND.findall(tex))
     # A long formula is not worth expanding, unless it is a list of definitions.
     if not problem and not plain and (len(tex) <= MAX_CHARACTERS or re.match(DEFINER, tex)):
-        rules = [_QUOTED] * quoted + [_DOUBLED] * doubled + [_MARKDOWN if markdown else r"(?P<comment>%[^\n]*)"]
-        tokens = list(_tokens(raw, extent.tex_start, "|".join([*rules, _COMMON]), macros))
+        margin = rf"(?P<quote>\n(?:[^\S\n]*>){{0,{quotes}}})"
+        rules = [margin, *[_DOUBLED] * doubled, _MARKDOWN if markdown else _LATEX, _COMMON]
+        tokens = list(_tokens(raw, extent.tex_start, "|".join(rules), macros))
         try:
             expanded, places = _joined(macros.expand(tokens))
         except MacroError as error:

@@ -1,6 +1,7 @@
 """An author's macros: reading their definitions, and expanding their calls without losing the place in the text."""
 
 import re
+import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,15 +50,15 @@ class Macro:
     problem: str = ""
 
 
-def argument_at(text: str, position: int) -> tuple[int, int, int] | None:
-    """Where the braced group or lone token at `position` starts and ends, without braces, and where the text resumes."""
-    first = _ARGUMENT_START.match(text, position)
+def argument_at(text: str, position: int, limit: int = sys.maxsize) -> tuple[int, int, int] | None:
+    """Where the braced group or lone token at `position` starts and ends, without braces, and where to go on."""
+    first = _ARGUMENT_START.match(text, position, limit)
     if not first:
         return None
     if first[1] != "{":
         return first.start(1), first.end(), first.end()
     depth = 0
-    for brace in _BRACE.finditer(text, first.start(1)):
+    for brace in _BRACE.finditer(text, first.start(1), min(limit, position + MAX_CHARACTERS)):
         depth += (brace[0] == "{") - (brace[0] == "}")
         if depth == 0:
             return first.end(), brace.start(), brace.end()
@@ -206,4 +207,6 @@ def _closing(pending: list[Token], opener: int, closer: str) -> int:
         if text == closer and depth == 0:
             return index
         depth += (text == "{") - (text == "}")
+        if depth > MAX_NESTING:
+            break
     return -1

@@ -56,6 +56,7 @@ class MarkdownScanner(Scanner):
             [
                 r"\{%[^{%]*+%\}|\{\{<[^{>]*+>\}\}|\{[#.:][^{}$\n]*+\}",  # templates and attributes
                 r"!?\[(?=[^\[\]\n]*+\]\()|\]\((?:[^()\n]|\([^()\n]*+\))*+\)|\[\^[\w-]+\]|https?://[^\s<>)\u3000-\uffef]+",
+                r"\\(?:eqref|ref)\{[^{}]*+\}",
                 r"(?<!\s)\*+|\*++(?!\s)|(?<!\w)_+|(?<!_)_++(?!\w)|~~",  # emphasis
             ]
         ),
@@ -65,7 +66,7 @@ class MarkdownScanner(Scanner):
         super().__init__(text, context)
         self._indented_code = indented_code
         self._jekyll = jekyll
-        self._quoted = False
+        self._quotes = 0  # how deeply the line is quoted
         self._after_break = True
         self._indent = 0  # of the text of the list item that we are in
         self._line_start = 0  # after any margin and list marker
@@ -84,12 +85,12 @@ class MarkdownScanner(Scanner):
             return found.end()
         if found[0] == "$$" and not extent.problem:
             if label := _LABEL_AFTER.match(self.text, extent.end, self.limit):
-                self.formula(replace(extent, labels=(label[label.lastindex or 0],)), self._quoted)
+                self.formula(replace(extent, labels=(label[label.lastindex or 0],)), self._quotes)
                 return label.end()
             preceded, followed = extent.start > self._line_start, _WORDS_FOLLOW.match(self.text, extent.end, self.limit)
             inline = (preceded or followed) if self._jekyll else (preceded and followed)
             extent = replace(extent, display=not inline or "\n" in self.text[extent.start : extent.end])
-        return self.formula(extent, self._quoted)
+        return self.formula(extent, self._quotes)
 
     def on_role(self, found: re.Match[str]) -> int:
         return self.formula(Extent(*found.span(), found.start() + found[0].index("`") + 1, found.end() - 1, False))
@@ -135,8 +136,8 @@ class MarkdownScanner(Scanner):
         assert margin  # the pattern matches the empty text
         position, end = margin.end(), self.line_end(start)
         line = self.text[position:end].rstrip()
-        self._quoted = bool(margin[1])
-        if not self._quoted and self.blocks and self.blocks[-1][0] == ">":
+        self._quotes = margin[1].count(">")
+        if not self._quotes and self.blocks and self.blocks[-1][0] == ">":
             self.close(start, start)
         if not line or (_NO_WORDS.fullmatch(line) and not _FENCE.match(line)):
             return self._break(end)
@@ -159,7 +160,7 @@ class MarkdownScanner(Scanner):
         if line.startswith("%") and not line.startswith("%%"):
             self._after_break = after_break
             return self.comment(position, end, (position + 1, end))
-        if self._quoted and (callout := _CALLOUT.match(line)):
+        if self._quotes and (callout := _CALLOUT.match(line)):
             self.open(position, position + callout.end(), ">", block_name(callout[1], line[callout.end() :]))
             return position + callout.end()
         if opener := _INDENTS_WHAT_FOLLOWS.match(line):
@@ -178,7 +179,8 @@ class MarkdownScanner(Scanner):
             title, level = (start + hashes.end(), start + max(len(line.rstrip("#")), hashes.end())), len(hashes[1])
             self.paragraph()
             if self.pieces and isinstance(last := self.pieces[-1], Boundary) and last.kind == "open":
-                return title[0]  # Quarto's way to give a block its title
+                self.title(*title)  # Quarto's way to name a block
+                return self._break(end)
         elif after_break and "$$" not in line and (rule := _UNDERLINE.match(self.text, self.line_end(end), self.limit)):
             title, level = (start, end), 1 if rule[1][0] == "=" else 2
         elif after_break and (numbered := _NUMBERED_TITLE.fullmatch(line)):
@@ -204,9 +206,9 @@ class MarkdownScanner(Scanner):
         directive = named[1] and (name in KINDS or options[0] or re.match(r"\{(prf:|=(la)?tex)", info))
         if name != "math" and name not in _CODE and (marker[0] == ":" or directive or written.startswith("ad-")):
             self.open(start, start + len(marker) + named.end(), marker, name)
-            if not title.strip() or name in ("figure", "image"):
-                return options.end()
-            return start + len(marker) + named.end()
+            if name not in ("figure", "image"):
+                self.title(end - len(title), end)
+            return self._break(options.end())
 
         closer = self.find(rf"\n(?:{_S}|>)*+{marker}{marker[0]}*+{_S}*+(?![^\n])", end)
         if not closer:
@@ -225,4 +227,4 @@ class MarkdownScanner(Scanner):
         for part in parts:
             tex_start, tex_end = first + part.start(), first + part.end()
             outer = (start if part is parts[0] else tex_start, closer.end() if part is parts[-1] else tex_end)
-            self.formula(Extent(*outer, tex_start, tex_end, True, labels), self._quoted)
+            self.formula(Extent(*outer, tex_start, tex_end, True, labels), self._quotes)

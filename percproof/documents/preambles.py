@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from percproof.documents.tex import INCLUDE, TexScanner, included_name
 _CONFIGURATIONS = ("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml")
 _HEADER_KEYS = ("include-in-header", "include-before-body", "in_header")
 _MENTIONS_MACROS = re.compile(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
-_UNCOMMENTED = re.compile(r"\\.|%[^\n]*")
+_INCLUDE = re.compile(rf"({INCLUDE})|\\%|%[^\n]*")
 
 
 def read_macro_file(file: Path, encoding: str, context: Context) -> None:
@@ -45,20 +46,17 @@ def read_main_file(project: Project, context: Context) -> None:
             return
 
 
-def included_files(project: Project, file: Path, text: str) -> list[Path]:
+def included_files(project: Project, file: Path, text: str) -> Iterator[Path]:
     """The files that the body of a LaTeX document includes, directly or through each other."""
-    found: dict[Path, None] = {}
-    pending = [(file, text.rpartition(r"\begin{document}")[2])]
-    for beside, body in pending:
-        for command in re.findall(INCLUDE, _UNCOMMENTED.sub(lambda part: part[0] * (part[0][0] != "%"), body)):
-            try:
-                included = project.find(included_name(command), ".tex", beside)
-                if included != file and included not in found:
-                    pending.append((included, project.load(included)))
-                    found[included] = None
-            except UnreadableError:
-                continue  # reading the document warns of it
-    return list(found)
+    files = [file]
+    for beside in files:
+        with suppress(UnreadableError):  # reading the document warns of it
+            body = (text if beside == file else project.load(beside)).rpartition(r"\begin{document}")[2]
+            for command in filter(None, _INCLUDE.findall(body)):
+                with suppress(UnreadableError):
+                    if (included := project.find(included_name(command), ".tex", beside)) not in files:
+                        files.append(included)
+                        yield included
 
 
 def read_yaml(text: str, name: str, context: Context) -> None:

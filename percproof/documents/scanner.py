@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from percproof.documents.delimiters import Extent, UnclosedError, find_extent, paragraph_end
+from percproof.documents.delimiters import Extent, UnclosedError, end_of_unclosed, find_extent
 from percproof.documents.directives import DirectiveError, directive_start, read_directive
 from percproof.documents.files import Project, UnreadableError
 from percproof.documents.formulas import build_formula
@@ -52,29 +52,24 @@ class Scanner:
         self.blocks: list[tuple[str, str]] = []  # those that are open: what closes each, and its name
         self._words: list[tuple[int, int, str]] = []
         self._fresh = True  # whatever comes next starts a paragraph
-        self._absent: set[str] = set()
-        self._in_title = False
+        self._absent: set[tuple[str, int]] = set()
+        self.in_title = False
 
     def scan(self, start: int, end: int) -> None:
         self.limit = end
-        self._absent.clear()
-        position = start if self._in_title else self.begin(start)
-        while position < self.limit and (found := self.RULES.search(self.text, position, end)):
-            self.words(position, found.start())
-            position = getattr(self, f"on_{found.lastgroup}")(found)
-        self.words(position, self.limit)
-        self.paragraph()
+        self._read(self.begin(start))
         while self.blocks:
-            self.close(end, end)
+            self.close(self.limit, self.limit)
 
     def begin(self, start: int) -> int:
         return start
 
     def find(self, pattern: str, position: int) -> re.Match[str] | None:
         """A search that never looks twice for what is not there."""
-        found = None if pattern in self._absent else re.compile(pattern).search(self.text, position, self.limit)
+        search = (pattern, self.limit)
+        found = None if search in self._absent else re.compile(pattern).search(self.text, position, self.limit)
         if not found:
-            self._absent.add(pattern)
+            self._absent.add(search)
         return found
 
     def line_end(self, position: int) -> int:
@@ -104,24 +99,35 @@ class Scanner:
     def close(self, start: int, end: int) -> None:
         self.add(Boundary(start, end, "close", self.blocks.pop()[1]))
 
+    def title(self, start: int, end: int) -> None:
+        """Read a title as a paragraph of its own."""
+        self.paragraph()
+        outer, self.limit, self.in_title = self.limit, end, True
+        self._read(start)
+        self.limit, self.in_title = outer, False
+
     def heading(self, start: int, end: int, title: tuple[int, int], level: int) -> int:
-        """Add a heading. One that holds a formula is then read as a paragraph too, so that the formula is checked."""
-        if self._in_title:
-            return title[0]
-        inner = type(self)(self.text[title[0] : title[1]], Context())
-        inner._in_title = True
-        inner.scan(0, inner.limit)
-        parts = [piece for piece in inner.pieces if isinstance(piece, Prose | Formula)]
-        text = "".join(piece.text if isinstance(piece, Prose) else f"${piece.tex}$" for piece in parts)
-        if any(isinstance(piece, Formula) for piece in parts):
-            end = title[0]
-        self.add(Heading(start, end, text.strip(), level))
+        """A title that holds more than words also follows its heading as a paragraph, so that nothing is lost."""
+        self.paragraph()
+        first = len(self.pieces)
+        self.title(*title)
+        parts = [piece for piece in self.pieces[first:] if not isinstance(piece, Boundary) or piece.kind != "paragraph"]
+        text = "".join(
+            part.text if isinstance(part, Prose) else f"${part.tex}$"
+            for part in parts
+            if isinstance(part, Prose | Formula)
+        )
+        if all(isinstance(part, Prose) for part in parts):
+            self.pieces[first:] = [Heading(start, end, text.strip(), level)]
+        else:
+            self.pieces.insert(first, Heading(start, title[0], text.strip(), level))
+        self._fresh = True
         return end
 
-    def formula(self, extent: Extent, quoted: bool = False) -> int:
+    def formula(self, extent: Extent, quotes: int = 0) -> int:
         if inside := _INNER_DIRECTIVE.search(self.text, extent.tex_start, extent.tex_end):
             self.warn(inside.start(), "a directive cannot stand inside a formula; put it before the formula", "error")
-        if formula := build_formula(self.text, extent, self.context.macros, markdown=self.MARKDOWN, quoted=quoted):
+        if formula := build_formula(self.text, extent, self.context.macros, markdown=self.MARKDOWN, quotes=quotes):
             self.add(formula)
         return extent.end
 
@@ -135,7 +141,7 @@ class Scanner:
             problem = f"this {' '.join(opener[0].split())} is never closed"
             self.warn(start, problem)
             if opener[0] != "$" and not opener[0].endswith("("):
-                end = paragraph_end(self.text, inner, self.limit)
+                end = end_of_unclosed(self.text, inner, self.limit)
                 return Extent(start, end, inner, end, True, problem=problem)
         self.words(start, inner, opener[0].lstrip("\\"))
         return None
@@ -188,6 +194,13 @@ class Scanner:
     def on_escape(self, found: re.Match[str]) -> int:
         self.words(*found.span(), found[0][1:])
         return found.end()
+
+    def _read(self, position: int) -> None:
+        while position < self.limit and (found := self.RULES.search(self.text, position, self.limit)):
+            self.words(position, found.start())
+            position = getattr(self, f"on_{found.lastgroup}")(found)
+        self.words(position, self.limit)
+        self.paragraph()
 
     def _flush(self) -> None:
         words, self._words = self._words, []

@@ -32,6 +32,7 @@ _SILENT_ARGUMENTS = {
 _WORDS = {"ldots": "...", "dots": "...", "quad": " ", "qquad": " ", "newline": " ", "ie": "i.e.", "eg": "e.g."}
 _AFTER_COMMAND = re.compile(_OPTIONS)
 _LAYOUT_ARGUMENT = re.compile(rf"{_OPTIONS}(?:\{{(?:[^{{}}$]|\{{[^{{}}$]*+\}})*+\}})?")
+_TITLE = re.compile(r"(?:<[^<>\n]*+>)?[^\S\n]*+(\[[^\[\]\n]*+\]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})")
 _CONDITIONAL = re.compile(r"%[^\n]*|\\(?:(if(?!f\b|thenelse)[a-zA-Z@]*)|(fi|else)(?![a-zA-Z])|.)")
 
 
@@ -48,7 +49,7 @@ class TexScanner(Scanner):
         theorem=rf"\\newtheorem\*?\s*\{{(?P<environment>[^{{}}]*)\}}{_OPTIONS}\s*\{{(?P<title>[^{{}}]*)\}}",
         begin=r"\\begin\s*\{(?P<begun>[^{}\n]*)\}",
         end=r"\\end\s*\{(?P<ended>[^{}\n]*)\}",
-        section=rf"\\(?P<level>{'|'.join(_LEVELS)})\b\*?{_OPTIONS}",
+        section=rf"\\(?P<level>frametitle|{'|'.join(_LEVELS)})\b\*?{_OPTIONS}",
         item=r"\\item\b(?:<[^<>\n]*>)?",
         verbatim=r"\\(?:verb\*?|lstinline)(?P<edge>[^a-zA-Z\s{\[]).{0,500}?(?P=edge)",
         chunk=r"(?<![^\n])<<[^\n]*>>=",
@@ -88,8 +89,9 @@ class TexScanner(Scanner):
     def on_begin(self, found: re.Match[str]) -> int:
         environment = found["begun"]
         self.paragraph()
-        if environment == "document":
+        if environment == "document" and not self.in_title:
             self.pieces[:] = [piece for piece in self.pieces if isinstance(piece, Directive)]
+            self.blocks.clear()
             return found.end()
         if _CODE.match(environment):
             closer = self.find(re.escape(rf"\end{{{environment}}}"), found.end())
@@ -101,7 +103,11 @@ class TexScanner(Scanner):
         title = self.text[found.end() : found.end() + 40].partition("\n")[0]
         name = block_name(self.context.theorems.get(environment, environment), title)
         self.open(*found.span(), environment, name)
-        return self._skip(_AFTER_COMMAND, found.end()) if name in ("frame", "figure", "table") else found.end()
+        position = self._skip(_AFTER_COMMAND, found.end()) if name in ("frame", "figure", "table") else found.end()
+        if not self.in_title and (written := _TITLE.match(self.text, position, self.limit)):
+            self.title(written.start(1) + 1, written.end() - 1)
+            return written.end()
+        return position
 
     def on_end(self, found: re.Match[str]) -> int:
         if found["ended"] == "document":
@@ -112,15 +118,19 @@ class TexScanner(Scanner):
         return found.end()
 
     def on_section(self, found: re.Match[str]) -> int:
-        title = argument_at(self.text, found.end())
-        return self.heading(found.start(), title[2], title[:2], _LEVELS[found["level"]]) if title else found.end()
+        title = argument_at(self.text, found.end(), self.limit)
+        if not title or self.in_title:
+            return found.end()
+        if found["level"] == "frametitle":
+            self.title(*title[:2])
+            return title[2]
+        return self.heading(found.start(), title[2], title[:2], _LEVELS[found["level"]])
 
     def on_item(self, found: re.Match[str]) -> int:
         self.add(Boundary(*found.span(), "item"))
         return found.end()
 
-    def on_verbatim(self, found: re.Match[str]) -> int:
-        return found.end()
+    on_verbatim = Scanner.on_markup
 
     def on_chunk(self, found: re.Match[str]) -> int:
         return (self.find(r"\n@", found.end()) or found).end()
@@ -139,7 +149,7 @@ class TexScanner(Scanner):
         macro = self.context.macros.get("\\" + name)
         if macro and (environment := re.match(rf"\s*({ENVIRONMENT})", macro.body)):
             return self._abbreviated_display(found, environment[1], macro.parameters)
-        if name == "ensuremath" and (argument := argument_at(self.text, position)):
+        if name == "ensuremath" and (argument := argument_at(self.text, position, self.limit)):
             return self.formula(Extent(found.start(), argument[2], *argument[:2], False))
         if name in _WORDS:
             self.words(*found.span(), _WORDS[name])
@@ -163,7 +173,7 @@ class TexScanner(Scanner):
 
     def _after_arguments(self, position: int, count: int) -> int:
         for _ in range(count):
-            if argument := argument_at(self.text, self._skip(_AFTER_COMMAND, position)):
+            if argument := argument_at(self.text, self._skip(_AFTER_COMMAND, position), self.limit):
                 position = argument[2]
         return position
 

@@ -1,7 +1,7 @@
 """Results by the keys of their jobs, kept between runs.
 
 Each version of our code and of the engines has one file, to which lines are only appended, so that runs can share it
-with no lock. A line is a checksum, a key and JSON. One that is torn or altered fails its checksum and is computed again.
+with no lock. A line is a checksum, a key and JSON. One that is torn or altered fails its checksum, and is not used.
 """
 
 import os
