@@ -19,7 +19,7 @@ _VALUES = _WHOLE | {"factor", "base"}
 _TURNED = {"<": (">", "<="), "<=": (">=", "<"), ">": ("<", ">="), ">=": ("<=", ">")}
 _PAIRS = [("sin", "cos"), ("sinh", "cosh"), ("tan", "tanh"), ("tan", "cot"), ("sec", "sech"), ("sec", "csc")]
 _PAIRS += [("sin", "sinh"), ("cos", "cosh"), ("sech", "cosh"), ("arcsin", "arccos"), ("max", "min"), ("log", "exp")]
-_PAIRS += [("floor", "ceil"), ("erf", "erfc"), ("re", "im"), ("maximum", "minimum"), ("sum", "prod")]
+_PAIRS += [("floor", "ceil"), ("erf", "erfc"), ("re", "im")]
 _CONFUSED = [*_PAIRS, *((second, first) for first, second in _PAIRS)]
 _INVERSE = num(-1)
 
@@ -28,7 +28,7 @@ def edits(place: Place, stock: Stock) -> Iterator[Edit]:
     if place.node.op == "rel":
         for cost, sign in zip((0.5, 2), _TURNED.get(place.node.name, ()), strict=False):
             yield Edit(cost, "direction", Expr("rel", place.node.args, sign))
-    elif place.role in ("index", "bound", "variable"):
+    elif place.role in ("index", "bound", "offset", "variable"):
         yield from _indices(place, stock)
     elif place.role in _VALUES:
         for family in (_signs, _numbers, _factors, _powers, _arrays, _terms, _functions, _symbols, _sums):
@@ -69,6 +69,8 @@ def _signs(place: Place, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "add" and len(tree.args) == 2 and [term.op == "neg" for term in tree.args] == [False, True]:
         yield Edit(1.2, "sign", node("add", negated(tree.args[1]), negated(tree.args[0])))
+    elif tree.op == "add" and place.role == "side":
+        yield Edit(1.2, "sign", tree.map(negated))
     elif tree.op == "neg" or (place.role in _WHOLE - {"negated"} and tree != ZERO):
         yield Edit(1 if tree.op == "neg" or place.role in ("term", "side") else 2, "sign", negated(tree))
     if tree.op == "neg" and (inner := tree.args[0]).op == "fn" and len(inner.args) == 1:
@@ -180,8 +182,8 @@ def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
 
 def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
     tree = place.node
-    for other in (second for first, second in _CONFUSED if first == (tree.name if tree.op == "fn" else tree.op)):
-        yield Edit(3.5, "function", fn(other, *tree.args) if tree.op == "fn" else node(other, *tree.args))
+    if tree.op == "fn":
+        yield from (Edit(3.5, "function", fn(other, *tree.args)) for name, other in _CONFUSED if name == tree.name)
     if tree.op == "fn" and len(tree.args) == 1 and tree.name not in ("sqrt", "transpose"):
         yield Edit(4, "function", tree.args[0])
     if place.role in ("side", "term", "factor", "negated") and tree.op not in ("num", "neg"):
@@ -231,7 +233,9 @@ def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
     if place.role == "variable":
         yield from (Edit(4.5, "symbol", other) for other in stock.symbols)
         return
-    if tree.op != "const":
+    if place.role == "offset":
+        yield Edit(2.5, "sign", negated(tree))
+    elif tree.op != "const":
         cost = 1.5 if place.role == "bound" else 2.5 if tree.op != "sym" else 3.5
         shifts = (_shifted(tree, amount) for amount in (-1, 1))
         yield from (Edit(cost, kind, shift) for shift in shifts if kind == "bound" or shift != _INVERSE)
@@ -239,5 +243,4 @@ def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
         yield from (Edit(4.5, kind, other) for other in stock.symbols if not other.args)
         yield Edit(4, kind, negated(tree))
     else:
-        others = dict.fromkeys([*map(sym, sorted(place.bound)), *stock.indices])
-        yield from (Edit(2.2 if tree.op == "sym" else 4, kind, other) for other in others)
+        yield from (Edit(2.2 if tree.op == "sym" else 4, kind, other) for other in stock.indices)

@@ -3,16 +3,22 @@
 import re
 
 from percproof.diagnosis.places import common_length
-from percproof.diagnosis.source import PLUS_MINUS, Source
+from percproof.diagnosis.source import Source
 from percproof.expr.binding import free_names
 from percproof.expr.printing import SIGNS, Level, Printed, Printer
-from percproof.expr.tree import BINDERS, Expr, Path, Span
+from percproof.expr.tree import BINDERS, ONE, Expr, Path, Span
+from percproof.latex.parser import parse
 
 Change = tuple[int, int, str]
 
 _GROUPING = frozenset({"add", "neg", "mul", "dot"})  # brackets around a child of these belong to the child
 _SIGN = re.compile(r"\\(?:[lg]eq?(?:slant|q)?|[lg]t)(?![A-Za-z])|[<>]=?|[≤≥＜＞]")
 _PLUS = re.compile(r"[+＋](?=(?:\s|&|\\\\|\\[,;! ]|\\q?quad)*\Z)")
+# What the text says and a tree does not: both signs, dots, and a differential in a numerator.
+_NOT_IN_TREES = re.compile(
+    r"\\pm(?![a-z])|\\mp(?![a-z])|[±∓…]|\\[lc]?dots|\.\.\.|\bd\}?\s*\\?[a-z]+\s*(?=\}\s*\{(?!\s*d))"
+)
+_LEVELS = {"add": Level.SUM, "neg": Level.SUM, "times": Level.TERM, "row": Level.PRODUCT, "prime": Level.FACTOR}
 _BEFORE_ITEM = re.compile(r"(?:[(\[（,]|\\\{)\s*\Z")
 _AFTER_ITEM = re.compile(r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]）,]|\\\})")
 _BARE_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt|\\[dt]?frac\s*(?:[0-9A-Za-z]|\{[^{}]*\})?)\s*\Z")
@@ -33,7 +39,7 @@ def text_edit(text: str, root: Expr, path: Path, replacement: Expr) -> Change | 
             return None
         new += text[position:first] + piece
         position = last
-    if PLUS_MINUS.findall(new) != PLUS_MINUS.findall(text, start, position):
+    if _NOT_IN_TREES.findall(new) != _NOT_IN_TREES.findall(text, start, position):
         return None
     return _trimmed(text, start, position, new)
 
@@ -71,7 +77,7 @@ class _ImpliedRanges(Printer):
         self.names = names
 
     def show(self, tree: Expr) -> Printed:
-        if tree.op != "sum" or tree in self.spellings or free_names(tree.args[3]) <= self.names:
+        if tree.op != "sum" or tree in self.spellings or tree.args[2] != ONE or free_names(tree.args[3]) <= self.names:
             return super().show(tree)
         return Printed(rf"\sum_{{{self.text(tree.args[0])}}} {self.text(tree.args[1], Level.TERM)}", Level.TERM)
 
@@ -87,6 +93,8 @@ class _Patcher:
         """Edit the children if that will do, and otherwise write the node anew."""
         if old == new:
             return []
+        if self._copy_stays(old):
+            return None
         return self._within(old, new) or self._spliced(old, new) or self._rewritten(old, new, parent, position)
 
     def _within(self, old: Expr, new: Expr) -> list[Change] | None:
@@ -141,7 +149,7 @@ class _Patcher:
 
     def _rewritten(self, old: Expr, new: Expr, parent: Expr | None, position: int) -> list[Change] | None:
         span = self.source.own_span(old)
-        if not span or old.op == "rel" or self._copy_stays(old):
+        if not span or old.op == "rel":
             return None
         start, end = span
         shown = self._printer(new, old).show(new)
@@ -160,7 +168,7 @@ class _Patcher:
 
     def _copy_stays(self, old: Expr) -> bool:
         """Whether the same text is also read elsewhere, where it is to stay, as a macro's argument may be."""
-        twins = [path for path, node in self.root.paths() if node.span == old.span and node == old]
+        twins = [path for path, node in self.root.paths() if node.span and node.span == old.span and node == old]
         return len(twins) > 1 and any(_node_at(self.new_root, path) == old for path in twins)
 
     def _as_later_term(self, old: Expr, span: Span, written: str) -> list[Change] | None:
@@ -204,19 +212,32 @@ class _Patcher:
         spellings: dict[Expr, Printed] = {}
         for tree in filter(None, (preferred, self.root)):
             for part in tree.walk():
-                if part in wanted and part not in spellings and (span := self.source.own_span(part)):
-                    spellings[part] = self._spelling(part, span)
+                span = part in wanted and part not in spellings and self.source.own_span(part)
+                if span and (spelling := _spelling(part, self.text[slice(*span)])):
+                    spellings[part] = spelling
         return _ImpliedRanges(spellings, {node.name for node in self.root.walk() if node.span})
 
-    def _spelling(self, node: Expr, span: Span) -> Printed:
-        written = self.text[slice(*span)]
-        level = Printer().show(node).level
-        closed = written.endswith((")", "]", ")}", "|", r"\rangle"))
-        if (node.op == "div" and "frac" not in written[:7]) or (node.op == "fn" and level < Level.BASE and not closed):
-            level = min(level, Level.TERM)
-        elif not closed and re.search(r"[\^']", written):
-            level = min(level, Level.FACTOR)
-        return Printed(written, level)
+
+def _spelling(node: Expr, written: str) -> Printed | None:
+    """The author's text for a node, unless it would mean something else on its own."""
+    printed = Printer().show(node)
+    try:
+        (syntax,) = (side for clause in parse(written) for side in clause.sides)
+    except ValueError:
+        return None
+    if syntax.op == "unread":  # a macro
+        return Printed(written, printed.level)
+    if r"\mathbf" in printed.text and not any(r"\mathbf" in part.name for part in syntax.walk()):
+        return None  # from inside \mathbf{Ax}
+    return Printed(written, min(_level(syntax), printed.level))
+
+
+def _level(syntax: Expr) -> Level:
+    if syntax.op == "script" and syntax.args[2].op != "none":
+        return Level.FACTOR
+    if syntax.op == "row" and syntax.has("word") and not syntax.args[-1].has("group"):
+        return Level.TERM  # \sin x would take in a further factor
+    return _LEVELS.get(syntax.op, Level.BASE)
 
 
 def _node_at(tree: Expr, path: Path) -> Expr | None:

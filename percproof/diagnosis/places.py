@@ -17,7 +17,7 @@ _MAX_STOCK = 12
 @dataclass(frozen=True)
 class Place:
     """`role` is what the node is to its parent: side, term, factor, numerator, denominator, base, exponent, index,
-    bound, body, argument, negated, variable (of a derivative) or statement."""
+    bound, offset (a part of an index or bound), body, argument, negated, variable (of a derivative) or statement."""
 
     path: Path
     node: Expr
@@ -38,6 +38,8 @@ def _descend(place: Place) -> Iterator[Place]:
     tree = place.node
     for position, child in enumerate(tree.args):
         if role := _role(tree, position):
+            if place.role in ("index", "bound", "offset") and role != "index":
+                role = "offset"
             path = (*place.path, position)
             bound = place.bound | {tree.args[0].name} if tree.op in BINDERS and position == 1 else place.bound
             if place.role != "statement":
@@ -51,6 +53,8 @@ def _descend(place: Place) -> Iterator[Place]:
 def _role(parent: Expr, position: int) -> str | None:
     """None for what is never edited: a bound variable, a function's name, or a premise."""
     match parent.op, position:
+        case "subs" | "limit" | "integral", 2 | 3:
+            return "argument"
         case op, _ if op in BINDERS:
             return (None, "body", "bound")[min(position, 2)]
         case ("call" | "implies", 0) | ("antiderivative" | "order", 1 | 2):

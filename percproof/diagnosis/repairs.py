@@ -21,9 +21,9 @@ MAX_REPAIRS = 4
 _PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
 
 # These add to an edit's cost.
-_MARGIN = 2.0  # how far past the first repair the search goes on
+_MARGIN = 2.5  # how far past the first repair the search goes on
 _IN_DEFINITION = 1.0
-_ON_THE_LEFT = 0.3
+_ON_THE_LEFT = 1.2
 _ON_BOTH_SIDES = 2.0  # inside a part that both sides share
 _OF_A_NAME = 2.0  # of a side that is one symbol
 _REPEATED = 1.0  # at every equal place of a side

@@ -8,7 +8,7 @@ _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
 _OPENER = re.compile(rf"{_SIZE}(?:[(\[（]|\\\{{|(?<!\\)\{{)\s*\Z")
 _CLOSER = re.compile(rf"\s*{_SIZE}(?:[)\]）]|\\?\}})")
 _BRACKET = re.compile(r"\\\\|\\[{}]|[(){}\[\]（）]")
-PLUS_MINUS = re.compile(r"(?:\\pm(?![a-z])|\\mp(?![a-z])|[±∓])\s*")
+_PLUS_MINUS = re.compile(r"(?:\\pm(?![a-z])|\\mp(?![a-z])|[±∓])\s*")
 _REACH = 40  # how far back an opening bracket is sought
 
 
@@ -19,14 +19,14 @@ class Source:
 
     def own_span(self, node: Expr) -> Span | None:
         """Where the node is written, with balanced brackets, if nothing else is written there too, as in a macro."""
-        if not node.span:
+        if not node.span or node.span[0] == node.span[1]:
             return None
         start, end = node.span
         inside = {id(part) for part in node.walk()}
         for other, (first, last) in self._nodes:
             if start <= first < last <= end and id(other) not in inside and (other, (first, last)) != (node, node.span):
                 return None
-        sign = node.op != "neg" and PLUS_MINUS.match(self.text, start)
+        sign = node.op != "neg" and _PLUS_MINUS.match(self.text, start)
         return self._balanced(sign.end() if sign else start, end)
 
     def _opener_before(self, position: int) -> re.Match[str] | None:

@@ -16,10 +16,10 @@ def is_too_easy(place: Place, edit: Edit) -> bool:
     step = place.step
     if not step or step.name in ("=", "~=", "~"):
         return False
-    if step.name == "!=" or edit.kind in _LOOSENING:
+    if step.name == "!=" or edit.kind in _LOOSENING or (edit.kind == "sign" and place.role == "side"):
         return True
     against_constant = any(literal(side) is not None for side in step.args)
-    return against_constant and edit.kind not in ("direction", "sign", "number", "index", "bound")
+    return against_constant and edit.kind not in ("direction", "number", "index", "bound")
 
 
 def is_trivial(before: Expr, after: Expr) -> bool:

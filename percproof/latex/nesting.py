@@ -77,7 +77,7 @@ class _Nester:
     def _append(self, tokens: list[Token], token: Token) -> None:
         last = tokens[-1] if tokens else None
         if token.kind == "run" or (token.kind == "brace" and _is_decoration(token, tokens)):
-            for part in _stretched(token):
+            for part in token.inner if token.kind == "brace" and token.inner[1:] else _stretched(token):
                 self._append(tokens, part)
         elif last and last.text == "arg" and token.kind == "word" and token.text in ("min", "max"):
             tokens[-1] = Token("word", f"arg{token.text}", last.start, token.end)

@@ -121,7 +121,7 @@ def test_spellings_of_one_thing(spellings):
         (r"i = 1, \ldots, n", ["i = 1", r", \ldots", ", n"]),
         (r"= a", ["_ = a"]),
         (r"n! = m", ["n! = m"]),
-        (r"\boxed{a = b + c}", [r"\boxed{a = b + c}"]),
+        (r"\boxed{a = b + c}", ["a = b + c"]),
         (r"\text{s.t. } \forall i, x \ge 1", [r"\forall [s.t.] i", ", x >= 1"]),
         (r"\text{Margin length } x", ["[Margin length] x"]),
         (r"\text{total cost} = 4 \text{ in all}", [r"\text{total cost} = 4", "[in all]"]),

@@ -9,9 +9,11 @@ from percproof.latex.vocabulary import TOKENS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
-COMMON = r"x d 1 23 + - = , | ^ _ ' & \\ \quad \partial \int \sum \text{if} \min / dx".split()
+COMMON = [*"xd1+-=,|^_'&/", "23", "dx", r"\\", r"\quad", r"\partial", r"\int", r"\sum", r"\text{if}", r"\min"]
 WRAPPERS = [
-    *(r"{#} (#) [#] \{#\} \frac{#}{#} \frac{d#}{d#} x^{#} \hat{#} \mathbf{#} \text{$#$} \underset{#}{#}".split()),
+    *("{#}", "(#)", "[#]", r"\{#\}", r"\frac{#}{#}", r"\frac{d#}{d#}", "x^{#}", r"\hat{#}", r"\mathbf{#}"),
+    r"\text{$#$}",
+    r"\underset{#}{#}",
     r"\left. # \right|",
     r"\left\{ \begin{array}{l} # \end{array} \right.",
     *(rf"\begin{{{name}}} # \end{{{name}}}" for name in ("cases", "pmatrix", "align")),
