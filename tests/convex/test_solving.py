@@ -34,6 +34,11 @@ def test_a_wrong_box_leaves_an_exact_gap():
     assert (low.upper, high.lower, compare(low, high)) == (Fraction(7, 8), Fraction(3, 2), "<")
 
 
+def test_data_on_which_the_solver_stalls_are_still_solved():
+    found = solve(dual([(-2, 0, -1), (-3, -3, -4), (2, -4, 4), (3, 2, -4)], [1, -1, 1, 1], 1000))
+    assert found.lower == found.upper == Fraction(2, 19)
+
+
 def test_an_unsquared_norm_is_exact_on_a_line():
     found = solve(svm(soft_cost(fn("norm", W)), [(1,), (2,)], [-1, 1], 3))
     assert (found.lower, found.upper, found.values["w"]) == (2, 2, (2,))

@@ -11,7 +11,7 @@ from percproof.engines.convex.recovery import recover
 
 REACH = Fraction(100)  # how far from the origin to look for low values of a program that has no optimum
 OVERSHOOTS = (1e-6, 1e-4, 1e-2)
-TOLERANCE = 1e-11
+TOLERANCES = (1e-11, 1e-7)  # the tighter one shows best which constraints bind, but the solver may stall short of it
 
 
 def best_pair(program: Program) -> Pair:
@@ -35,14 +35,17 @@ def hard_margin(rows: Sequence[Sequence[int | Fraction]]) -> list[Fraction] | No
 
 
 def _quadratic(program: Program) -> Pair | None:
-    estimate = _estimate(program)
-    return recover(program, *estimate) if estimate else None
+    for tolerance in TOLERANCES:
+        estimate = _estimate(program, tolerance)
+        if estimate and (pair := recover(program, *estimate)):
+            return pair
+    return None
 
 
 def _with_norm(program: Program) -> Pair | None:
     """|v| is the least of |v|²/2t + t/2. For a rational t just past the best one, that is a quadratic program
     whose exact solution has |v| <= t, and so v/t is a slope that bounds the optimum from below."""
-    estimate = _estimate(program)
+    estimate = _estimate(program, TOLERANCES[0]) or _estimate(program, TOLERANCES[1])
     if estimate is None:
         return None
     length = hypot(*(apply(row, tuple(map(Fraction, estimate[0]))) for row in program.norm))
@@ -87,7 +90,7 @@ def _low_point(program: Program) -> Pair:
     return min(points, key=lambda pair: bounds(program, pair)[1], default=Pair())
 
 
-def _estimate(program: Program) -> tuple[list[float], list[float]] | None:
+def _estimate(program: Program, tolerance: float) -> tuple[list[float], list[float]] | None:
     """The optimal point and its multipliers, in floats."""
     # Imported here, so that checking a certificate loads no solver.
     import cvxpy
@@ -110,7 +113,7 @@ def _estimate(program: Program) -> tuple[list[float], list[float]] | None:
         warnings.simplefilter("ignore")  # "may be inaccurate": the exact step decides
         try:
             cvxpy.Problem(cvxpy.Minimize(cost), constraints).solve(
-                solver=cvxpy.CLARABEL, tol_gap_abs=TOLERANCE, tol_gap_rel=TOLERANCE, tol_feas=TOLERANCE
+                solver=cvxpy.CLARABEL, tol_gap_abs=tolerance, tol_gap_rel=tolerance, tol_feas=tolerance
             )
         except (cvxpy.SolverError, ValueError):
             return None
