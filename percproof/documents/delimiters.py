@@ -13,20 +13,20 @@ OPENER = rf"\$\$?|\\[(\[]|{ENVIRONMENT}"
 _MAX_DEPTH = 8  # to which nested environments and braces are followed
 _BREAK = r"\n(?:[^\S\n]|>)*+(?:\n|\Z|```|:::)"
 _TEXT_BOX = r"\\(?:text[a-z]*|[mhf]box)\s*\{[^{}]*+\}"
-_INLINE = {
-    True: re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$"),
-    False: re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|%[^\n]*|(?!{_BREAK})[^$])*+\$"),
-}
+_MARKDOWN_INLINE = re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$")
+_LATEX_INLINE = re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|%[^\n]*|(?!{_BREAK})[^$])*+\$")
 _GITHUB_INLINE = re.compile(r"\$`([^`\n]+)`\$")
 _BRACED = re.compile(r"\{[^{}]*\}|%[^\n]*")
 _WORD = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[\s,.:;]|[\u3400-\u9fff]")
-# What no display holds outside its braces: after any line break, and after a blank line.
+# No display holds a heading, a fence, an inline formula or a whole line of words outside its braces.
 _MARKS_OF_PROSE = re.compile(
     r"\n#+ |```|\n[^\n$]*+(?<!\\)\$|\n[^\S\n]*+(?:(?:[A-Za-z']++[,.:]?[^\S\n]*+){5,}+|[\u3000-\uffef]{4,}+)\n"
 )
-_WORDS = re.compile(
+# Words, as against products such as "dx dy": two with a longer one among them, a last "Then", or Chinese.
+_PHRASE = re.compile(
     r"(?<!\S)(?:[A-Za-z]{2}\s++[a-z]{3}|[A-Za-z]{3,}+[,.:]?\s++[a-z]{2}|[A-Z][a-z]{2,}+[,.:]?\s*+\Z)|[\u3400-\u9fff]"
 )
+_STARTS_LIKE_A_FORMULA = re.compile(r"[0-9.]++ ?[\\^_+=](?! ?\$)|[a-zA-Z]\b|(?![ .]?[0-9])[^\n$]{0,40}[\\=^_<>+]")
 _MATHEMATICAL = re.compile(r"[\\=^_<>+≤≥]")
 
 
@@ -66,7 +66,11 @@ def find_extent(text: str, start: int, opener: str, limit: int, *, markdown: boo
             return None
         raise
     tex = text[inner : closer.start()]
-    if bracket and opener.endswith("[") and not _MATHEMATICAL.search(tex) and not tex[:1].isspace():
+    if (
+        bracket
+        and not _MATHEMATICAL.search(tex)
+        and (_PHRASE.search(tex) or (opener[-1] == "[" and tex == tex.strip()))
+    ):
         return None
     return Extent(start, closer.end(), inner, closer.start(), not opener.endswith("("))
 
@@ -102,7 +106,7 @@ def _runs_into_prose(text: str, start: int, closer: re.Match[str]) -> bool:
     later = bare[blank.end() : -1] if blank else ""
     if blank and not later.strip():
         return bool(re.match(r" ?[\w\\]", text[closer.end() : closer.end() + 2]))
-    return bool(_WORDS.search(later))
+    return bool(_PHRASE.search(later))
 
 
 def _between_dollars(text: str, start: int, limit: int, markdown: bool) -> Extent | None:
@@ -111,12 +115,11 @@ def _between_dollars(text: str, start: int, limit: int, markdown: bool) -> Exten
     before, after = text[start - 1 : start], text[start + 1 : start + 2]
     if markdown and before.isdigit() and (after.isspace() or after in ".,;)"):
         return None
-    found = _INLINE[markdown].match(text, start + 1, limit)
+    found = (_MARKDOWN_INLINE if markdown else _LATEX_INLINE).match(text, start + 1, limit)
     price = markdown and bool(re.match(r"[ .]?[0-9]", text[start + 1 : start + 3]))
     if found and not _opens_another(found[0][:-1], text[found.end() : found.end() + 1], price, markdown):
         return Extent(start, found.end(), start + 1, found.end() - 1, False)
-    line = text[start + 1 : min(start + 40, limit)]
-    if markdown and (price or not _MATHEMATICAL.search(line)) and not re.match(r"[0-9.]+ ?[\\^_+=]|[a-zA-Z]\b", line):
+    if markdown and not _STARTS_LIKE_A_FORMULA.match(text, start + 1, limit):
         return None
     raise UnclosedError
 

@@ -28,7 +28,7 @@ _ITEM = re.compile(
 _CALLOUT = re.compile(r"\[!([\w-]+)\][+-]?")
 _INDENTS_WHAT_FOLLOWS = re.compile(r"(?:!!!|\?\?\?\+?) (?=\w)|\[\^[^\]]+\]:")
 # Rules, the line under a table's head, MyST targets and cell breaks, link definitions, and the labels of d2l books.
-_NO_WORDS = re.compile(r"[-*_=+|:\s]{3,}|\([^()]+\)=|\[[^^\]][^\]]*\]:\s*\S+(?:\s+\".*\")?|:[\w-]+:(?:`[^`]*`|\s.*)?")
+_NO_WORDS = re.compile(r"[-*_=+|:\s]{3,}|\([^()]+\)=|\[[^^\]][^\]]*\]:\s*[^\s$]+(?:\s+\".*\")?|:[\w-]+:(?:`[^`]*`)?")
 _NOT_CODE = re.compile(rf"\$\$|\\\[|\\begin|<|{_ITEM.pattern}")
 _LABEL_AFTER = re.compile(
     rf"{_S}*+(?:\{{#([\w:.-]+)[^}}\n]{{0,200}}\}}|\(([\w:.-]+)\){_S}*$|\n:eqlabel:`([^`\n]+)`)", re.MULTILINE

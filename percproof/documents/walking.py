@@ -58,7 +58,7 @@ def _is_wanted_file(file: Path, rules: Rules) -> bool:
 
 
 def _chapters(path: str, encoding: str, excluded: Rules) -> Iterator[str]:
-    if path.endswith(".tex") and os.path.isfile(path):
+    if path.lower().endswith(".tex") and os.path.isfile(path):
         project = Project(path, encoding)
         with suppress(UnreadableError):  # reading the file reports it
             for file in included_files(project, project.file, project.load(project.file)):

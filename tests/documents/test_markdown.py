@@ -9,6 +9,7 @@ from percproof.documents.reading import read_text
     ("text", "expected"),
     [
         (r"$a$, $$b$$, \(c\) and \[d = 1\]", ["a", "b", "c", "d = 1"]),
+        (":warning: Mind $a$\n\n[note]: $b$", ["a", "b"]),
         ("$a$$b$", ["a", "b"]),
         ("$$a$$\n$$b$$", ["a", "b"]),
         ("Let $ x $ and $y $ be", ["x", "y"]),
@@ -46,6 +47,8 @@ def test_formulas_are_found(text, expected):
         "One costs $5 and two = $9.",
         "From $5-$10, or 5$ to 6$, or US$3 | $4.",
         r"Escaped \$a = b\$, and a \[link\].",
+        "So $100 + $200 = $300.",
+        r"Some exporters escape brackets \(like these two\).",
         "Set $HOME and $PATH.",
         "`$a$` and ``b ` $c$``",
         "It is $5, see `$x`.",
