@@ -96,14 +96,12 @@ def draw_xor(figure: Any, _: Passage) -> None:
 def draw_mean_error(figure: Any, _: Passage) -> None:
     rows, targets = CONFLICT_INPUTS, CONFLICT_TARGETS
     panels = figure.subplots(1, 2, sharey=True)
-    for axes, taught, title in zip(
-        panels, (slice(None), slice(-1, None)), ("batch updates", "updates on the third pattern alone"), strict=True
-    ):
+    for axes, first, title in zip(panels, (0, 2), ("batch updates", "updates on the third pattern alone"), strict=True):
         path = [[math.log(2)]]
         while len(path) <= PATH_STEPS // 2:
-            path.append(batch_update(rows[taught], targets[taught], path[-1], 0.1))
+            path.append(batch_update(rows[first:], targets[first:], path[-1], 0.1))
         axes.plot([mean_error(rows, targets, w) for w in path], "o-", color=VERMILION, label="all three patterns")
-        axes.plot([mean_error(rows[-1:], targets[-1:], w) for w in path], "s--", color=BLUE, label="the third pattern")
+        axes.plot([mean_error(rows[2:], targets[2:], w) for w in path], "s--", color=BLUE, label="the third pattern")
         axes.set(xlabel="number of updates")
         axes.set_title(title, fontsize="medium")
     panels[0].set(ylabel=r"mean error $\langle E\rangle$")
