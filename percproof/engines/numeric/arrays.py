@@ -1,0 +1,367 @@
+"""Vectors and matrices of any scalars. A vector is a column, and a 1 x 1 matrix is always stored as its scalar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import mul
+
+from flint import fmpq_mat
+
+from percproof.engines.numeric import functions
+from percproof.engines.numeric.meter import Doubt, ShapeClash, TooCostly, Undefined, Unsupported, meter
+from percproof.engines.numeric.scalars import (
+    EXACT,
+    HALF,
+    Infinity,
+    Value,
+    bits,
+    integer,
+    is_nonzero,
+    is_zero,
+    reciprocal,
+    whole,
+)
+
+Rows = list[list[Value]]
+
+
+class Array:
+    __slots__ = ()
+
+    def __neg__(self) -> Value:
+        return -1 * self
+
+    def __sub__(self, other: Value) -> Value:
+        return -other + self
+
+    def __rsub__(self, other: Value) -> Value:
+        return -self + other
+
+    def __rmul__(self, other: Value) -> Value:
+        return entrywise(lambda entry: other * entry, self)
+
+
+class Matrix(Array):
+    __slots__ = ("rows", "shape")
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.shape = (len(rows), len(rows[0]))
+
+    def __add__(self, other: Value) -> Value:
+        if is_zero(other):
+            return self
+        if type(other) is Identity and self.shape[0] == self.shape[1]:
+            other = other.sized(self.shape[0])
+        if shape(other) != self.shape:
+            raise clash("added to", self, other)
+        meter.spend(self.shape[0] * self.shape[1])
+        pairs = zip(self.rows, other.rows, strict=True)
+        return Matrix([[a + b for a, b in zip(mine, theirs, strict=True)] for mine, theirs in pairs])
+
+    def __mul__(self, other: Value) -> Value:
+        if type(other) is not Matrix:
+            return self.__rmul__(other.scale if type(other) is Identity else other)
+        if self.shape[1] != other.shape[0]:
+            raise clash("times", self, other)
+        meter.spend(self.shape[0] * self.shape[1] * other.shape[1])
+        columns = list(zip(*other.rows, strict=True))
+        return matrix([[sum(map(mul, row, column)) for column in columns] for row in self.rows])
+
+    __radd__ = __add__
+
+
+class Identity(Array):
+    """A multiple of the identity, of whatever size it meets."""
+
+    __slots__ = ("scale",)
+
+    def __init__(self, scale: Value) -> None:
+        self.scale = scale
+
+    def sized(self, count: int) -> Value:
+        return diagonal([self.scale] * count)
+
+    def __add__(self, other: Value) -> Value:
+        if type(other) is Identity:
+            return Identity(self.scale + other.scale)
+        return other + self if type(other) is Matrix else self if is_zero(other) else self.scale + other
+
+    def __mul__(self, other: Value) -> Value:
+        return self.scale * other if isinstance(other, Array) else Identity(self.scale * other)
+
+    def __rmul__(self, other: Value) -> Value:
+        return self * other
+
+    __radd__ = __add__
+
+
+def matrix(rows: Rows) -> Value:
+    if not rows or not rows[0]:
+        raise Undefined("an array is empty")
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
+
+
+def column(values: Sequence[Value]) -> Value:
+    return matrix([[value] for value in values])
+
+
+def diagonal(values: Sequence[Value]) -> Value:
+    meter.spend(len(values) ** 2)
+    return matrix([[value if i == j else 0 for j in range(len(values))] for i, value in enumerate(values)])
+
+
+def rows_of(value: Value) -> Rows:
+    if type(value) is Identity:
+        raise ShapeClash("the size of an identity matrix is not known")
+    return value.rows if type(value) is Matrix else [[value]]
+
+
+def shape(value: Value) -> tuple[int, int]:
+    return value.shape if type(value) is Matrix else (1, 1)
+
+
+def entries(value: Value) -> list[Value]:
+    return [entry for row in rows_of(value) for entry in row]
+
+
+def shaped_like(model: Value, values: Sequence[Value]) -> Value:
+    width = shape(model)[1]
+    return matrix([list(values[start : start + width]) for start in range(0, len(values), width)])
+
+
+def is_vector(value: Value) -> bool:
+    return 1 in shape(value)
+
+
+def clash(verb: str, left: Value, right: Value) -> ShapeClash:
+    first, second = ("{} x {}".format(*side.shape) if type(side) is Matrix else "a scalar" for side in (left, right))
+    return ShapeClash(f"{first} {verb} {second}")
+
+
+def entrywise(function: Callable[..., Value], first: Value, *rest: Value) -> Value:
+    """A scalar function on each entry. Its scalar arguments are the same for all."""
+    arrays = [value for value in (first, *rest) if isinstance(value, Array)]
+    if not arrays:
+        return function(first, *rest)
+    count = len(entries(arrays[0]))
+    meter.spend(count)
+    for other in arrays[1:]:
+        if shape(other) != shape(arrays[0]):
+            raise clash("taken entry by entry with", arrays[0], other)
+    arguments = (entries(value) if isinstance(value, Array) else [value] * count for value in (first, *rest))
+    return shaped_like(arrays[0], list(map(function, *arguments)))
+
+
+def transpose(value: Value) -> Value:
+    return Matrix([list(row) for row in zip(*value.rows, strict=True)]) if type(value) is Matrix else value
+
+
+def inner(left: Value, right: Value) -> Value:
+    vectors = is_vector(left) and is_vector(right) and len(entries(left)) == len(entries(right))
+    if shape(left) != shape(right) and not vectors:
+        raise clash("in an inner product with", left, right)
+    if meter.imaginary and any(type(entry) not in EXACT for entry in entries(left) + entries(right)):
+        raise Unsupported("conventions differ on the inner product of complex vectors")
+    return sum(map(mul, entries(left), entries(right)))
+
+
+def dot(left: Value, right: Value) -> Value:
+    vectors = type(left) is Matrix and is_vector(left) and shape(left) == shape(right)
+    return inner(left, right) if vectors else left * right
+
+
+def at(value: Value, *indices: Value) -> Value:
+    places = [integer(index) for index in indices]
+    if type(value) is Identity and len(places) == 2:
+        return value.scale * int(places[0] == places[1])
+    if len(places) == 1 and is_vector(value):
+        places = [1, *places] if shape(value)[0] == 1 else [*places, 1]
+    if len(places) != 2:
+        raise ShapeClash("a {} x {} array is given {} indices".format(*shape(value), len(places)))
+    (row, place), (height, width) = places, shape(value)
+    if not (1 <= row <= height and 1 <= place <= width):
+        raise Undefined("an index is out of range")
+    return rows_of(value)[row - 1][place - 1]
+
+
+def stacked(items: list[Value]) -> Value:
+    """A column of scalars, or the matrix that has the given vectors as its rows."""
+    for item in items:
+        if shape(item) != shape(items[0]) or not is_vector(item):
+            raise clash("stacked on", items[0], item)
+    return matrix([entries(item) for item in items])
+
+
+def blocks(grid: Rows) -> Value:
+    """A matrix from rows of blocks. A zero, or an identity without a size, fills the room that the others leave."""
+    if not any(isinstance(block, Array) for row in grid for block in row) and len(set(map(len, grid))) == 1:
+        return matrix(grid)
+    heights = [max(shape(block)[0] for block in row) for row in grid]
+    widths = [max(shape(row[j])[1] for row in grid if j < len(row)) for j in range(max(map(len, grid)))]
+    for i, row in enumerate(grid):
+        for j, block in enumerate(row):
+            if type(block) is Identity:
+                heights[i] = widths[j] = max(heights[i], widths[j])
+    result: Rows = []
+    for row, height in zip(grid, heights, strict=True):
+        filled = [_filled(block, height, width) for block, width in zip(row, widths, strict=False)]
+        if any(len(block) != height for block in filled):
+            raise ShapeClash("the blocks of a row differ in height")
+        result += [[entry for block in filled for entry in block[line]] for line in range(height)]
+    if len(set(map(len, result))) > 1:
+        raise ShapeClash("the rows of a matrix differ in length")
+    return matrix(result)
+
+
+def _filled(block: Value, height: int, width: int) -> Rows:
+    if is_zero(block):
+        return [[0] * width for _ in range(height)]
+    return rows_of(block.sized(height) if type(block) is Identity else block)
+
+
+def eliminate(rows: Rows, columns: int) -> tuple[Rows, list[int], Value]:
+    """Gauss-Jordan on the first `columns`, with pivots that are certainly not zero: the reduced rows, the pivots'
+    columns, and the determinant if there is a pivot in each."""
+    rows, product = list(rows), 1
+    pivots: list[int] = []
+    for place in range(columns):
+        top = len(pivots)
+        found = next((i for i in range(top, len(rows)) if is_nonzero(rows[i][place])), None)
+        if found is None:
+            continue
+        meter.spend(2 * len(rows) * len(rows[0]))
+        rows[top], rows[found] = rows[found], rows[top]
+        product = product * rows[top][place] * (1 if found == top else -1)
+        scale = reciprocal(rows[top][place])
+        unit = [entry * scale for entry in rows[top]]
+        rows = [[a - row[place] * b for a, b in zip(row, unit, strict=True)] for row in rows]
+        rows[top] = unit
+        pivots.append(place)
+    return rows, pivots, product
+
+
+def rational(value: Value) -> fmpq_mat | None:
+    values = entries(value)
+    meter.spend(len(values) * (1 + min(shape(value)) // 4))
+    return fmpq_mat(*shape(value), values) if all(type(entry) in EXACT for entry in values) else None
+
+
+def _square(value: Value, what: str) -> Rows:
+    height, width = shape(value)
+    if height != width:
+        raise ShapeClash(f"the {what} of a {height} x {width} matrix")
+    return rows_of(value)
+
+
+def determinant(value: Value) -> Value:
+    rows = _square(value, "determinant")
+    if (exact := rational(value)) is not None:
+        return exact.det()
+    _, pivots, product = eliminate(rows, len(rows))
+    return product if len(pivots) == len(rows) else _expanded(rows)
+
+
+def _expanded(rows: Rows) -> Value:
+    """Laplace's expansion, which needs no pivot."""
+    meter.spend(len(rows) ** 2)
+    minors = ([row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows)))
+    return sum((-1) ** j * rows[0][j] * _expanded(minor) for j, minor in enumerate(minors)) if rows else 1
+
+
+def inverse(value: Matrix) -> Value:
+    rows = _square(value, "inverse")
+    if (exact := rational(value)) is not None:
+        if exact.det() == 0:
+            raise Undefined("it inverts a singular matrix")
+        return Matrix(exact.inv().tolist())
+    unit = diagonal([1] * len(rows)).rows
+    reduced, pivots, _ = eliminate([a + b for a, b in zip(rows, unit, strict=True)], len(rows))
+    if len(pivots) < len(rows):
+        raise Undefined("it inverts a matrix that may be singular")
+    return Matrix([row[len(rows) :] for row in reduced])
+
+
+def rank(value: Value) -> int:
+    if (exact := rational(value)) is not None:
+        return int(exact.rank())
+    if len(eliminate(rows_of(value), shape(value)[1])[1]) < min(shape(value)):
+        raise Doubt("the rank of an inexact matrix cannot be told")
+    return min(shape(value))
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if isinstance(exponent, Array):
+        raise ShapeClash("an exponent is an array")
+    if not isinstance(base, Array):
+        return functions.power(base, exponent)
+    if type(base) is Identity:
+        return Identity(functions.power(base.scale, exponent))
+    times = whole(exponent)
+    if times == 2 and is_vector(base):
+        return inner(base, base)
+    count = len(_square(base, "power"))
+    if times is None:
+        raise Unsupported("a fractional power of a matrix is not implemented")
+    factor: Value = inverse(base) if times < 0 and type(base) is Matrix else base
+    result = factor if times else diagonal([1] * count)
+    for digit in f"{abs(times):b}"[1:]:
+        result = result * result * factor if digit == "1" else result * result
+        if max(map(bits, entries(result))) > functions.MAX_BITS:
+            raise TooCostly("a power in it has too many digits")
+    return result
+
+
+def squared_norm(value: Value) -> Value:
+    return sum(map(functions.squared_modulus, entries(value)))
+
+
+def norm(value: Value, degree: Value = None) -> Value:
+    if not isinstance(value, Array):
+        return functions.modulus(value)
+    if degree is None or (is_vector(value) and whole(degree) == 2):
+        return functions.power(squared_norm(value), HALF)
+    if not is_vector(value):
+        raise Unsupported("of the norms of a matrix, only Frobenius's is implemented")
+    moduli = [functions.modulus(entry) for entry in entries(value)]
+    if type(degree) is Infinity:
+        return functions.extreme(moduli, degree.sign)
+    return functions.power(sum(functions.power(entry, degree) for entry in moduli), reciprocal(degree))
+
+
+def _diag(value: Value) -> Value:
+    if is_vector(value):
+        return diagonal(entries(value))
+    return column([row[i] for i, row in enumerate(_square(value, "diagonal"))])
+
+
+def _cross(left: Value, right: Value) -> Value:
+    if shape(left) != shape(right) or sorted(shape(left)) != [1, 3]:
+        raise clash("in a cross product with", left, right)
+    u, v = entries(left), entries(right)
+    return shaped_like(left, [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)])
+
+
+def _extreme(direction: int) -> Callable[..., Value]:
+    def choose(*values: Value) -> Value:
+        if len(values) == 1:
+            return functions.extreme(entries(values[0]), direction)
+        return entrywise(lambda *scalars: functions.extreme(list(scalars), direction), *values)
+
+    return choose
+
+
+ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "transpose": transpose,
+    "det": determinant,
+    "trace": lambda value: sum(row[i] for i, row in enumerate(_square(value, "trace"))),
+    "rank": rank,
+    "abs": lambda value: norm(value) if is_vector(value) else determinant(value),
+    "max": _extreme(1),
+    "min": _extreme(-1),
+    "norm": norm,
+    "inner": inner,
+    "cross": _cross,
+    "hadamard": lambda left, right: entrywise(mul, left, right),
+    "diag": _diag,
+}

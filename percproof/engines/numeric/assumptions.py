@@ -1,0 +1,238 @@
+"""Changes a case until it meets its assumptions, since few random cases meet an equality or a chain of orderings.
+
+Each unmet condition proposes changes to the values that it reads. One is kept if that condition, the earlier ones and
+every bound then hold. So a proposal may be a mere guess: none is trusted.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from flint import arb, fmpq
+
+from percproof.engines.numeric import arrays
+from percproof.engines.numeric.case import Case
+from percproof.engines.numeric.compiler import ORDERINGS, paired
+from percproof.engines.numeric.frames import Key, weight
+from percproof.engines.numeric.functions import floor, power
+from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, meter
+from percproof.engines.numeric.relations import conjuncts, is_met, sides
+from percproof.engines.numeric.sampling import Sampler
+from percproof.engines.numeric.scalars import HALF, Infinity, Value, ball, divide, is_nonzero, is_zero, sign
+from percproof.expr.tree import Expr
+
+Change = dict[Key, Value]
+Line = Callable[[Value], Change]  # the values as they are at 0
+Curve = Callable[[Value], Value]
+
+_MOVABLE = ("value", "support", "weight", "coefficient")
+_MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
+_MAX_UNKNOWNS = 24
+_FAILURES = (Undefined, Doubt, Unmet)
+
+
+def check(assumptions: Sequence[Expr], case: Case) -> None:
+    if not all(is_met(condition, case) for tree in assumptions for condition in conjuncts(tree, case)):
+        raise Unmet("no case was found that meets the assumptions")
+
+
+def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler) -> None:
+    builder = _Builder(case, sampler)
+    for tree in assumptions:
+        builder.meet(tree)
+    if builder.changed:
+        check(assumptions, case)
+
+
+class _Builder:
+    def __init__(self, case: Case, sampler: Sampler) -> None:
+        self.case, self.sampler = case, sampler
+        self.met: list[tuple[Expr, frozenset[Key]]] = []  # with the values that each reads
+        self.changed = False
+
+    def meet(self, tree: Expr) -> None:
+        for condition in conjuncts(tree, self.case):
+            self.case.read = {}
+            if not is_met(condition, self.case):
+                if condition.op == "or":
+                    self.meet(self.sampler.pick(condition.args))
+                    continue
+                keys = [key for key in self.case.read if key.role in _MOVABLE and key not in self.case.given]
+                if not any(self._keeps(change, condition) for change in self._proposals(condition, keys)):
+                    raise Unmet("no case was found that meets the assumptions")
+                self.case.read, self.changed = {}, True
+                is_met(condition, self.case)
+            self.met.append((condition, frozenset(self.case.read)))
+
+    def _keeps(self, change: Change, condition: Expr) -> bool:
+        case, before = self.case, dict(self.case.values)
+        with suppress(*_FAILURES):
+            if all(case.allows(key, value) for key, value in change.items()):
+                case.values.update(change)
+                affected = [earlier for earlier, keys in self.met if not keys.isdisjoint(change)]
+                if all(is_met(tree, case) for tree in (condition, *affected)):
+                    case.validate()
+                    return True
+        case.values = before
+        return False
+
+    def _proposals(self, condition: Expr, keys: list[Key]) -> Iterator[Change]:
+        # Values that no earlier condition reads come first.
+        self.sampler.random.shuffle(keys)
+        keys.sort(key=lambda key: any(key in read for _, read in self.met))
+        relation = condition.name if condition.op == "rel" else ""
+        if keys and relation != "=" and (relation not in ORDERINGS or self.sampler.random.random() < 0.7):
+            for count in (1, 1, 1, 2, 2, len(keys), len(keys), len(keys)):
+                chosen = self.sampler.random.sample(keys[: count + 1], min(count, len(keys)))
+                with suppress(*_FAILURES):
+                    yield {key: self.sampler.draw(self.case.domain(key)) for key in chosen}
+        if relation == "=":
+            yield from self._assignments(condition, keys)
+        if relation != "=" and relation not in ORDERINGS:
+            return
+        groups = _groups([key for key in keys if not self._is_discrete(key)])
+        gaps = self._gaps([condition], {})
+        if len(gaps) > 1:
+            yield from self._systems(condition, groups) if relation == "=" else ()
+        margin = 0 if relation == "=" else self.sampler.pick(_MARGINS[0 if "=" in relation else 2 :])
+        target = -margin if "<" in relation else margin
+        place = next((i for i, gap in enumerate(gaps) if is_nonzero(gap)), 0)
+        lines = [line for group in groups for line in self._lines(group)]
+        curves = [_cached(self._curve(condition, line, place, target)) for line in lines]
+        for solve in (_rational_root, _quadratic_roots, _bracketed_root):
+            for line, curve in zip(lines, curves, strict=True):
+                with suppress(*_FAILURES):
+                    for step in solve(curve, self.sampler):
+                        yield from self._rounded(line(step))
+            if solve is _rational_root and relation == "=" and len(gaps) == 1 and self.met:
+                yield from self._systems(condition, groups)
+
+    def _is_discrete(self, key: Key) -> bool:
+        domain = self.case.domain(key)
+        return bool(domain.values or domain.traits)
+
+    def _rounded(self, change: Change) -> Iterator[Change]:
+        yield change
+        for key, value in change.items():
+            if len(change) == 1 and self.case.domain(key).kind == "integer" and type(value) is not arrays.Matrix:
+                yield from ({key: floor(value) + up} for up in (0, 1))
+
+    def _assignments(self, equation: Expr, keys: list[Key]) -> Iterator[Change]:
+        """A side that is one symbol takes the other's value."""
+        values = sides(equation, self.case)
+        for key in keys:
+            for side, value in zip(equation.args, values[::-1], strict=True):
+                if side.op == "sym" and (key.role, key.name) == ("value", side.name) and type(value) is not Infinity:
+                    zero = is_zero(value) or type(value) is arrays.Identity
+                    yield {key: 0 * self.case.values[key] + value if zero else value}
+
+    def _gaps(self, equations: Sequence[Expr], change: Change) -> list[Value]:
+        """Left minus right, entry by entry, after a change."""
+        before = dict(self.case.values)
+        self.case.values.update(change)
+        meter.spend(sum(map(weight, equations)) + 20)
+        try:
+            pairs = [pair for tree in equations for pair in paired(*sides(tree, self.case), tree.name != "=")]
+        finally:
+            self.case.values = before
+        if any(Infinity in (type(left), type(right)) for left, right in pairs):
+            raise Undefined("an assumption compares infinities")
+        return [left - right for left, right in pairs]
+
+    def _curve(self, condition: Expr, line: Line, place: int, target: Value) -> Curve:
+        return lambda step: self._gaps([condition], line(step))[place] - target
+
+    def _nudged(self, steps: Sequence[tuple[tuple[Key, int], Value]]) -> Change:
+        change: Change = {}
+        for (key, place), step in steps:
+            value = change.get(key, self.case.values[key])
+            entries = arrays.entries(value)
+            entries[place] = entries[place] + step
+            change[key] = arrays.shaped_like(value, entries)
+        return change
+
+    def _unknowns(self, keys: Sequence[Key]) -> list[tuple[Key, int]]:
+        unknowns = [(key, place) for key in keys for place in range(len(arrays.entries(self.case.values[key])))]
+        self.sampler.random.shuffle(unknowns)
+        return unknowns
+
+    def _lines(self, group: list[Key]) -> list[Line]:
+        """Ways to move one symbol: a single entry, or all of them by a common factor or amount."""
+        unknowns, values = self._unknowns(group), self.case.values
+
+        def moving(chosen: Sequence[tuple[Key, int]]) -> Line:
+            return lambda step: self._nudged([(unknown, step) for unknown in chosen])
+
+        def scaling(step: Value) -> Change:
+            return {key: (1 + step) * values[key] for key in group}
+
+        singles = [moving([unknown]) for unknown in unknowns[:3]]
+        return singles if len(unknowns) == 1 else [singles[0], scaling, moving(unknowns), *singles[1:]]
+
+    def _systems(self, condition: Expr, groups: list[list[Key]]) -> Iterator[Change]:
+        """This equation and the earlier ones, as a linear system in one symbol's entries, or in those of all."""
+        for keys in [*groups, [key for group in groups for key in group]] if len(groups) > 1 else groups:
+            earlier = [tree for tree, read in self.met if tree.name == "=" and not read.isdisjoint(keys)]
+            equations, unknowns = [condition, *earlier], self._unknowns(keys)[:_MAX_UNKNOWNS]
+            with suppress(*_FAILURES):
+                gaps = self._gaps(equations, {})
+                moved = [self._gaps(equations, self._nudged([(unknown, 1)])) for unknown in unknowns]
+                if all(len(after) == len(gaps) for after in moved):
+                    rows = [[*(after[i] - gap for after in moved), -gap] for i, gap in enumerate(gaps)]
+                    reduced, pivots, _ = arrays.eliminate(rows, len(unknowns))
+                    yield self._nudged([(unknowns[j], reduced[i][-1]) for i, j in enumerate(pivots)])
+
+
+def _groups(keys: list[Key]) -> list[list[Key]]:
+    """The values of each symbol. Each member of a family of distributions or functions is a symbol of its own."""
+    groups: dict[tuple[object, ...], list[Key]] = {}
+    for key in keys:
+        groups.setdefault(key[: 2 if key.role == "value" else 3], []).append(key)
+    return list(groups.values())[:8]
+
+
+def _cached(curve: Curve) -> Curve:
+    seen: dict[int, Value] = {}
+
+    def value(step: Value) -> Value:
+        if type(step) is int and step not in seen:
+            seen[step] = curve(step)
+        return seen[step] if type(step) is int else curve(step)
+
+    return value
+
+
+def _rational_root(curve: Curve, sampler: Sampler) -> list[Value]:
+    """The root, if the curve is (a + b t) / (1 + c t)."""
+    first, second, third = curve(0), curve(1), curve(2)
+    bend = divide(2 * second - third - first, 2 * (third - second))
+    return [divide(first, first - second * (1 + bend))]
+
+
+def _quadratic_roots(curve: Curve, sampler: Sampler) -> list[Value]:
+    a = (curve(2) - 2 * curve(1) + curve(0)) * HALF
+    b = curve(1) - curve(0) - a
+    spread = power(b * b - 4 * a * curve(0), HALF) * sampler.pick((1, -1))
+    return [divide(-b + spread, 2 * a), divide(-b - spread, 2 * a)]
+
+
+def _bracketed_root(curve: Curve, sampler: Sampler) -> list[Value]:
+    """By the secant method, as a ball across which the curve changes sign."""
+    if meter.imaginary or meter.estimated:
+        return []
+    (before, was), (point, value) = (arb(0), ball(curve(0))), (arb(1), ball(curve(1)))
+    for count in range(24):
+        step = divide(value * (before - point), value - was).mid()
+        if abs(step) < 2.0**-150:
+            radius = arb(2) ** -140
+            return [arb(point, radius)] if sign(curve(point - radius)) != sign(curve(point + radius)) else []
+        if abs(point + step) > 100 or (count > 8 and not abs(value) < abs(was)):
+            break
+        before, was = point, value
+        for _ in range(6):
+            with suppress(Undefined):
+                point, value = (before + step).mid(), ball(curve((before + step).mid()))
+                break
+            step /= 3
+        if not is_nonzero(value):
+            before, was = point + 1, arb(1)
+    return []

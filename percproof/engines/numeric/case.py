@@ -1,0 +1,205 @@
+"""One case: the values of a goal's free symbols, each chosen when it is first needed."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any
+
+from flint import acb
+
+from percproof.engines.numeric import arrays, unnamed
+from percproof.engines.numeric.domains import Domain
+from percproof.engines.numeric.frames import Frame, Key
+from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, Unsupported, meter
+from percproof.engines.numeric.sampling import Sampler, Source
+from percproof.engines.numeric.scalars import EXACT, Infinity, Value, exact, whole
+from percproof.engines.numeric.symbols import Symbols
+from percproof.expr.tree import Expr
+
+World = Mapping[str, Any]
+
+
+class _Circular(Exception):
+    """A bound needs the value that it bounds."""
+
+
+class Case:
+    """`preset` values are kept where they are allowed. `given` ones came from a model, and are never changed."""
+
+    def __init__(
+        self,
+        symbols: Symbols,
+        source: Source,
+        world: World | None = None,
+        preset: Mapping[Key, Value] | None = None,
+        given: frozenset[Key] = frozenset(),
+    ) -> None:
+        self.symbols, self.source = symbols, source
+        self.world, self.preset = world or {}, preset or {}
+        self.given = set(given)
+        self.world_number: int | None = None
+        self.values: dict[Key, Value] = {}
+        self.read: dict[Key, None] = {}  # since it was last cleared, in order
+        self.unchecked = False  # a value was chosen or changed without regard to some bound
+        self._choosing: set[Key] = set()
+
+    def evaluate(self, tree: Expr) -> Value:
+        return self.symbols.scope.compile(tree)(Frame(self))
+
+    def value(self, key: Key) -> Value:
+        value = self.values.get(key)
+        if value is None:
+            if key in self._choosing:
+                raise _Circular
+            self._choosing.add(key)
+            try:
+                value = self.values[key] = self._choose(key)
+            finally:
+                self._choosing.discard(key)
+        self.read[key] = None
+        return self.evaluate(value) if type(value) is Expr else value
+
+    def domain(self, key: Key) -> Domain:
+        if key.role == "choice":
+            return Domain("integer", low=0, high=self.value(Key("outcomes", key.name, key.indices)) - 1)
+        return self.symbols.domain(key, self._bound)
+
+    def validate(self) -> None:
+        for key, value in list(self.values.items()):
+            if not self.allows(key, value):
+                raise Unmet("a value is outside its symbol's range")
+
+    def allows(self, key: Key, value: Value) -> bool:
+        if key not in self.given:
+            return self.domain(key).contains(value)
+        variable = self.symbols.variables.get(key.name)
+        if variable is None or not (variable.low or variable.high or variable.values):
+            return True
+        low, high = (end and self._bound(end) for end in (variable.low, variable.high))
+        values = [self.evaluate(tree) for tree in variable.values]
+        domain = Domain("real", "", (1, 1), values, low, high, variable.open_low, variable.open_high)
+        return all(map(domain.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
+
+    def _bound(self, tree: Expr) -> Value:
+        read, self.read = self.read, {}
+        try:
+            return self.evaluate(tree)
+        except _Circular:
+            self.unchecked = True
+            return None
+        finally:
+            self.read = read
+
+    def _choose(self, key: Key) -> Value:
+        if key.role == "value" and key.name in self.world:
+            return self._accept(key, self._converted(_descend(self.world[key.name], key.indices)))
+        if key in self.given:
+            return self._accept(key, self.preset[key])
+        domain = self.domain(key)
+        if key in self.preset and domain.contains(kept := _cropped(self.preset[key], domain)):
+            return kept
+        partner = self.symbols.partners.get(key.name)
+        if partner and isinstance(self.source, Sampler) and self.source.random.random() < 0.9:
+            taken = self._bound(partner)
+            if taken is not None and domain.contains(taken):
+                return taken
+        meter.spend(10 * domain.shape[0] * domain.shape[1])
+        return self.source.draw(domain)
+
+    def _accept(self, key: Key, value: Value) -> Value:
+        self.given.add(key)
+        if not self.allows(key, value):
+            raise Unmet("a value is outside its symbol's range")
+        return value
+
+    def call(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
+        if name in self.world or any(key.role == "result" and key.name == name for key in self.given):
+            return self._result(name, indices, arguments)
+        numbers = [entry for argument in arguments for entry in arrays.entries(argument)]
+        if any(type(number) is Infinity for number in numbers):
+            raise Undefined("an unnamed function has no value at infinity")
+        domain = self.domain(Key("value", name))
+        results = [
+            unnamed.combination(self.coefficients(name, indices, len(numbers), output), numbers, domain)
+            for output in range(domain.shape[0] * domain.shape[1])
+        ]
+        return arrays.matrix([results[i : i + domain.shape[1]] for i in range(0, len(results), domain.shape[1])])
+
+    def coefficients(self, name: str, indices: tuple[int, ...], count: int, output: int) -> list[Value]:
+        places = range(len(unnamed.terms(count)))
+        return [self.value(Key("coefficient", name, indices, (count, output, place))) for place in places]
+
+    def _result(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
+        if any(type(entry) not in EXACT for argument in arguments for entry in arrays.entries(argument)):
+            raise Unsupported(f"{name} is only known at exact numbers, and has no derivative")
+        plain = tuple(_frozen(to_python(argument)) for argument in arguments)
+        key = Key("result", name, indices, plain)
+        if key not in self.values:
+            if name in self.world:
+                function = _descend(self.world[name], indices)
+                if not callable(function):
+                    raise Unsupported(f"{name} is not a function")
+                meter.spend(20)
+                self.values[key] = self._accept(key, self._converted(function(*map(to_python, arguments))))
+            elif key in self.preset:
+                self.values[key] = self._accept(key, self.preset[key])
+            else:
+                raise Undefined("a symbol has no value")
+        return self.value(key)
+
+    def _converted(self, item: Any) -> Value:
+        """A model's or a caller's value. A closed tree stays one, to be evaluated at the precision of the moment."""
+        if type(item) is int or isinstance(item, Expr):
+            return item
+        if item is None:
+            raise Undefined("a symbol has no value in this world")
+        if isinstance(item, Rational):
+            return int(item) if isinstance(item, Integral) else exact(Fraction(item))
+        if isinstance(item, Real):
+            if item != item:
+                raise Undefined("a value is not a number")
+            return (
+                Infinity(1 if float(item) > 0 else -1)
+                if abs(float(item)) == float("inf")
+                else exact(Fraction(float(item)))
+            )
+        if isinstance(item, complex):
+            return acb(item)
+        if callable(item):
+            raise Unsupported("a function is used without arguments")
+        parts = [self._converted(part) for part in item]
+        return arrays.stacked([self.evaluate(part) if type(part) is Expr else part for part in parts])
+
+
+def _descend(item: Any, indices: Sequence[int]) -> Any:
+    for depth, index in enumerate(indices):
+        if callable(item):
+            return item(*indices[depth:])
+        if not hasattr(item, "__len__") or not 1 <= index <= len(item):
+            raise Undefined("an index is out of range")
+        item = item[index - 1]
+    return item
+
+
+def _cropped(value: Value, domain: Domain) -> Value:
+    """The leading block, which keeps most traits, for when a size has shrunk."""
+    height, width = domain.shape
+    return arrays.matrix([row[:width] for row in arrays.rows_of(value)[:height]])
+
+
+def _frozen(item: Any) -> Any:
+    return tuple(map(_frozen, item)) if isinstance(item, list) else item
+
+
+def to_python(value: Value) -> Any:
+    """An int or a Fraction where it is exact. A column is a list, and any other matrix a list of rows."""
+    if isinstance(value, arrays.Array):
+        rows = [[to_python(entry) for entry in row] for row in arrays.rows_of(value)]
+        return [row[0] for row in rows] if arrays.shape(value)[1] == 1 else rows
+    if type(value) in EXACT:
+        return count if (count := whole(value)) is not None else Fraction(int(value.p), int(value.q))
+    if type(value) is Infinity:
+        return value.sign * float("inf")
+    if not value.is_finite() or not (value.rad() < 1e-9 or value.rel_accuracy_bits() > 30):
+        raise Doubt("the value could not be computed precisely enough")
+    return complex(value) if type(value) is acb else float(value)

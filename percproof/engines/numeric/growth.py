@@ -1,0 +1,145 @@
+"""Approximations and orders of growth, measured along a model's families of growing worlds."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from statistics import fmean, linear_regression
+from typing import Any
+
+from percproof.engines.numeric import arrays, records
+from percproof.engines.numeric.assumptions import check
+from percproof.engines.numeric.case import Case, World
+from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unmet, Unsupported
+from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.relations import sides
+from percproof.engines.numeric.sampling import Sampler
+from percproof.engines.numeric.scalars import Value, size
+from percproof.engines.numeric.search import WORK_PER_CASE
+from percproof.engines.numeric.witness import both_sides, values_in
+from percproof.engines.numeric.worlds import Worlds, family
+from percproof.evidence import Trial, Witness
+from percproof.expr.tree import Expr
+from percproof.goals import Budget
+
+METHOD = "rates measured on growing worlds"
+_INVALID = (Undefined, Unmet, Doubt, TooCostly)
+_TINY = -700.0  # stands for the logarithm of zero
+
+
+@dataclass(frozen=True)
+class Point:
+    """One world. `stage` is its place in its family, and `size` its largest integer."""
+
+    stage: int
+    size: int
+    case: Case
+
+
+@dataclass(frozen=True)
+class Sample:
+    point: Point
+    left: Value
+    right: Value
+    logs: tuple[float, float, float]  # of the moduli of the left, the right and their difference
+
+
+def is_asymptotic(tree: Expr) -> bool:
+    return tree.op == "rel" and tree.name in ("~=", "~") and not tree.has("order")
+
+
+def applies(problem: Problem, worlds: Worlds | None, seed: int) -> bool:
+    if not (worlds and worlds.grow and is_asymptotic(problem.conclusion)):
+        return False
+    return any(names_in(problem.conclusion) & world.keys() for world in family(worlds, seed, 0))
+
+
+def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
+    def points(samples: list[Sample]) -> Iterator[Point]:
+        for number in range(4 * budget.cases):
+            if len(samples) >= budget.cases or number > 8 + len(samples) or problem.spent > 300 * WORK_PER_CASE:
+                return
+            preset: dict[Key, Value] = {}
+            for stage, world in enumerate(family(worlds, budget.seed, number)):
+                # What the model leaves free stays the same along a family.
+                case = Case(problem.symbols, Sampler(budget.seed, number, "positive"), world, preset)
+                yield Point(stage, _size(world, stage), case)
+                preset = {key: value for key, value in case.values.items() if key not in case.given}
+
+    samples: list[Sample] = []
+    for point in points(samples):
+        with suppress(*_INVALID):
+            samples.append(_sample(problem, point, problem.conclusion))
+    if len(samples) < budget.cases:
+        return Trial("unknown", METHOD, len(samples), detail=f"only {len(samples)} growing worlds were valid")
+    return _judged(problem, samples)
+
+
+def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
+    points = [
+        Point(int(entry["stage"]), int(entry["size"]), records.restored(problem.symbols, entry["values"]))
+        for entry in data["worlds"]
+    ]
+    return _judged(problem, [_sample(problem, point, problem.conclusion) for point in points])
+
+
+def _size(world: World, stage: int) -> int:
+    return max((value for value in world.values() if type(value) is int and value > 0), default=2**stage)
+
+
+def _sample(problem: Problem, point: Point, relation: Expr) -> Sample:
+    with problem.metered(30 * WORK_PER_CASE):
+        check([tree for tree in problem.assumptions if not is_asymptotic(tree)], point.case)
+        left, right = sides(relation, point.case)
+        moduli = [size(arrays.norm(value)) for value in (left, right, left - right)]
+        first, second, gap = (float(modulus.log()) if modulus > 0 else _TINY for modulus in moduli)
+        return Sample(point, left, right, (first, second, gap))
+
+
+def _judged(problem: Problem, samples: list[Sample]) -> Trial:
+    for premise in filter(is_asymptotic, problem.assumptions):
+        if not _rates(premise, [_sample(problem, sample.point, premise) for sample in samples])[0]:
+            return Trial("vacuous", METHOD, detail="its premise was not seen to hold in the growing worlds")
+    holds, detail = _rates(problem.conclusion, samples)
+    if holds or holds is None:
+        return Trial("holds" if holds else "unknown", METHOD, len(samples), detail=detail)
+    largest = max(samples, key=lambda sample: (sample.point.stage, sample.logs[2]))
+    with problem.metered(30 * WORK_PER_CASE):
+        witness = Witness(values_in(problem, largest.point.case), *both_sides(largest.left, largest.right))
+    stored = [{"stage": s.point.stage, "size": s.point.size, "values": records.record(s.point.case)} for s in samples]
+    data = {"version": records.VERSION, "direction": problem.direction, "worlds": stored}
+    return Trial("fails", METHOD, generic=True, witness=witness, replay=data, detail=detail)
+
+
+def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:
+    """Whether it holds, or None if the rates are in between. Only the larger half of the sizes counts."""
+    stages = sorted({sample.point.stage for sample in samples})
+    groups = [[sample for sample in samples if sample.point.stage == stage] for stage in stages]
+    sizes = [fmean(math.log(sample.point.size) for sample in group) for group in groups]
+    if len(groups) < 3 or sizes[-1] - sizes[0] < 1:
+        raise Unsupported("the model's worlds do not grow enough to measure a rate")
+
+    def slope(values: Sequence[float]) -> float:
+        start = min(len(groups) // 2, len(groups) - 3)
+        return linear_regression(sizes[start:], values[start:]).slope
+
+    span = f"from size {round(math.exp(sizes[0]))} to {round(math.exp(sizes[-1]))}"
+    if relation.name == "~":
+        left, right = (slope([fmean(s.logs[side] for s in group) for group in groups]) for side in (0, 1))
+        drift = abs(left - right)
+        detail = f"{span}, the left grows like size^{left:z.2f} and the right like size^{right:z.2f}"
+        return (True if drift < 0.12 else False if drift > 0.25 else None), detail
+    errors = [_error(group) for group in groups]
+    if errors[-1] < math.log(1e-12):
+        return True, f"{span}, the error vanishes"
+    rate = slope(errors)
+    first, last = math.exp(errors[0]), math.exp(errors[-1])
+    detail = f"{span}, the largest relative error goes from {first:.2g} to {last:.2g}, like size^{rate:z.2f}"
+    return (True if rate < -0.3 else False if rate > -0.15 and last > 0.01 else None), detail
+
+
+def _error(group: list[Sample]) -> float:
+    """The logarithm of the largest error, against the largest value unless one side is always zero."""
+    left, right, gap = (max(sample.logs[part] for sample in group) for part in range(3))
+    return _TINY if gap == _TINY else gap - (max(left, right) if min(left, right) > _TINY else 0)

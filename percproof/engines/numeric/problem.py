@@ -1,0 +1,118 @@
+"""A goal as conclusions under assumptions, and the evaluation of one case."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from flint import ctx
+
+from percproof.engines.numeric.assumptions import check, establish
+from percproof.engines.numeric.case import Case
+from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
+from percproof.engines.numeric.relations import Comparison, compare
+from percproof.engines.numeric.sampling import Sampler
+from percproof.engines.numeric.symbols import Symbols
+from percproof.expr.tree import INFINITY, ONE, Expr, node, rel
+from percproof.goals import Goal
+
+BITS = 256
+CAREFUL_BITS = 4096
+_EXPECTATIONS = ("expect", "prob", "variance", "covariance")
+
+
+class Problem:
+    """`direction` is 0 for a plain statement, and otherwise says which side of an implication was assumed."""
+
+    def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
+        self.conclusion, self.direction = conclusion, direction
+        conditions = [part for tree in (*goal.assumptions, *premises) for part in _flattened(tree)]
+        self.symbols = Symbols([conclusion, *conditions], goal.variables)
+        if any(tree.has(*_EXPECTATIONS) for tree in (conclusion, *conditions)):
+            conditions = [self._almost_surely(tree) for tree in conditions]
+        self.assumptions = sorted(conditions, key=self._urgency)
+        self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
+        self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
+        self.spent = 0
+
+    def _almost_surely(self, condition: Expr) -> Expr:
+        return (
+            rel(node("prob", condition), "=", ONE) if _bare_names(condition) & self.symbols.scope.random else condition
+        )
+
+    def _urgency(self, condition: Expr) -> tuple[bool, bool]:
+        """Sizes are settled before the arrays that they shape, and a variance before the mean that leaves it alone."""
+        return not names_in(condition) <= self.symbols.sizes | self.symbols.indices, not condition.has("variance")
+
+    @contextmanager
+    def metered(self, work: int, careful: bool = False) -> Iterator[None]:
+        meter.reset(work, careful=careful, imaginary=self.symbols.imaginary)
+        try:
+            with ctx.workprec(BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS):
+                yield
+        finally:
+            self.spent += work - meter.work
+
+    def prepare(self, case: Case, build: bool) -> None:
+        for name in self.symbols.companions:
+            case.value(Key("value", name))
+        if build and isinstance(case.source, Sampler):
+            establish(self.assumptions, case, case.source)
+        else:
+            check(self.assumptions, case)
+
+    def attempt(self, case: Case, work: int, careful: bool = False) -> Comparison:
+        """With care, nothing is changed, the precision is high and each estimate is made twice."""
+        with self.metered(work, careful):
+            try:
+                self.prepare(case, build=not careful)
+                result = compare(self.conclusion, case)
+            except ShapeClash as clash:
+                if any(case.values.get(Key("value", name)) == 1 for name in self.symbols.dimensions):
+                    # An array of size 1 has lost its shape.
+                    raise Undefined(str(clash)) from None
+                raise
+            if careful or case.unchecked:
+                case.validate()
+            result.certain = result.certain and not meter.estimated
+            return result
+
+    def is_functional(self) -> bool:
+        """Whether an assumed equation may be meant for all values of a variable that the conclusion varies, as
+        y = x^2 is before dy/dx = 2x. At one point only, it would give a false counterexample."""
+        for part in self.conclusion.walk():
+            if part.op in ("diff", "antiderivative", "order", "integral", "limit"):
+                variable, body = part.args[:2] if part.op in ("integral", "limit") else part.args[1::-1]
+                varied = names_in(variable)
+                for equation in self.equations:
+                    others = names_in(equation) - varied
+                    within = others if part.op == "order" else others & names_in(body)
+                    if varied & names_in(equation) and within - self.symbols.sizes:
+                        return True
+        return False
+
+
+def problems(goal: Goal) -> list[Problem]:
+    """One for a statement or an implication, and one for each direction of an equivalence."""
+    statement, premises = goal.statement, []
+    while statement.op == "implies":
+        premises.append(statement.args[0])
+        statement = statement.args[1]
+    if statement.op != "iff":
+        return [Problem(goal, statement, premises, int(bool(premises)))]
+    left, right = statement.args
+    return [Problem(goal, right, [*premises, left], 1), Problem(goal, left, [*premises, right], -1)]
+
+
+def _flattened(tree: Expr) -> list[Expr]:
+    return [part for child in tree.args for part in _flattened(child)] if tree.op == "and" else [tree]
+
+
+def _bare_names(tree: Expr) -> frozenset[str]:
+    """The names that occur outside every expectation."""
+    if tree.op in _EXPECTATIONS:
+        return frozenset()
+    return frozenset([tree.name] if tree.op == "sym" else ()).union(*map(_bare_names, tree.args))
+
+
+def _is_analytic(tree: Expr) -> bool:
+    return tree.has("integral", "antiderivative") or INFINITY in tree.walk()

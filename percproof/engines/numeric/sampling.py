@@ -1,0 +1,217 @@
+"""Where a case's values come from: at random in one of several styles, or every combination in turn."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Protocol
+
+from flint import acb, fmpq
+
+from percproof.engines.numeric import arrays
+from percproof.engines.numeric.domains import ZERO_WHERE, Domain
+from percproof.engines.numeric.meter import Undefined, Unmet
+from percproof.engines.numeric.pool import pool
+from percproof.engines.numeric.scalars import EXACT, HALF, Infinity, Value, divide, is_zero
+
+
+def _fractions(denominators: Sequence[int], low: float, high: float) -> list[Value]:
+    return [fmpq(p, q) for q in denominators for p in range(int(low * q) + 1, int(high * q)) if p % q]
+
+
+def _signed(values: list[Value]) -> list[Value]:
+    return [*values, *(-value for value in values)]
+
+
+_POSITIVE = _fractions((3, 4, 5, 7, 11), 0, 3.5)
+_UNIT = _fractions((7, 10, 11, 13, 17), 0, 1)
+_LARGE = [*_fractions((2, 3), 3, 40), *[50, 100, 365, 1000, 10**4] * 3]
+_NUMBERS: dict[str, list[Value]] = {
+    "generic": _signed(_POSITIVE),
+    "edges": [],
+    "positive": _POSITIVE,
+    "mixed": _signed(_POSITIVE),
+    "unit": _UNIT,
+    "signed unit": _signed(_UNIT),
+    "integers": [0, *_signed(list(range(1, 7)))],
+    "naturals": list(range(1, 9)),
+    "small": _signed(_fractions((101, 1009), 0, 0.1)),
+    "large": _signed(_LARGE),
+    "above one": _fractions((3, 4, 7), 1, 8),
+}
+STYLES = tuple(_NUMBERS)
+GENERIC_STYLES = ("generic", "positive", "unit", "signed unit", "above one", "naturals")
+_UNSIGNED = ("positive", "unit", "naturals", "above one")
+_SHARES = (1, 1, 1, 2, 2, 3, 5, 9, 19)
+
+
+class Source(Protocol):
+    def draw(self, domain: Domain) -> Value: ...
+
+
+class Nothing:
+    """For a case whose values are all given."""
+
+    def draw(self, domain: Domain) -> Value:
+        raise Undefined("a symbol has no value")
+
+
+class NotFinite(Exception):
+    pass
+
+
+class Odometer:
+    """Each combination of finite domains in turn, where a domain may depend on the values drawn before it."""
+
+    def __init__(self) -> None:
+        self.wheels: list[list[int]] = []  # the position and the count of each draw
+        self.drawn = 0
+
+    def draw(self, domain: Domain) -> Value:
+        options = domain.options()
+        if options is None:
+            raise NotFinite
+        if not options:
+            raise Unmet("a symbol's range is empty")
+        if self.drawn == len(self.wheels):
+            self.wheels.append([0, len(options)])
+        self.drawn += 1
+        return options[self.wheels[self.drawn - 1][0]]
+
+    def advance(self) -> bool:
+        while self.wheels and self.wheels[-1][0] + 1 == self.wheels[-1][1]:
+            self.wheels.pop()
+        if self.wheels:
+            self.wheels[-1][0] += 1
+        self.drawn = 0
+        return bool(self.wheels)
+
+
+class Sampler:
+    """`reach` widens the integers, for goals that have little else to vary."""
+
+    def __init__(self, seed: int, number: int, style: str, reach: int = 0) -> None:
+        self.random = Random(seed * 1_000_003 + number)
+        self.style, self.reach = style, reach
+        self.numbers = _NUMBERS[style]
+        self.edginess = {"edges": 1.0, "mixed": 0.4}.get(style, 0.0)
+        self.recipe = pool(seed)[number % len(pool(seed))] if self.edginess else ()
+
+    def pick(self, options: Sequence[Value]) -> Value:
+        return options[int(self.random.random() * len(options))]
+
+    def draw(self, domain: Domain) -> Value:
+        for _ in range(8):
+            if domain.shape == (1, 1) and not domain.traits:
+                value = self._scalar(domain)
+                if not domain.values and domain.low is None and domain.high is None:
+                    return value
+            else:
+                value = self._array(domain)
+            if domain.contains(value):
+                return value
+            self.numbers, self.edginess = self.numbers or _NUMBERS["generic"], min(self.edginess, 0.4)
+        raise Unmet("no value was found within a symbol's range")
+
+    def _at_edge(self) -> bool:
+        return bool(self.edginess) and self.random.random() < self.edginess
+
+    def _scalar(self, domain: Domain) -> Value:
+        if domain.values:
+            return self.pick(domain.values)
+        if domain.use == "weight":
+            return self.pick(_SHARES)
+        if domain.kind == "integer":
+            return self._integer(domain)
+        if domain.kind == "complex" and domain.low is None and domain.high is None and not domain.traits:
+            # Quarters are exact in binary.
+            return acb(*(int(4 * float(self._number())) / 4 for _ in range(2)))
+        return self._real(domain)
+
+    def _number(self) -> Value:
+        if self._at_edge():
+            return self.pick(self.recipe) * (HALF if self.random.random() < 0.15 else 1)
+        return self.pick(self.numbers)
+
+    def _real(self, domain: Domain) -> Value:
+        number = self._number()
+        if domain.low is None and domain.high is None:
+            return number
+        low, high = (_rational(end) for end in (domain.low, domain.high))
+        closed = [end for end, is_open in ((low, domain.open_low), (high, domain.open_high)) if not is_open]
+        at_end = self.random.random() < (0.4 if domain.use == "support" else 0.3 * self.edginess)
+        if at_end and (ends := [end for end in closed if end is not None]):
+            return self.pick(ends)
+        if low is not None and high is not None:
+            inside = self.style not in GENERIC_STYLES and domain.admits(number)
+            return number if inside else low + (high - low) * self.pick(_UNIT)
+        if domain.admits(number) and self.random.random() < 0.5:
+            return number
+        distance = abs(number) if number else 1
+        return low + distance if low is not None else high - distance if high is not None else number
+
+    def _integer(self, domain: Domain) -> int:
+        least, most = domain.integer_ends()
+        if least is not None and most is not None:
+            if most < least:
+                raise Unmet("a symbol's range is empty")
+            if self._at_edge() and self.random.random() < 0.6 and (domain.use != "size" or most - least < 8):
+                return self.pick((least, most))
+            if domain.use != "size" or most - least < 4:
+                return least + self.random.randrange(most - least + 1)
+        if domain.use in ("size", "index"):
+            if least is not None and least >= 0 and self._at_edge() and self.random.random() < 0.4:
+                return least
+            count = max(least or 1, 1) - 1 + self._size()
+            return count if most is None or count <= most else most - self.random.randrange(2)
+        distance = abs(self.pick(self.recipe)) if self._at_edge() else self._distance()
+        if least is not None and (least >= 0 or self.random.random() < 0.3):
+            return least + distance
+        if most is not None:
+            return most - distance
+        return distance if self.style in _UNSIGNED or self.random.random() < 0.5 else -distance
+
+    def _size(self) -> int:
+        if self.reach:
+            return 1 + self.random.randrange(4 + self.reach)
+        if self.style in ("generic", "positive", "signed unit"):
+            return self.pick((2, 2, 3, 3, 4))
+        return self.pick(
+            (1, 1, 2, 3) if self.edginess else (1, 2, 2, 2, 3, 3, 4, 5, 6) if self.style == "large" else (1, 2, 2, 3, 4)
+        )
+
+    def _distance(self) -> int:
+        return self.random.randrange(self.style in _UNSIGNED, (60 if self.style == "large" else 9) + self.reach)
+
+    def _array(self, domain: Domain) -> Value:
+        (height, width), traits = domain.shape, set(domain.traits)
+        if traits & {"orthogonal", "unit"}:
+            return self._orthogonal(height, width)
+        rows = [[self._scalar(domain) for _ in range(width)] for _ in range(height)]
+        definite = traits & {"positive-definite", "positive-semidefinite"}
+        masks = traits | {"lower-triangular"} if definite and height == width else traits
+        for i, row in enumerate(rows):
+            for j in range(width):
+                if any(unwanted(i, j) for trait, unwanted in ZERO_WHERE.items() if trait in masks):
+                    row[j] = 0
+                elif i == j and traits & {"positive-diagonal", "positive-definite"}:
+                    row[j] = abs(row[j]) or 1
+                elif j < i < width and "symmetric" in traits and not definite:
+                    row[j] = rows[j][i]
+        value = arrays.matrix(rows)
+        return value * arrays.transpose(value) if definite else value
+
+    def _orthogonal(self, height: int, width: int) -> Value:
+        """Part of a product of reflections, each of which is rational."""
+        count = max(height, width)
+        product = arrays.diagonal([1] * count)
+        for _ in range(self.pick((count, count + 1, 1) if self.edginess else (count, count + 1))):
+            normal = arrays.column([self.random.randint(-3, 3) for _ in range(count)])
+            if not is_zero(length := arrays.squared_norm(normal)):
+                product = product - divide(2 * (product * normal) * arrays.transpose(normal), length)
+        return arrays.matrix([row[:width] for row in arrays.rows_of(product)[:height]])
+
+
+def _rational(end: Value) -> Value:
+    """A bound itself, or a fraction close to an irrational one."""
+    if end is None or type(end) is Infinity:
+        return None
+    return end if type(end) in EXACT else fmpq(round(float(end.real) * 1024), 1024)

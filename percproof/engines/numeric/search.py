@@ -1,0 +1,270 @@
+"""The search for a counterexample: every case if there are few, and otherwise cases of each style."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from percproof.engines.numeric import records
+from percproof.engines.numeric.case import Case
+from percproof.engines.numeric.domains import MAX_OPTIONS
+from percproof.engines.numeric.frames import Key
+from percproof.engines.numeric.meter import Doubt, NoValue, TooCostly, Undefined, Unmet, Unsupported, meter
+from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.relations import Comparison
+from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, NotFinite, Odometer, Sampler
+from percproof.engines.numeric.scalars import Value
+from percproof.engines.numeric.shrinking import complexity, shrink
+from percproof.engines.numeric.witness import describe
+from percproof.engines.numeric.worlds import Worlds, world
+from percproof.evidence import Trial
+from percproof.goals import Budget
+
+WORK_PER_CASE = 30_000
+_INVALID = (Undefined, Unmet, Doubt, TooCostly)
+_GENERIC_CASES = 16
+_MAX_REACH = 60
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    result: Comparison
+    estimated: bool
+
+
+class Search:
+    def __init__(
+        self, problem: Problem, budget: Budget, worlds: Worlds | None, wanted: int, confirming: bool = True
+    ) -> None:
+        self.problem, self.seed, self.wanted = problem, budget.seed, wanted
+        self.worlds = worlds if worlds and worlds.draw and problem.symbols.mentioned else None
+        self.work = WORK_PER_CASE * max(wanted, 20)
+        self.valid = self.attempts = 0
+        self.suspects = 0  # cases that seemed to fail, but could not be confirmed to
+        self.confirming = confirming  # a screen takes the first sign of failure for one
+        self.patience = 4 if confirming else 0  # how many more doubts may be settled with care, in vain
+        self.reasons: Counter[tuple[bool, str]] = Counter()  # whether the assumptions were met, and what went wrong
+        self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
+        self.seen: set[str] = set()
+        self.exhausted = False
+
+    def run(self) -> Failure | None:
+        if self.worlds is None:
+            with suppress(NotFinite):
+                return self._enumerate()
+            self.valid, self.attempts, self.reasons = 0, 0, Counter()
+        return self._sample()
+
+    def _enumerate(self) -> Failure | None:
+        odometer, undecided = Odometer(), False
+        while self.attempts < MAX_OPTIONS and self.problem.spent < self.work // 2:
+            case = Case(self.problem.symbols, odometer)
+            outcome = self.judge(case, self.work, thorough=not self.attempts)
+            if isinstance(outcome, Failure):
+                return outcome
+            undecided = undecided or isinstance(outcome, Doubt | TooCostly)
+            if not odometer.advance():
+                self.exhausted = not undecided or not case.values
+                if self.exhausted:
+                    return None
+                break
+        raise NotFinite
+
+    def _case(self, number: int, style: str, reach: int = 0) -> Case:
+        sampler = Sampler(self.seed, number, style, reach)
+        return self._in_world(sampler, number % (3 * max(self.wanted, 100)))
+
+    def _in_world(self, sampler: Sampler, number: int | None, preset: Mapping[Key, Value] | None = None) -> Case:
+        if self.worlds is None or number is None:
+            return Case(self.problem.symbols, sampler, None, preset)
+        case = Case(self.problem.symbols, sampler, world(self.worlds, self.seed, number), preset)
+        case.world_number = number
+        return case
+
+    def _styles(self, styles: tuple[str, ...], record: dict[str, list[int]]) -> Iterator[str]:
+        """In turn, but a style whose cases are seldom valid mostly misses its turn."""
+        if self.problem.equations:
+            # Far out, tanh and the like are too close to their limits for a ball to tell an equation from a near miss.
+            styles = tuple(style for style in styles if style != "large")
+        record.update({style: [0, 0] for style in styles})
+        credit = dict.fromkeys(styles, 0.0)
+        while True:
+            rates = {style: (valid + 0.5) / (tried + 0.5) for style, (valid, tried) in record.items()}
+            for style in styles:
+                credit[style] += rates[style] / max(rates.values())
+                if credit[style] >= 1:
+                    credit[style] -= 1
+                    yield style
+
+    def _sample(self) -> Failure | None:
+        record: dict[str, list[int]] = {}
+        reach, widest, start = 0, _MAX_REACH, self.problem.spent
+        for style in self._styles(STYLES, record):
+            pace = self.work * (self.valid + self.wanted // 5) // self.wanted
+            if self.valid >= self.wanted or self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid:
+                break
+            if self.problem.spent - start > pace or self.suspects > 3:
+                break
+            case, spent, distinct = self._case(self.attempts, style, reach), self.problem.spent, len(self.seen)
+            outcome = self.judge(case, self.work // 8)
+            if isinstance(outcome, Failure):
+                return outcome
+            record[style][0] += outcome is None
+            record[style][1] += 1
+            if isinstance(outcome, TooCostly) or self.problem.spent - spent > WORK_PER_CASE // 10:
+                reach = widest = reach // 2
+            elif outcome is None and len(self.seen) == distinct and style in GENERIC_STYLES and not self.worlds:
+                reach = min(reach + 3, widest)
+        return None
+
+    def judge(self, case: Case, work: int, thorough: bool = False) -> Failure | NoValue | None:
+        """None for a valid case on which the statement holds."""
+        self.attempts += 1
+        try:
+            result = self._decide(case, work, thorough)
+        except _INVALID as error:
+            self.reasons[not isinstance(error, Unmet), str(error)] += 1
+            return error
+        if isinstance(result, Failure):
+            return result
+        self.valid += 1
+        self.seen.add(_fingerprint(case))
+        self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
+        self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
+        return None
+
+    def _decide(self, case: Case, work: int, thorough: bool) -> Comparison | Failure:
+        try:
+            result = self.problem.attempt(case, work)
+        except Doubt:
+            if not self.patience:
+                raise
+            self.patience -= 1
+            second = self.confirm(case)
+            self.patience += not self.problem.analytic
+            return second
+        if not self.confirming:
+            return result if result.holds else Failure(case, result, meter.estimated)
+        if result.holds and (result.certain or not thorough or case.values):
+            return result
+        try:
+            return self.confirm(case)
+        except _INVALID as error:
+            if result.holds:
+                return result
+            self.suspects += isinstance(error, Doubt | TooCostly)
+            raise
+
+    def confirm(self, case: Case) -> Comparison | Failure:
+        """The same values again, with care."""
+        again = Case(case.symbols, case.source, case.world, case.values, frozenset(case.given))
+        again.world_number = case.world_number
+        result = self.problem.attempt(again, self.work, careful=True)
+        return result if result.holds else Failure(again, result, meter.estimated)
+
+    def fails_quickly(self, case: Case) -> bool | None:
+        """None for an invalid case."""
+        try:
+            return not self.problem.attempt(case, self.work // 8).holds
+        except _INVALID:
+            return None
+
+    def from_record(self, data: dict[str, Any]) -> Case:
+        values, given = records.values_of(data["values"])
+        kept = {key: value for key, value in values.items() if key not in given}
+        return self._in_world(Sampler(self.seed, 0, "generic"), data.get("world"), kept)
+
+    def refutation(self, failure: Failure) -> Trial:
+        if self.problem.is_functional():
+            raise Unsupported("it fails only if an assumed equation holds at one point, and not for all values")
+        generic = True
+        if failure.case.values:
+            generic, failing = self._how_generic()
+            failure = self._smallest(failure, failing)
+        return report(self.problem, failure, self.valid, generic)
+
+    def _how_generic(self) -> tuple[bool, list[Case]]:
+        """Styles are tried one at a time, so that a restricted one counts only where the wider ones are invalid."""
+        limit = self.problem.spent + self.work // 6
+        failing: list[Case] = []
+        for style in GENERIC_STYLES:
+            verdicts: list[bool] = []
+            for number in range(4 * _GENERIC_CASES):
+                enough = len(verdicts) == _GENERIC_CASES or verdicts.count(False) > _GENERIC_CASES // 5
+                if enough or self.problem.spent > limit or number > 8 + 6 * len(verdicts):
+                    break
+                case = self._case(number, style)
+                if (fails := self.fails_quickly(case)) is not None:
+                    verdicts.append(fails)
+                    failing += [case] * fails
+            if len(verdicts) >= 4 or self.problem.spent > limit:
+                return bool(verdicts) and verdicts.count(False) <= len(verdicts) // 5, failing
+        return False, failing
+
+    def _smallest(self, failure: Failure, others: list[Case]) -> Failure:
+        start, limit = min([failure.case, *others], key=complexity), self.problem.spent + self.work // 10
+
+        def retry(values: Mapping[Key, Value]) -> Case | None:
+            case = self._in_world(Sampler(self.seed, 0, "naturals"), start.world_number, values)
+            return case if self.fails_quickly(case) else None
+
+        def affordable() -> bool:
+            meter.reset(WORK_PER_CASE, careful=False, imaginary=self.problem.symbols.imaginary)
+            return self.problem.spent < limit
+
+        with suppress(*_INVALID), self.problem.metered(self.work):
+            small = self.confirm(shrink(start, retry, affordable))
+            return small if isinstance(small, Failure) else failure
+        return failure
+
+    def verdict(self) -> Trial:
+        """For a search that found no failure."""
+        method = _method(self.inexact, self.estimated, confirmed=False)
+        if self.suspects:
+            return Trial("unknown", method, self.valid, detail="it seems to fail, but that could not be confirmed")
+        if self.valid >= (1 if self.exhausted else self.wanted):
+            repeats = f"{len(self.seen)} distinct cases" if len(self.seen) < self.valid // 2 else ""
+            return Trial("holds", method, self.valid, self.exhausted and self.certain, detail=self.note or repeats)
+        (met, reason), _ = max(self.reasons.items(), key=lambda item: (item[0][0], item[1]), default=((True, ""), 0))
+        if not self.valid:
+            return Trial("unknown" if met else "vacuous", detail=reason)
+        why = reason if self.attempts > 2 * self.valid else "it needs more work than one claim is allowed"
+        return Trial("unknown", method, self.valid, detail=f"only {self.valid} valid cases were found: {why}")
+
+
+def _fingerprint(case: Case) -> str:
+    """Enough to tell a repeated case, in a goal that has few values."""
+    values = islice(case.values.values(), 8)
+    return str([case.world_number, *(getattr(value, "rows", [value])[0] for value in values)])
+
+
+def _method(inexact: bool, estimated: bool, confirmed: bool) -> str:
+    if estimated:
+        return "two independent numerical estimates" if confirmed else "numerical estimates"
+    return "ball arithmetic" if inexact else "exact arithmetic"
+
+
+def report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Trial:
+    case, result = failure.case, failure.result
+    data = {
+        "version": records.VERSION,
+        "direction": problem.direction,
+        "world": case.world_number,
+        "values": records.record(case),
+    }
+    with problem.metered(100 * WORK_PER_CASE, careful=True):
+        witness = describe(problem, case, result)
+    method = _method(result.inexact, failure.estimated, confirmed=True)
+    return Trial("fails", method, cases, generic=generic, witness=witness, replay=data, detail=result.note)
+
+
+def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
+    case = records.restored(problem.symbols, data["values"])
+    result = problem.attempt(case, 100 * WORK_PER_CASE, careful=True)
+    if result.holds:
+        return Trial("unknown", cases=1, detail="the statement holds at the stored values")
+    case.world_number = data.get("world")
+    return report(problem, Failure(case, result, meter.estimated), 0, generic=False)

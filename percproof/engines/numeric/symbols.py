@@ -1,0 +1,139 @@
+"""What is known of a goal's free symbols before any has a value: their declarations, and how they are used."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from percproof.engines.numeric.compiler import scope_of
+from percproof.engines.numeric.domains import TRAITS, Domain
+from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.meter import TooCostly, Undefined, Unsupported
+from percproof.engines.numeric.probability import with_support
+from percproof.engines.numeric.scalars import Value, integer
+from percproof.expr.tree import BINDERS, Expr, literal
+from percproof.goals import Variable
+
+Evaluator = Callable[[Expr], Value]
+
+MAX_ENTRIES = 40_000
+_COUNTED = BINDERS - {"integral", "limit", "subs"}
+_FIXED = {
+    "outcomes": Domain("integer", values=(2, 2, 2, 3, 3, 4)),
+    "weight": Domain(use="weight", low=0, open_low=True),
+    "copy": Domain("integer", values=(0, 1, 2)),
+    "coefficient": Domain(),
+}
+
+
+class Symbols:
+    def __init__(self, trees: Sequence[Expr], variables: Iterable[Variable]) -> None:
+        self.variables = {variable.name: with_support(variable) for variable in variables}
+        self.scope = scope_of(self.variables)
+        self.mentioned = frozenset().union(*map(names_in, trees))
+        self.companions: list[str] = []
+        used = self._used()
+        declared = [self.variables[name] for name in sorted(used) if name in self.variables]
+        nodes = [node for tree in (*trees, *(t for v in declared for t in _parts(v))) for node in tree.walk()]
+        shapes = [size for variable in declared for size in variable.shape]
+        shapes += [node.args[-1] for node in nodes if node.op in ("array", "identity") and node.args]
+        self.dimensions = _integer_names(shapes)
+        self.indices = _integer_names(i for n in nodes if n.op in ("sym", "at") for i in n.args[n.op == "at" :])
+        self.sizes = self.dimensions | _integer_names(e for n in nodes if n.op in _COUNTED for e in n.args[2:])
+        self.sizes |= _integer_names(v.high for v in declared if v.high and v.name in self.indices | self.sizes)
+        self.imaginary = any(v.kind == "complex" for v in declared) or Expr("const", name="i") in nodes
+        self.lawful = any(variable.law for variable in declared)
+        # At size 1 a matrix is a scalar, so its determinant would be read as a modulus and a Jacobian as a gradient.
+        bars = any(n.op == "fn" and n.name == "abs" for n in nodes) and any(len(v.shape) == 2 for v in declared)
+        self.least_dimension = 2 if bars or any(node.op == "diff" for node in nodes) else 1
+        self.partners = self._partners(nodes)
+        self._settled: dict[tuple[str, bool], Domain] = {}
+
+    def _used(self) -> frozenset[str]:
+        """The names that matter. A companion is not mentioned, but its bounds restrict one that is: n > p > 1."""
+        used, before = self.mentioned, None
+        while used != before:
+            before = used
+            for name, variable in self.variables.items():
+                parts = frozenset().union(*map(names_in, _parts(variable)))
+                if name not in used and parts & used and _restricts(variable):
+                    self.companions.append(name)
+                if name in used or name in self.companions:
+                    used = used | parts | {name}
+        return used
+
+    def _partners(self, nodes: list[Expr]) -> dict[str, Expr]:
+        """For P(X = x): x, to the random X whose values it should often take."""
+        pairs = [node.args[::step] for node in nodes if node.op == "rel" and node.name == "=" for step in (1, -1)]
+        return {
+            plain.name: random
+            for plain, random in pairs
+            if plain.op == random.op == "sym" and not random.args
+            if random.name in self.scope.random and plain.name not in self.scope.random
+        }
+
+    def variable(self, name: str) -> Variable:
+        return self.variables.get(name) or Variable(name)
+
+    def domain(self, key: Key, evaluate: Evaluator) -> Domain:
+        """`evaluate` gives None for a bound that has to wait for this very value."""
+        if key.role in _FIXED:
+            return _FIXED[key.role]
+        if known := self._settled.get((key.name, key.role == "support")):
+            return known
+        variable = self.variable(key.name)
+        low, high = (end and evaluate(end) for end in (variable.low, variable.high))
+        values = [value for tree in variable.values if (value := evaluate(tree)) is not None]
+        use = "size" if key.name in self.sizes else "index" if key.name in self.indices else ""
+        domain = Domain(
+            "integer" if use else variable.kind,
+            "support" if key.role == "support" else use,
+            shape_of(variable, evaluate),
+            values,
+            low,
+            high,
+            variable.open_low,
+            variable.open_high,
+            [trait for trait in variable.traits if trait in TRAITS],
+        )
+        if use and variable.low is None and not values and domain.admits(1):
+            domain.low = 1
+        if key.name in self.dimensions and not values and replace(domain, high=None).admits(self.least_dimension - 1):
+            domain.low, domain.open_low = min(self.least_dimension, 2 if domain.admits(2) else 1), False
+        if all(literal(part) is not None for part in _parts(variable)):
+            self._settled[key.name, key.role == "support"] = domain
+        return domain
+
+
+def shape_of(variable: Variable, evaluate: Evaluator) -> tuple[int, int]:
+    if len(variable.shape) > 2:
+        raise Unsupported("an array has more than two dimensions")
+    sizes = [evaluate(size) for size in variable.shape]
+    if None in sizes:
+        raise Unsupported("the size of an array depends on the array")
+    height, width = [*map(integer, sizes), 1, 1][:2]
+    if min(height, width) < 1:
+        raise Undefined("an array is empty")
+    if height * width > MAX_ENTRIES:
+        raise TooCostly("an array in it is too large")
+    return height, width
+
+
+def _parts(variable: Variable) -> list[Expr]:
+    return [*variable.shape, *variable.values, *(part for part in (variable.low, variable.high, variable.law) if part)]
+
+
+def _restricts(variable: Variable) -> bool:
+    if "#" in variable.name or variable.shape or variable.law or not (variable.low and variable.high):
+        return False
+    is_index = variable.kind == "integer" and literal(variable.low) in (0, 1) and not variable.open_low
+    return not is_index or variable.open_high
+
+
+def _integer_names(trees: Iterable[Expr]) -> frozenset[str]:
+    """The symbols that must be integers for these trees to be."""
+    names: set[str] = set()
+    for tree in trees:
+        if tree.op == "sym":
+            names.add(tree.name)
+        elif tree.op in ("add", "neg", "mul", "div", "pow"):
+            names |= _integer_names(tree.args)
+    return frozenset(names)

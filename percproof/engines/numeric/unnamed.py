@@ -1,0 +1,82 @@
+"""An unnamed smooth function is a combination of fixed terms, so its coefficients can be drawn, solved for and shrunk
+like any other values."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from flint import fmpq
+
+from percproof.engines.numeric.domains import Domain
+from percproof.engines.numeric.functions import apply, floor
+from percproof.engines.numeric.meter import Unsupported, meter
+from percproof.engines.numeric.scalars import Infinity, Value, divide
+
+# How a term is written, with {0}, {1}, ... for the arguments, and how it is computed.
+Term = tuple[str, Callable[[Sequence[Value]], Value]]
+
+
+def _monomial(*places: int) -> Term:
+    def compute(xs: Sequence[Value]) -> Value:
+        product = 1
+        for place in places:
+            product = product * xs[place]
+        return product
+
+    factors = (
+        f"{{{place}}}" + f"^{count}" * (count > 1) for place in sorted(set(places)) if (count := places.count(place))
+    )
+    return " ".join(factors), compute
+
+
+def _ridge(name: str, count: int, first: int) -> Term:
+    slopes = [fmpq(1, first + place) for place in range(count)]
+    text = " + ".join(f"{{{place}}}" + f"/{slope.q}" * (slope != 1) for place, slope in enumerate(slopes))
+    return f"{name}({text})", lambda xs: apply(name, sum(slope * x for slope, x in zip(slopes, xs, strict=True)))
+
+
+@cache
+def terms(count: int) -> list[Term]:
+    """For a function of `count` numbers. Simple terms come last, so they are the last that shrinking removes."""
+    products = [_monomial(i, j) for i in range(count) for j in range(i, min(count, i + 3))]
+    cubes = [_monomial(i, i, (i + 1) % count) for i in range(count)]
+    return [
+        _ridge("exp", count, 3),
+        _ridge("sin", count, 1),
+        *cubes,
+        *products,
+        *map(_monomial, range(count)),
+        _monomial(),
+    ]
+
+
+def combination(coefficients: Sequence[Value], arguments: Sequence[Value], domain: Domain) -> Value:
+    meter.spend(4 * len(coefficients))
+    pairs = zip(coefficients, terms(len(arguments)), strict=True)
+    free = sum(coefficient * compute(arguments) for coefficient, (_, compute) in pairs if coefficient != 0)
+    low, high = _ends(domain)
+    if domain.values or domain.traits or (domain.kind == "integer" and (low is not None or high is not None)):
+        raise Unsupported("an unnamed function with such values is not implemented")
+    if low is not None and high is not None:
+        return low + (high - low) * (1 + divide(free, 1 + free * free) * fmpq(19, 10)) * fmpq(1, 2)
+    if low is not None or high is not None:
+        return low + (free * free + fmpq(1, 8)) if high is None else high - (free * free + fmpq(1, 8))
+    return floor(free) if domain.kind == "integer" else free
+
+
+def formula(coefficients: Sequence[str], letters: Sequence[str], domain: Domain, show: Callable[[Value], str]) -> str:
+    parts = []
+    for coefficient, (text, _) in reversed(list(zip(coefficients, terms(len(letters)), strict=True))):
+        if coefficient != "0":
+            factor = {"1": "", "-1": "-"}.get(coefficient, f"{coefficient} ") if text else coefficient
+            parts.append(factor + text.format(*letters))
+    free = " + ".join(parts).replace("+ -", "- ") or "0"
+    low, high = _ends(domain)
+    if low is not None and high is not None:
+        return f"{show(low)} + {show(high - low)} (1/2 + 0.95 u/(1 + u^2)), where u = {free}"
+    if low is not None or high is not None:
+        return f"{show(low + fmpq(1, 8))} + ({free})^2" if high is None else f"{show(high - fmpq(1, 8))} - ({free})^2"
+    return f"floor({free})" if domain.kind == "integer" else free
+
+
+def _ends(domain: Domain) -> list[Value]:
+    return [None if type(end) is Infinity else end for end in (domain.low, domain.high)]
