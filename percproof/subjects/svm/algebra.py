@@ -7,14 +7,14 @@ only through their inner products, so neither the number of points nor the dimen
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import permutations
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import sympy
 
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.subjects.svm.vocabulary import BIAS, LABEL, MULTIPLIER, POINT, SIZE, SLACK, WEIGHTS, NotUnderstood
 
-Form = sympy.Expr
+Form: TypeAlias = sympy.Expr
 Terms = dict[Form, Form]  # a product of sums, unknowns and data, to its constant coefficient
 Shape = Literal["scalar", "column", "row"]
 

@@ -39,7 +39,7 @@ def draw_margin(figure: Any) -> None:
         axes.scatter(*zip(*points, strict=True), color=colour, marker=marker, label=f"y = {label:+}", zorder=3)
     support = [(x1, x2) for (x1, x2), y in labelled if y * (w1 * x1 + w2 * x2 - bias) == 1]
     axes.scatter(*zip(*support, strict=True), s=220, facecolors="none", edgecolors=GREY, label="support vector")
-    axes.set(xlim=ends, ylim=(-1, 7.8), aspect="equal", xlabel="first feature", ylabel="second feature")
+    axes.set(xlim=ends, ylim=(-1, 8), aspect="equal", anchor="E", xlabel="first feature", ylabel="second feature")
     figure.legend(loc="outside right center", frameon=False)
 
 

@@ -16,6 +16,7 @@ UNCONFIRMED = Finding("unknown", "the subject's own check", "A step of the check
 class Lemma:
     text: str
     goal: Goal
+    argued: bool = False  # the text leads from vectors to the goal's numbers, and no machine checks that part
 
 
 def established(message: str, lemmas: Sequence[Lemma]) -> Finding:
@@ -24,9 +25,10 @@ def established(message: str, lemmas: Sequence[Lemma]) -> Finding:
     if len(proofs) < len(lemmas) or any(found.outcome != "holds" for found in trials):
         return UNCONFIRMED
     scripts = [script for proof in proofs for script in proof.smtlib]
+    methods = [proof.method for proof in proofs] + ["written argument" for lemma in lemmas if lemma.argued]
     return Finding(
         "proved",
-        ", ".join(dict.fromkeys(proof.method for proof in proofs)),
+        ", ".join(dict.fromkeys(methods)),
         message,
         cases=min(found.cases for found in trials),
         steps=tuple(lemma.text for lemma in lemmas),
@@ -53,6 +55,7 @@ def _margin_lemmas() -> tuple[Lemma, Lemma]:
             r"$t = y (w^\top x - b) = y w^\top (x - p)$ is at most $W D$, by Cauchy-Schwarz, so $t \geq 1$ gives "
             r"$D \geq 1 / W$.",
             Goal(rel(distance, ">=", inverse), positive(norm, distance), premises),
+            argued=True,
         ),
         Lemma(
             r"At the optimum some point has $t = 1$, or $w$ and $b$ could be scaled down. The step $-y w / W^2$ lowers "

@@ -1,5 +1,7 @@
 """Whether an expression in the weights is the distance from the separator to the closest point."""
 
+from collections.abc import Sequence
+
 import sympy
 
 from percproof.engines.convex import certificate
@@ -12,7 +14,7 @@ from percproof.subjects.svm.geometry import Separator, separator
 from percproof.subjects.svm.lemmas import MARGIN, established
 from percproof.subjects.svm.samples import Sample
 from percproof.subjects.svm.vocabulary import BIAS, WEIGHTS, NotUnderstood, vectors
-from percproof.subjects.svm.wording import plain_value
+from percproof.subjects.svm.wording import Value, plain_value
 
 SAMPLES = (Sample(((-2,), (2,)), (-1, 1)), Sample(((0, 0), (6, 8), (9, 9)), (-1, 1, 1)))
 METHOD = "exact optimal margin"
@@ -54,7 +56,7 @@ _SENSES = {1: "distance to the closest point", 2: "width of the band between the
 
 
 def _values(sample: Sample, best: Separator, weights: str) -> dict[str, str]:
-    columns = {"x": sample.points, "y": sample.labels}
+    columns: dict[str, Sequence[Value]] = {"x": sample.points, "y": sample.labels}
     values = {f"{name}_{{{k}}}": value for name, column in columns.items() for k, value in enumerate(column, 1)}
     values |= {weights: best.best.values[WEIGHTS.name], "b": best.best.values[BIAS.name]}
     return {name: plain_value(value) for name, value in values.items()}

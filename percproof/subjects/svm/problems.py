@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import ExpansionError, expand
-from percproof.expr.tree import ZERO, Expr, literal, rel, sym
+from percproof.expr.tree import ZERO, Expr, rel, sym
 from percproof.subjects import Statement
 from percproof.subjects.svm.vocabulary import (
     MULTIPLIER,
@@ -123,7 +123,7 @@ def _unstarred(tree: Expr) -> Expr:
 
 
 def _is_hinge(tree: Expr) -> bool:
-    return (tree.op, tree.name, len(tree.args)) == ("fn", "max", 2) and 0 in map(literal, tree.args)
+    return (tree.op, tree.name, len(tree.args)) == ("fn", "max", 2) and ZERO in tree.args
 
 
 def _has_hinge(tree: Expr) -> bool:
@@ -135,7 +135,7 @@ def _with_slack(primal: Trees) -> Trees:
     for path, part in primal[0].paths():
         if part.op == "sum" and _is_hinge(part.args[1]):
             slack = sym(USUAL_NAMES[SLACK], part.args[0])
-            excess = max(part.args[1].args, key=lambda side: literal(side) != 0)
+            excess = max(part.args[1].args, key=lambda side: side != ZERO)
             return (
                 primal[0].replaced((*path, 1), slack),
                 rel(slack, ">=", excess),

@@ -12,6 +12,8 @@ from percproof.expr.tree import Expr, num, sym
 from percproof.subjects.svm.comparing import Comparison
 from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, WEIGHTS, Trees, Vocabulary
 
+Value = int | Fraction | Sequence[int | Fraction]
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -28,7 +30,11 @@ class Wording:
     def witness(self, found: Comparison) -> Witness:
         sample, vocabulary = found.sample, self.vocabulary
         unmapped = replace(vocabulary, primal_map="", dual_map="", kernel="")
-        columns = {POINT: sample.points, LABEL: sample.labels, MULTIPLIER: sample.multipliers}
+        columns: dict[str, Sequence[Value]] = {
+            POINT: sample.points,
+            LABEL: sample.labels,
+            MULTIPLIER: sample.multipliers,
+        }
         values = {
             to_latex(unmapped.written(sym(name, num(number)))): plain_value(value)
             for name, column in columns.items()
@@ -55,7 +61,7 @@ def value_of(optimum: Optimum) -> str:
     return f"between {floor(lower * 10**4) / 10**4} and {ceil(upper * 10**4) / 10**4}"
 
 
-def plain_value(value: int | Fraction | Sequence[int | Fraction]) -> str:
+def plain_value(value: Value) -> str:
     if not isinstance(value, Sequence):
         return str(value)
     return str(value[0]) if len(value) == 1 else f"({', '.join(map(str, value))})"
