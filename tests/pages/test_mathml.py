@@ -30,13 +30,13 @@ def test_what_is_shown(tex, shown):
 
 
 @pytest.mark.parametrize("environment", ["aligned", "align", "eqnarray*", "split"])
-def test_a_derivation_is_a_table_without_numbers(environment):
+def test_a_derivation_has_two_columns_and_no_numbers(environment):
     table = tree(typeset(rf"\begin{{{environment}}} [a] &= b \\[2pt] &= c \end{{{environment}}}", True))
-    assert [[text(cell) for cell in row] for row in table.iter("mtr")] == [["[a]", "=b"], ["", "=c"]]
+    assert [[text(cell) for cell in row] for row in table[0]] == [["[a]", "=b"], ["", "=c"]]
 
 
 def test_a_chain_can_break_only_at_its_outer_relations():
-    assert [text(part) for part in tree(typeset(r"a = \sum_{i=1} b \leq c"))] == ["a", "=∑i=1b", "≤c"]
+    assert [text(part) for part in tree(typeset(r"2a = P(b < 1) \leq c"))] == ["2a", "=P(b<1)", "≤c"]
 
 
 @pytest.mark.parametrize("tex", [r"\left( x", "x^", r"\href{javascript:x}{y}", r"\def\a{\a\a}\a", "{" * 3000])

@@ -50,8 +50,10 @@ _SPELLINGS = (
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([a-zA-Z*]+)\}.*?\\end\s*\{\1\}|\\substack\s*\{.*?\}", re.DOTALL)
 _WORDS = re.compile(r"\\(?:text[a-z]{0,6}|mbox)\s*\{((?:[^{}$]|\$[^$]*\$)*)\}")
 _RELATIONS = set("=≠<>≤≥⩽⩾≈∼≃≡∝≔⇒⇐⇔⟹⟸⟺")
-_BEFORE_A_SIGN = _RELATIONS | set("([{⟨,;:→∈⋅×/")
-_FENCES = set("()[]{}⟨⟩⌊⌋⌈⌉|‖")
+_OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
+_FENCES = _OPENING | _CLOSING | set("|‖")
+_BEFORE_A_SIGN = _RELATIONS | _OPENING | set(",;:→∈⋅×/")
+_LONG_SUM = 8  # symbols, after which a line may also be broken at a plus or minus
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _MISCAST = {"~": "∼", "*": "∗", "·": "⋅"}
 _WITH_LIMITS = {"∑", "∏", "⋃", "⋂", "lim", "min", "max", "sup", "inf"}
@@ -117,7 +119,7 @@ def _tree(tex: str, display: bool) -> Element | None:
     try:
         row = convert_to_element(tex if tex.strip() else "{}", display="block" if display else "inline")[0]
         _mend(row)
-        return _unwrap(row)
+        return row
     except Exception:  # its own errors share no base class, and bad input also raises IndexError and StopIteration
         return None
 
@@ -172,7 +174,9 @@ def _mend_token(token: Element) -> None:
     elif token.tag == "mo" and text in {"∞", "∂", "∇"}:
         token.tag = "mi"
         token.set("mathvariant", "normal")
-    if text in {"′", "″", "‴"}:
+    if text == "∼":  # or Chromium takes it for a prefix
+        token.set("form", "infix")
+    elif text in {"′", "″", "‴"}:
         token.set("class", "prime")
     if token.tag == "mo" and (text in _FENCES | {"/", "′", ".", "…"} or _is_name(token)):
         token.attrib |= _TIGHT
@@ -195,7 +199,7 @@ def _base(element: Element) -> Element:
 
 
 def _is_name(element: Element) -> bool:
-    return element.tag in {"mi", "mo"} and bool(re.fullmatch(r"[A-Za-z][A-Za-z\s]+", element.text or ""))
+    return element.tag in _TOKENS and bool(re.fullmatch(r"[A-Za-z][A-Za-z\s]+", element.text or ""))
 
 
 def _spaced(items: list[Element]) -> Iterator[Element]:
@@ -216,28 +220,43 @@ def _spaced(items: list[Element]) -> Iterator[Element]:
         yield item
 
 
-def _unwrap(row: Element) -> Element:
-    """A table of one row is that row, so that it can be broken across lines."""
-    if len(row) == 1 and row[0].tag == "mrow":
-        return _unwrap(row[0]) if row[0].find("mo") is None else row
-    if len(row) == 1 and row[0].get("class") == "aligned" and len(row[0]) == 1:
-        row[:] = [item for cell in row[0][0] for item in cell]
-        row.set("displaystyle", "true")
-    return row
-
-
 def _serialise(row: Element, display: bool) -> Markup:
-    """Browsers do not break a formula, so it is cut before each relation, and after each wide space."""
+    """A derivation is laid out by the style sheet and not as a table, so that its rows too can be broken."""
+    while len(row) == 1 and row[0].tag == "mrow" and row[0].find("mo") is None:
+        row = row[0]
+    if len(row) != 1 or row[0].get("class") != "aligned":
+        return _breakable(list(row), display)
+    lines = []
+    for first, *rest in filter(len, row[0]):
+        right = [item for n, cell in enumerate(rest) for item in [Element("mspace", width="2em")] * (n % 2) + cell[:]]
+        lines.append((_breakable(list(first), True), _breakable(right, True)))
+    if len(lines) == 1:
+        return Markup().join(lines[0])
+    cells = Markup().join(Markup("<span><span>{}</span><span>{}</span></span>").format(*line) for line in lines)
+    return Markup('<span class="derivation">{}</span>').format(cells)
+
+
+def _breakable(items: list[Element], display: bool) -> Markup:
+    """Browsers do not break a formula. So outside brackets, it is cut before an operator and after a wide space."""
     pieces: list[list[Element]] = [[]]
-    for item in row:
-        if pieces[-1] and _base(item).text in _RELATIONS and item.get("lspace") is None:
-            pieces.append([Element("mi")])
+    depth = 0
+    for item in items:
+        symbol = _base(item).text
+        is_infix = "lspace" not in item.attrib and item.get("form") != "prefix"
+        if (
+            depth <= 0
+            and is_infix
+            and symbol in _RELATIONS | {"+", "−"}
+            and len(pieces[-1]) > (1 if symbol in _RELATIONS else _LONG_SUM)
+        ):
+            pieces.append([Element("mi")])  # an empty operand keeps the operator's spacing
         pieces[-1].append(item)
+        depth += (symbol in _OPENING) - (symbol in _CLOSING)
         if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
             pieces.append([])
     parts = []
     for piece in filter(None, pieces):
         math = Element("math", displaystyle="true" if display else "false")
-        SubElement(math, "mrow", row.attrib).extend(piece)
+        math.extend(piece)
         parts.append(tostring(math, encoding="unicode", short_empty_elements=False))
     return Markup(_CLEANER.clean("".join(parts)))
