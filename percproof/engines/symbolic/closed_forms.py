@@ -1,0 +1,138 @@
+"""Integrals, limits and series. sympy proposes, and is believed only as far as each function here says."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE
+from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic.derivatives import differentiate, is_continuous
+from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, numerator, together
+from percproof.engines.symbolic.functions import I
+from percproof.engines.symbolic.polynomials import (
+    INFINITE,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    Stuck,
+    add_all,
+    multiply_all,
+    nested_atoms,
+    term,
+)
+from percproof.engines.symbolic.rewriting import substitute
+from percproof.engines.symbolic.tactics import normalised
+
+MAX_LHOPITAL = 5
+_ANALYTIC = frozenset({"real", "exp", "sin", "cos", "log", "root", "group", "fn", "call"})
+
+
+def _singular(value: Poly, dummy: Atom) -> list[Poly]:
+    """Where one of these is zero, the value may fail to be continuous in the dummy."""
+    inside = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
+    if not is_continuous(value) or any(inner.op not in _ANALYTIC and inner.op != "abs" for inner in inside):
+        raise Stuck
+    divisors = [
+        base(below) for part in (value, *(a for inner in inside for a in inner.args)) for below in denominators(part)
+    ]
+    return divisors + [inner.args[0] for inner in inside if inner.op == "log"]
+
+
+def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
+    """By an antiderivative that we have differentiated ourselves, and that has no pole or kink between the limits."""
+    start, end = context.limits(dummy)
+    try:
+        parts = body.split(lambda factor: dummy.name in factor.free).items()
+        primitive = add_all(_antiderivative(context, dummy, monomial) * rest for monomial, rest in parts)
+        kinks = [a.args[0] for a in nested_atoms(primitive) if a.op in ("abs", "root") and dummy.name in a.free]
+        poles = [part for value in (primitive, body) for part in _singular(value, dummy) if dummy.name in part.free]
+        if not all(context.proves(part, NONZERO) for part in kinks + poles):
+            return None
+        if not context.is_total(body) and not context.needs(end - start, NONZERO):
+            return None
+        rises = context.bounds[dummy.name].low == start or context.bounds[dummy.name].high == end
+
+        def value_at(point: Poly) -> Poly:
+            return substitute(context, primitive, {dummy: point})
+
+        return limit(context, value_at, end, -1 if rises else 1) - limit(context, value_at, start, 1 if rises else -1)
+    except Stuck:
+        return None
+
+
+def _antiderivative(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
+    power = dict(monomial).get(dummy, 0)
+    if all(factor is dummy for factor, _ in monomial) and power != -1:
+        return term([(dummy, power + 1)], Fraction(1, power + 1)) * ONE
+    from percproof.engines.symbolic import sympy_bridge
+
+    found = sympy_bridge.antiderivative(context, dummy, term(monomial))
+    if normalised(context, differentiate(context, found, dummy) - term(monomial)):
+        raise Stuck
+    steady = [part for part in _singular(found, dummy) if dummy.name not in part.free]
+    radicands = [inner.args[0] for inner in nested_atoms(found) if inner.op == "root" and inner.tag[0] % 2 == 0]
+    if not all(context.needs(part, NONZERO) for part in steady) or not all(
+        context.needs(r, NONNEGATIVE) for r in radicands
+    ):
+        raise Stuck  # it is the antiderivative for most values of a parameter, but not for all
+    return found
+
+
+def limit(context: Context, value_at: Callable[[Poly], Poly], point: Poly, side: int) -> Poly:
+    """A finite limit, from the right if `side` is 1 and from the left if it is -1."""
+    if point in (INFINITE, -INFINITE):
+        dummy = context.dummy("real", Bounds(ONE, None, open_low=True))
+        body = value_at(dummy.poly if point == INFINITE else -dummy.poly)
+    else:
+        dummy = context.dummy("real", Bounds(ZERO, ONE, open_low=True, open_high=True))
+        body = together(value_at(point + dummy.poly * side))
+        if (found := _by_continuity(context, dummy, body)) is not None:
+            return found
+    if dummy.name not in body.free:
+        return body
+    from percproof.engines.symbolic import sympy_bridge
+
+    _singular(body, dummy)
+    real, imaginary = (
+        sympy_bridge.limit(context, dummy, part, point in (INFINITE, -INFINITE)) for part in complex_parts(body)
+    )
+    return real + imaginary * I
+
+
+def _by_continuity(context: Context, dummy: Atom, body: Poly) -> Poly | None:
+    """The limit at 0, by substitution, or by l'Hopital's rule if both parts of a quotient vanish there."""
+    if dummy.name not in body.free:
+        return body
+
+    def at_zero(value: Poly) -> Poly:
+        moving = [part for part in _singular(value, dummy) if dummy.name in part.free]
+        if not all(context.proves(substitute(context, part, {dummy: ZERO}), NONZERO) for part in moving):
+            raise Stuck
+        return substitute(context, value, {dummy: ZERO})
+
+    below = multiply_all(base(factor) ** n for factor, n in denominators(body).items() if dummy.name in factor.free)
+    above = together(body * below) if below != ONE else body
+    try:
+        for _ in range(MAX_LHOPITAL):
+            if context.proves(at_zero(below), NONZERO):
+                return at_zero(above) * invert(at_zero(below))
+            if numerator(at_zero(above)) or numerator(at_zero(below)):
+                break
+            above, below = differentiate(context, above, dummy), differentiate(context, below, dummy)
+    except Stuck:
+        pass
+    return None
+
+
+def series(context: Context, dummy: Atom, body: Poly) -> Poly | None:
+    """sympy sums through poles, so the terms must be defined throughout, and so must its answer."""
+    from percproof.engines.symbolic import sympy_bridge
+
+    try:
+        if not context.is_total(body) or not context.proves(dummy.poly + 1, POSITIVE):
+            return None
+        found = sympy_bridge.series(context, dummy, body)
+    except Stuck:
+        return None
+    return found if all(context.needs(base(factor), NONZERO) for factor in denominators(found)) else None

@@ -1,0 +1,341 @@
+"""What is known at one point of a proof, and the quick, incomplete test of a sign that all the rules rely on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import count
+
+from percproof.engines.symbolic.conditions import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Sign,
+    Signs,
+    add_signs,
+    multiply_signs,
+    power_signs,
+    sign_of,
+)
+from percproof.engines.symbolic.elimination import Interval, project
+from percproof.engines.symbolic.factors import base, denominators, factorise
+from percproof.engines.symbolic.polynomials import (
+    BINDERS,
+    IMAGINARY,
+    INFINITE,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Name,
+    Poly,
+    Stuck,
+    atom,
+    spend,
+    term,
+)
+from percproof.engines.symbolic.rewriting import open_binder
+from percproof.goals import Variable
+
+MAX_FACTS = 40
+_PI_DIGITS = Fraction("3.14159265")
+_INTEGER_VALUED = frozenset({"index", "positive", "zero", "parity", "floor"})
+_INTEGER_ON_INTEGERS = frozenset({"abs", "binom", "sum", "prod", "minimum"})
+
+
+@dataclass(frozen=True)
+class Bounds:
+    low: Poly | None = None
+    high: Poly | None = None
+    open_low: bool = False
+    open_high: bool = False
+
+    def conditions(self, value: Poly) -> Iterator[Sign]:
+        if self.low is not None:
+            yield Sign(value - self.low, POSITIVE if self.open_low else NONNEGATIVE)
+        if self.high is not None:
+            yield Sign(self.high - value, POSITIVE if self.open_high else NONNEGATIVE)
+
+
+@dataclass
+class Context:
+    """`doubts` are the values whose sign a rule needed and could not get: a proof may go on by cases on them."""
+
+    variables: dict[Name, Variable] = field(default_factory=dict)
+    bounds: dict[Name, Bounds] = field(default_factory=dict)
+    facts: list[Sign] = field(default_factory=list)
+    doubts: list[Poly] = field(default_factory=list)
+    fixed: frozenset[Name] = frozenset()  # dummies that stand for one arbitrary value, as a free symbol does
+    is_complex: bool = False
+    names: Iterator[int] = field(default_factory=lambda: count(1))
+    _limits: dict[Name, tuple[Poly, Poly]] = field(default_factory=dict)
+    _signs: dict[Poly, Signs] = field(default_factory=dict)
+
+    def fork(self, *fixed: Atom) -> Context:
+        names = self.fixed | {dummy.name for dummy in fixed}
+        return replace(self, facts=list(self.facts), doubts=[], fixed=names, _signs=dict(self._signs))
+
+    def dummy(self, op: str, bounds: Bounds) -> Atom:
+        name = next(self.names)
+        self.bounds[name] = bounds
+        return atom(op, name=name)
+
+    def index(self, low: Poly, high: Poly | None) -> Atom:
+        dummy = self.dummy("index", Bounds(low, high))
+        self._limits[dummy.name] = (low, ZERO if high is None else high)
+        return dummy
+
+    def between(self, start: Poly, end: Poly) -> Atom:
+        """A variable of integration. It has bounds only if the order of its limits is known."""
+        bounds = Bounds()
+        for low, high in ((start, end), (end, start)):
+            if low == -INFINITE or high == INFINITE or self.proves(high - low, NONNEGATIVE):
+                bounds = Bounds(None if low == -INFINITE else low, None if high == INFINITE else high, True, True)
+        dummy = self.dummy("real", bounds)
+        self._limits[dummy.name] = (start, end)
+        return dummy
+
+    def limits(self, dummy: Atom) -> tuple[Poly, Poly]:
+        return self._limits[dummy.name]
+
+    def length(self, dummy: Atom) -> Poly:
+        low, high = self.limits(dummy)
+        return high - low + 1
+
+    def has_trait(self, name: Name, *traits: str) -> bool:
+        return name in self.variables and any(trait in self.variables[name].traits for trait in traits)
+
+    def is_random(self, name: Name) -> bool:
+        has_law = name in self.variables and self.variables[name].law is not None
+        return has_law or self.has_trait(name, "random", "independent", "identical")
+
+    def is_fixed(self, value: Poly | Atom) -> bool:
+        """Whether it has one value throughout the statement."""
+        return all(isinstance(name, str) or name in self.fixed for name in value.free) and not self.varies(value)
+
+    def varies(self, value: Poly | Atom) -> bool:
+        """Whether it is random."""
+        if isinstance(value, Poly):
+            return any(map(self.is_random, value.free)) and any(map(self.varies, value.atoms()))
+        is_drawn = value.op == "sym" and self.is_random(value.name)
+        return is_drawn or (value.op != "expect" and any(map(self.varies, value.args)))
+
+    def assume(self, value: Poly, allowed: Signs) -> None:
+        if self.proves(value, allowed):
+            return
+        self._record(value, allowed)
+        content, powers = factorise(value)
+        if 0 not in allowed:
+            for part in powers:
+                self._record(part, NONZERO)
+                if part.atom and part.atom.op in ("root", "abs"):
+                    self.assume(part.atom.args[0], NONZERO)
+        unknown = [part for part, power in powers.items() if power_signs(self.signs(part), power) - POSITIVE]
+        if len(unknown) == 1 and powers[unknown[0]] % 2 and unknown[0] * content != value:
+            self._record(unknown[0] * content, allowed)
+
+    def _record(self, value: Poly, allowed: Signs) -> None:
+        self.facts.append(Sign(value, allowed))
+        self._signs = {known: signs for known, signs in self._signs.items() if len(signs) == 1}
+        self._signs.pop(value, None)
+
+    def is_consistent(self) -> bool:
+        bounded = [atom("sym", name=name).poly for name in self.bounds if isinstance(name, str)]
+        return all(self.signs(fact.value) & fact.allowed for fact in self.facts) and all(map(self.signs, bounded))
+
+    def proves(self, value: Poly, allowed: Signs) -> bool:
+        return self.signs(value) <= allowed
+
+    def needs(self, value: Poly, allowed: Signs) -> bool:
+        """As `proves`, but an open question is noted."""
+        signs = self.signs(value)
+        if signs & allowed and signs - allowed and self.is_fixed(value) and value not in self.doubts:
+            self.doubts.append(value)
+        return signs <= allowed
+
+    def signs(self, value: Poly) -> Signs:
+        """The signs that a real value may have, wherever it is defined."""
+        if value.value is not None:
+            return sign_of(value.value)
+        if IMAGINARY in value.atoms():
+            return ANY
+        if value not in self._signs:
+            spend(10)
+            self._signs[value] = ANY  # the answer to a question that comes back to itself
+            signs = ANY
+            for test in (self._by_terms, self._by_facts, self._by_factors):
+                signs = signs & test(value) if len(signs) > 1 else signs
+            self._signs[value] = signs
+        return self._signs[value]
+
+    def _by_terms(self, value: Poly) -> Signs:
+        if value.atom:
+            return self.own_signs(value.atom)
+        return add_signs(multiply_signs([sign_of(c), self._of_monomial(m)]) for m, c in value.terms.items())
+
+    def _of_monomial(self, monomial: Monomial) -> Signs:
+        return multiply_signs(power_signs(self.signs(base(factor)), power) for factor, power in monomial)
+
+    def own_signs(self, factor: Atom) -> Signs:
+        """The signs that an atom may have, going by its kind and its arguments."""
+        match factor.op:
+            case "exp" | "pi":
+                return POSITIVE
+            case "abs":
+                return power_signs(self.signs(factor.args[0]), 2)
+            case "root":
+                return self.signs(factor.args[0]) if factor.tag[0] % 2 else power_signs(self.signs(factor.args[0]), 2)
+            case "parity":
+                return NONZERO
+            case "sym" if factor.tag:
+                return frozenset().union(*map(sign_of, factor.tag))
+            case "gamma":
+                return POSITIVE if self.proves(factor.args[0], POSITIVE) else NONZERO
+            case "log":
+                return self.signs(factor.args[0] - 1) if self.proves(factor.args[0], NONNEGATIVE) else ANY
+            case "fn" if factor.name in ("erf", "arctan", "arcsin"):
+                return self.signs(factor.args[0])
+            case "binom" if all(map(self.is_integer, factor.args)) and self.proves(factor.args[0], NONNEGATIVE):
+                inside = (factor.args[1], factor.args[0] - factor.args[1])
+                return POSITIVE if all(self.proves(part, NONNEGATIVE) for part in inside) else NONNEGATIVE
+            case "power":
+                return NONNEGATIVE if self.proves(factor.args[0], NONNEGATIVE) else self._nonzero(factor.args[0])
+            case "sum" | "minimum" | "prod":
+                return self._of_binder(factor)
+        return ANY
+
+    def _nonzero(self, value: Poly) -> Signs:
+        return NONZERO if self.proves(value, NONZERO) else ANY
+
+    def _of_binder(self, binder: Atom) -> Signs:
+        dummies, body = open_binder(self, binder)
+        terms = self.signs(body)
+        if binder.op == "prod":
+            return terms | POSITIVE if terms <= NONNEGATIVE else self._nonzero(body)
+        if binder.op == "minimum":
+            return terms
+        is_filled = all(self.proves(self.length(dummy), POSITIVE) for dummy in dummies)
+        return add_signs([terms, terms]) | (frozenset() if is_filled else NULL)
+
+    def _by_facts(self, value: Poly) -> Signs:
+        signs = self.interval(value).signs()
+        content, core = value.primitive()
+        for fact in self.facts:
+            if fact.value.terms.keys() == value.terms.keys() and (known := fact.value.primitive())[1] == core:
+                signs &= multiply_signs([fact.allowed, sign_of(content * known[0])])
+        return signs
+
+    def _by_factors(self, value: Poly) -> Signs:
+        if all(len(monomial) < 2 and all(power == 1 for _, power in monomial) for monomial in value.terms):
+            return ANY
+        content, powers = factorise(value)
+        return multiply_signs([sign_of(content), *(power_signs(self.signs(part), n) for part, n in powers.items())])
+
+    def interval(self, value: Poly) -> Interval:
+        """Bounds that follow from the facts by linear arithmetic, with each monomial as an unknown."""
+        known: list[Sign] = []
+        seen: set[Monomial] = {()}
+        pending, unused = [value], self.facts
+        for part in pending:
+            found = [fact for fact in unused if fact.value.free & part.free]
+            unused = [fact for fact in unused if fact not in found]
+            for monomial in part.terms:
+                if monomial not in seen:
+                    seen.add(monomial)
+                    found += self._about(monomial)
+            if len(known) < MAX_FACTS:
+                known += found
+                pending += [fact.value for fact in found]
+        return project(value, [self.tightened(fact) for fact in known], self.is_integer(value))
+
+    def _about(self, monomial: Monomial) -> Iterator[Sign]:
+        single = term(monomial).atom
+        signs = self._of_monomial(monomial) if single is None else self._signs.get(single.poly, ANY)
+        if single is not None:
+            yield from self.ranges_of(single)
+            signs &= self.own_signs(single)
+        if signs != ANY:
+            yield Sign(term(monomial), signs)
+
+    def ranges_of(self, factor: Atom) -> Iterator[Sign]:
+        """Linear bounds on an atom."""
+        value = factor.poly
+        match factor.op:
+            case "sym" | "call" | "index" | "real":
+                if factor.op == "sym" and factor.tag:
+                    yield from Bounds(ONE * min(factor.tag), ONE * max(factor.tag)).conditions(value)
+                if factor.name in self.bounds and not (factor.op == "call" and any(factor.tag)):
+                    yield from self.bounds[factor.name].conditions(value)
+            case "pi":
+                yield from Bounds(ONE * _PI_DIGITS, ONE * (_PI_DIGITS + Fraction(1, 10**8))).conditions(value)
+            case "positive" | "zero":
+                yield from Bounds(ZERO, ONE).conditions(value)
+            case "sin" | "cos" | "parity":
+                yield from Bounds(-ONE, ONE).conditions(value)
+            case "abs":
+                yield from Bounds(-value, value).conditions(factor.args[0])
+            case "floor" if not denominators(factor.args[0]):
+                yield from Bounds(value, value + 1, open_high=True).conditions(factor.args[0])
+            case "exp":
+                yield Sign(value - 1, self.signs(factor.args[0]))
+            case "fn" if factor.name == "erf":
+                yield from Bounds(-ONE, ONE, True, True).conditions(value)
+
+    def tightened(self, fact: Sign) -> Sign:
+        """A positive integer is at least 1."""
+        if fact.allowed in (POSITIVE, NEGATIVE) and self.is_integer(fact.value):
+            return Sign(fact.value - 1, NONNEGATIVE) if 1 in fact.allowed else Sign(fact.value + 1, NONPOSITIVE)
+        return fact
+
+    def is_integer(self, value: Poly) -> bool:
+        whole = all(isinstance(c, int) for c in value.terms.values()) and not denominators(value)
+        return whole and all(map(self._is_integer_atom, value.atoms()))
+
+    def _is_integer_atom(self, factor: Atom) -> bool:
+        if factor.op == "sym" and factor.tag:
+            return all(isinstance(value, int) for value in factor.tag)
+        if factor.op == "sym" or (factor.op == "call" and not any(factor.tag)):
+            return factor.name in self.variables and self.variables[factor.name].kind == "integer"
+        if factor.op in _INTEGER_ON_INTEGERS:
+            return all(map(self.is_integer, factor.args))
+        return factor.op in _INTEGER_VALUED
+
+    def integer(self, value: Poly) -> Poly:
+        if not self.is_integer(value):
+            raise Stuck
+        return value
+
+    def is_total(self, value: Poly) -> bool:
+        """Whether it is certain to be defined. Only then may it move out from under a condition or a range."""
+        if not all(self.needs(base(factor), NONZERO) for factor in denominators(value)):
+            return False
+        return all(map(self._is_total_atom, value.atoms()))
+
+    def _is_total_atom(self, factor: Atom) -> bool:
+        if factor.op in ("series", "integral", "inverse") or (
+            factor.op == "fn" and factor.name not in ("erf", "arctan")
+        ):
+            return False
+        if factor.op in BINDERS:
+            dummies, body = open_binder(self, factor)
+            return self.is_total(body) and (factor.op != "minimum" or self.needs(self.length(dummies[0]), POSITIVE))
+        match factor.op:
+            case "log":
+                is_defined = self.needs(factor.args[0], NONZERO)
+            case "root":
+                is_defined = bool(factor.tag[0] % 2) or self.needs(factor.args[0], NONNEGATIVE)
+            case "gamma":
+                is_defined = self.needs(factor.args[0], POSITIVE)
+            case "power":
+                inner, exponent = factor.args
+                is_defined = self.is_integer(exponent) and (
+                    self.proves(exponent, NONNEGATIVE) or self.needs(inner, NONZERO)
+                )
+            case _:
+                is_defined = True
+        return is_defined and all(map(self.is_total, factor.args))

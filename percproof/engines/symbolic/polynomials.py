@@ -1,0 +1,299 @@
+"""Polynomials with rational coefficients over atoms, and the workspace that counts the work done on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from fractions import Fraction
+from math import gcd, lcm, prod
+from typing import Any
+from zlib import crc32
+
+Number = int | Fraction
+Name = str | int  # an author's symbol is a string, a dummy is positive, and the label of a bound variable is negative
+Monomial = tuple[tuple["Atom", int], ...]
+
+# Their arguments are (body, low, high, low, high, ...), and their name is the level above which their labels start.
+BINDERS = frozenset({"sum", "prod", "minimum", "series", "integral", "matrix"})
+NAMED = frozenset({"sym", "call", "index", "real"})
+MAX_TERMS = 4_000
+MAX_BITS = 40_000
+
+
+class Stuck(Exception):
+    """The normal form has no rule for this."""
+
+
+class OutOfWork(Exception):
+    """The attempt has used all the work that it was allowed."""
+
+
+class Atom:
+    """What is not a sum or a product. Equal atoms are one object. If `degree` is set, that power of it is `top`."""
+
+    __slots__ = ("args", "degree", "digest", "free", "height", "name", "op", "tag", "top")
+
+    def __init__(self, op: str, name: Name, args: tuple[Poly, ...], tag: tuple[Number, ...]) -> None:
+        self.op, self.name, self.args, self.tag = op, name, args, tag
+        # Unlike the hash of a string, this is the same in every process, so it can put atoms in order.
+        self.digest: int = hash((crc32(f"{op} {name} {tag}".encode()), *map(hash, args)))
+        self.free: frozenset[Name] = frozenset([name] if op in NAMED else []).union(*(part.free for part in args))
+        self.height: int = max((inner.height for part in args for inner in part.atoms()), default=0)
+        if op in BINDERS:
+            self.height = max(self.height, int(name) + len(args) // 2)
+            self.free -= set(self.labels)
+        self.degree, self.top = 0, ZERO
+
+    @property
+    def labels(self) -> list[int]:
+        return [-int(self.name) - place for place in range(1, len(self.args) // 2 + 1)]
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether it mentions a variable of a binder around it."""
+        return any(isinstance(name, int) and name < 0 for name in self.free)
+
+    @property
+    def ranges(self) -> list[tuple[Poly, Poly]]:
+        return list(zip(self.args[1::2], self.args[2::2], strict=True))
+
+    @property
+    def poly(self) -> Poly:
+        return Poly({((self, 1),): 1})
+
+    def __repr__(self) -> str:
+        return f"{self.op}:{self.name}{list(self.tag) or ''}{self.args or ''}"
+
+
+class Poly:
+    """A sum of monomials. A negative exponent is a denominator, and a `group` atom holds one of several terms."""
+
+    __slots__ = ("_free", "_hash", "terms")
+
+    def __init__(self, terms: dict[Monomial, Number]) -> None:
+        self.terms = terms
+        self._hash: int | None = None
+        self._free: frozenset[Name] | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            # Numbers are doubled because -1 and -2 have the same hash.
+            self._hash = hash(sum(hash((rank(m), 2 * c.numerator, c.denominator)) for m, c in self.terms.items()))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __repr__(self) -> str:
+        terms = ([str(c), *(f"{factor}^{power}" for factor, power in m)] for m, c in self.terms.items())
+        return " + ".join(map(" ".join, terms)) or "0"
+
+    def __add__(self, other: Poly | Number) -> Poly:
+        return add_all((self, other if isinstance(other, Poly) else constant(other)))
+
+    def __neg__(self) -> Poly:
+        return self * -1
+
+    def __sub__(self, other: Poly | Number) -> Poly:
+        return self + -other
+
+    def __mul__(self, other: Poly | Number) -> Poly:
+        if not isinstance(other, Poly):
+            return Poly({m: _simple(c * other) for m, c in self.terms.items()}) if other else ZERO
+        spend(len(self.terms) * len(other.terms))
+        return _collect(
+            term
+            for left, a in self.terms.items()
+            for right, b in other.terms.items()
+            for term in _multiply(left, right, a * b)
+        )
+
+    def __pow__(self, exponent: int) -> Poly:
+        if exponent < 2:
+            return {0: ONE, 1: self}[exponent]
+        half = self ** (exponent // 2)
+        if any(max(abs(c.numerator), c.denominator).bit_length() > MAX_BITS for c in half.terms.values()):
+            raise Stuck
+        return half * half * self if exponent % 2 else half * half
+
+    @property
+    def free(self) -> frozenset[Name]:
+        if self._free is None:
+            self._free = frozenset().union(*(factor.free for factor in self.atoms()))
+        return self._free
+
+    @property
+    def offset(self) -> Number:
+        """The constant term."""
+        return self.terms.get((), 0)
+
+    @property
+    def value(self) -> Number | None:
+        """The number that this is, if it is one."""
+        return self.offset if len(self.terms) == (() in self.terms) else None
+
+    @property
+    def whole(self) -> int | None:
+        return self.value if isinstance(self.value, int) else None
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom that this is, if it is one."""
+        match list(self.terms.items()):
+            case [(((only, 1),), 1)]:
+                return only
+        return None
+
+    def atoms(self) -> list[Atom]:
+        return list(dict.fromkeys(factor for monomial in self.terms for factor, _ in monomial))
+
+    def split(self, wanted: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
+        """As a polynomial in the wanted atoms: each monomial in them, with its coefficient."""
+        parts: dict[Monomial, dict[Monomial, Number]] = {}
+        for monomial, coefficient in self.terms.items():
+            inside = tuple(pair for pair in monomial if wanted(pair[0]))
+            parts.setdefault(inside, {})[tuple(pair for pair in monomial if pair not in inside)] = coefficient
+        return {monomial: Poly(terms) for monomial, terms in parts.items()}
+
+    def linear_in(self, variable: Atom) -> tuple[Poly, Poly] | None:
+        """(a, b), if this is a * variable + b and the variable is not inside another atom."""
+        parts = self.split(lambda factor: factor is variable or variable in nested_atoms(*factor.args))
+        slope, rest = parts.pop(((variable, 1),), None), parts.pop((), ZERO)
+        return (slope, rest) if slope and not parts else None
+
+    def primitive(self) -> tuple[Number, Poly]:
+        """A number, times a polynomial with coprime integer coefficients of which the leading one is positive."""
+        numbers = self.terms.values()
+        content = Fraction(gcd(*(c.numerator for c in numbers)), lcm(*(c.denominator for c in numbers)))
+        if self.terms[max(self.terms, key=rank)] < 0:
+            content = -content
+        return (1, self) if content == 1 else (_simple(content), self * (1 / content))
+
+
+def rank(monomial: Monomial) -> tuple[Any, ...]:
+    return sum(2 * abs(power) for _, power in monomial), *((factor.digest, 2 * power) for factor, power in monomial)
+
+
+def constant(value: Number) -> Poly:
+    return Poly({(): _simple(value)} if value else {})
+
+
+def term(monomial: Iterable[tuple[Atom, int]], coefficient: Number = 1) -> Poly:
+    """The factors must be in order, as those of any monomial are."""
+    return Poly({tuple(monomial): coefficient})
+
+
+def add_all(parts: Iterable[Poly]) -> Poly:
+    return _collect(pair for part in parts for pair in part.terms.items())
+
+
+def multiply_all(parts: Iterable[Poly]) -> Poly:
+    return prod(parts, start=ONE)
+
+
+def nested_atoms(*values: Poly) -> list[Atom]:
+    """Every atom, at any depth, outer ones first."""
+    found = dict.fromkeys(factor for value in values for factor in value.atoms())
+    pending = list(found)
+    for outer in pending:
+        inner = [factor for part in outer.args for factor in part.atoms()]
+        pending += [factor for factor in dict.fromkeys(inner) if factor not in found]
+        found.update(dict.fromkeys(inner))
+    return pending
+
+
+def _simple(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _collect(terms: Iterable[tuple[Monomial, Number]]) -> Poly:
+    total: dict[Monomial, Number] = {}
+    for monomial, coefficient in terms:
+        total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
+    if len(total) > MAX_TERMS:
+        raise Stuck
+    return Poly({monomial: _simple(coefficient) for monomial, coefficient in total.items() if coefficient})
+
+
+def _multiply(left: Monomial, right: Monomial, coefficient: Number) -> Iterable[tuple[Monomial, Number]]:
+    if not left or not right:
+        return ((left or right, coefficient),)
+    powers, carried = dict(left), []
+    for factor, power in right:
+        powers[factor] = powers.get(factor, 0) + power
+        if factor.degree and powers[factor] >= factor.degree:
+            powers[factor] -= factor.degree
+            carried.append(factor.top)
+    monomial = tuple(sorted((pair for pair in powers.items() if pair[1]), key=lambda pair: pair[0].digest))
+    return prod(carried, start=term(monomial, coefficient)).terms.items() if carried else ((monomial, coefficient),)
+
+
+ZERO, ONE = constant(0), constant(1)
+HALF = Fraction(1, 2)
+PI = Atom("pi", "", (), ()).poly
+INFINITE = Atom("infinity", "", (), ()).poly  # only ever a limit of an integral
+IMAGINARY = Atom("i", "", (), ())
+IMAGINARY.degree, IMAGINARY.top = 2, -ONE
+
+
+@dataclass
+class _Workspace:
+    work: int
+    atoms: dict[tuple[Any, ...], Atom]
+
+
+_WORKSPACE: ContextVar[_Workspace] = ContextVar("workspace")
+
+
+@contextmanager
+def workspace(work: int) -> Iterator[None]:
+    """Atoms live in a workspace, and so nothing that one proof does can change the course of the next."""
+    token = _WORKSPACE.set(_Workspace(work, {}))
+    try:
+        yield
+    finally:
+        _WORKSPACE.reset(token)
+
+
+def allow(work: int) -> None:
+    """Set the work that is left, in units of about one product of two monomials."""
+    _WORKSPACE.get().work = work
+
+
+def spend(work: int) -> None:
+    current = _WORKSPACE.get()
+    current.work -= work
+    if current.work < 0:
+        raise OutOfWork
+
+
+def atom(op: str, *args: Poly, name: Name = "", tag: tuple[Number, ...] = ()) -> Atom:
+    """The atom just as it is given. Only the builder of its kind knows how to put the arguments in normal form."""
+    atoms, key = _WORKSPACE.get().atoms, (op, name, args, tag)
+    if key not in atoms:
+        spend(5)
+        made = atoms[key] = Atom(op, name, args, tag)
+        made.degree, made.top = _relation(made)
+    return atoms[key]
+
+
+def _relation(made: Atom) -> tuple[int, Poly]:
+    match made.op:
+        case "root":
+            return int(made.tag[0]), made.args[0]
+        case "abs":
+            return 2, made.args[0] ** 2
+        case "sin":
+            return 2, ONE - atom("cos", *made.args).poly ** 2
+        case "parity":
+            return 2, ONE
+        case "positive" | "zero":
+            return 2, made.poly
+        case "sym" if len(made.tag) > 1:  # the tag holds the only values that it takes
+            return len(made.tag), made.poly ** len(made.tag) - multiply_all(made.poly - value for value in made.tag)
+    return 0, ZERO

@@ -1,0 +1,312 @@
+"""From a tree to its normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache, reduce
+
+from percproof.engines.symbolic import calculus, functions, matrices, special, standard, statements, sums
+from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE, Condition, Sign, Signs
+from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.factors import complex_parts, invert
+from percproof.engines.symbolic.matrices import Matrix, Value, entry, entrywise, matrix, scalar
+from percproof.engines.symbolic.polynomials import ONE, PI, ZERO, Atom, Name, Poly, Stuck, constant, spend
+from percproof.engines.symbolic.probability import Expectation, Law
+from percproof.engines.symbolic.rewriting import close_binder
+from percproof.expr.binding import free_names
+from percproof.expr.tree import INFINITY, Expr, literal
+
+MAX_VALUES = 4
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Where a part of a tree stands. It is guarded if the whole may be defined although the part is not."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)  # of bound variables
+    aliases: Mapping[str, Name] = field(default_factory=dict)  # of symbols that are being varied, for a derivative
+    is_guarded: bool = False
+
+    def binding(self, variable: Expr, value: Value) -> Scope:
+        return replace(self, values={**self.values, variable.name: value})
+
+    def guarded(self, is_guarded: bool = True) -> Scope:
+        return replace(self, is_guarded=self.is_guarded or is_guarded)
+
+
+@dataclass
+class Reader:
+    """Besides the normal form, it gathers what must be true for a tree to be defined, and facts for z3."""
+
+    context: Context
+    evaluates: bool = False  # whether to ask sympy for closed forms
+    domain: list[Sign] = field(default_factory=list)
+    has_hidden_domain: bool = False  # whether the tree needs more than `domain` can say
+    hints: list[Condition] = field(default_factory=list)
+    vectors: list[tuple[Atom, Poly]] = field(default_factory=list)
+    letters: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    def require(self, value: Poly, allowed: Signs, scope: Scope) -> None:
+        if self.context.proves(value, allowed):
+            return
+        if value.value is not None and not scope.is_guarded:
+            raise Stuck
+        if scope.is_guarded or not self.context.is_fixed(value) or complex_parts(value)[1]:
+            self.has_hidden_domain = True
+        else:
+            self.domain.append(Sign(value, allowed))
+
+    def hint(self, value: Poly, allowed: Signs, scope: Scope) -> None:
+        """Note something that is true wherever the tree is defined, but that its normal form no longer shows."""
+        if not scope.is_guarded and self.context.is_fixed(value) and not complex_parts(value)[1]:
+            self.hints.append(Sign(value, allowed))
+
+    def note_squares(self, dummy: Atom, generic: Value, scope: Scope) -> None:
+        """Note a vector whose squared length is used, by its entry at a dummy."""
+        if isinstance(generic, Poly) and not scope.is_guarded and not self.context.is_complex:
+            parts = (generic, *self.context.limits(dummy))
+            self.vectors += [(dummy, generic)] if all(map(self.context.fork(dummy).is_fixed, parts)) else []
+
+    def scalar(self, tree: Expr, scope: Scope) -> Poly:
+        return scalar(self.value(tree, scope))
+
+    def integer(self, tree: Expr, scope: Scope) -> Poly:
+        return self.context.integer(self.scalar(tree, scope))
+
+    def condition(self, tree: Expr, scope: Scope) -> Condition:
+        return statements.read(self, tree, scope)
+
+    def value(self, tree: Expr, scope: Scope) -> Value:
+        spend(2)
+        context, args = self.context, tree.args
+        match tree.op:
+            case "num":
+                return constant(Fraction(tree.name))
+            case "const" if tree != INFINITY:
+                return {"pi": PI, "i": functions.I}.get(tree.name) or functions.exp(context, ONE)
+            case "sym":
+                return self._symbol(tree, scope)
+            case "call":
+                return self._call(tree, scope)
+            case "add":
+                return matrices.add([self.value(part, scope) for part in args])
+            case "neg":
+                return self.times(-ONE, self.value(args[0], scope))
+            case "mul":
+                return reduce(self.times, [self.value(part, scope) for part in args])
+            case "div":
+                return self.times(self.value(args[0], scope), self._reciprocal(args[1], scope))
+            case "dot":
+                return self.dot(self.value(args[0], scope), self.value(args[1], scope), scope)
+            case "pow":
+                return self._power(tree, scope)
+            case "fn":
+                return standard.apply(self, tree, scope)
+            case "cases":
+                return self._cases(args, scope)
+            case "matrix" | "row":
+                rows = args if tree.op == "matrix" else [tree]
+                return matrices.blocks(context, [[self.value(item, scope) for item in row.args] for row in rows])
+            case "identity":
+                return matrices.identity(context, self.integer(args[0], scope) if args else matrices.FITTING)
+            case "at":
+                return self._at(self.value(args[0], scope), [self.scalar(index, scope) for index in args[1:]])
+            case "array":
+                return self._array(tree, scope)
+            case "subs":
+                return self.value(args[1], scope.binding(args[0], self.value(args[2], scope)))
+            case "sum" | "prod" | "minimum" | "maximum" if args[3] != INFINITY:
+                return self._over_range(tree, scope)
+            case "sum" | "integral" | "antiderivative" | "limit" | "diff":
+                return calculus.read(self, tree, scope)
+            case "expect" | "prob" | "variance" | "covariance":
+                return self._average(tree, scope)
+        raise Stuck
+
+    def times(self, left: Value, right: Value) -> Value:
+        return matrices.multiply(self.context, left, right)
+
+    def dot(self, left: Value, right: Value, scope: Scope) -> Value:
+        if not (
+            isinstance(left, Matrix) and matrices.shape(left) == matrices.shape(right) and ONE in matrices.shape(left)
+        ):
+            return self.times(left, right)
+        value = matrices.inner(self.context, left, right)
+        if left is right:
+            length, entries = matrices.as_vector(left)
+            if length.whole is None:
+                dummy = self.context.index(ONE, length)
+                self.note_squares(dummy, entries(dummy.poly), scope)
+        return value
+
+    def _reciprocal(self, tree: Expr, scope: Scope) -> Poly:
+        if tree.op == "pow" and (n := literal(tree.args[1])) is not None and n.denominator == 1 and n > 0:
+            if isinstance(value := self.value(tree.args[0], scope), Poly):  # there is no need to expand it first
+                self.require(value, NONZERO, scope)
+                return invert(value) ** int(n)
+        return self.inverse(self.scalar(tree, scope), scope)
+
+    def inverse(self, value: Poly, scope: Scope) -> Poly:
+        self.require(value, NONZERO, scope)
+        return invert(value)
+
+    def entry_of(self, name: Name, indices: list[Poly]) -> Poly:
+        variable = self.context.variables.get(name)
+        if variable and variable.kind == "complex":
+            if variable.traits or variable.law or variable.values:
+                raise Stuck
+            real, imaginary = (special.symbol(self.context, f"\\{part} {name}", indices) for part in ("Re", "Im"))
+            return real + imaginary * functions.I
+        values = [literal(value) for value in variable.values] if variable else []
+        known = sorted({constant(value).offset for value in values if value is not None})
+        is_listed = None not in values and len(known) <= MAX_VALUES
+        return special.symbol(self.context, name, indices, tuple(known) if is_listed else ())
+
+    def _symbol(self, tree: Expr, scope: Scope) -> Value:
+        if tree.name in scope.values and not tree.args:
+            return scope.values[tree.name]
+        self._note_letters(tree, scope)
+        name, indices = scope.aliases.get(tree.name, tree.name), [self.scalar(index, scope) for index in tree.args]
+        return self._shaped(name, lambda place: self.entry_of(name, indices + place))
+
+    def _note_letters(self, tree: Expr, scope: Scope) -> None:
+        """The law of a family is stated with the same letters for its indices as each use of it."""
+        variable = self.context.variables.get(tree.name)
+        if variable is None or variable.law is None:
+            return
+        used = free_names(variable.law)
+        places = {index.name: place for place, index in enumerate(tree.args) if index.name in used and not index.args}
+        if self.letters.setdefault(tree.name, places) != places or used & scope.values.keys() - places.keys():
+            raise Stuck
+
+    def _shaped(self, name: Name, entries: Callable[[list[Poly]], Poly]) -> Value:
+        variable = self.context.variables.get(name)
+        sizes = [self.integer(size, Scope()) for size in variable.shape] if variable else []
+        rows, columns = [*sizes, ONE, ONE][:2]
+        return matrix(rows, columns, lambda row, column: entries([row, column][: len(sizes)]))
+
+    def _call(self, tree: Expr, scope: Scope) -> Value:
+        function, name = tree.args[0], tree.args[0].name
+        variable = self.context.variables.get(name)
+        if self.context.is_random(name) or (variable and variable.kind == "complex") or name in scope.aliases:
+            raise Stuck
+        values = [self.value(argument, scope) for argument in function.args + tree.args[1:]]
+        arguments = [self._argument(value) for value in values]
+        return self._shaped(name, lambda place: special.call(name, arguments + place, (0,) * len(arguments + place)))
+
+    def _argument(self, value: Value) -> Poly:
+        """An array goes into a function whole."""
+        if not isinstance(value, Matrix):
+            return value
+        dummies = [self.context.index(ONE, size) for size in matrices.shape(value)]
+        indices = [ONE if self.context.length(dummy) == ONE else dummy.poly for dummy in dummies]
+        return close_binder(self.context, "matrix", dummies, value.entry(*indices))
+
+    def _power(self, tree: Expr, scope: Scope) -> Value:
+        if tree.args[0] == Expr("const", name="e"):
+            return standard.apply(self, Expr("fn", tree.args[1:], "exp"), scope)
+        base, exponent = self.value(tree.args[0], scope), self.scalar(tree.args[1], scope)
+        if not isinstance(base, Matrix):
+            return self.power(base, exponent, scope)
+        if exponent.whole == 2 and ONE in matrices.shape(base):
+            return self.dot(base, base, scope)
+        if exponent.whole is None:
+            raise Stuck
+        self.has_hidden_domain |= exponent.whole < 0
+        return matrices.whole_matrix_power(self.context, base, exponent.whole)
+
+    def power(self, base: Poly, exponent: Poly, scope: Scope) -> Poly:
+        context, number = self.context, exponent.value
+        if number is not None and number < 0:
+            self.require(base, NONZERO, scope)
+        if number is not None and number.denominator % 2 == 0 and not context.is_complex:
+            self.require(base, NONNEGATIVE, scope)
+        if number is None or number.denominator > 2:
+            is_natural = context.is_integer(exponent) and context.proves(exponent, NONNEGATIVE)
+            self.has_hidden_domain |= not is_natural and not context.proves(base, POSITIVE)
+        return functions.power(context, base, exponent)
+
+    def _cases(self, branches: tuple[Expr, ...], scope: Scope) -> Value:
+        if len(branches) == 1:
+            return self.value(branches[0], scope)
+        holds = functions.indicator(self.context, self.condition(branches[1], scope))
+        if len(branches) == 2 and holds != ONE:  # where its last condition fails, it is undefined
+            self.require(holds, POSITIVE, scope)
+        if holds == ONE or len(branches) == 2:
+            return self.value(branches[0], scope)
+        if holds == ZERO:
+            return self._cases(branches[2:], scope)
+        value, otherwise = self.value(branches[0], scope.guarded()), self._cases(branches[2:], scope.guarded())
+        if any(isinstance(part, Matrix) for part in (value, otherwise)) and any(map(_is_number, (value, otherwise))):
+            raise Stuck
+        return entrywise(lambda first, second: functions.choose(self.context, holds, first, second), value, otherwise)
+
+    def _at(self, array: Value, indices: list[Poly]) -> Poly:
+        self.has_hidden_domain |= not all(self.context.proves(index, POSITIVE) for index in indices)
+        return entry(array, *indices) if len(indices) == 2 else matrices.as_vector(array)[1](indices[0])
+
+    def _array(self, tree: Expr, scope: Scope) -> Value:
+        variable, body, size = tree.args
+        length = self.integer(size, scope)
+
+        @cache
+        def row(index: Poly) -> tuple[Poly, Callable[[Poly], Poly]]:
+            return matrices.as_vector(self.value(body, scope.binding(variable, index)))
+
+        width = row(self.context.index(ONE, length).poly)[0]
+        if not self.context.is_fixed(width):
+            raise Stuck
+        return matrix(length, width, lambda index, column: row(index)[1](column))
+
+    def _over_range(self, tree: Expr, scope: Scope) -> Value:
+        context, (variable, body) = self.context, tree.args[:2]
+        low, high = (self.integer(limit, scope) for limit in tree.args[2:])
+        if tree.op in ("sum", "prod") and (indices := sums.unrolled(low, high)) is not None:
+            parts = [self.value(body, scope.binding(variable, index)) for index in indices]
+            return matrices.add(parts) if tree.op == "sum" else reduce(self.times, parts, ONE)
+        dummy = context.index(low, high)
+        inside = scope.guarded(not context.proves(high - low, NONNEGATIVE))
+        value = self.value(body, inside.binding(variable, dummy.poly))
+        if tree.op == "sum":
+            if body.op == "pow" and literal(body.args[1]) == 2:
+                squared = self.value(body.args[0], inside.binding(variable, dummy.poly))
+                self.note_squares(dummy, squared, inside)
+            return entrywise(lambda item: sums.total(context, [dummy], item), value)
+        if tree.op == "prod":
+            return sums.product(context, dummy, scalar(value))
+        self.require(high - low, NONNEGATIVE, scope)
+        direction = 1 if tree.op == "minimum" else -1
+        return sums.minimum(context, dummy, scalar(value) * direction) * direction
+
+    def _average(self, tree: Expr, scope: Scope) -> Value:
+        mean = Expectation(self.context, lambda draw: self._law(draw, scope)).of
+        inside = scope.guarded()
+
+        def event(statement: Expr) -> Poly:
+            return functions.indicator(self.context, self.condition(statement, inside))
+
+        if tree.op in ("variance", "covariance"):
+            first, second = self.scalar(tree.args[0], inside), self.scalar(tree.args[-1], inside)
+            if complex_parts(first)[1] or complex_parts(second)[1]:
+                raise Stuck
+            spreads = [mean(a * b) - mean(a) * mean(b) for a, b in ((first, second), (first, first), (second, second))]
+            for spread in spreads[1:] if tree.op == "variance" else ():
+                self.hint(spread, NONNEGATIVE, scope)
+            return spreads[0]
+        value = self.value(tree.args[0], inside) if tree.op == "expect" else event(tree.args[0])
+        given = event(tree.args[1]) if tree.args[1:] else ONE
+        weight = self.inverse(mean(given), scope)
+        return entrywise(lambda item: mean(item * given) * weight, value)
+
+    def _law(self, draw: Atom, scope: Scope) -> Law | None:
+        law = self.context.variables[draw.name].law
+        if law is None:
+            return None
+        indices = {letter: draw.args[place] for letter, place in self.letters[str(draw.name)].items()}
+        return Law(law.name, [self.scalar(part, Scope(indices, scope.aliases, is_guarded=True)) for part in law.args])
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, Poly) and bool(value)

@@ -1,0 +1,232 @@
+"""The search for a proof: simplify, then go term by term, by cases or by induction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from percproof.engines.symbolic import rules, sums, tactics
+from percproof.engines.symbolic.conditions import (
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    Condition,
+    Either,
+    Sign,
+    conjuncts,
+)
+from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.display import Note
+from percproof.engines.symbolic.factors import invert, numerator
+from percproof.engines.symbolic.polynomials import Atom, Poly, Stuck, add_all, constant, nested_atoms, term
+from percproof.engines.symbolic.problem import Premise
+from percproof.engines.symbolic.rewriting import open_binder, refresh, substitute
+from percproof.engines.symbolic.rules import Rule
+
+MAX_DEPTH = 5
+MAX_ROUNDS = 8
+
+
+@dataclass(frozen=True)
+class Derivation:
+    notes: tuple[Note, ...] = ()
+    lemmas: frozenset[int] = frozenset()
+    scripts: tuple[str, ...] = ()
+
+    def __add__(self, other: Derivation) -> Derivation:
+        return Derivation(self.notes + other.notes, self.lemmas | other.lemmas, self.scripts + other.scripts)
+
+
+def noted(text: str, *values: Poly) -> Derivation:
+    return Derivation((Note(text, values),))
+
+
+# It is given a claim, and a way to bring other values into the same terms.
+Solver = Callable[[Context, Sign | Either, Callable[[Poly], tuple[Poly, Derivation]]], Derivation | None]
+
+
+def rules_from(context: Context, premises: Sequence[Premise]) -> list[Rule]:
+    """Each equation is solved once the symbols that earlier ones define have been taken out of it."""
+    found: list[Rule] = []
+    for premise in premises:
+        if isinstance(premise.body, Sign) and premise.body.allowed == NULL:
+            with suppress(Stuck):
+                value = premise.body.value
+                for earlier in found:
+                    if earlier.head.op == "sym" and earlier.lemma in (None, premise.lemma):
+                        value = rules.apply(context, earlier, value)
+                if rule := rules.solve(context, value, premise.variables):
+                    found.append(replace(rule, guards=premise.guards, lemma=premise.lemma))
+    return found
+
+
+@dataclass(frozen=True)
+class Search:
+    rules: tuple[Rule, ...] = ()
+    solver: Solver | None = None
+    depth: int = MAX_DEPTH
+    may_induct: bool = field(default=True, repr=False)
+
+    def prove(self, context: Context, claim: Condition) -> Derivation | None:
+        whole = Derivation()
+        for dummies, part in conjuncts(claim):
+            if (found := self._prove(context.fork(*dummies), part)) is None:
+                return None
+            whole += found
+        return whole
+
+    def _prove(self, context: Context, claim: Sign | Either) -> Derivation | None:
+        try:
+            if isinstance(claim, Either):
+                options = (self.prove(context, part) for part in claim.parts if not self.solver)
+                return next(filter(None, options), None) or self._solve(context, claim)
+            return self._prove_sign(context, claim)
+        except Stuck:
+            return None
+
+    def _solve(self, context: Context, claim: Sign | Either) -> Derivation | None:
+        return self.solver(context, claim, lambda value: self.rewritten(context, value)) if self.solver else None
+
+    def _prove_sign(self, context: Context, claim: Sign) -> Derivation | None:
+        if not claim.value and 0 in claim.allowed:
+            return Derivation()
+        value, steps = self._simplified(context, refresh(context, claim.value), claim.allowed == NULL)
+        if not numerator(value) and 0 in claim.allowed:
+            return steps
+        if context.proves(value, claim.allowed):
+            return steps + noted("The signs of the parts of {} settle it.", value)
+        claim, deeper = Sign(value, claim.allowed), replace(self, depth=self.depth - 1)
+        if self.solver:
+            ways = [self._solve, deeper._termwise]
+        else:
+            ways = [deeper._otherwise, deeper._termwise, deeper._by_cases, deeper._by_induction]
+        for way in ways if self.depth else ():
+            with suppress(Stuck):
+                if (found := way(context, claim)) is not None:
+                    return steps + found
+        return None
+
+    def rewritten(self, context: Context, value: Poly) -> tuple[Poly, Derivation]:
+        """One pass of each rule."""
+        steps = Derivation()
+        for rule in self.rules:
+            if (new := rules.apply(context, rule, value)) != value:
+                note = Note("Use {} = {}.", (rule.head.poly, rule.value))
+                value, steps = new, steps + Derivation((note,), frozenset({rule.lemma} - {None}))  # type: ignore[arg-type]
+            if not value:
+                break
+        return value, steps
+
+    def _simplified(self, context: Context, value: Poly, is_equation: bool) -> tuple[Poly, Derivation]:
+        steps = Derivation()
+        cancelling = rules.inverse_rules(context, nested_atoms(value))
+        for _ in range(MAX_ROUNDS):
+            before = value
+            for rule in cancelling:
+                value = rules.apply(context, rule, value)
+            steps += noted("A matrix times its inverse is the identity.") if value != before else Derivation()
+            for name, tactic in tactics.ALIGNING.items():
+                (new,) = tactics.apply(context, tactic, [value])
+                value, steps = new, steps + noted(f"Use {name}.") if new != value else steps
+            value = numerator(value) if is_equation else value
+            value, used = self.rewritten(context, value)
+            steps += used
+            if value == before or not value:
+                break
+        return value, steps
+
+    def _otherwise(self, context: Context, claim: Sign) -> Derivation | None:
+        """Changes that do not always help."""
+        for text, tactic in (
+            ("Write the binomial coefficients with factorials.", tactics.factorials),
+            ("Extend the sums to one range, with indicators.", tactics.widened_sums),
+        ):
+            (value,) = tactics.apply(context, tactic, [claim.value])
+            if value != claim.value and (found := self._prove(context.fork(), Sign(value, claim.allowed))):
+                return noted(text) + found
+        return None
+
+    def _termwise(self, context: Context, claim: Sign) -> Derivation | None:
+        """Write the whole as one sum, and prove the claim of each term."""
+        outer = [factor for monomial in claim.value.terms for factor, n in monomial if factor.op == "sum" and n > 0]
+        ranges = dict.fromkeys(pair for factor in outer for pair in factor.ranges) if claim.allowed != NONZERO else {}
+        for low, high in ranges:
+            if context.needs(high - low, NONNEGATIVE):
+                dummy = context.index(low, high)
+                body = add_all(_share(context, dummy, term(m, c)) for m, c in claim.value.terms.items())
+                if (found := self._prove(context.fork(dummy), Sign(body, claim.allowed))) is not None:
+                    return noted("Write the difference as one sum, and take each term on its own.") + found
+                if claim.allowed == NULL:
+                    break  # the order of the ranges makes no difference to an equation
+        return None
+
+    def _by_cases(self, context: Context, claim: Sign) -> Derivation | None:
+        inside = nested_atoms(claim.value)
+        listed = [a.poly - a.tag[0] for a in inside if a.op == "sym" and a.tag and context.is_fixed(a)]
+        doubts = [doubt for doubt in context.doubts + listed if doubt.free & claim.value.free]
+        doubt = next((doubt for doubt in doubts if len(context.signs(doubt)) > 1), None)
+        if doubt is None:
+            return None
+        whole = noted("Take the cases in which {} is negative, zero or positive.", doubt)
+        for sign in sorted(context.signs(doubt)):
+            branch = context.fork()
+            branch.assume(doubt, frozenset({sign}))
+            value = claim.value
+            for equation in _equations(branch, doubt, sign):
+                if rule := rules.solve(branch, equation, ops=("sym", "call", "index", "sum")):
+                    value = rules.apply(branch, rule, value)
+            if branch.is_consistent():
+                if (found := self._prove(branch, Sign(value, claim.allowed))) is None:
+                    return None
+                whole += replace(found, notes=())
+        return whole
+
+    def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
+        """On an upper limit. A new dummy takes its place, so that no fact about the one value is used of others."""
+        ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
+        letters = dict.fromkeys(a for high in ends for a in high.atoms() if a.op in ("sym", "index") and not a.args)
+        for letter in letters if claim.allowed == NULL and self.may_induct else ():
+            lowest = context.interval(letter.poly).low
+            if lowest is None or not context.is_integer(letter.poly):
+                continue
+            start, step = constant(lowest[0]), replace(self, may_induct=False)
+            n = context.index(start, None)
+            inside = context.fork(n)
+            now = substitute(inside, claim.value, {letter: n.poly})
+            base = step._prove(context.fork(), Sign(substitute(context, claim.value, {letter: start}), NULL))
+            if base is None or not inside.is_total(now):
+                continue
+            later = substitute(inside, now, {n: n.poly + 1})
+            for tactic in tactics.ALIGNING.values():
+                now, later = tactics.apply(inside, tactic, [now, later])
+            if hypothesis := rules.solve(inside, now, ops=("sum", "prod")):
+                later = rules.apply(inside, hypothesis, later)
+                if (found := step._prove(inside, Sign(later, NULL))) is not None:
+                    return noted("By induction on {}, from {}.", letter.poly, start) + replace(base + found, notes=())
+        return None
+
+
+def _equations(context: Context, doubt: Poly, sign: int) -> Iterator[Poly]:
+    """What is zero in one case. A symbol with two values that is not the first is the second."""
+    if not sign:
+        yield doubt
+    for factor in doubt.atoms():
+        if factor.op == "sym" and len(factor.tag) > 1:
+            left = [value for value in factor.tag if 0 in context.signs(factor.poly - value)]
+            yield from [factor.poly - left[0]] if len(left) == 1 else []
+
+
+def _share(context: Context, dummy: Atom, part: Poly) -> Poly:
+    """A term whose sum over the dummy is this part. Where several dummies could be the one, each has an equal share."""
+    ((monomial, coefficient),) = part.terms.items()
+    options = []
+    for factor, power in monomial:
+        if factor.op == "sum" and power > 0 and context.limits(dummy) in factor.ranges:
+            rest = term(((a, n - (a is factor)) for a, n in monomial if (a, n) != (factor, 1)), coefficient)
+            dummies, body = open_binder(context, factor)
+            for chosen in (own for own in dummies if context.limits(own) == context.limits(dummy)):
+                others = [other for other in dummies if other is not chosen]
+                options += [rest * sums.total(context, others, substitute(context, body, {chosen: dummy.poly}))] * power
+    return add_all(options) * Fraction(1, len(options)) if options else part * invert(context.length(dummy))
