@@ -1,0 +1,184 @@
+import pickle
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import wraps
+from importlib.resources import files
+from types import SimpleNamespace
+
+import pytest
+from percproof.subjects.loading import place
+
+from percproof.subjects.perceptron.theorems import THEOREMS
+
+BY_NAME = {theorem.name: theorem for theorem in THEOREMS}
+MODULES = [module for name, module in sys.modules.items() if name.startswith("percproof.subjects.perceptron.theorems.")]
+NOTES = (files("percproof") / "demo" / "perceptron.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def found():
+    return {theorem.name: theorem.check() for theorem in THEOREMS}
+
+
+def test_every_theorem_is_settled_with_the_evidence_that_its_outcome_needs(found):
+    assert len(found) == len(THEOREMS)
+    for name, finding in found.items():
+        assert finding.outcome in ("proved", "tested", "conditional"), (name, finding.message)
+        assert finding.message and finding.steps and finding.cases, name
+        assert bool(finding.condition and finding.witness.values) == (finding.outcome == "conditional"), name
+        texts = (BY_NAME[name].statement, finding.message, finding.condition, *finding.steps)
+        assert all(text.count("$") % 2 == 0 and text.isprintable() for text in texts), name
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome", "words"),
+    [
+        ("and-separable", "proved", "(3, 2, 2)"),
+        ("xor-not-separable", "proved", "(1/4, 1/4, 1/4, 1/4)"),
+        ("convergence-theorem", "conditional", "never starts: it makes 0 updates"),
+        ("update-count-bound", "proved", "bound is 1."),
+        ("four-learning-rates", "proved", "0.0002846, 3.63e-08, 0.005692, 1050"),
+        ("bowl-minimum-zero", "conditional", "2 for XOR, and 1/2 for AND"),
+        ("xor-limit-cost-three", "proved", "tends to 3. But that ray is no minimum: the least $E$ is 2, at $w = 0$"),
+        ("updates-always-improve", "conditional", "64/125"),
+        ("threshold-capacity", "proved", "0.5 at $p = 2000$"),
+        ("every-base-term-two", "conditional", "would be 16. There are 8"),
+        ("local-de-moivre", "conditional", "0.0795892 against 0.0797885"),
+        ("hopfield-capacity", "tested", "0.13791"),
+    ],
+)
+def test_messages_carry_the_computed_values(found, name, outcome, words):
+    assert found[name].outcome == outcome
+    assert words in found[name].message
+
+
+def test_the_xor_doubt_is_answered_for_every_choice_of_signs(found):
+    steps = "\n".join(found["xor-limit-cost-three"].steps)
+    assert "(-,-,-) 3; (-,-,+) 9/2; (-,+,-) 9/2; (-,+,+) 4; (+,-,-) 4; (+,-,+) 5/2; (+,+,-) 5/2; (+,+,+) 3" in steps
+    assert "(1, 2, -2), (1, -2, 2), (1, 2, 2), (-3, -2, -2)" in steps
+    assert "gradient tends to (2, -1, -1)" in steps
+
+
+def cvc5_answer(script):
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("rlimit-per", "2000000")
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "lemma")
+    answer = ""
+    while not (command := parser.nextCommand()).isNull():
+        answer += command.invoke(solver, parser.getSymbolManager())
+    return answer.strip()
+
+
+def test_cvc5_confirms_every_lemma_and_finds_its_premises_satisfiable(found):
+    scripts = {script for finding in found.values() if finding.certificate for script in finding.certificate["scripts"]}
+    assert len(scripts) > 30
+    for script in sorted(scripts):
+        assert cvc5_answer(script) == "unsat", script
+        assert cvc5_answer(script[: script.rindex("(assert")] + "(check-sat)") == "sat", script
+
+
+def doubled_right(step):
+    return lambda text, sides: step(text, wraps(sides)(lambda *values: (sides(*values)[0], 2 * sides(*values)[1])))
+
+
+# Each replaces an ingredient by a false twin of it.
+FAULTS = {
+    "given": lambda given: lambda *premises: given(),
+    "matrix_identity": doubled_right,
+    "identity": doubled_right,
+    "train": lambda train: lambda patterns, eta, kappa, **_: train(patterns, eta, 0 if kappa == 1 else kappa + 1),
+    "cover": lambda cover: lambda p, n: cover(p, 2 * n),
+    "dichotomies": lambda _: lambda p, n: 2**p,
+    "rank": lambda _: len,
+    "null_space": lambda _: lambda rows, size: [[1] * size],
+    "sign": lambda sign: lambda value: -sign(value),
+    "fields": lambda fields: lambda rows, weights: [abs(field) - 1 for field in fields(rows, weights)],
+    "solve": lambda _: lambda rows, values: None,
+    "descend": lambda descend: lambda curvatures, eta, start, steps: descend(curvatures, eta / 2, start, steps),
+    "exact_tanh": lambda tanh: lambda growth, multiple: tanh(growth, abs(multiple)),
+    "NormalDist": lambda normal: lambda mean, deviation: normal(mean, 2 * deviation),
+    "math": lambda math: SimpleNamespace(**vars(math) | {"erf": math.tanh, "log": lambda x: -math.log(x)}),
+    "integer_rows": lambda rows: lambda rng, p, n, reach: rows(rng, p, n, 1),
+}
+
+
+def forget():
+    for module in MODULES:
+        for value in vars(module).values():
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+
+
+@contextmanager
+def broken(name):
+    with pytest.MonkeyPatch.context() as patch:
+        for module in MODULES:
+            if hasattr(module, name):
+                patch.setattr(module, name, FAULTS[name](getattr(module, name)))
+        forget()
+        try:
+            yield
+        finally:
+            forget()
+
+
+def test_every_check_fails_when_something_that_it_uses_is_false():
+    standing = list(THEOREMS)
+    for name in FAULTS:
+        with broken(name):
+            survivors = [theorem for theorem in standing if theorem.check().outcome != "unknown"]
+        assert survivors != standing, f"nothing new notices a false {name}"
+        standing = survivors
+    assert not standing, [theorem.name for theorem in standing]
+
+
+def test_checks_can_be_sent_to_a_worker():
+    assert all(pickle.loads(pickle.dumps(theorem.check)) is theorem.check for theorem in THEOREMS)
+
+
+def test_listing_the_theorems_and_figures_imports_nothing_heavy():
+    code = "import sys, percproof.subjects.perceptron.figures; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "percproof.subjects.perceptron.theorems.capacity" in loaded
+    assert not {"sympy", "z3", "numpy", "flint", "cvxpy", "matplotlib"} & set(loaded)
+
+
+SECTIONS = {
+    "separability": "5.2",
+    "learning_rule": "5.2",
+    "convergence": "5.3",
+    "linear_units": "5.4",
+    "descent": "5.4",
+    "nonlinear_units": "5.5",
+    "xor": "5.5",
+    "stochastic_units": "5.6",
+    "cover": "5.7",
+    "capacity": "5.7",
+}
+
+
+def test_each_theorem_lands_in_its_own_section_of_the_bundled_notes():
+    for theorem in THEOREMS:
+        offset = place(theorem.terms, NOTES)
+        assert offset is not None, theorem.name
+        section = NOTES[:offset].rpartition("\n## ")[2][:3]
+        topic = theorem.check.__module__.rpartition(".")[2]
+        assert section == ("5.1" if theorem.name == "energy-only-if-symmetric" else SECTIONS[topic]), theorem.name
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("与门是线性可分的。", ["and-separable"]),
+        ("异或问题线性不可分。", ["xor-not-separable"]),
+        ("Exclusive-or isn't linearly separable.", ["xor-not-separable"]),
+        ("We plot the data and see that they are separable.", []),
+        ("梯度下降可能陷入局部极小值。", ["local-minima-exist"]),
+    ],
+)
+def test_terms_find_other_wordings_and_leave_other_sentences_alone(text, names):
+    assert [theorem.name for theorem in THEOREMS if place(theorem.terms, text) is not None] == names
