@@ -74,7 +74,7 @@ class Context:
     is_complex: bool = False
     names: Iterator[int] = field(default_factory=lambda: count(1))
     _limits: dict[Name, tuple[Poly, Poly]] = field(default_factory=dict)
-    _signs: dict[Poly, Signs] = field(default_factory=dict)
+    _signs: dict[Poly | Atom, Signs] = field(default_factory=dict)
 
     def fork(self, *fixed: Atom) -> Context:
         names = self.fixed | {dummy.name for dummy in fixed}
@@ -142,11 +142,11 @@ class Context:
     def _record(self, value: Poly, allowed: Signs) -> None:
         self.facts.append(Sign(value, allowed))
         self._signs = {known: signs for known, signs in self._signs.items() if len(signs) == 1}
-        self._signs.pop(value, None)
 
     def is_consistent(self) -> bool:
         bounded = [atom("sym", name=name).poly for name in self.bounds if isinstance(name, str)]
-        return all(self.signs(fact.value) & fact.allowed for fact in self.facts) and all(map(self.signs, bounded))
+        agree = all(self.signs(fact.value) & self._by_facts(fact.value) for fact in self.facts)
+        return agree and all(map(self.signs, bounded))
 
     def proves(self, value: Poly, allowed: Signs) -> bool:
         return self.signs(value) <= allowed
@@ -183,6 +183,12 @@ class Context:
 
     def own_signs(self, factor: Atom) -> Signs:
         """The signs that an atom may have, going by its kind and its arguments."""
+        if factor not in self._signs:
+            self._signs[factor] = ANY
+            self._signs[factor] = self._by_kind(factor)
+        return self._signs[factor]
+
+    def _by_kind(self, factor: Atom) -> Signs:
         match factor.op:
             case "exp" | "pi":
                 return POSITIVE

@@ -52,6 +52,7 @@ from percproof.engines.symbolic.rewriting import builds
 I = IMAGINARY.poly  # noqa: E741
 MAX_MULTIPLE = 12  # of an angle, beyond which it is not expanded
 MAX_ROOT = 12
+MAX_STEPS = 2
 
 
 def conjugate(value: Poly) -> Poly:
@@ -231,8 +232,17 @@ def is_positive(context: Context, value: Poly) -> Poly:
     if context.proves(value, NONNEGATIVE):
         return ONE - is_zero(context, value)
     direction, core = _signed_core(context, value)
-    above = atom("positive", core).poly if core.value is None else core
+    above = core if core.value is not None else _above(context, core)
     return above if direction > 0 else ONE - above - is_zero(context, core)
+
+
+def _above(context: Context, core: Poly) -> Poly:
+    """Between integers, k > j + 1 is k > j less k = j + 1."""
+    shift = int(core.offset) if context.is_integer(core) and abs(core.offset) <= MAX_STEPS else 0
+    if not shift:
+        return atom("positive", core).poly
+    steps = add_all(is_zero(context, core - shift + step) for step in range(min(shift, 0), max(shift, 0)))
+    return is_positive(context, core - shift) + (steps if shift > 0 else -steps)
 
 
 def indicator(context: Context, condition: Condition) -> Poly:

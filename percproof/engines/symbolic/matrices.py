@@ -238,9 +238,6 @@ def inverse(context: Context, value: Value) -> Value:
 
 def _inverse_entry(context: Context, dummies: list[Atom], body: Poly) -> Entry:
     first, second = dummies
-    if body.atom and body.atom.op == "sym" and context.has_trait(body.atom.name, "orthogonal"):
-        if set(body.atom.args[-2:]) == {first.poly, second.poly} and _is_steady(body.atom.args[:-2], dummies):
-            return lambda row, column: substitute(context, body, {first: column, second: row})
     content, powers = factorise(body)
     steady = {part: n for part, n in powers.items() if _is_steady([part], dummies)}
     if is_zero(context, first.poly - second.poly) in powers:  # it is diagonal

@@ -29,6 +29,10 @@ class Scope:
     aliases: Mapping[str, Name] = field(default_factory=dict)  # of symbols that are being varied, for a derivative
     is_guarded: bool = False
 
+    @property
+    def shadowed(self) -> set[str]:
+        return {*self.values, *self.aliases}
+
     def binding(self, variable: Expr, value: Value) -> Scope:
         return replace(self, values={**self.values, variable.name: value})
 
@@ -142,10 +146,11 @@ class Reader:
         return value
 
     def _reciprocal(self, tree: Expr, scope: Scope) -> Poly:
-        if tree.op == "pow" and (n := literal(tree.args[1])) is not None and n.denominator == 1 and n > 0:
-            if isinstance(value := self.value(tree.args[0], scope), Poly):  # there is no need to expand it first
-                self.require(value, NONZERO, scope)
-                return invert(value) ** int(n)
+        """A power is inverted before it is multiplied out."""
+        if tree.op == "pow" and (exponent := literal(tree.args[1])) in range(2, 10):
+            value = self.value(tree.args[0], scope)
+            if isinstance(value, Poly):
+                return self.inverse(value, scope) ** int(exponent or 0)
         return self.inverse(self.scalar(tree, scope), scope)
 
     def inverse(self, value: Poly, scope: Scope) -> Poly:
@@ -214,6 +219,9 @@ class Reader:
             return self.dot(base, base, scope)
         if exponent.whole is None:
             raise Stuck
+        name = tree.args[0].name if tree.args[0].op == "sym" else ""
+        if exponent.whole == -1 and self.context.has_trait(name, "orthogonal") and name not in scope.shadowed:
+            return matrices.transpose(base)
         self.has_hidden_domain |= exponent.whole < 0
         return matrices.whole_matrix_power(self.context, base, exponent.whole)
 

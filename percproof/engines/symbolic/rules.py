@@ -102,10 +102,10 @@ def _within_sum(context: Context, rule: Rule, factor: Atom) -> Poly | None:
         rest = _quotient(body, substitute(context, pattern, binding))
         if rest is None or limits != [context.limits(dummy) for dummy in used if dummy]:
             continue
-        if not any(dummy and dummy.name in part.free for dummy in used for part in (rest, *free.values())):
-            if _admits(context, rule, free):
-                others = [dummy for dummy in dummies if dummy not in used]
-                return sums.total(context, others, rest * substitute(context, rule.value, free))
+        leaks = any(dummy and dummy.name in part.free for dummy in used for part in (rest, *free.values()))
+        if not leaks and _admits(context, rule, free):
+            others = [dummy for dummy in dummies if dummy not in used]
+            return sums.total(context, others, rest * substitute(context, rule.value, free))
     return None
 
 

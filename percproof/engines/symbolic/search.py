@@ -17,10 +17,10 @@ from percproof.engines.symbolic.conditions import (
     Sign,
     conjuncts,
 )
-from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.context import Bounds, Context
 from percproof.engines.symbolic.display import Note
 from percproof.engines.symbolic.factors import invert, numerator
-from percproof.engines.symbolic.polynomials import Atom, Poly, Stuck, add_all, constant, nested_atoms, term
+from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, add_all, constant, nested_atoms, term
 from percproof.engines.symbolic.problem import Premise
 from percproof.engines.symbolic.rewriting import open_binder, refresh, substitute
 from percproof.engines.symbolic.rules import Rule
@@ -184,28 +184,48 @@ class Search:
         return whole
 
     def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
-        """On an upper limit. A new dummy takes its place, so that no fact about the one value is used of others."""
         ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
-        letters = dict.fromkeys(a for high in ends for a in high.atoms() if a.op in ("sym", "index") and not a.args)
-        for letter in letters if claim.allowed == NULL and self.may_induct else ():
+        for letter in _letters(context, ends) if claim.allowed == NULL and self.may_induct else ():
             lowest = context.interval(letter.poly).low
-            if lowest is None or not context.is_integer(letter.poly):
-                continue
-            start, step = constant(lowest[0]), replace(self, may_induct=False)
-            n = context.index(start, None)
-            inside = context.fork(n)
-            now = substitute(inside, claim.value, {letter: n.poly})
-            base = step._prove(context.fork(), Sign(substitute(context, claim.value, {letter: start}), NULL))
-            if base is None or not inside.is_total(now):
-                continue
-            later = substitute(inside, now, {n: n.poly + 1})
-            for tactic in tactics.ALIGNING.values():
-                now, later = tactics.apply(inside, tactic, [now, later])
-            if hypothesis := rules.solve(inside, now, ops=("sum", "prod")):
-                later = rules.apply(inside, hypothesis, later)
-                if (found := step._prove(inside, Sign(later, NULL))) is not None:
-                    return noted("By induction on {}, from {}.", letter.poly, start) + replace(base + found, notes=())
+            if lowest and (found := replace(self, may_induct=False)._induct(context, claim.value, letter, lowest[0])):
+                return noted("By induction on {}, from {}.", letter.poly, constant(lowest[0])) + found
         return None
+
+    def _induct(self, context: Context, value: Poly, letter: Atom, start: Number) -> Derivation | None:
+        """New dummies stand for the letter, and for the other arguments of a function of it, since what is known of
+        the one value need not hold of the others. The hypothesis is for all values of those arguments."""
+        calls = [factor for factor in value.atoms() if factor.op == "call" and letter.name in factor.free]
+        others = [other for other in _letters(context, [a for call in calls for a in call.args]) if other is not letter]
+        n = context.index(constant(start), None)
+        ones, patterns = ([_alike(context, other) for other in others] for _ in range(2))
+        inside = context.fork(n, *ones)
+
+        def at(where: Poly, arguments: list[Atom]) -> Poly:
+            return substitute(inside, value, {letter: where} | {a: b.poly for a, b in zip(others, arguments, strict=True)})
+
+        base = self._prove(inside.fork(), Sign(at(constant(start), ones), NULL))
+        if base is None or not inside.is_total(at(n.poly, ones)):
+            return None
+        now, later = at(n.poly, patterns), at(n.poly + 1, ones)
+        for tactic in tactics.ALIGNING.values() if not calls else ():
+            now, later = tactics.apply(inside, tactic, [now, later])
+        hypothesis = rules.solve(inside, now, patterns, ["call"] if calls else ["sum", "prod"])
+        if hypothesis is None:
+            return None
+        step = replace(self, rules=(*self.rules, hypothesis))
+        found = step._prove(inside, Sign(rules.apply(inside, hypothesis, later), NULL))
+        return found and replace(base + found, notes=tuple(note for note in found.notes if not note.values))
+
+
+def _letters(context: Context, values: Sequence[Poly]) -> list[Atom]:
+    atoms = dict.fromkeys(factor for value in values for factor in value.atoms())
+    return [a for a in atoms if a.op in ("sym", "index") and not a.args and not a.tag and context.is_integer(a.poly)]
+
+
+def _alike(context: Context, letter: Atom) -> Atom:
+    """A dummy that ranges between the numbers that bound the letter."""
+    known = context.interval(letter.poly)
+    return context.dummy("index", Bounds(*(constant(end[0]) if end else None for end in (known.low, known.high))))
 
 
 def _equations(context: Context, doubt: Poly, sign: int) -> Iterator[Poly]:

@@ -144,13 +144,16 @@ def _accumulate(context: Context, op: str, dummies: list[Atom], body: Poly) -> P
 
 
 def trimmed_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
-    """Take terms off the ends of ranges that nearly agree, until they do."""
+    """Take terms off the ends of ranges that nearly agree, until they do. Where too few might be left, add some."""
     ranges = {pair: None for factor in atoms if factor.op in ("sum", "prod") for pair in factor.ranges}
     targets = {}
     for low, high in ranges:
-        alike = [(a, b) for a, b in ranges if (_stem(a), _stem(b)) == (_stem(low), _stem(high))]
-        start, end = _extremes((a for a, _ in alike), max)(low), _extremes((b for _, b in alike), min)(high)
-        if (start, end) != (low, high) and context.needs(end - start + 1, NONNEGATIVE):
+        lows, highs = zip(*((a, b) for a, b in ranges if (_stem(a), _stem(b)) == (_stem(low), _stem(high))), strict=True)
+        start, end = _extremes(lows, max)(low), _extremes(highs, min)(high)
+        if len(lows) > 1 and not context.needs(end - start + 1, NONNEGATIVE):
+            end = _extremes(highs, max)(high)
+        lengths = (high - low + 1, end - start + 1)
+        if (start, end) != (low, high) and all(context.proves(length, NONNEGATIVE) for length in lengths):
             targets[low, high] = start, end
 
     def change(factor: Atom) -> Poly | None:
@@ -160,10 +163,14 @@ def trimmed_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
         dummy = next(dummy for dummy in dummies if context.limits(dummy) in targets)
         (low, high), (start, end) = context.limits(dummy), targets[context.limits(dummy)]
         others, parts = [other for other in dummies if other is not dummy], []
-        for piece in (context.index(low, start - 1), context.index(start, end), context.index(end + 1, high)):
+        for first, last in ((low, start - 1), (start, end), (end + 1, high), (high + 1, end)):
+            piece = context.index(first, last)
             part = _accumulate(context, factor.op, [piece, *others], substitute(context, body, {dummy: piece.poly}))
             parts.append(rewrite(context, part, change) if others else part)
-        return add_all(parts) if factor.op == "sum" else multiply_all(parts)
+        *kept, added = parts
+        if factor.op == "prod":
+            return multiply_all(kept) if added == ONE else None
+        return add_all(kept) - added if context.is_total(added) else None
 
     return change if targets else None
 
