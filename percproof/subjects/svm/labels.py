@@ -19,6 +19,7 @@ _ALTERED = re.compile(
     r"|derivative|m(?:ax|in)imi[sz]|平方|倒数|一半|函数间隔|平均|最[大小]化|梯度|导数",
     re.I,
 )
+_REACH = 30  # characters before the name in which such a word counts
 _ONE_SIDED = re.compile(r"(?:closest|nearest) (?:\w+ )?(?:point|example|sample)|最近的?(?:点|样本)", re.I)
 _TWO_SIDED = re.compile(r"width|twice|both sides|either side|between the two|street|宽|两[倍侧个条]", re.I)
 _LABELS = ("y", "t")
@@ -60,7 +61,8 @@ def hinge_obligations(passage: Passage) -> Iterator[Obligation]:
 
 def _labelled(passage: Passage, naming: re.Pattern[str]) -> Iterator[Statement]:
     for statement in passage.statements:
-        if statement.role == "label" and naming.search(statement.words) and not _ALTERED.search(statement.words):
+        name = naming.search(statement.words) if statement.role == "label" else None
+        if name and not _ALTERED.search(statement.words, max(0, name.start() - _REACH)):
             yield statement
 
 

@@ -123,7 +123,7 @@ def is_problem_part(tree: Expr) -> bool:
 
 def plain(tree: Expr) -> Expr:
     """An entry of a vector becomes an indexed symbol, and one with a fixed index, such as w_0, a symbol of its own."""
-    tree = tree.map(plain)
+    tree = sym(IMPLIED_SIZE) if tree.op == "implied" else tree.map(plain)
     if tree.op == "at" and len(tree.args) == 2 and tree.args[0].op == "sym" and not tree.args[0].args:
         tree = sym(tree.args[0].name + "_{#}", tree.args[1])
     if tree.op == "sym" and len(tree.args) == 1 and tree.args[0].op == "num":
