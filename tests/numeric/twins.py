@@ -109,7 +109,7 @@ TWINS = {
     ),
     "vector equation": ("implies(T(A)*(A*u - v) == 0, u == {A**-1|A}*v)", var("A", "invertible", shape="n n"), VECTORS),
     "equivalence": ("iff(abs(1 - 2*h*a) < 1, h < {1|2}/a)", positive("a h")),
-    "stationary": ("implies(diff(f(x), x) == 0, diff(f(x)**2, x) == {0|f(x)})",),
+    "stationary": ("implies(subs(x, diff(f(x), x), 1) == 0, subs(x, diff(x*f(x), x), 1) == {f(1)|0})",),
     "definite integral": ("integral(x, cos(x)**2, -pi, pi) == {pi|pi/2}",),
     "area": ("arctan(x) == integral(t, 1/(1 + t**{2|4}), 0, x)",),
     "root in an integral": ("integral(x, sqrt(x), 1, 4) == {14/3|4.669}",),

@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from operator import mul
 
-from flint import fmpq_mat
+from flint import acb, fmpq_mat
 
 from percproof.engines.numeric import functions
 from percproof.engines.numeric.meter import Doubt, ShapeClash, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
     EXACT,
     HALF,
+    Dual,
     Infinity,
     Value,
     bits,
     integer,
     is_nonzero,
     is_zero,
+    plain,
     reciprocal,
+    split,
     whole,
 )
 
@@ -161,7 +164,7 @@ def inner(left: Value, right: Value) -> Value:
     vectors = is_vector(left) and is_vector(right) and len(entries(left)) == len(entries(right))
     if shape(left) != shape(right) and not vectors:
         raise clash("in an inner product with", left, right)
-    if meter.imaginary and any(type(entry) not in EXACT for entry in entries(left) + entries(right)):
+    if meter.imaginary and any(type(plain(entry)) is acb for entry in entries(left) + entries(right)):
         raise Unsupported("conventions differ on the inner product of complex vectors")
     return sum(map(mul, entries(left), entries(right)))
 
@@ -258,8 +261,20 @@ def determinant(value: Value) -> Value:
     rows = _square(value, "determinant")
     if (exact := rational(value)) is not None:
         return exact.det()
+    if tag := _newest_tag(value):
+        primal, tangent = _parts(value, tag)
+        if is_nonzero(product := determinant(primal)) and type(primal) is Matrix:
+            return Dual(tag, product, product * sum(map(mul, entries(transpose(inverse(primal))), entries(tangent))))
     _, pivots, product = eliminate(rows, len(rows))
     return product if len(pivots) == len(rows) else _expanded(rows)
+
+
+def _newest_tag(value: Value) -> int:
+    return max((entry.tag for entry in entries(value) if type(entry) is Dual), default=0)
+
+
+def _parts(value: Value, tag: int) -> tuple[Value, Value]:
+    return entrywise(lambda entry: split(entry, tag)[0], value), entrywise(lambda entry: split(entry, tag)[1], value)
 
 
 def _expanded(rows: Rows) -> Value:
@@ -275,6 +290,10 @@ def inverse(value: Matrix) -> Value:
         if exact.det() == 0:
             raise Undefined("it inverts a singular matrix")
         return Matrix(exact.inv().tolist())
+    if tag := _newest_tag(value):
+        primal, tangent = _parts(value, tag)
+        inverted = inverse(primal)
+        return entrywise(lambda a, b: Dual(tag, a, -b), inverted, inverted * tangent * inverted)
     unit = diagonal([1] * len(rows)).rows
     reduced, pivots, _ = eliminate([a + b for a, b in zip(rows, unit, strict=True)], len(rows))
     if len(pivots) < len(rows):

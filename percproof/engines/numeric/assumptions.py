@@ -4,8 +4,9 @@ Each unmet condition proposes changes to the values that it reads. One is kept i
 every bound then hold. So a proposal may be a mere guess: none is trusted.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from flint import arb, fmpq
 
@@ -23,6 +24,8 @@ from percproof.expr.tree import Expr
 Change = dict[Key, Value]
 Line = Callable[[Value], Change]  # the values as they are at 0
 Curve = Callable[[Value], Value]
+Label = tuple[object, ...]
+Tactics = dict[Label, Callable[[], Iterable[Change]]]
 
 _MOVABLE = ("value", "support", "weight", "coefficient")
 _MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
@@ -35,8 +38,9 @@ def check(assumptions: Sequence[Expr], case: Case) -> None:
         raise Unmet("no case was found that meets the assumptions")
 
 
-def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler) -> None:
-    builder = _Builder(case, sampler)
+def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler, lately: dict[Expr, Label]) -> None:
+    """`lately` remembers from case to case how each condition was last met, which is usually worth trying first."""
+    builder = _Builder(case, sampler, lately)
     for tree in assumptions:
         builder.meet(tree)
     if builder.changed:
@@ -44,8 +48,8 @@ def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler) -> None
 
 
 class _Builder:
-    def __init__(self, case: Case, sampler: Sampler) -> None:
-        self.case, self.sampler = case, sampler
+    def __init__(self, case: Case, sampler: Sampler, lately: dict[Expr, Label]) -> None:
+        self.case, self.sampler, self.lately = case, sampler, lately
         self.met: list[tuple[Expr, frozenset[Key]]] = []  # with the values that each reads
         self.changed = False
 
@@ -56,12 +60,25 @@ class _Builder:
                 if condition.op == "or":
                     self.meet(self.sampler.pick(condition.args))
                     continue
-                keys = [key for key in self.case.read if key.role in _MOVABLE and key not in self.case.given]
-                if not any(self._keeps(change, condition) for change in self._proposals(condition, keys)):
-                    raise Unmet("no case was found that meets the assumptions")
+                self._mend(condition)
                 self.case.read, self.changed = {}, True
                 is_met(condition, self.case)
             self.met.append((condition, frozenset(self.case.read)))
+
+    def _mend(self, condition: Expr) -> None:
+        keys = [key for key in self.case.read if key.role in _MOVABLE and key not in self.case.given]
+        self.sampler.random.shuffle(keys)
+        # Values that no earlier condition reads come first.
+        keys.sort(key=lambda key: any(key in read for _, read in self.met))
+        tactics = self._tactics(condition, keys) if keys else {}
+        favourite = self.lately.get(condition) if self.sampler.random.random() < 0.9 else None
+        for label in sorted(tactics, key=lambda label: label != favourite):
+            with suppress(*_FAILURES):
+                if any(self._keeps(change, condition) for change in tactics[label]()):
+                    if condition.name == "=":
+                        self.lately[condition] = label
+                    return
+        raise Unmet("no case was found that meets the assumptions")
 
     def _keeps(self, change: Change, condition: Expr) -> bool:
         case, before = self.case, dict(self.case.values)
@@ -75,40 +92,47 @@ class _Builder:
         case.values = before
         return False
 
-    def _proposals(self, condition: Expr, keys: list[Key]) -> Iterator[Change]:
-        # Values that no earlier condition reads come first.
-        self.sampler.random.shuffle(keys)
-        keys.sort(key=lambda key: any(key in read for _, read in self.met))
+    def _tactics(self, condition: Expr, keys: list[Key]) -> Tactics:
+        """Those that give exact values come first."""
         relation = condition.name if condition.op == "rel" else ""
-        if keys and relation != "=" and (relation not in ORDERINGS or self.sampler.random.random() < 0.7):
-            for count in (1, 1, 1, 2, 2, len(keys), len(keys), len(keys)):
-                chosen = self.sampler.random.sample(keys[: count + 1], min(count, len(keys)))
-                with suppress(*_FAILURES):
-                    yield {key: self.sampler.draw(self.case.domain(key)) for key in chosen}
+        tactics: Tactics = {}
         if relation == "=":
-            yield from self._assignments(condition, keys)
+            tactics["assign",] = partial(self._assignments, condition, keys)
+        elif relation not in ORDERINGS or self.sampler.random.random() < 0.7:
+            tactics["redraw",] = partial(self._redraws, keys)
         if relation != "=" and relation not in ORDERINGS:
-            return
+            return tactics
         groups = _groups([key for key in keys if not self._is_discrete(key)])
         gaps = self._gaps([condition], {})
-        if len(gaps) > 1:
-            yield from self._systems(condition, groups) if relation == "=" else ()
         margin = 0 if relation == "=" else self.sampler.pick(_MARGINS[0 if "=" in relation else 2 :])
         target = -margin if "<" in relation else margin
         place = next((i for i, gap in enumerate(gaps) if is_nonzero(gap)), 0)
-        lines = [line for group in groups for line in self._lines(group)]
-        curves = [_cached(self._curve(condition, line, place, target)) for line in lines]
-        for solve in (_rational_root, _quadratic_roots, _bracketed_root):
-            for line, curve in zip(lines, curves, strict=True):
-                with suppress(*_FAILURES):
-                    for step in solve(curve, self.sampler):
-                        yield from self._rounded(line(step))
-            if solve is _rational_root and relation == "=" and len(gaps) == 1 and self.met:
-                yield from self._systems(condition, groups)
+        lines = {(*name, i): line for name, group in groups.items() for i, line in enumerate(self._lines(group))}
+        curves = {name: self._curve(condition, line, place, target, gaps[place]) for name, line in lines.items()}
+        systems: Tactics = {}
+        if relation == "=" and (len(gaps) > 1 or self.met):
+            together: dict[Label, list[Key]] = (
+                {("all",): [key for group in groups.values() for key in group]} if len(groups) > 1 else {}
+            )
+            systems = {name: partial(self._system, condition, group) for name, group in (groups | together).items()}
+        rational, quadratic, bracketed = (
+            {(solve, *name): partial(self._along, line, curves[name], solve) for name, line in lines.items()}
+            for solve in (_rational_root, _quadratic_roots, _bracketed_root)
+        )
+        return tactics | (systems | rational if len(gaps) > 1 else rational | systems) | quadratic | bracketed
+
+    def _redraws(self, keys: list[Key]) -> Iterator[Change]:
+        for count in (1, 1, 1, 2, 2, len(keys), len(keys)):
+            chosen = self.sampler.random.sample(keys[: count + 1], min(count, len(keys)))
+            yield {key: self.sampler.draw(self.case.domain(key)) for key in chosen}
 
     def _is_discrete(self, key: Key) -> bool:
         domain = self.case.domain(key)
         return bool(domain.values or domain.traits)
+
+    def _along(self, line: Line, curve: Curve, solve: Callable[[Curve, Sampler], list[Value]]) -> Iterator[Change]:
+        for step in solve(curve, self.sampler):
+            yield from self._rounded(line(step))
 
     def _rounded(self, change: Change) -> Iterator[Change]:
         yield change
@@ -138,8 +162,19 @@ class _Builder:
             raise Undefined("an assumption compares infinities")
         return [left - right for left, right in pairs]
 
-    def _curve(self, condition: Expr, line: Line, place: int, target: Value) -> Curve:
-        return lambda step: self._gaps([condition], line(step))[place] - target
+    def _curve(self, condition: Expr, line: Line, place: int, target: Value, gap: Value) -> Curve:
+        """How far the condition is from its target along a line. The solvers share its values at integers."""
+        seen = {0: gap - target}
+
+        def curve(step: Value) -> Value:
+            if type(step) is int and step in seen:
+                return seen[step]
+            gaps = self._gaps([condition], line(step))
+            if place >= len(gaps):
+                raise Undefined("an array has changed size")
+            return seen.setdefault(step, gaps[place] - target) if type(step) is int else gaps[place] - target
+
+        return curve
 
     def _nudged(self, steps: Sequence[tuple[tuple[Key, int], Value]]) -> Change:
         change: Change = {}
@@ -168,37 +203,25 @@ class _Builder:
         singles = [moving([unknown]) for unknown in unknowns[:3]]
         return singles if len(unknowns) == 1 else [singles[0], scaling, moving(unknowns), *singles[1:]]
 
-    def _systems(self, condition: Expr, groups: list[list[Key]]) -> Iterator[Change]:
-        """This equation and the earlier ones, as a linear system in one symbol's entries, or in those of all."""
-        for keys in [*groups, [key for group in groups for key in group]] if len(groups) > 1 else groups:
-            earlier = [tree for tree, read in self.met if tree.name == "=" and not read.isdisjoint(keys)]
-            equations, unknowns = [condition, *earlier], self._unknowns(keys)[:_MAX_UNKNOWNS]
-            with suppress(*_FAILURES):
-                gaps = self._gaps(equations, {})
-                moved = [self._gaps(equations, self._nudged([(unknown, 1)])) for unknown in unknowns]
-                if all(len(after) == len(gaps) for after in moved):
-                    rows = [[*(after[i] - gap for after in moved), -gap] for i, gap in enumerate(gaps)]
-                    reduced, pivots, _ = arrays.eliminate(rows, len(unknowns))
-                    yield self._nudged([(unknowns[j], reduced[i][-1]) for i, j in enumerate(pivots)])
+    def _system(self, condition: Expr, keys: list[Key]) -> Iterator[Change]:
+        """This equation and the earlier ones, taken to be linear in the entries of some values."""
+        earlier = [tree for tree, read in self.met if tree.name == "=" and not read.isdisjoint(keys)]
+        equations, unknowns = [condition, *earlier], self._unknowns(keys)[:_MAX_UNKNOWNS]
+        gaps = self._gaps(equations, {})
+        if len(gaps) > 1:
+            moved = [self._gaps(equations, self._nudged([(unknown, 1)])) for unknown in unknowns]
+            if all(len(after) == len(gaps) for after in moved):
+                rows = [[*(after[i] - gap for after in moved), -gap] for i, gap in enumerate(gaps)]
+                reduced, pivots, _ = arrays.eliminate(rows, len(unknowns))
+                yield self._nudged([(unknowns[j], reduced[i][-1]) for i, j in enumerate(pivots)])
 
 
-def _groups(keys: list[Key]) -> list[list[Key]]:
+def _groups(keys: list[Key]) -> dict[Label, list[Key]]:
     """The values of each symbol. Each member of a family of distributions or functions is a symbol of its own."""
-    groups: dict[tuple[object, ...], list[Key]] = {}
+    groups: dict[Label, list[Key]] = {}
     for key in keys:
         groups.setdefault(key[: 2 if key.role == "value" else 3], []).append(key)
-    return list(groups.values())[:8]
-
-
-def _cached(curve: Curve) -> Curve:
-    seen: dict[int, Value] = {}
-
-    def value(step: Value) -> Value:
-        if type(step) is int and step not in seen:
-            seen[step] = curve(step)
-        return seen[step] if type(step) is int else curve(step)
-
-    return value
+    return dict(list(groups.items())[:8])
 
 
 def _rational_root(curve: Curve, sampler: Sampler) -> list[Value]:

@@ -121,7 +121,7 @@ def _limit(tree: Expr, scope: Scope) -> Code:
     def run(frame: Frame) -> Value:
         if meter.derivatives:
             raise Unsupported("the derivative of a limit is not implemented")
-        with frame.precision(LIMIT_BITS), meter.setting(branches=None):
+        with frame.precision(LIMIT_BITS << meter.careful), meter.setting(branches=None):
             return limit(bind(frame), target(frame), sides)
 
     return run

@@ -31,6 +31,8 @@ from percproof.goals import Variable
 
 ORDERINGS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
+_FARTHEST = 10_000  # that a limit, whose points are balls, may push an upper bound
+_MAX_DIGITS = 2_000
 _CONSTANTS: dict[str, Callable[[], Value]] = {
     "pi": arb.pi,
     "e": arb.const_e,
@@ -45,6 +47,8 @@ def scope_of(variables: Mapping[str, Variable]) -> Scope:
 
 
 def _num(tree: Expr, scope: Scope) -> Code:
+    if len(tree.name) > _MAX_DIGITS:
+        raise TooCostly("a number in it has too many digits")
     value = exact(Fraction(tree.name))
     return lambda frame: value
 
@@ -62,11 +66,12 @@ def _sym(tree: Expr, scope: Scope) -> Code:
         return value
 
     def indexed(frame: Frame) -> Value:
-        slot = (name, *[place if type(place := index(frame)) is int else integer(place) for index in indices])
+        places = tuple([integer(index(frame)) for index in indices])
+        slot = (name, *places)
         value = frame.slots.get(slot)
         if value is None:
             meter.spend(10)
-            value = frame.slots[slot] = frame.case.value(Key("value", name, slot[1:]))
+            value = frame.slots[slot] = frame.case.value(Key("value", name, places))
         return value
 
     letters = [index.name for index in tree.args]
@@ -186,6 +191,8 @@ def _counted(combine: Callable[[Iterator[Value]], Value], endless: Callable[...,
             low, high = first(frame), last(frame)
             if type(low) is Infinity or type(high) is Infinity:
                 return _endless(tree, scope, endless, frame, low, high)
+            if type(high) is arb and high > _FARTHEST:
+                raise TooCostly("a limit needs a very long sum or product")
             low, high = integer(low), integer(high)
             meter.spend(max(high - low + 1, 0) * cost)
             before = frame.slots.get(name)

@@ -105,7 +105,7 @@ class Scope:
 
     def compile(self, tree: Expr) -> Code:
         """Equal trees share their code, and so the values that it remembers."""
-        names = self._needs(tree)
+        names = self._needs(tree) if self.random else names_in(tree)
         counters, varied = names & self.counters, names & self.varied
         if tree.op == "expect" and len(tree.args) == 1:
             varied -= self.random

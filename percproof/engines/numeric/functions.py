@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, fmpq
 
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
@@ -92,7 +92,7 @@ def apply(name: str, x: Value) -> Value:
         if value is None:
             raise Undefined(f"{name} has no value at infinity")
         return value
-    if kind in EXACT and (point := whole(x)) in rule.points:
+    if kind in EXACT and (point := whole(x)) is not None and point in rule.points:
         return rule.points[point]
     meter.spend(4)
     return _finite(getattr(_in_domain(name, x, rule.low, rule.high), rule.method)(), name, x)
@@ -205,7 +205,7 @@ def factorial(x: Value) -> Value:
     if count > MAX_FACTORIAL:
         raise TooCostly("a factorial in it has too many digits")
     meter.spend(count >> 2)
-    return int(fmpz.fac_ui(count))
+    return math.factorial(count)
 
 
 def binomial(top: Value, bottom: Value) -> Value:

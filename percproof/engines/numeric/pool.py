@@ -1,18 +1,18 @@
-"""The small integers behind edge cases. Hypothesis is good at these: its lists are rich in zeros, ones and ties."""
+"""The small integers behind edge cases. Hypothesis is good at these: its examples are rich in zeros and ties."""
 
 from functools import cache
-from tempfile import TemporaryDirectory
 
-POOL_SIZE = 48
-# Hypothesis also tries the constants of imported modules, but none as small as these, so imports change nothing.
-_LARGEST = 6
+POOL_SIZE = 32
 
 
 @cache
 def pool(seed: int) -> tuple[tuple[int, ...], ...]:
     import hypothesis
-    from hypothesis import configuration, strategies
+    from hypothesis import strategies
 
+    # Each integer is the end of a short walk. Drawing one directly would make Hypothesis mine the source of every
+    # imported module for constants, which is slow, and store them in the working directory.
+    walks = strategies.lists(strategies.booleans(), max_size=4).map(lambda steps: 2 * sum(steps) - len(steps))
     found: list[tuple[int, ...]] = []
 
     @hypothesis.seed(seed)
@@ -26,18 +26,9 @@ def pool(seed: int) -> tuple[tuple[int, ...], ...]:
         verbosity=hypothesis.Verbosity.quiet,
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(strategies.tuples(*[strategies.sampled_from(_by_size())] * 12))
+    @hypothesis.given(strategies.tuples(*[walks] * 8))
     def collect(numbers: tuple[int, ...]) -> None:
         found.append(numbers)
 
-    with TemporaryDirectory() as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            collect()
-        finally:
-            configuration.set_hypothesis_home_dir(None)
+    collect()
     return tuple(found)
-
-
-def _by_size() -> list[int]:
-    return [0, 1, -1, 0, 1, -1, 2, -2, *range(-_LARGEST, _LARGEST + 1)]

@@ -6,6 +6,7 @@ and the body is then averaged over that variable's outcomes, and so on, so only 
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
 from flint import arb
 
@@ -106,13 +107,13 @@ def _beta(a: Value, b: Value) -> Average:
 
 _LAWS: dict[str, Callable[..., Average]] = {
     "finite": _finite,
-    "bernoulli": lambda p: _binomial(1, p),
+    "bernoulli": partial(_binomial, 1),
     "binomial": _binomial,
     "poisson": _poisson,
     "geometric": _geometric,
     "uniform": _uniform,
     "normal": _normal,
-    "exponential": lambda rate: _gamma(1, rate),
+    "exponential": partial(_gamma, 1),
     "gamma": _gamma,
     "beta": _beta,
 }
@@ -183,18 +184,22 @@ def _drawn(variable: Variable, scope: Scope) -> Callable[[Frame, tuple[int, ...]
     else:
         owner = variable
 
-    def realise(frame: Frame, place: tuple[int, ...]) -> Value:
-        case, law = frame.case, law_of(owner, place)
-        source = law._replace(role="choice")
+    @cache
+    def keys(place: tuple[int, ...]) -> tuple[Key, Key]:
+        law = law_of(owner, place)
         if identical and "independent" in variable.traits:
-            source = Key("choice", owner.name, (), (variable.name, *place))
-        elif identical:
+            return law, Key("choice", owner.name, (), (variable.name, *place))
+        return law, Key("choice", law.name, law.indices)
+
+    def realise(frame: Frame, place: tuple[int, ...]) -> Value:
+        case, (law, source) = frame.case, keys(place)
+        if identical and "independent" not in variable.traits:
             # Members that follow the same one of a few independent copies are dependent, and have one law.
             source = source._replace(part=(case.value(Key("copy", variable.name, place)),))
         if frame.outcome is None:
             choice = case.value(source)
         elif (choice := frame.outcome.get(source)) is None:
-            weights = [case.value(law._replace(role="weight", part=(j,))) for j in range(case.value(law))]
+            weights = [case.value(Key("weight", law.name, law.indices, (j,))) for j in range(case.value(law))]
             total = reciprocal(sum(weights))
             raise _Unfixed(source, lambda f, _: total * sum(share * f(j) for j, share in enumerate(weights)))
         return case.value(Key("support", owner.name, () if identical else place, (choice,)))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from flint import ctx
 
-from percproof.engines.numeric.assumptions import check, establish
+from percproof.engines.numeric.assumptions import Label, check, establish
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key, names_in
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
@@ -33,6 +33,7 @@ class Problem:
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
         self.spent = 0
+        self._lately: dict[Expr, Label] = {}
 
     def _almost_surely(self, condition: Expr) -> Expr:
         return (
@@ -56,7 +57,7 @@ class Problem:
         for name in self.symbols.companions:
             case.value(Key("value", name))
         if build and isinstance(case.source, Sampler):
-            establish(self.assumptions, case, case.source)
+            establish(self.assumptions, case, case.source, self._lately)
         else:
             check(self.assumptions, case)
 

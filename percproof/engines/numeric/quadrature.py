@@ -1,7 +1,7 @@
 """Definite integrals of scalar functions.
 
-A double-exponential rule gives the estimate. When care is asked for, flint encloses the integral if it can, and
-otherwise a second method must agree with the estimate.
+flint encloses the integral if it can. Otherwise a double-exponential rule estimates it, and when care is asked for, a
+second method must agree.
 """
 
 from collections.abc import Callable
@@ -33,8 +33,14 @@ def integrate(function: Integrand, low: Value, high: Value, piecewise: bool) -> 
         breaks = _breaks(function, low, high) if piecewise else []
         if breaks and meter.derivatives:
             raise Unsupported("it differentiates the integral of a piecewise function")
-        rule = _checked if careful else _estimate
-        return sum(rule(function, start, end) for start, end in pairwise([low, *breaks, high]))
+        ends = [low, *(point for gap in breaks for point in gap), high]
+        total = sum(_smooth(function, *piece, careful) for piece in zip(ends[::2], ends[1::2], strict=True))
+        if not breaks:
+            return total
+        skipped = 16 * sum((size(function(start)) + size(function(end))) * (end - start) for start, end in breaks)
+        if skipped > 1e-7 * max(size(total), arb(1e-6)):
+            raise Doubt("an integrand may have a pole")
+        return widened(total, skipped)
 
 
 def inside(low: Value, high: Value) -> Value:
@@ -69,8 +75,8 @@ def _chart(low: Value, high: Value) -> Chart:
     return place
 
 
-def _breaks(function: Integrand, low: Value, high: Value) -> list[Value]:
-    """The points at which the function changes branch, by bisection between those of a grid."""
+def _breaks(function: Integrand, low: Value, high: Value) -> list[tuple[arb, arb]]:
+    """Tiny gaps across which the function changes branch, by bisection between the points of a grid."""
 
     def branches(point: arb) -> list[int] | None:
         taken: list[int] = []
@@ -89,22 +95,25 @@ def _breaks(function: Integrand, low: Value, high: Value) -> list[Value]:
         (start, before), (end, after) = pending.pop()
         if before == after:
             continue
-        if end - start < 2.0**-60 * (abs(start) + abs(end)):
-            found.append(end)
-        elif end - start < 2.0**-150:
-            found.append(arb(0))
+        if end - start < 2.0**-60 * (abs(start) + abs(end)) or end - start < 2.0**-150:
+            found.append((start, end))
         else:
-            middle = arb(0) if start < 0 < end else ((start + end) / 2).mid()
+            middle = _middle(start, end)
             centre = (middle, branches(middle))
             pending += [((start, before), centre), (centre, (end, after))]
         if len(found) > _MAX_BREAKS:
             raise Doubt("an integrand has too many pieces")
-    found.sort()
-    return found[:1] + [point for last, point in pairwise(found) if point - last > 2.0**-55 * abs(point)]
+    gaps: list[tuple[arb, arb]] = []
+    for start, end in sorted(found):
+        gaps.append((gaps.pop()[0] if gaps and gaps[-1][1] == start else start, end))
+    return gaps
 
 
-def _estimate(function: Integrand, low: Value, high: Value) -> Value:
-    return _trapezoid(function, _chart(low, high))[0]
+def _middle(start: arb, end: arb) -> arb:
+    """Zero is a likely break, so it is tried first, and approached by leaps."""
+    if start < 0 < end:
+        return arb(0)
+    return ((start + end) / (2**40 if start.is_zero() or end.is_zero() else 2)).mid()
 
 
 def _trapezoid(function: Integrand, place: Chart) -> tuple[Value, list[int]]:
@@ -150,12 +159,14 @@ def _check_end(last: Value, before: Value, peak: arb) -> None:
         raise Doubt("an integral converges too slowly, if at all")
 
 
-def _checked(function: Integrand, low: Value, high: Value) -> Value:
+def _smooth(function: Integrand, low: Value, high: Value, careful: bool) -> Value:
     bounded = type(low) is not Infinity and type(high) is not Infinity
-    if bounded and (enclosure := _enclose(function, low, high, evaluations=2_000)) is not None:
+    if bounded and (enclosure := _enclose(function, low, high, 2_000 if careful else 120)) is not None:
         return enclosure
     place = _chart(low, high)
     estimate, mattering = _trapezoid(function, place)
+    if not careful:
+        return estimate
     # The second method covers all that the first found to matter, and looks well beyond it.
     start, end = min(mattering[0] - _UNIT // 4, -2 * _UNIT), max(mattering[-1] + _UNIT // 4, 2 * _UNIT)
     ends = sorted(place(position)[0].mid() for position in (start, end))
@@ -182,12 +193,14 @@ def _enclose(function: Integrand, low: Value, high: Value, evaluations: int) -> 
                 stopped.append(error)
             return acb("nan")
 
+    tolerance = 1e-22 if meter.careful else 1e-17
     with meter.setting(continuing=True), ctx.workprec(192):
-        tolerances = {"rel_tol": 2.0**-70, "abs_tol": 2.0**-120}
-        value = acb.integral(continued, ball(low), ball(high), eval_limit=evaluations, **tolerances)
+        value = acb.integral(
+            continued, ball(low), ball(high), rel_tol=tolerance / 1024, abs_tol=tolerance / 1024, eval_limit=evaluations
+        )
     if stopped:
         raise stopped[0]
-    if not value.is_finite() or not value.rad() < (size(value) * 1e-17 if is_nonzero(value) else 1e-17):
+    if not value.is_finite() or not value.rad() < 10 * tolerance * (size(value) if is_nonzero(value) else 1):
         return None
     return value if meter.imaginary else value.real
 

@@ -80,7 +80,7 @@ def _decoded(data: Any) -> Value:
     if "centre" in data:
         centre, radius = fmpq(data["centre"]), fmpq(data["radius"])
         # A wide ball would meet any equality.
-        if not 0 <= radius * 10**7 <= max(abs(centre), 1):
+        if radius < 0 or radius * 10**7 > abs(centre) + 1:
             raise ValueError("a stored value is too imprecise")
         with ctx.workprec(centre.height_bits() + 2):
             return arb(centre, radius)

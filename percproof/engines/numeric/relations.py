@@ -226,7 +226,7 @@ def _remainder(relation: Expr, case: Case) -> Comparison:
             excess += sum(size for side, size in sizes if strictly and side != last_side)
             return divide(excess, sum(size for side, size in sizes if side == last_side or not strictly))
 
-        with frame.precision(LIMIT_BITS):
+        with frame.precision(LIMIT_BITS << meter.careful):
             little = all(part.name == "o" for path, part in orders if path[0] == last_side) and len(orders) == 1
             return stays_small(ratio, case.evaluate(point), little)
 

@@ -37,7 +37,7 @@ _NUMBERS: dict[str, list[Value]] = {
     "large": _signed(_LARGE),
     "above one": _fractions((3, 4, 7), 1, 8),
 }
-STYLES = tuple(_NUMBERS)
+STYLES = (*_NUMBERS, "edges", "mixed")
 GENERIC_STYLES = ("generic", "positive", "unit", "signed unit", "above one", "naturals")
 _UNSIGNED = ("positive", "unit", "naturals", "above one")
 _SHARES = (1, 1, 1, 2, 2, 3, 5, 9, 19)
@@ -59,16 +59,23 @@ class NotFinite(Exception):
 
 
 class Odometer:
-    """Each combination of finite domains in turn, where a domain may depend on the values drawn before it."""
+    """Each combination of finite domains in turn, where a domain may depend on the values drawn before it. Of an
+    unbounded integer it takes only the first `window` values."""
 
-    def __init__(self) -> None:
+    def __init__(self, window: int) -> None:
+        self.window = window
+        self.complete = True
         self.wheels: list[list[int]] = []  # the position and the count of each draw
         self.drawn = 0
 
     def draw(self, domain: Domain) -> Value:
         options = domain.options()
         if options is None:
-            raise NotFinite
+            if domain.kind != "integer" or domain.shape != (1, 1):
+                raise NotFinite
+            least, most = domain.integer_ends()
+            start = least if least is not None else -(self.window // 2) if most is None else most + 1 - self.window
+            options, self.complete = range(start, start + self.window), False
         if not options:
             raise Unmet("a symbol's range is empty")
         if self.drawn == len(self.wheels):
@@ -128,7 +135,7 @@ class Sampler:
 
     def _number(self) -> Value:
         if self._at_edge():
-            return self.pick(self.recipe) * (HALF if self.random.random() < 0.15 else 1)
+            return self.pick(self.recipe) * self.pick((1, 1, 1, 1, -1, -1, HALF))
         return self.pick(self.numbers)
 
     def _real(self, domain: Domain) -> Value:
@@ -174,9 +181,9 @@ class Sampler:
             return 1 + self.random.randrange(4 + self.reach)
         if self.style in ("generic", "positive", "signed unit"):
             return self.pick((2, 2, 3, 3, 4))
-        return self.pick(
-            (1, 1, 2, 3) if self.edginess else (1, 2, 2, 2, 3, 3, 4, 5, 6) if self.style == "large" else (1, 2, 2, 3, 4)
-        )
+        if self.style == "large":
+            return self.pick((2, 3, 4, 5, 6))
+        return self.pick((1, 1, 2, 3) if self.edginess else (1, 2, 2, 3, 4))
 
     def _distance(self) -> int:
         return self.random.randrange(self.style in _UNSIGNED, (60 if self.style == "large" else 9) + self.reach)

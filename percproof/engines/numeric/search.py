@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from percproof.engines.numeric import records
+from percproof.engines.numeric.arrays import Matrix
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
@@ -15,7 +15,7 @@ from percproof.engines.numeric.meter import Doubt, NoValue, TooCostly, Undefined
 from percproof.engines.numeric.problem import Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, NotFinite, Odometer, Sampler
-from percproof.engines.numeric.scalars import Value
+from percproof.engines.numeric.scalars import EXACT, Value, bits
 from percproof.engines.numeric.shrinking import complexity, shrink
 from percproof.engines.numeric.witness import describe
 from percproof.engines.numeric.worlds import Worlds, world
@@ -55,23 +55,30 @@ class Search:
         if self.worlds is None:
             with suppress(NotFinite):
                 return self._enumerate()
-            self.valid, self.attempts, self.reasons = 0, 0, Counter()
         return self._sample()
 
     def _enumerate(self) -> Failure | None:
-        odometer, undecided = Odometer(), False
-        while self.attempts < MAX_OPTIONS and self.problem.spent < self.work // 2:
-            case = Case(self.problem.symbols, odometer)
-            outcome = self.judge(case, self.work, thorough=not self.attempts)
+        """Small integers are tried in order even where they are not all that there is."""
+        symbols, undecided = self.problem.symbols, False
+        unbounded = [name for name in symbols.mentioned if not symbols.variable(name).high]
+        odometer = Odometer(window=int((self.wanted / 2) ** (1 / max(len(unbounded), 1))) + 1)
+        while True:
+            case = Case(symbols, odometer)
+            outcome = self.judge(case, self.work // 8 if self.attempts else self.work, thorough=True)
             if isinstance(outcome, Failure):
                 return outcome
             undecided = undecided or isinstance(outcome, Doubt | TooCostly)
             if not odometer.advance():
-                self.exhausted = not undecided or not case.values
-                if self.exhausted:
-                    return None
+                self.exhausted = odometer.complete and (not undecided or not case.values)
                 break
-        raise NotFinite
+            patient = odometer.complete and self.confirming
+            if self.attempts > (MAX_OPTIONS if patient else self.wanted * 0.6):
+                break
+            if self.problem.spent > self.work // (2 if patient else 100):
+                break
+        if not self.exhausted:
+            raise NotFinite
+        return None
 
     def _case(self, number: int, style: str, reach: int = 0) -> Case:
         sampler = Sampler(self.seed, number, style, reach)
@@ -86,8 +93,8 @@ class Search:
 
     def _styles(self, styles: tuple[str, ...], record: dict[str, list[int]]) -> Iterator[str]:
         """In turn, but a style whose cases are seldom valid mostly misses its turn."""
-        if self.problem.equations:
-            # Far out, tanh and the like are too close to their limits for a ball to tell an equation from a near miss.
+        if self.problem.equations or self.problem.analytic:
+            # Far out, a ball cannot tell tanh(x) = 1 from a near miss, and integrals and series are slow to settle.
             styles = tuple(style for style in styles if style != "large")
         record.update({style: [0, 0] for style in styles})
         credit = dict.fromkeys(styles, 0.0)
@@ -102,6 +109,7 @@ class Search:
     def _sample(self) -> Failure | None:
         record: dict[str, list[int]] = {}
         reach, widest, start = 0, _MAX_REACH, self.problem.spent
+        self.valid, self.attempts = min(self.valid, self.wanted * 2 // 3), 0
         for style in self._styles(STYLES, record):
             pace = self.work * (self.valid + self.wanted // 5) // self.wanted
             if self.valid >= self.wanted or self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid:
@@ -131,7 +139,7 @@ class Search:
         if isinstance(result, Failure):
             return result
         self.valid += 1
-        self.seen.add(_fingerprint(case))
+        self.seen.add(_fingerprint(case) if len(case.values) <= 4 else str(self.attempts))
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
         return None
@@ -237,8 +245,10 @@ class Search:
 
 def _fingerprint(case: Case) -> str:
     """Enough to tell a repeated case, in a goal that has few values."""
-    values = islice(case.values.values(), 8)
-    return str([case.world_number, *(getattr(value, "rows", [value])[0] for value in values)])
+    firsts = (value.rows[0][0] if type(value) is Matrix else value for value in case.values.values())
+    return " ".join(str(value) if type(value) in EXACT and bits(value) < 999 else "?" for value in firsts) + str(
+        case.world_number
+    )
 
 
 def _method(inexact: bool, estimated: bool, confirmed: bool) -> str:

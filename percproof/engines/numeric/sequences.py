@@ -1,6 +1,7 @@
 """Where sequences go: limits, infinite series, and whether a ratio stays bounded. None of these has an enclosure."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from math import comb
 
@@ -11,7 +12,8 @@ from percproof.engines.numeric.scalars import Infinity, Value, agree, ball, divi
 
 Function = Callable[[Value], Value]
 
-LIMIT_BITS = 2048
+LIMIT_BITS = 1024
+_SURE_GROWTH = 1e18  # in one step of an approach; no power of a logarithm comes near it
 
 
 def approaches(point: Value, side: int, depths: Sequence[int] = ()) -> Iterator[list[Value]]:
@@ -41,7 +43,12 @@ def _limits_by_side(function: Function, point: Value, sides: Sequence[int]) -> l
     found: list[Value] = []
     for side in sides:
         try:
-            found += [_destination([ball(function(x)) for x in points]) for points in approaches(point, side)]
+            for points in approaches(point, side):
+                values = [ball(function(x)) for x in points]
+                if _runs_away(values) and _keeps_growing(function, point, side, values):
+                    found.append(Infinity(sign(values[-1])))
+                else:
+                    found.append(_destination(values))
         except Undefined:
             # A limit is taken within the domain, which may lie on one side.
             if side == sides[-1] and not found:
@@ -54,21 +61,30 @@ def _destination(values: list[Value]) -> Value:
     last = steps[-1].abs_upper()
     if last < 1e-8 * max(size(values[-1]), size(values[0]), arb(1e-8)) and not size(last) > steps[-2].abs_upper():
         return widened(values[-1], 2 * last)
-    steady = all(type(step) is arb and is_nonzero(step) and sign(step) == sign(steps[0]) for step in steps)
-    if steady and all(size(after) > 0.99 * size(before) for before, after in pairwise(steps)):
-        return Infinity(sign(steps[0]))
     raise Doubt("a limit does not settle")
+
+
+def _runs_away(values: list[Value]) -> bool:
+    real = all(type(value) is arb and is_nonzero(value) for value in values)
+    return real and len(set(map(sign, values))) == 1 and _grows(list(map(size, values)))
+
+
+def _keeps_growing(function: Function, point: Value, side: int, values: list[Value]) -> bool:
+    """Slow growth may yet turn, as that of log(x) / x^0.01 does, so it is checked absurdly far out."""
+    if size(values[-1]) > _SURE_GROWTH * size(values[-2]):
+        return True
+    far = arb(2) ** 2**30
+    return bool(
+        size(function(point.sign * far if type(point) is Infinity else point + side / far)) > 4 * size(values[-1])
+    )
 
 
 def _slow_limit(function: Function, parity: int) -> Value:
     """For a sequence whose nth term takes n steps."""
     try:
-        found = _destination([ball(function(n + parity)) for n in (64, 128, 256, 512)])
-        if type(found) is not Infinity:
-            return found
+        return _destination([ball(function(n + parity)) for n in (32, 64, 128, 256)])
     except Doubt:
-        pass
-    return _richardson({n: ball(function(n)) for n in range(20 + parity, 100, 6)})
+        return _richardson({n: ball(function(n)) for n in range(20 + parity, 100, 6)})
 
 
 def _richardson(values: dict[int, Value]) -> Value:
@@ -99,20 +115,19 @@ def series(term: Function, start: int) -> Value:
         meter.spend(3 * count)
         sizes = [size(value) for value in terms]
         if (tail := max(sizes[-count // 4 :])) <= max(sizes) * 2.0**-60:
-            if meter.careful:
-                _check_far_terms(term, start, terms)
+            if meter.careful and _check_far_terms(term, start, terms) > max(sizes) * 2.0**-60:
+                raise Doubt("a series has large terms far out")
             return widened(sum(terms), tail * 4096)
         if count > 32:
             _check_far_terms(term, start, terms)
-            try:
-                return _accelerated(terms)
-            except Doubt:
-                continue
+            if tail < max(sizes[count // 2 : -count // 4]):
+                with suppress(Doubt):
+                    return _accelerated(terms)
     raise Doubt("a series converges too slowly, if at all")
 
 
-def _check_far_terms(term: Function, start: int, terms: list[Value]) -> None:
-    """Acceleration would give a value to a divergent series too."""
+def _check_far_terms(term: Function, start: int, terms: list[Value]) -> arb:
+    """The size of some far terms, which must shrink: acceleration would give a value to a divergent series too."""
     try:
         near, far = ([ball(term(arb(start + n + k))) for k in range(4)] for n in (2**12, 2**24))
     except TooCostly:
@@ -124,6 +139,7 @@ def _check_far_terms(term: Function, start: int, terms: list[Value]) -> None:
     allowance = 0.9 if signs in ([1, -1, 1, -1], [-1, 1, -1, 1]) else 0.9 / distance
     if max(map(size, far)) > allowance * max(map(size, near)):
         raise Diverges("a series diverges", signs[0] if len(set(signs)) == 1 else 0)
+    return max(map(size, near + far if distance > 16 else far))
 
 
 def _accelerated(terms: list[Value]) -> Value:
@@ -156,18 +172,20 @@ def _second_opinion(sums: list[Value]) -> Value:
 
 def stays_small(ratio: Function, point: Value, vanishing: bool) -> bool:
     """Whether a non-negative function is bounded near a point, or tends to zero there."""
+    meter.estimated = True
     try:
         runs = [[ball(ratio(x)) for x in points] for points in approaches(point, 1)]
+        unbounded = all(_runs_away(run) and _keeps_growing(ratio, point, 1, run) for run in runs)
     except TooCostly:
         runs = [[ball(ratio(x)) for x in points] for points in approaches(point, 1, (3, 6, 9, 12))]
-    meter.estimated = True
-    lowers, uppers = [list(map(size, run)) for run in runs], [[x.abs_upper() for x in run] for run in runs]
-    if all(_grows(run) or (vanishing and min(run[1:]) > 0.9 * max(run[1:])) for run in lowers):
+        unbounded = all(size(after) > 4 * size(before) > 0 for run in runs for before, after in pairwise(run[1:]))
+    if unbounded or (vanishing and all(abs(run[-1] - run[-2]) < 1e-9 * size(run[-1]) for run in runs)):
         return False
+    uppers = [[value.abs_upper() for value in run] for run in runs]
     if vanishing and all(run[-1] <= 0.3 * run[0] or run[-1] < 1e-30 for run in uppers):
         return True
     early, late = max(x for run in uppers for x in run[:2]), max(x for run in uppers for x in run[2:])
-    if not vanishing and (late <= 2 * early or late < 1e-30):
+    if not vanishing and (late <= 1.5 * early or late < 1e-30):
         return True
     raise Doubt("the order of a remainder could not be measured")
 

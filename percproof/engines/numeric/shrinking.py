@@ -17,7 +17,7 @@ _SIMPLE = (0, 1, -1, 2, HALF, -2, 3)
 
 
 def complexity(case: Case) -> int:
-    return sum(40 + _cost(entry) for key, value in case.values.items() for entry in _entries(value))
+    return sum(40 + _cost(entry) for value in case.values.values() for entry in _entries(value))
 
 
 def _entries(value: Value) -> list[Value]:
@@ -26,7 +26,7 @@ def _entries(value: Value) -> list[Value]:
 
 def _cost(entry: Value) -> int:
     if type(entry) in EXACT:
-        top, bottom = abs(fmpq(entry).p), fmpq(entry).q
+        top, bottom = abs(int(fmpq(entry).p)), int(fmpq(entry).q)
         return int(min(2 * top, 12) + top.bit_length() + 6 * (bottom.bit_length() - 1) + (entry < 0))
     if type(entry) is acb and entry.is_exact():
         return 1 + _cost(entry.real.fmpq()) + _cost(entry.imag.fmpq())
@@ -45,6 +45,9 @@ def shrink(case: Case, retry: Retry, affordable: Callable[[], bool]) -> Case:
                     if (tries := tries + 1) > MAX_TRIES or not affordable():
                         return case
                     smaller = retry({**case.values, key: value})
+                    if smaller is None and key.name in sizes:
+                        # Cropping may have left only the zeros.
+                        smaller = retry({k: v for k, v in case.values.items() if k.name in sizes} | {key: value})
                     if smaller is not None and (score := complexity(smaller)) < best:
                         case, best, improved = smaller, score, True
                         break

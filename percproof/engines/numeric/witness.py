@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from percproof.engines.numeric import arrays, unnamed
 from percproof.engines.numeric.case import Case
+from percproof.engines.numeric.decimals import has_decimal
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.probability import law_of
 from percproof.engines.numeric.problem import Problem
@@ -24,7 +25,8 @@ MAX_SHOWN = 36
 def show(value: Value, digits: int = 6) -> str:
     """Exact where that is short."""
     if type(value) is arrays.Identity:
-        return "I" if value.scale == 1 else f"{show(value.scale, digits)} I"
+        scale = show(value.scale, digits)
+        return {"0": "0", "1": "I"}.get(scale, f"{scale} I")
     if type(value) is arrays.Matrix:
         if value.shape[1] == 1:
             return _listed([show(entry, digits) for entry in arrays.entries(value)])
@@ -47,17 +49,25 @@ def _listed(items: Sequence[str]) -> str:
     return f"({', '.join(items if len(items) <= MAX_SHOWN else [*items[:MAX_SHOWN], '...'])})"
 
 
-def both_sides(left: Value, right: Value) -> tuple[str, str]:
-    """With enough digits to differ."""
+def both_sides(left: Value, right: Value, decimal: bool = False) -> tuple[str, str]:
+    """With enough digits to differ. Where one side is written in decimals, so is the other."""
+    gap = 0 if any(type(side) is Infinity or isinstance(side, arrays.Array) for side in (left, right)) else left - right
+    if (decimal or type(gap) is arb) and arrays.Identity not in (type(left), type(right)):
+        with ctx.workprec(256):
+            left, right = (arrays.entrywise(_as_decimal, side) for side in (left, right))
     for digits in (6, 9, 12, 18, 30, 60):
         if (first := show(left, digits)) != (second := show(right, digits)):
             return first, second
-    gap = 0 if type(left) is Infinity or isinstance(left, arrays.Array) else left - right
     return show(left) + (f" + {show(gap)}".replace("+ -", "- ") if is_nonzero(gap) else ""), show(right)
 
 
+def _as_decimal(entry: Value) -> Value:
+    return arb(entry) if type(entry) is fmpq and entry.q != 1 else entry
+
+
 def describe(problem: Problem, case: Case, result: Comparison) -> Witness:
-    left, right = ("", "") if result.left is None else both_sides(result.left, result.right)
+    decimal = has_decimal(problem.conclusion)
+    left, right = ("", "") if result.left is None else both_sides(result.left, result.right, decimal)
     if problem.direction:
         failed = f"false: {left} against {right}" if left else "false"
         left, right = ("true", failed)[:: problem.direction]
@@ -134,5 +144,7 @@ def _tables(case: Case, keys: list[Key]) -> Iterator[tuple[str, str]]:
             text = ", ".join(
                 f"{show(point)} with probability {show(divide(shares[j], sum(shares)))}" for j, point in points.items()
             )
+        if not law.name and len({key[1:3] for key in case.values if key.role == "support"}) > 1:
+            text += ", on shared outcomes in this order"
         places = map(num, indices) if indices else map(sym, "ijklmn"[: variable.name.count("#")])
         yield to_latex(sym(variable.name, *places)), text
