@@ -8,6 +8,7 @@ from percproof.expr.tree import Expr
 
 Trait = Literal[
     # Of a matrix. A triangular one has a non-zero diagonal if it is also invertible.
+    "square",
     "symmetric",
     "positive-definite",
     "positive-semidefinite",

@@ -99,6 +99,7 @@ class Obligation:
     name: str | None = None
     claim: Expr | None = None
     model: str | None = None
+    weaker: Mapping[str, Expr] = field(default_factory=dict)  # in words, to a claim that would leave it qualified
     check: Callable[..., Finding] | None = None
     arguments: tuple[Any, ...] = ()
     causes: Sequence[Statement] = ()  # a conditional finding is blamed on the first of these that is refuted

@@ -1,0 +1,209 @@
+"""Gathers from the scope all that a statement needs, and makes of it a reading that the engines can take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from percproof.expr.binding import free_names, free_symbols, substitute
+from percproof.expr.definitions import Definition, expand
+from percproof.expr.tree import ONE, ZERO, Expr, node, rel, sym
+from percproof.goals import Reading, Variable
+from percproof.meaning import shapes
+from percproof.meaning.notation.vocabulary import Vocabulary
+from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
+from percproof.meaning.sizes import Ranges, integers, ordered_limits
+
+_USUALLY_WHOLE = ("n", "N")
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What reading a formula showed about its symbols."""
+
+    random: frozenset[str] = frozenset()
+    events: frozenset[str] = frozenset()
+    dependent: Mapping[str, Sequence[Expr]] = field(default_factory=dict)  # y, and the variables of dy/dx
+    guesses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Context:
+    reading: Reading
+    facts: tuple[Fact, ...]  # all that it uses or leaves aside
+    expanded: Expr
+
+    @property
+    def remarks(self) -> list[Remark]:
+        found = [fact.content for fact in self.facts if isinstance(fact.content, Remark)]
+        return [remark for remark in found if remark.words != "constant"]
+
+
+def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: Iterable[str] | None) -> list[Fact]:
+    """The facts that the trees reach. Stale definitions are taken only for the names in `stale`, and for what
+    those need; no definition is taken for the names in `held`."""
+    facts: dict[int, Fact] = {}
+    held, bridged, seen = set(held), set(stale or ()), set[str]()
+    pending = sorted(free_names(*trees))
+    while pending:
+        if (name := pending.pop()) in seen:
+            continue
+        seen.add(name)
+        live = scope.about(name)
+        for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
+            content = fact.content
+            if isinstance(content, Definition):
+                if name in held or not (fact in live or name in bridged or fact.life == "sentence"):
+                    continue
+                pending += sorted(content.ingredients)
+            elif isinstance(content, Variable):
+                pending += sorted(free_names(*_parts(content)))
+            elif isinstance(content, Expr):
+                if any(fact not in scope.about(other, stale=stale is not None) for other in fact.names):
+                    continue  # one of its symbols has since been given a new meaning
+                pending += sorted(fact.names)
+            facts[id(fact)] = fact
+    return list(facts.values())
+
+
+def _parts(variable: Variable) -> list[Expr]:
+    optional = [variable.low, variable.high, variable.law]
+    return [*variable.shape, *variable.values, *(part for part in optional if part is not None)]
+
+
+def context(
+    statement: Expr,
+    scope: Scope,
+    vocabulary: Vocabulary,
+    notes: Notes,
+    *,
+    held: Iterable[str] = (),
+    stale: Iterable[str] | None = None,
+    assuming: Sequence[Expr] = (),
+) -> Context:
+    facts = gathered(scope, [statement, *assuming], held, stale)
+    definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
+    defined = {definition.name for definition in definitions}
+    for name, variables in notes.dependent.items():
+        if name not in defined and not scope.is_constant(name) and all(v.op == "sym" for v in variables):
+            use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
+            head = use.with_args(*(sym(letter) for letter in "ijkl"[: len(use.args)]))
+            definitions.append(Definition(head, node("call", head, *variables)))
+    conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
+    names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
+    declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
+    builder = _Builder(statement, definitions, [*conditions, *assuming], declared, vocabulary)
+    reading = builder.reading(notes)
+    return Context(reading, tuple(facts), expand(reading.statement, reading.definitions))
+
+
+@dataclass
+class _Builder:
+    statement: Expr
+    definitions: list[Definition]
+    assumptions: list[Expr]
+    declared: dict[str, Variable]
+    vocabulary: Vocabulary
+
+    def reading(self, notes: Notes) -> Reading:
+        self._quantify()
+        ranges = self._ranges()
+        self._change(ranges.completed)
+        self._adopt(integers(self._expanded(), ranges))
+        arrays = shapes.ranks(self._expanded(), self.declared, about_matrices=self.vocabulary.matrices)
+        self.definitions += shapes.entries(self._expanded(), arrays)
+        self._settle_sizes(arrays, ranges)
+        for name in sorted(notes.random | notes.events):
+            values = (ZERO, ONE) if name in notes.events else ()
+            self._adopt([Variable(name, traits=("random",), values=values)])
+        self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
+        self.assumptions += dict.fromkeys(ordered_limits(self._expanded()[0]))
+        variables = self._variables()
+        return Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions))
+
+    def _expanded(self) -> list[Expr]:
+        laws = [variable.law for variable in self.declared.values() if variable.law]
+        return [expand(tree, self.definitions) for tree in (self.statement, *self.assumptions, *laws)]
+
+    def _change(self, change: Callable[[Expr], Expr]) -> None:
+        self.statement = change(self.statement)
+        self.definitions = [Definition(old.head, change(old.body)) for old in self.definitions]
+        self.assumptions = [change(assumption) for assumption in self.assumptions]
+
+    def _quantify(self) -> None:
+        """A condition on x_i is one on every x_i, unless the statement is about that same i."""
+        free = free_names(expand(self.statement, self.definitions))
+        for position, assumption in enumerate(self.assumptions):
+            used = [index for symbol in free_symbols(assumption) for index in symbol.args]
+            for letter in sorted(free_names(*used) & free_names(assumption) - free):
+                assumption = node("forall", sym(letter), assumption, ONE, UNSTATED)
+            self.assumptions[position] = assumption
+
+    def _ranges(self) -> Ranges:
+        known = {
+            name: (variable.low, variable.high)
+            for name, variable in self.declared.items()
+            if variable.kind == "integer" and variable.low and variable.high
+        }
+        defining = [tree for definition in self.definitions for tree in (definition.head, definition.body)]
+        return Ranges([self.statement, *defining, *self.assumptions], known, self.vocabulary.ranges)
+
+    def _adopt(self, variables: Iterable[Variable]) -> None:
+        """Add what was inferred, beneath what the text says."""
+        inferred: dict[str, Variable] = {}
+        for variable in variables:
+            old = inferred.get(variable.name)
+            inferred[variable.name] = variable if old is None else combined(*sorted([old, variable], key=_narrowness))
+        for name, variable in inferred.items():
+            stated = self.declared.get(name)
+            self.declared[name] = variable if stated is None else combined(variable, stated)
+
+    def _settle_sizes(self, arrays: Mapping[str, int], ranges: Ranges) -> None:
+        if not arrays:
+            return
+        sizes = shapes.Sizes(arrays, self.declared, set(ranges.invented.values()), ranges.taken)
+        limits = {name: variable.high for name, variable in self.declared.items() if variable.high}
+        sizes.settle(self._expanded(), limits)
+        merged = {size.name: final for size in sizes.free if (final := sizes.final(size)) != size}
+        self._change(lambda tree: substitute(tree, merged))
+        for name, variable in self.declared.items():
+            self.declared[name] = replace(variable, high=variable.high and substitute(variable.high, merged))
+        for name, shape in sizes.shapes.items():
+            final = tuple(map(sizes.final, shape))
+            self.declared[name] = replace(self.declared.get(name, Variable(name)), shape=final)
+            self._adopt(Variable(size, "integer", low=ONE) for size in sorted(free_names(*final)))
+
+    def _variables(self) -> tuple[Variable, ...]:
+        """Those that are left once definitions are expanded. What was declared of a defined one becomes an assumption."""
+        found: dict[str, Variable] = {}
+        pending = sorted(free_names(*self._expanded()[: 1 + len(self.assumptions)]))
+        while pending:
+            if (name := pending.pop()) in found or name not in self.declared:
+                continue
+            found[name] = variable = self._without_definitions(self.declared[name])
+            pending += sorted(free_names(*_parts(variable)))
+        for definition in self.definitions:
+            stated, head = self.declared.get(definition.name), definition.head
+            if stated and head.op == "sym" and not head.args and stated.kind == "real" and definition.ingredients:
+                if stated.low:
+                    self.assumptions.append(rel(head, ">" if stated.open_low else ">=", stated.low))
+                if stated.high:
+                    self.assumptions.append(rel(head, "<" if stated.open_high else "<=", stated.high))
+        return tuple(found[name] for name in sorted(found))
+
+    def _without_definitions(self, variable: Variable) -> Variable:
+        def plain(tree: Expr | None) -> Expr | None:
+            return tree and expand(tree, self.definitions)
+
+        return replace(
+            variable,
+            shape=tuple(expand(size, self.definitions) for size in variable.shape),
+            low=plain(variable.low),
+            high=plain(variable.high),
+            law=plain(variable.law),
+            traits=tuple(trait for trait in variable.traits if trait != "square"),
+        )
+
+
+def _narrowness(variable: Variable) -> tuple[bool, bool]:
+    return variable.high is not None, variable.low != ZERO

@@ -1,0 +1,127 @@
+"""The words, in English and Chinese, that tell what a formula is for."""
+
+import re
+from typing import Literal
+
+from percproof.meaning.sentences import Mention, Sentence
+
+# let: a definition or a standing assumption.  where: the same, for the formula before.  case: for this sentence only.
+# goal: an equation to solve or a requirement.  claim: a conclusion.
+Cue = Literal["let", "where", "case", "goal", "claim", ""]
+
+
+def _words(english: str, chinese: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
+
+
+# The last of these in a clause decides. Those with a reach count only within that many words of the formula.
+_CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
+    (
+        "let",
+        _words(
+            r"let(?!'s| us)|letting|defin\w+|denot\w+|suppos\w+|assum\w+|consider\w*|fix|choos\w+|pick|put|introduc\w+",
+            "假设|假定|设|令|定义|记作|记为|约定|考虑|给定|已知|(?<!若)取",
+        ),
+        None,
+    ),
+    ("let", _words(r"take|taking|set|with|given(?! by)|say|use", "(?!)"), 5),
+    ("where", _words(r"where|here", "其中|(?<!公)式中|这里"), None),
+    ("case", _words(r"if|when|whenever|unless|provided|as long as|in case|otherwise", "否则|若|如果|假如|当(?![然前作做])|只要"), None),
+    ("case", _words(r"for|at|since|because|e\.g\.|such as|ordered as", "对于|(?<![绝相针])对(?![应数称角])|既然|由于|因为"), 4),
+    (
+        "goal",
+        _words(
+            r"solve|solving(?= *$)|solutions? (?:of|to)|roots? of|equations?|system|constraints?|conditions?|goal|task|"
+            r"requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|for which|setting|equat(?:e|ing)|"
+            r"whether|until|satisf(?:y|ying)|zero",
+            "目标|要求|条件|方程|约束|求解|满足|是否|达成",
+        ),
+        None,
+    ),
+    (
+        "claim",
+        _words(
+            r"then|hence|thus|therefore|so(?! that)|have|gets?|obtains?|find|conclude|gives?(?! by)|yields?|follows?|"
+            r"satisfies|implies|shows?|leaves|becomes?|recall|know|indeed|identity",
+            "时|(?<!否)则|所以|因此|因而|于是|那么|从而|可得|得到|得|可知|有|即|故|此时",
+        ),
+        None,
+    ),
+    ("", _words(r"is|are|equals|can be|using", "(?!)"), 3),
+]
+_CLAUSE_BREAK = re.compile(r"[,;，；]")
+_ONLY_GLUE = re.compile(r"(?:[\s,，、;；()（）]|and|or|和|与|且|及)*", re.IGNORECASE)
+
+MISTAKE = _words(
+    r"mistake\w*|wrong\w*|incorrect\w*|erroneous\w*|fallac\w+|misconception|pitfall|tempt\w+|false|invalid|"
+    r"(?:not|n't) (?:\w+ ){0,2}(?:true|hold|correct|valid|the case|follow|imply|write|conclude)|never write|"
+    r"absurd|nonsense|counterexample",
+    "错误|不成立|并非|不正确|误以为|误认为|不一定|不能写",
+)
+DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
+UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
+REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
+DERIVING = _words(
+    r"solving|solved|rearrang\w+|multiply\w*|divid\w+|both sides|isolat\w+|equivalent\w*", "解得|移项|两边|整理|等价"
+)
+RESTATING = _words(
+    r"equivalent\w*|(?:re)?written|rewrit\w+|same|covers?|combin\w+|in terms of|simplif\w+|splits?|decompos\w+",
+    "写作|写成|等价|合并|化简",
+)
+AFRESH = _words(r"now|new|another|other|instead|improv\w+|modif\w+|example|next", "改进|改写|改为|另|例")
+GENERALISING = _words(r"generali[sz]\w+|extend\w*", "推广|拓展")
+LOOKING_BACK = re.compile(r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I)
+OPTIMISING = re.compile(r"\b(min|max)(?:imi[sz](?:e|ing))?\W*$|最(小|大)化\W*$", re.IGNORECASE)
+DENSITY = _words(r"density|pdf|p\.d\.f", "密度")
+MASS = _words(r"mass function|pmf", "分布律|质量函数")
+PARTIAL = _words(r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density", "正比|联合|条件")
+WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
+# Conditions that we do not model, wherever in the sentence they stand.
+HEDGE = _words(
+    r"small|large|sufficiently|approx\w*|roughly|nearly|near|close to|first[- ]order|leading order|neglect\w*|ignor\w+|"
+    r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
+    r"commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
+    r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
+    r"element-?wise|entry-?wise|optimum|optimal|stationary|equilibrium|by assumption|for some|there (?:is|exists?)|"
+    r"right[- ](?:angled )?triangle|constant of|degrees",
+    "很小|很大|充分|足够|近似|约等|忽略|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|存在|二进制|取模",
+)
+
+
+def cue_of(mention: Mention, previous: Cue, *, is_simple: bool) -> Cue:
+    """`previous` is the cue of the clause before it in the sentence, which carries on through a list of conditions."""
+    if mention.clause.lead in (r"\forall", r"\exists"):
+        return "case"
+    *earlier, clause = _CLAUSE_BREAK.split(mention.before)
+    found = _last_cue(clause)
+    if found is not None:
+        return found
+    if not mention.formula.display and re.match(r"\s*时", mention.after):
+        return "case"
+    if mention.opens_formula and mention.formula.display:
+        return previous if not earlier and (previous == "goal" or _ONLY_GLUE.fullmatch(clause)) else ""
+    if is_simple or not earlier or (previous == "goal" and not mention.opens_formula):
+        before_break = [cue for part in earlier if (cue := _last_cue(part, within_reach=False)) is not None]
+        return before_break[-1] if before_break else previous
+    return ""
+
+
+def _last_cue(clause: str, *, within_reach: bool = True) -> Cue | None:
+    best: tuple[int, Cue] | None = None
+    for cue, pattern, reach in _CUES:
+        for match in pattern.finditer(clause):
+            rest = clause[match.end() :]
+            near = reach is None or (within_reach and len(rest.split()) <= reach and len(rest) <= 12 * reach)
+            # "Let A be ..." and "if x is ..." go on past their verb.
+            if near and (best is None or match.end() > best[0]) and (cue or best is None or best[1] in ("claim", "goal")):
+                best = match.end(), cue
+    return best[1] if best else None
+
+
+def is_mistake(sentence: Sentence, following: Sentence | None) -> bool:
+    """Whether the sentence shows its formulas as wrong, or asks whether they are right."""
+    if MISTAKE.search(sentence.text) or re.search(r"(?<![?？])[?？]\s*$", sentence.text):
+        return True
+    if following is None or following.mentions:
+        return False
+    return bool(DISOWNED.match(following.text) and MISTAKE.search(following.text))

@@ -1,0 +1,113 @@
+"""Which relations define a symbol, and whether a second formula for one is a claim or a fresh start."""
+
+from __future__ import annotations
+
+from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.definitions import Definition, signature, slots
+from percproof.expr.tree import ONE, Expr, joined, literal, node, sym
+from percproof.meaning import cues
+from percproof.meaning.scope import UNSTATED, Fact
+from percproof.meaning.workspace import Place, Workspace
+
+
+def as_definition(head: Expr, body: Expr) -> Definition | None:
+    """If `head` is a symbol or a function whose indices and arguments are all different letters, or numbers."""
+    if head.op == "array":  # a subject's vector is defined entry by entry
+        letter, entry, _ = head.args
+        is_same_kind = body.op == "array" and body.args[0] == letter
+        return as_definition(entry, body.args[1] if is_same_kind else body if literal(body) == 0 else node("at", body, letter))
+    if head.op == "const" and head.name == "e" and not body.has("limit", "sum") and not 2.5 < (literal(body) or 0) < 3:
+        head = sym("e")
+    if head.op not in ("sym", "call"):
+        return None
+    if head.op == "call" and len(head.args) == 2 and head.args[1].op == "array":  # a function of a subject's vector
+        parameter = sym(r"\vec{v}")
+        return Definition(head.with_args(head.args[0], parameter), _replaced(body, head.args[1], parameter))
+    parameters = [slot for slot in slots(head) if literal(slot) is None]
+    if any(slot.op != "sym" or slot.args for slot in parameters) or len(set(parameters)) < len(parameters):
+        return None
+    return Definition(head, body)
+
+
+def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
+    return new if tree == old else tree.map(lambda child: _replaced(child, old, new))
+
+
+def is_general(definition: Definition) -> bool:
+    return all(slot.op == "sym" for slot in slots(definition.head))
+
+
+def previous(workspace: Workspace, definition: Definition) -> list[Fact]:
+    """The definitions in force that already give a value to this head."""
+    found = []
+    for fact in workspace.scope.defining(definition.name):
+        assert isinstance(fact.content, Definition)
+        if signature(fact.content.head) == signature(definition.head):
+            pairs = zip(slots(fact.content.head), slots(definition.head), strict=True)
+            if all("sym" in (old.op, new.op) or old == new for old, new in pairs):
+                found.append(fact)
+    return found
+
+
+def is_instance(workspace: Workspace, definition: Definition, place: Place) -> bool:
+    """f(2), or f(c), for a function that is defined: a use of it, and no new definition."""
+    earlier = [fact.content for fact in previous(workspace, definition) if isinstance(fact.content, Definition)]
+    if not any(map(is_general, earlier)) or place.cue in ("let", "where"):
+        return False
+    if not is_general(definition):
+        return True
+    return definition.head.op == "call" and (definition.head != earlier[-1].head or not free_names(definition.body))
+
+
+def restates(workspace: Workspace, definition: Definition, place: Place) -> bool:
+    """Whether a second formula claims to equal the first."""
+    scope, earlier = workspace.scope, previous(workspace, definition)
+    if not earlier or place.cue in ("let", "case", "goal") or place.sentence.directive:
+        return False
+    last = earlier[-1]
+    assert isinstance(last.content, Definition)
+    is_concluded = place.cue == "claim" or cues.RESTATING.search(place.words)
+    if cues.AFRESH.search(place.words) or ((last.implicit or not place.mention.formula.display) and not is_concluded):
+        return False
+    # An ingredient has changed since, or a sum has been given limits that the first formula left open.
+    for name in last.content.ingredients if last.life != "subject" else ():
+        if any(fact.born.sentence > last.born.sentence and not fact.implicit for fact in scope.defining(name)):
+            return False
+    if last.content.body.has(UNSTATED.op) and any(p.op == "sum" and p.args[3] != UNSTATED for p in definition.body.walk()):
+        return False
+    old, new = (free_names(scope.expanded(tree)) for tree in (definition.head, definition.body))
+    old |= free_names(*(scope.expanded(fact.content.body) for fact in earlier if isinstance(fact.content, Definition)))
+    sizes = free_names(*workspace.vocabulary.ranges.values())
+    return new <= old | sizes | definition.parameters and bool(new) == bool(old)
+
+
+def solved_for_new_symbol(workspace: Workspace, known: Expr, other: Expr) -> Definition | None:
+    """A last link such as `= \\eta \\delta \\xi` defines the one symbol that it brings in."""
+    scope = workspace.scope
+    seen = free_names(known, scope.expanded(known))
+    unseen = [symbol for symbol in free_symbols(other) if symbol.name not in seen and not scope.defining(symbol.name)]
+    new = [s for s in unseen if not workspace.is_modelled(s.name) and not workspace.vocabulary.ranges.get(s.name)]
+    if len(new) != 1 or any(fact.born.sentence != scope.now.sentence or fact.life == "subject" for fact in scope.about(new[0].name)):
+        return None
+    value = _isolated(other, new[0], known)
+    return value and as_definition(new[0], value)
+
+
+def _isolated(tree: Expr, symbol: Expr, value: Expr) -> Expr | None:
+    if tree == symbol:
+        return value
+    inner = next((part for part in tree.args if symbol in part.walk()), None)
+    others = [part for part in tree.args if part is not inner]
+    if inner is None or tree.op not in ("add", "mul", "neg"):
+        return None
+    if tree.op == "add":
+        return _isolated(inner, symbol, node("add", value, *(node("neg", part) for part in others)))
+    undone = node("neg", value) if tree.op == "neg" else node("div", value, joined("mul", others or [ONE]))
+    return _isolated(inner, symbol, undone)
+
+
+def same_derivative(left: Expr, right: Expr) -> Definition | None:
+    """g(h)' = [tanh(h)]' says what g is."""
+    if left.op == right.op == "diff" and left.args[1] == right.args[1] and left.args[0].op == "call":
+        return as_definition(left.args[0], right.args[0])
+    return None

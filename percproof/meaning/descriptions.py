@@ -1,0 +1,218 @@
+"""What the prose says that a symbol is: "let A be a symmetric n × n matrix", "其中 n 为正整数"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from percproof.expr.definitions import Definition
+from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
+from percproof.goals import Variable
+from percproof.meaning.scope import UNSTATED, Remark, combined
+from percproof.meaning.sentences import Mention
+
+Said = Variable | Remark | Definition | Expr
+
+_VECTOR: dict[str, Any] = {"shape": (UNSTATED,)}
+_MATRIX: dict[str, Any] = {"shape": (UNSTATED, UNSTATED)}
+_RANDOM = ("random",)
+# Longer phrases come first, since each is struck out once it has been understood.
+_PROPERTIES: list[tuple[str, dict[str, Any]]] = [
+    (r"positive[- ]semi-?definite|半正定", {**_MATRIX, "traits": ("positive-semidefinite",)}),
+    (r"positive[- ]definite|covariance matri(?:x|ces)|正定", {**_MATRIX, "traits": ("positive-definite",)}),
+    (r"(?:with )?(?:a )?positive diagonal(?: entries)?", {**_MATRIX, "traits": ("positive-diagonal",)}),
+    (r"(?:of |with |has )?full(?: column| row)? rank|[列行]?满秩", {**_MATRIX, "traits": ("full-rank",)}),
+    (r"(?<!skew-)(?<!anti-)(?<!a)(?<!anti)symmetric|(?<![反非])对称", {**_MATRIX, "traits": ("symmetric",)}),
+    (r"(?<!non-)invertible|non-?singular|(?<!不)可逆", {"traits": ("invertible",)}),
+    (r"orthogonal(?=.*matri)|正交(?=矩?阵)", {**_MATRIX, "traits": ("orthogonal",)}),
+    (r"lower[- ]triangular|下三角", {**_MATRIX, "traits": ("lower-triangular",)}),
+    (r"upper[- ]triangular|上三角", {**_MATRIX, "traits": ("upper-triangular",)}),
+    (r"diagonal(?=.*matri)|对角", {**_MATRIX, "traits": ("diagonal",)}),
+    (r"square(?=.*matri)|方阵", {**_MATRIX, "traits": ("square",)}),
+    (r"unit(?=.*vector)|单位(?=[向矢]量)", {**_VECTOR, "traits": ("unit",)}),
+    (r"matri(?:x|ces)|矩阵|阵", _MATRIX),
+    (r"(?:column )?vectors?|列?[向矢]量", _VECTOR),
+    (r"i\.?i\.?d\.?|独立同分布", {"traits": ("random", "independent", "identical")}),
+    (r"identically distributed", {"traits": ("random", "identical")}),
+    (r"(?<!linearly )independent(?! variable)|(?<!线性)(?:相互)?独立", {"traits": ("random", "independent")}),
+    (r"random(?: variables?)?|随机(?:变量)?", {"traits": _RANDOM}),
+    (r"natural numbers?|自然数", {"kind": "integer", "low": ZERO}),
+    (r"integers?|whole numbers?|整数", {"kind": "integer"}),
+    (r"complex(?: numbers?)?|复数", {"kind": "complex"}),
+    (r"non-?negative|非负", {"low": ZERO}),
+    (r"non-?positive|非正", {"high": ZERO}),
+    (r"(?:strictly )?positive|正(?=[整实常]?数)|(?<=为)正|standard deviations?|标准差", {"low": ZERO, "open_low": True}),
+    (r"(?:strictly )?negative|负(?=[整实常]?数)|(?<=为)负", {"high": ZERO, "open_high": True}),
+    (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
+    (r"constants?|常数?", {}),
+    (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
+    (r"non-?zero|非零", {}),
+]
+_PATTERNS = [(re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.I), fields) for words, fields in _PROPERTIES]
+_FILLER = re.compile(
+    r"(?<![a-z])(?:an?|the|any|all|every|each|some|two|three|both|also|arbitrary|general|given|fixed|and|or|of|with|"
+    r"its|their|our|this|these|that|be|is|are|size|finite|mutually|entries|same|dimensional|by|in)(?![a-z])|"
+    r"任意|任何|所有|一个|两个|都|均|的|且|和|是|为|维|阶|实|[\W\d_]",
+    re.IGNORECASE,
+)
+_ADJECTIVES_START = re.compile(
+    r".*(?:[,;:，；：(]|(?<![a-z])(?:an?|the|for|let|if|when|where|given|of|to|and|that|is|are|in|on|by|from|with|any|"
+    r"every|all|each|two|some|arbitrary)(?![a-z])|设|令|若|对于?|当|其中|任意|给定|已知|定义|[的是为个于])",
+    re.IGNORECASE | re.DOTALL,
+)
+_PREDICATE = re.compile(r"\s*(?:(?:be|is|are|denotes?|has|have)(?![a-z])|(?=an? )|[均都]?[为是])", re.IGNORECASE)
+_PREDICATE_END = re.compile(r"[.;:，；。：]|,(?! *(?:identically|independent|symmetric|positive|invertible))|时|"
+                            r"(?<![a-z])(?:then|so|and let|such that|whose|which|we)(?![a-z])", re.IGNORECASE)
+_LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
+_ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
+_MOMENT = re.compile(r"(?:with|has|have|and|均|及|和)\s*(?:an? )?(mean|expectation|variance|值|期望|方差)[为是]?\s*$", re.I)
+_AVERAGE = re.compile(r"\s*(?:be|is|denotes?) the (?:sample )?(?:average|mean) of\s*$", re.IGNORECASE)
+
+
+@dataclass
+class Noun:
+    """A mention that could be described: its symbols, or the sizes that it gives, as in "n × p"."""
+
+    mention: Mention
+    symbols: list[Expr]
+    sizes: tuple[Expr, ...] = ()
+    value: Expr | None = None  # its tree, if it is a lone expression
+    is_condition: bool = False  # it stands in an "if", "let" or "for" clause
+
+
+@dataclass
+class Description:
+    symbols: list[Expr]
+    mention: Mention
+    said: list[Said] = field(default_factory=list)
+    introduces: bool = False
+
+
+def descriptions(nouns: Sequence[Noun], bounds_of: Callable[[Mention, str], Variable | None]) -> Iterator[Description]:
+    position = 0
+    while position < len(nouns):
+        first = position
+        while _is_listed(nouns, position + 1):
+            position += 1
+        group, position = nouns[first : position + 1], position + 1
+        symbols = list({symbol.name: symbol for noun in group for symbol in noun.symbols}.values())
+        if not symbols:
+            continue
+        before, sizes = _words_before(nouns, first)
+        after, later_sizes, end = _words_after(nouns, position - 1)
+        description = Description(symbols, group[0].mention)
+        _describe(description, before, after, sizes or later_sizes, group[0].is_condition)
+        if any(isinstance(said, Variable) and "random" in said.traits for said in description.said) or _AVERAGE.match(
+            group[-1].mention.after
+        ):
+            position = _add_moments(description, nouns, position - 1, bounds_of) + 1
+        elif group[0].is_condition and not after and re.match(r"\s*(?!and|or|in|to)[a-z]+\s*[,.]", group[-1].mention.after):
+            words = group[-1].mention.after.split()[0].strip(",.")  # a verb: "if A and B commute,"
+            description.said += [Remark(symbol.name, words, condition=True) for symbol in symbols]
+        position = max(position, end)
+        yield description
+
+
+def _is_listed(nouns: Sequence[Noun], position: int) -> bool:
+    if position >= len(nouns):
+        return False
+    this, previous = nouns[position], nouns[position - 1]
+    has_sides = all(s.symbols or s.mention.clause.sides[0].op == "dots" for s in (this, previous))
+    is_open = not previous.mention.clause.signs
+    return has_sides and is_open and bool(_LIST_GLUE.fullmatch(this.mention.before))
+
+
+def _words_before(nouns: Sequence[Noun], position: int) -> tuple[str, tuple[Expr, ...]]:
+    """The adjectives and the noun that lead up to a symbol, with the article or quantifier that opens them."""
+    words, sizes = nouns[position].mention.before, nouns[position - 1].sizes if position else ()
+    if sizes and not _ADJECTIVES_START.match(words):
+        words = nouns[position - 1].mention.before + " " + words
+    else:
+        sizes = ()
+    opening = _ADJECTIVES_START.match(words)
+    quantifier = " any " if _ARBITRARY.search(words[max(0, opening.end() - 14) :] if opening else "") else ""
+    return quantifier + words[opening.end() if opening else 0 :], sizes
+
+
+def _words_after(nouns: Sequence[Noun], position: int) -> tuple[str, tuple[Expr, ...], int]:
+    words, sizes, end = nouns[position].mention.after, tuple[Expr, ...](), position + 1
+    if not (verb := _PREDICATE.match(words)):
+        return "", (), end
+    words = words[verb.end() :]
+    if end < len(nouns) and nouns[end].sizes and not _PREDICATE_END.search(words):
+        words, sizes, end = words + " " + nouns[end].mention.after, nouns[end].sizes, end + 1
+    return _PREDICATE_END.split(words)[0], sizes, end
+
+
+def _describe(description: Description, before: str, after: str, sizes: tuple[Expr, ...], is_condition: bool) -> None:
+    found, leftover = Variable(""), []
+    understood = False
+    for words in (before, after):
+        # In "the rank of a matrix", the matrix is something else.
+        words, *rest = re.split(r" (?:of|for|between|in|to|on|at|from) (?!full|size)", words, maxsplit=1)
+        matched = False
+        for pattern, fields in _PATTERNS:
+            words, count = pattern.subn(" ", words)
+            if count and not (found.shape and len(fields.get("shape", found.shape)) != len(found.shape)):
+                found, matched = combined(found, replace(Variable(""), **fields)), True
+        understood |= matched
+        unknown = _FILLER.sub(" ", " ".join([words, *rest])).split()
+        leftover.append((" ".join(unknown), matched))
+    if sizes and understood:
+        found = replace(found, shape=sizes)
+    if "invertible" in found.traits and not found.shape:
+        found = replace(found, **_MATRIX)
+    text = before + " " + after
+    description.introduces = bool(_ARBITRARY.search(before)) or (is_condition and understood and " the " not in text)
+    for symbol in description.symbols:
+        if understood or description.introduces:
+            description.said.append(replace(found, name=symbol.name))
+        if re.search(r"constant|常数", text, re.IGNORECASE):
+            description.said.append(Remark(symbol.name, "constant"))
+        if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
+            description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
+        (adjectives, has_noun), (predicate, _) = leftover
+        if adjectives and has_noun:
+            description.said.append(Remark(symbol.name, before.strip(), condition=is_condition))
+        if predicate:
+            is_named = bool(re.match(r"\s*(?:the|its|our|their)\b", after, re.IGNORECASE))
+            description.said.append(Remark(symbol.name, after.strip(), condition=is_condition and not is_named))
+
+
+def _add_moments(
+    description: Description,
+    nouns: Sequence[Noun],
+    position: int,
+    bounds_of: Callable[[Mention, str], Variable | None],
+) -> int:
+    """ "... with values in [0, 1], mean μ and variance σ²". Returns the position of the last mention used."""
+    variable, count = description.symbols[0], None
+    if _AVERAGE.match(nouns[position].mention.after) and position + 1 < len(nouns):
+        position, count = position + 1, nouns[position + 1].value
+        if count is None or "independent" not in nouns[position].mention.after:
+            return position
+        description.said = [Variable(variable.name, traits=("random",))]
+    member = variable.with_args(*(ONE for _ in variable.args))
+    for following in nouns[position + 1 :]:
+        if re.search(r"values in\s*$|取值于\s*$", following.mention.before):
+            description.said += filter(None, [bounds_of(following.mention, variable.name)])
+        elif (moment := _MOMENT.search(following.mention.before)) and following.value is not None:
+            is_spread = moment[1].lower() in ("variance", "方差")
+            value = node("variance" if is_spread else "expect", member)
+            value = node("mul", count, value) if count and is_spread else value
+            description.said.append(_stated(following.value, value))
+        else:
+            break
+        position += 1
+        description.said = [said for said in description.said if not isinstance(said, Remark)]
+    return position
+
+
+def _stated(written: Expr, moment: Expr) -> Said:
+    if written.op == "sym" and not written.args:
+        return Definition(written, moment)
+    if written.op == "pow" and written.args[0].op == "sym" and written.args[1].name == "2":
+        return Definition(written.args[0], fn("sqrt", moment))
+    return rel(moment, "=", written)

@@ -1,0 +1,131 @@
+"""A document becomes steps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from percproof.documents.model import Directive, Document, Formula, Problem
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import Definition, ExpansionError
+from percproof.expr.tree import Expr, node
+from percproof.meaning.duties import impose, passage_of
+from percproof.meaning.notation.vocabulary import Vocabulary, survey
+from percproof.meaning.passages import applied_models, mentions_any, passages, read_latex, with_notation
+from percproof.meaning.scope import Moment, Scope
+from percproof.meaning.sentences import Section, Sentence, directive_sentence, sections
+from percproof.meaning.statements import SentenceReader
+from percproof.meaning.steps import Step
+from percproof.meaning.workspace import Workspace
+from percproof.subjects.parts import Passage, Subject
+
+_LOG_BASE = re.compile(
+    r"base[- ](2|10|two|ten) log|log\w*(?: \w+){0,4}? (?:to|in|with|use|are) (?:the )?base[- ](2|10|two|ten)\b|以 ?(2|10) ?为底",
+    re.IGNORECASE,
+)
+_COMPLEX = re.compile(r"imaginary|complex (?:number|plane|exponential|conjugate|root|valued)|euler's|复数|虚数", re.I)
+_MATRICES = re.compile(r"matri(?:x|ces)\b(?!\})|矩阵|方阵", re.IGNORECASE)
+
+
+@dataclass
+class Interpretation:
+    steps: list[Step]
+    passages: list[tuple[tuple[int, int], Passage]] = field(default_factory=list)  # where a subject applies
+    problems: list[Problem] = field(default_factory=list)
+
+
+def interpret(
+    document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]] = ()
+) -> Interpretation:
+    """`subjects` are by the name or path that loads each. An annotation is a directive from the configuration, with
+    part of the heading of the sections that it is for."""
+    parts = sections(document)
+    general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
+    general = replace(general, complex_numbers=bool(_COMPLEX.search(document.text)))
+    workspace = Workspace(document, general)
+    result, reader = Interpretation(workspace.steps), SentenceReader(workspace)
+    for passage in passages(parts):
+        start, end = passage[0].start, passage[-1].end
+        text = passage[0].titles + "\n" + document.text[start:end]
+        general = _with_prose(general, text, passage)
+        _enter(workspace, reader, subjects, text, general)
+        for section in passage:
+            moment = replace(workspace.scope.now, headings=section.headings)
+            _read(reader, [*_annotated(section, moment, annotations), *section.sentences], result)
+        if subjects:
+            seen = passage_of(workspace, text)
+            impose(workspace, subjects, seen)
+            result.passages.append(((start, end), seen))
+    return result
+
+
+def _with_prose(vocabulary: Vocabulary, text: str, passage: Sequence[Section]) -> Vocabulary:
+    prose = " ".join(sentence.text for section in passage for sentence in section.sentences)
+    stated = _LOG_BASE.search(prose) or _LOG_BASE.search(text.replace("$", ""))
+    base = stated and node("num", name="2" if (stated[1] or stated[2] or stated[3]).lower() in ("2", "two") else "10")
+    return replace(vocabulary, log_base=base or vocabulary.log_base, matrices=bool(_MATRICES.search(prose + passage[0].titles)))
+
+
+def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:
+    for heading, directive in annotations:
+        if heading.lower() in section.heading.lower() if heading else not section.headings:
+            yield directive_sentence(directive, replace(moment, sentence=-1), "configuration")
+
+
+def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpretation) -> None:
+    workspace = reader.workspace
+    for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
+        before = dict(workspace.scope.facts) if sentence.directive in ("assume", "define") else None
+        try:
+            reader.read(sentence, following)
+        except (RecursionError, ExpansionError):
+            first, last = sentence.mentions[0].formula, sentence.mentions[-1].formula
+            workspace.steps.append(Step((first.start, last.end), "unread", "it is too deeply nested, with its definitions"))
+        if before is not None and not _has_learnt(before, workspace.scope):
+            document = workspace.document
+            position = document.locate(sentence.mentions[0].formula.start) if sentence.mentions and not sentence.origin else None
+            message = f"this {sentence.directive} directive was not understood, and has no effect"
+            result.problems.append(Problem(document.path, message, "error", position))
+
+
+def _has_learnt(before: Mapping[str, Sequence[object]], scope: Scope) -> bool:
+    new = [fact for name, facts in scope.facts.items() for fact in facts if fact not in before.get(name, ())]
+    return any(not hasattr(fact.content, "words") for fact in new)
+
+
+def _enter(
+    workspace: Workspace, reader: SentenceReader, subjects: Mapping[str, Subject], text: str, general: Vocabulary
+) -> None:
+    """Start a passage with what its subjects and models say."""
+    scope = workspace.scope
+    scope.retract({fact for facts in scope.facts.values() for fact in facts if fact.life == "subject"})
+    workspace.models = applied_models(subjects, text, general)
+    notations = [(subject.name, subject.notation, None) for subject in subjects.values()]
+    workspace.vocabulary = with_notation(general, [entry[1] for entry in notations] + [m.model.notation for m in workspace.models])
+    workspace.snapshots = {} if subjects else None
+    workspace.lemmas.clear()
+    scope.memory = float("inf") if subjects else Scope.memory
+    modelled, workspace.models = workspace.models, []
+    names = set[str]()
+    for name, notation, applied in [*notations, *((m.subject, m.model.notation, m) for m in modelled)]:
+        names |= free_names(*(read_latex(family, workspace.vocabulary, Scope()) for family in notation.families))
+        for latex in notation.facts:
+            sentence = directive_sentence(Directive(0, 0, "assume", (Formula(0, 0, latex, False),)), Moment(), f"subject {name}")
+            before = {fact for facts in scope.facts.values() for fact in facts}
+            reader.read(replace(sentence, directive="subject"), None)
+            for fact in [fact for facts in scope.facts.values() for fact in facts if fact not in before]:
+                content = fact.content
+                names |= fact.names | (content.ingredients if isinstance(content, Definition) else set())
+                is_modelled = applied and applied.model.draw and isinstance(content, Expr | Definition)
+                if applied and is_modelled and (isinstance(content, Expr) or content.name in applied.symbols):
+                    # It holds in the model's worlds, so it is a lemma for the provers and no condition on the data.
+                    scope.retract([fact])
+                    tree = content if isinstance(content, Expr) else node("rel", content.head, content.body, name="=")
+                    if all(latex != known for known, _ in applied.facts):
+                        applied.facts.append((latex, tree))
+    workspace.models, workspace.subject_names = modelled, frozenset(names)
+
+
+def suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
+    return {key: subject for key, subject in subjects.items() if mentions_any(subject.terms, document.text)}

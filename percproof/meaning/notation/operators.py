@@ -1,0 +1,244 @@
+"""Sums, products, limits, integrals, derivatives and evaluation bars."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from percproof.expr.binding import free_symbols
+from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, sym
+from percproof.meaning.notation.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
+from percproof.meaning.notation.vocabulary import bound_letters
+from percproof.meaning.scope import UNSTATED
+
+if TYPE_CHECKING:
+    from percproof.meaning.notation.reader import Reader
+
+
+_OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}
+
+
+@dataclass
+class _Range:
+    letter: str
+    low: Expr = ONE
+    high: Expr = UNSTATED
+
+
+def read_operator(reader: Reader, syntax: Expr) -> Expr:
+    match syntax.op, syntax.name:
+        case "big", "lim":
+            return _limit(reader, *syntax.args[:2])
+        case "big", name if name in _OVER_INTEGERS:
+            return _over_integers(reader, syntax)
+        case "integral", _:
+            return _integral(reader, syntax)
+        case "derivative", _:
+            return _derivative(reader, syntax)
+        case "bar", _:
+            return evaluated(reader, *syntax.args)
+    raise NotUnderstoodError(f"{syntax.name} is not checked", syntax)
+
+
+def set_size(collection: Expr) -> Expr:
+    return sym(f"|{spell(collection)}|")
+
+
+def with_full_reach(reader: Reader, terms: Sequence[Expr]) -> list[Expr]:
+    """A sum runs on, past a plus sign, through the terms that use its index."""
+    result: list[Expr] = []
+    position = 0
+    while position < len(terms):
+        term, end = terms[position], position + 1
+        if (path := _trailing_sum(term)) is not None:
+            big = term.at_path(path)
+            indices = bound_letters(big.args[1]) - reader.bound
+            using = [at for at in range(end, len(terms)) if indices & _unbound_letters(terms[at])]
+            if using and not reader.prefers("a sum ends at the next plus or minus"):
+                end = using[-1] + 1
+                later = list(terms[position + 1 : end])
+                if term.op == "neg" and not reader.prefers("the minus before a sum covers all of its terms"):
+                    later = [part.args[0] if part.op == "neg" else node("neg", part) for part in later]
+                reader.guesses.append("it is not clear how far a sum reaches")
+                term = term.replaced((*path, 0), node("add", big.args[0], *later))
+        result.append(term)
+        position = end
+    return result
+
+
+def _trailing_sum(term: Expr) -> tuple[int, ...] | None:
+    path: tuple[int, ...] = ()
+    while term.op in ("neg", "row", "times"):
+        path, term = (*path, len(term.args) - 1), term.args[-1]
+    return path if term.op == "big" and term.name == "sum" else None
+
+
+def _unbound_letters(syntax: Expr) -> set[str]:
+    if syntax.op == "big":
+        return _unbound_letters(syntax.args[0]) - (bound_letters(syntax.args[1]) or letters(syntax))
+    return {syntax.name} if syntax.op == "letter" else set().union(*map(_unbound_letters, syntax.args))
+
+
+def _over_integers(reader: Reader, syntax: Expr) -> Expr:
+    body, lower, upper = syntax.args
+    op = _OVER_INTEGERS[syntax.name]
+    ranges: list[_Range] = []
+    conditions: list[Expr] = []
+    for item in items(lower):
+        _add_ranges(reader, item, ranges, conditions, upper.op != "none")
+    if op in ("minimum", "maximum") and (conditions or not all(reader.is_index(r.letter) for r in ranges)):
+        raise NotUnderstoodError("an extreme over a continuum or under conditions is not checked", syntax)
+    with reader.binding(*(bounds.letter for bounds in ranges)):
+        tree = reader.read(body)
+        if conditions:
+            test = joined("and", [reader.condition(condition) for condition in conditions])
+            tree = node("cases", tree, test, ZERO if op == "sum" else ONE)
+    for bounds in reversed(ranges or [_Range(_evident_index(reader, tree, syntax))]):
+        if upper.op != "none":
+            bounds.high = reader.read(upper)
+        tree = node(op, sym(bounds.letter), tree, bounds.low, bounds.high)
+    return tree
+
+
+def _add_ranges(reader: Reader, item: Expr, ranges: list[_Range], conditions: list[Expr], has_top: bool) -> None:
+    if all(map(is_letter, factors(item))):
+        ranges += [_Range(letter.name) for letter in factors(item)]
+        return
+    sides, signs = item.args, item.name.split()
+    if item.op != "chain":
+        raise NotUnderstoodError("this range is not understood", item)
+    if len(sides) > 2 and set(signs) <= {"<", "<="} and all(map(is_letter, sides[1:-1])):
+        low, top = _next(reader.read(sides[0]), signs[0]), reader.read(sides[-1])
+        for letter, sign in zip(sides[1:-1], signs[1:], strict=True):
+            ranges.append(_Range(letter.name, low, top if signs[-1] == "<=" else node("add", top, node("neg", ONE))))
+            low = _next(sym(letter.name), sign)
+        return
+    letter, other = sides[0].name, sides[-1]
+    if len(sides) > 2 or not is_letter(sides[0]):
+        raise NotUnderstoodError("this range is not understood", item)
+    if any(bounds.letter == letter for bounds in ranges):
+        conditions.append(item)
+    elif signs == ["="]:
+        low = reader.read(other)
+        for bounds in ranges:  # as in i, j = 1
+            bounds.low = low
+        ranges.append(_Range(letter, low))
+    elif signs == [r"\in"] and is_letter(core(other)):
+        reader.guesses.append("a sum over a set was read as one over its numbered members")
+        ranges.append(_Range(letter, ONE, set_size(other)))
+    elif signs[0] in (">", ">=") and not letters(other):
+        unbounded = not has_top and letter not in reader.vocabulary.ranges
+        ranges.append(_Range(letter, _next(reader.read(other), signs[0]), INFINITY if unbounded else UNSTATED))
+    else:
+        ranges.append(_Range(letter))
+        is_pair = is_letter(other) and other.name not in reader.bound
+        if is_pair and (signs != ["!="]) != reader.prefers("a sum under a relation runs over the other index too"):
+            ranges.append(_Range(other.name))
+        conditions.append(item)
+
+
+def _next(bound: Expr, sign: str) -> Expr:
+    return bound if sign.endswith("=") else ONE if bound == ZERO else node("add", bound, ONE)
+
+
+def _evident_index(reader: Reader, body: Expr, syntax: Expr) -> str:
+    used = [index.name for symbol in free_symbols(body) for index in symbol.args if index.op == "sym"]
+    candidates = set(used) & {symbol.name for symbol in free_symbols(body)} - reader.bound
+    if len(candidates) != 1:
+        raise NotUnderstoodError("it is not clear what this sum runs over", syntax)
+    return candidates.pop()
+
+
+def _limit(reader: Reader, body: Expr, lower: Expr) -> Expr:
+    if lower.op != "chain" or lower.name != r"\to":
+        raise NotUnderstoodError("this limit is not understood", lower)
+    variable, point, side = _variable(reader, lower.args[0]), lower.args[1], ""
+    if point.op == "script" and is_letter(point.args[2], "+", "-"):
+        side, point = point.args[2].name, point.with_args(*point.args[:2], node("none"))
+    with reader.binding(variable.name):
+        tree = reader.read(body)
+    return node("limit", variable, tree, reader.read(point), name=side)
+
+
+def _variable(reader: Reader, syntax: Expr) -> Expr:
+    with reader.binding(*letters(syntax)):
+        variable = reader.read(syntax)
+    if variable.op != "sym" or variable.args:
+        raise NotUnderstoodError("only a plain symbol can be the variable here", syntax)
+    return variable.with_span(None)
+
+
+def _integral(reader: Reader, syntax: Expr) -> Expr:
+    body, lower, upper, differential = syntax.args
+    if differential.op == "none":
+        reader.guesses.append("an integral has no differential")
+        variable = reader.main_variable(reader.read(body), syntax)
+    else:
+        variable = _variable(reader, differential)
+    with reader.binding(variable.name):
+        integrand = ONE if body.op == "none" else reader.read(body)
+    if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
+        return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
+    if lower.op == upper.op == "none":
+        if variable.name in ("u", "v") and reader.scope.definitions_for(variable):  # by parts: dv is v' dx
+            inner = reader.main_variable(variable, syntax)
+            return node("antiderivative", node("mul", integrand, node("diff", variable, inner)), inner)
+        return node("antiderivative", integrand, variable)
+    return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
+
+
+def _endpoint(reader: Reader, syntax: Expr) -> Expr:
+    return reader.read(syntax.args[1] if syntax.op == "chain" and syntax.name == "=" else syntax)
+
+
+def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
+    differentials = [
+        part.args[3] for side in reader.sides for part in side.walk() if part.op == "integral" and part.args[3].name
+    ]
+    named = [lower.args[0]] if lower.op == "chain" else [d for d in differentials if d.name in letters(operand)]
+    variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
+    with reader.binding(variable.name):
+        body = reader.read(operand)
+    start = node("subs", variable, body, _endpoint(reader, lower))
+    if upper.op == "none":
+        return start
+    end = _endpoint(reader, upper)
+    return node("add", _approached(variable, body, end), node("neg", _approached(variable, body, start.args[2])))
+
+
+def _approached(variable: Expr, body: Expr, point: Expr) -> Expr:
+    return node("limit" if INFINITY in point.walk() else "subs", variable, body, point)
+
+
+def _derivative(reader: Reader, syntax: Expr) -> Expr:
+    operand, *written = syntax.args
+    after: list[Expr] = []
+    is_long = operand.op == "times" or (operand.op == "row" and core(operand.args[0]).op == "group")
+    if syntax.name == "prefix" and is_long and reader.prefers("a derivative acts on the next factor alone"):
+        if operand.op == "times" and operand.name != r"\cdot":
+            raise NotUnderstoodError("this derivative's reach is not clear", syntax)
+        operand, after = operand.args[0], [reader.read(part) for part in operand.args[1:]]
+    tree = reader.read(operand)
+    variables = [reader.read(variable) for variable in written if variable.op != "none"]
+    if not variables and tree.op == "call" and len(tree.args) == 2:
+        variables = [tree.args[1]]
+    if not variables or any(variable.op not in ("sym", "array", "at") for variable in variables):
+        raise NotUnderstoodError("it is not clear what this derivative is taken by", syntax)
+    if tree.op == "sym" and tree not in variables:
+        known = reader.dependent.setdefault(tree.name, [])
+        known += [variable for variable in dict.fromkeys(variables) if variable not in known]
+    by_vector = any(reader.scope.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
+    layout = "denominator" if by_vector and reader.prefers("a Jacobian is in denominator layout") else ""
+    for variable in variables:
+        tree = node("diff", tree, variable, name=layout)
+    return joined("mul", [tree, *after])
+
+
+def read_prime(reader: Reader, syntax: Expr) -> Expr:
+    """A prime on brackets."""
+    tree = reader.read(syntax.args[0])
+    variable = reader.main_variable(tree, syntax)
+    for _ in range(int(syntax.name)):
+        tree = node("diff", tree, variable)
+    return tree

@@ -1,0 +1,147 @@
+"""Expectations, probabilities and named distributions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from percproof.expr.binding import free_names
+from percproof.expr.tree import LAWS, ONE, Expr, joined, node, rel, sym
+from percproof.meaning.notation import symbols
+from percproof.meaning.notation.spelling import (
+    NotUnderstoodError,
+    core,
+    factors,
+    is_bold,
+    is_capital,
+    is_group,
+    is_letter,
+    items,
+    letters,
+    plain,
+    spell,
+)
+
+if TYPE_CHECKING:
+    from percproof.meaning.notation.reader import Reader
+
+_OPERATORS = {r"\mathbb{E}": "expect", "E": "expect", r"\mathbf{E}": "expect", "Cov": "covariance", "cov": "covariance"}
+_OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}"], "variance")
+_OPERATORS |= dict.fromkeys(["P", "Pr", "Prob", r"\mathbb{P}"], "prob")
+_LAWS = {
+    "normal": r"\\mathcal\{N\}|N|norm(al)?",
+    "binomial": r"B|bin(om(ial)?)?",
+    "bernoulli": r"bern?(oulli)?",
+    "poisson": r"poi(s+(on)?)?",
+    "geometric": r"geom?(etric)?",
+    "uniform": r"U|\\mathcal\{U\}|unif(orm)?",
+    "exponential": r"exp(onential)?",
+    "beta": r"beta?",
+}
+
+
+def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]] | None:
+    name = core(first).name
+    if name not in _OPERATORS or not rest or not is_group(group := core(rest[0]), "()", "[]", "{}") or not group.args:
+        return None
+    op = _OPERATORS[name]
+    is_plain = name in ("E", "P") and not (op == "prob" and group.has("chain"))
+    if is_plain and (reader.scope.knows(name) or not _looks_random(reader, op, first, group)):
+        return None
+    inside, given = node("list", *group.args), []
+    if group.args[0].op == "chain" and group.args[0].name == "|":
+        inside, given = group.args[0].args[0], [group.args[0].args[1]]
+    if op == "prob":
+        value = _probability(reader, name, inside, given)
+    elif given or len(items(inside)) != 1 + (op == "covariance"):
+        raise NotUnderstoodError(f"this form of {name} is not checked", group)
+    else:
+        value = node(op, *(_random(reader, item) for item in items(inside)))
+    if first.op == "script" and first.args[1].op != "none":
+        reader.guesses.append(f"the subscript of {name} was not used")
+    for scripted in (first, rest[0]):
+        if scripted.op == "script" and scripted.args[2].op != "none":
+            if scripted is not first and op == "expect" and reader.prefers("a power after brackets is inside E"):
+                value = node(op, symbols.raised(reader, value.args[0], scripted.args[2]))
+            else:
+                value = symbols.raised(reader, value, scripted.args[2])
+    return value, rest[1:]
+
+
+def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
+    names = letters(group)
+    if op == "prob":
+        return first.op == "letter" and all(is_capital(name) and not is_bold(name) for name in names) and bool(names)
+    if any(reader.scope.is_random(name) or (is_capital(name) and not is_bold(name)) for name in names):
+        return True
+    return group.name == "[]" and not (len(group.args) == 1 and is_bold(group.args[0].name))
+
+
+def _random(reader: Reader, syntax: Expr) -> Expr:
+    """Read what is averaged, and guess which of its symbols are random if the text has not said."""
+    tree = reader.read(syntax)
+    names = free_names(reader.scope.expanded(tree)) - reader.bound
+    if not any(map(reader.scope.is_random, names)):
+        unknown = {name for name in names if not (reader.scope.is_constant(name) or reader.is_index(name))}
+        likely = {name for name in unknown if is_capital(name) or "epsilon" in name or name.startswith(r"\hat")}
+        reader.random |= likely or unknown
+    else:
+        reader.random |= {name for name in names if plain(name) in "XYZ" and not reader.scope.knows(name)}
+    return tree
+
+
+def average(reader: Reader, syntax: Expr, *, certain: bool = False) -> Expr:
+    """Angle brackets. Round a symbol whose distribution is unknown, they make a name that the text may define."""
+    tree = reader.read(syntax)
+    if tree.op == "sym" and not certain and not reader.scope.is_random(tree.name):
+        return sym(rf"\langle {tree.name} \rangle", *tree.args)
+    return node("expect", _random(reader, syntax))
+
+
+def _probability(reader: Reader, name: str, inside: Expr, given: list[Expr]) -> Expr:
+    tests = [test for part in (inside, *given) for test in items(part)]
+    if all(test.op == "chain" and test.name == "=" for test in tests):
+        outcomes = [reader.read(test.args[0]) for test in tests]
+        if all(outcome.op == "sym" for outcome in outcomes) and not all(reader.scope.has_law(o.name) for o in outcomes):
+            # Of an unknown distribution, a single value would nearly always have probability 0.
+            names = [outcome.name for outcome in outcomes]
+            count = len(items(inside))
+            label = ",".join(names[:count]) + (r" \mid " + ",".join(names[count:]) if given else "")
+            function = sym(f"P_{{{label}}}", *(index for outcome in outcomes for index in outcome.args))
+            return node("call", function, *(reader.read(test.args[1]) for test in tests))
+    if any(test.op == "chain" and "=" in test.name.split() for test in tests) and len(tests) > 1:
+        reader.guesses.append(f"the joint distribution under {name} is not known")
+    return node("prob", *(_event(reader, part) for part in (inside, *given)))
+
+
+def _event(reader: Reader, syntax: Expr) -> Expr:
+    if syntax.op == "list":
+        return joined("and", [_event(reader, item) for item in syntax.args])
+    if syntax.op == "times" and syntax.name in (r"\cap", r"\cup"):
+        return node("and" if syntax.name == r"\cap" else "or", *(_event(reader, part) for part in syntax.args))
+    if is_group(syntax, "()", "{}") and len(syntax.args) == 1:
+        return _event(reader, syntax.args[0])
+    if syntax.op == "script" and is_letter(syntax.args[2], "c", "C"):
+        return node("not", _event(reader, syntax.with_args(*syntax.args[:2], node("none"))))
+    if syntax.op == "chain":
+        _random(reader, max(syntax.args, key=lambda side: sum(map(is_capital, letters(side)))))
+        return reader.condition(syntax)
+    event = reader.read(syntax)
+    if event.op != "sym" or not is_capital(event.name) or event.name == r"\Omega":
+        raise NotUnderstoodError("this event is not understood", syntax)
+    reader.events.add(event.name)  # an event is a random variable that is 1 where it happens
+    return rel(event, "=", ONE)
+
+
+def read_law(reader: Reader, syntax: Expr) -> Expr | None:
+    """The distribution on the right of a tilde."""
+    parts = factors(syntax)
+    if len(parts) < 2 or not is_group(parts[-1], "()", "[]") or not all(p.op in ("letter", "word") for p in parts[:-1]):
+        return None
+    written = "".join(part.name for part in parts[:-1])
+    for name, pattern in _LAWS.items():
+        count = LAWS[name].split(")")[0].count(",") + 1
+        if re.fullmatch(pattern, written, re.IGNORECASE) and len(parts[-1].args) == count:
+            return node("law", *map(reader.read, parts[-1].args), name=name)
+    raise NotUnderstoodError(f"the distribution {spell(parts[0])} is not known", syntax)

@@ -1,0 +1,284 @@
+"""Factors side by side: products, calls, functions without brackets, and names of two letters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import derivative_at
+from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, sym
+from percproof.meaning.notation import patterns, probability, symbols
+from percproof.meaning.notation.spelling import (
+    NotUnderstoodError,
+    core,
+    is_bold,
+    is_capital,
+    is_group,
+    is_letter,
+    letters,
+    plain,
+    spell,
+)
+
+if TYPE_CHECKING:
+    from percproof.meaning.notation.reader import Reader
+
+Rest = Sequence[Expr]
+
+_SPELLINGS = {"ln": "log", "lg": "log", "sign": "sgn", "tr": "trace", "arcsinh": "arsinh", "arccosh": "arcosh"}
+_SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "cosec": "csc"}
+_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
+_FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
+_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
+_DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
+_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
+
+
+def uncalled_letters(syntax: Expr) -> Iterator[str]:
+    """Letters that stand as values: not before round brackets, and not as the superscript of a transpose."""
+    for position, child in enumerate(syntax.args):
+        following = syntax.args[position + 1 : position + 2] if syntax.op == "row" else ()
+        is_called = any(is_group(core(part), "()") for part in following) and is_letter(core(child))
+        is_mark = syntax.op == "script" and position == 2 and is_letter(child, "T", "t")
+        is_differentiated = syntax.op == "derivative" and position == 0 and is_letter(child)
+        if not (is_called or is_mark or is_differentiated):
+            yield from uncalled_letters(child)
+    if syntax.op == "letter":
+        yield syntax.name
+
+
+def read_row(reader: Reader, row: Rest) -> Expr:
+    factors: list[Expr] = []
+    while row:
+        if row[0].op == "dots":
+            factor, row = row[0], row[1:]
+        else:
+            factor, row = next_factor(reader, row)
+        if factors and factor.op == "num" and factors[-1].op == "num":
+            raise NotUnderstoodError("two numbers stand side by side", factor.with_span(None))
+        factors.append(factor)
+    if any(factor.op == "dots" for factor in factors):
+        return patterns.continued("prod", factors, reader)
+    if len(factors) == 2 and _is_mixed_number(*factors) and reader.prefers("a number before a fraction is added to it"):
+        return node("add", *factors)
+    return joined("mul", factors)
+
+
+def _is_mixed_number(whole: Expr, part: Expr) -> bool:
+    return whole.op == "num" and part.op == "div" and all(term.op == "num" for term in part.args)
+
+
+def next_factor(reader: Reader, row: Rest) -> tuple[Expr, Rest]:
+    """The factor that the row starts with, and what is left."""
+    first, rest = row[0], row[1:]
+    if first.op == "derivative" and is_letter(first.args[0]) and rest and is_group(rest[0], "()"):
+        reader.guesses.append("brackets after a derivative may give the point at which it is taken")
+    if core(first).op not in ("letter", "word"):
+        return reader.read(first), rest
+    factor, rest = probability.read_operator(reader, first, rest) or _named(reader, first, rest)
+    return factor.with_span(reader.span(first, row[len(row) - len(rest) - 1])), rest
+
+
+def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
+    name = core(first).name
+    if core(first).op == "word":
+        standard = _SPELLINGS.get(name.lower(), name.lower())
+        if standard in FUNCTIONS:
+            return _standard_function(reader, standard, first, rest)
+        if " " in name.strip():
+            raise NotUnderstoodError("it has words where a quantity should be", first)
+    prefix = ""
+    if rest and is_letter(first) and _is_prefix(reader, name, core(rest[0])):
+        if is_group(core(rest[0]), "()", "<>"):
+            inner = reader.read(rest[0]).name if is_group(rest[0], "<>") else ""
+            return sym(f"{name} {inner or spell(rest[0])}"), rest[1:]
+        prefix, first, rest = name + " ", rest[0], rest[1:]
+    if rest and is_letter(first, *_INDICATORS) and rest[0].op == "group" and rest[0].has("chain"):
+        return fn("indicator", reader.condition(node("list", *rest[0].args))), rest[1:]
+    if rest and is_group(rest[0], "[]") and is_capital(name) and _is_lone_vector(rest[0]):
+        return symbols.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
+    if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
+        return _with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
+    return symbols.read_symbol(reader, first, prefix), rest
+
+
+def _is_prefix(reader: Reader, name: str, following: Expr) -> bool:
+    if name == r"\Delta":
+        return is_letter(following) or (is_group(following, "()", "<>") and not reader.scope.knows(name))
+    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not reader.scope.knows("d"):
+        reader.guesses.append("differentials on their own are taken as symbols")
+        return True
+    return name == r"\delta" and is_letter(following, *reader.vocabulary.compounds or ("",))
+
+
+def _is_lone_vector(group: Expr) -> bool:
+    return len(group.args) == 1 and is_letter(group.args[0]) and is_bold(group.args[0].name)
+
+
+def _arguments(syntax: Expr) -> Expr | None:
+    """The round brackets that follow a name, also from inside invisible braces."""
+    group = core(syntax)
+    return group if is_group(group, "()") and group.args else None
+
+
+def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
+    name, scope = core(first).name, reader.scope
+    if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain":
+        return True
+    parts = symbols.take_apart(reader, first, prefix)
+    symbol = replace(parts, primes=0).symbol()
+    if name in set(uncalled_letters(group)) and parts.is_bare:
+        return False  # g(1 - g)
+    if scope.is_function(symbol.name):
+        return True
+    if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
+        return False
+    is_simple = group.args[0].op in ("letter", "num", "script", "prime") and not group.args[0].has("group", "neg")
+    if name in reader.vocabulary.families:
+        return False
+    if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
+        return True
+    if is_simple or parts.primes:
+        return not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
+    if name in reader.standalone or scope.knows(symbol.name) or parts.operations:
+        return False
+    if plain(name) in _FUNCTION_LETTERS or _is_called_simply(reader, name):
+        return True
+    reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
+    return not group.args[0].has("add") and not is_capital(name)
+
+
+def _is_called_simply(reader: Reader, name: str) -> bool:
+    """Whether the chain has name(x) for a lone x, which nobody writes for a product."""
+    return any(
+        is_letter(core(before), name) and is_group(core(after), "()") and core(after).args[:1] == (argument,)
+        for side in reader.sides
+        for row in side.walk()
+        if row.op == "row"
+        for before, after in zip(row.args, row.args[1:], strict=False)
+        for argument in core(after).args[:1]
+        if core(argument).op in ("letter", "num")
+    )
+
+
+def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
+    parts, scope = symbols.take_apart(reader, first, prefix), reader.scope
+    if group.args[0].op == "chain" and group.args[0].name in ("|", r"\|"):
+        before, after = (side.args if side.op == "list" else (side,) for side in group.args[0].args)
+        parts.mark += rf"\mid {len(after)}"
+        group = group.with_args(*before, *after)
+    arguments = [reader.read(argument) for argument in group.args]
+    if any(argument.op in ("rel", "and") for argument in arguments):
+        raise NotUnderstoodError("a function is given a statement", group)
+    if parts.is_bare and not parts.operations and not scope.knows(parts.base) and len(arguments) == 1:
+        if parts.base in ("O", r"\mathcal{O}", "o"):
+            return _order(reader, arguments[0], parts.base)
+        if parts.base == r"\Gamma":
+            return fn("gamma", *arguments)
+    order = parts.primes
+    if parts.bracketed and plain(parts.base) in _FUNCTION_LETTERS and not scope.knows(parts.symbol().name):
+        if (count := literal(parts.upper[0])) is None or count > 9:
+            raise NotUnderstoodError("a derivative of symbolic order is not checked", first)
+        order, parts.upper, parts.bracketed = int(count), [], False
+    function = replace(parts, primes=0).symbol()
+    if order and len(arguments) > 1:
+        raise NotUnderstoodError("it is not clear which argument the prime refers to", first)
+    if scope.is_value(function.name) and len(arguments) == 1 and scope.definitions_for(function):
+        value = _value_at(reader, function, arguments[0], order, first)
+    else:
+        value = derivative_at(function, arguments[0], order) if order else node("call", function, *arguments)
+    for upper in parts.operations:
+        if upper.op == "neg":
+            raise NotUnderstoodError("inverse functions are not checked", first)
+        value = symbols.raised(reader, value, upper)
+    return value
+
+
+def _value_at(reader: Reader, quantity: Expr, point: Expr, order: int, syntax: Expr) -> Expr:
+    """y(0), after y = e^x."""
+    variable = reader.main_variable(quantity, syntax)
+    reader.guesses.append(f"${quantity.name}$ was taken as a function of ${variable.name}$")
+    for _ in range(order):
+        quantity = node("diff", quantity, variable)
+    return quantity if point == variable else node("subs", variable, quantity, point)
+
+
+def _order(reader: Reader, size: Expr, letter: str) -> Expr:
+    names = free_names(size)
+    small = [name for name in _SMALL if name in names]
+    if len(names) != 1:
+        raise NotUnderstoodError("it is not clear what is small or large in this order term", size.with_span(None))
+    variable = small[0] if small else min(names)
+    point = ZERO if bool(small) != reader.prefers("the order term is for the opposite limit") else INFINITY
+    return node("order", size, sym(variable), point, name="o" if letter == "o" else "")
+
+
+def _with_scripts(reader: Reader, value: Expr, syntax: Expr) -> Expr:
+    """Apply to a call the scripts and primes that its closing bracket carries."""
+    if syntax.op == "prime":
+        value = _with_scripts(reader, value, syntax.args[0])
+        variable = reader.main_variable(value, syntax)
+        for _ in range(int(syntax.name)):
+            value = node("diff", value, variable)
+    elif syntax.op == "script":
+        value = _with_scripts(reader, value, syntax.args[0])
+        _, lower, upper = syntax.args
+        if lower.op != "none":
+            value = node("at", value, reader.read(lower))
+        if upper.op != "none":
+            value = symbols.raised(reader, value, upper)
+    return value
+
+
+def _standard_function(reader: Reader, name: str, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
+    if not rest or first.op == "prime":
+        raise NotUnderstoodError(f"{name} has no argument", first)
+    _, lower, upper = first.args if first.op == "script" else (first, node("none"), node("none"))
+    base = [reader.read(lower)] if lower.op != "none" else []
+    if base and name != "log":
+        raise NotUnderstoodError(f"the subscript of {name} has no known meaning", lower)
+    if not base and (word := core(first).name) in ("log", "lg"):
+        base = _log_base(reader, word)
+    if upper.op == "neg" and upper.args[0].name == "1" and name in _INVERSES:
+        name, upper = _INVERSES[name], node("none")
+    group = core(rest[0])
+    is_inside = rest[0].op == "script" and name in ("log", "det", "trace", "exp") and group.op == "group"
+    if is_group(group, "()", "[]", "{}", "") and not (is_inside and reader.prefers(f"the power is inside {name}")):
+        if group.has("dots") and len(group.args) > 1:
+            arguments = [patterns.read_entries(reader, group.args)]
+        else:
+            arguments = [reader.read(argument) for argument in group.args]
+        value = fn(name, *arguments, *base).with_span(reader.span(first, group))
+        value, rest = _with_scripts(reader, value, rest[0]), rest[1:]
+    else:
+        argument, rest = _bare_argument(reader, name, rest)
+        value = fn(name, argument, *base)
+    return (value if upper.op == "none" else symbols.raised(reader, value, upper)), rest
+
+
+def _log_base(reader: Reader, word: str) -> list[Expr]:
+    """Numbers alone often show a base that the prose does not name."""
+    if not any(letters(side) - {"e"} for side in reader.sides) or word == "lg":
+        for base in ("10", "2"):
+            if reader.prefers(f"logarithms are to base {base}"):
+                return [node("num", name=base)]
+    stated = reader.vocabulary.log_base
+    if word == "lg":
+        reader.guesses.append("lg may be to base 2 or 10")
+    return [stated] if stated is not None and not reader.prefers("logarithms are natural") else []
+
+
+def _bare_argument(reader: Reader, name: str, row: Rest) -> tuple[Expr, Rest]:
+    """In \\sin 2x \\cos y, the argument runs to the next function or operator."""
+    start = row[0]
+    factor, rest = next_factor(reader, row)
+    factors = [factor]
+    while rest and core(rest[0]).op not in ("word", "big", "integral", "derivative", "dots"):
+        if factor.op != "num" and reader.prefers(f"{name} takes only the next factor"):
+            break
+        factor, rest = next_factor(reader, rest)
+        factors.append(factor)
+    span = reader.span(start, row[len(row) - len(rest) - 1])
+    return (factors[0] if len(factors) == 1 else node("mul", *factors).with_span(span)), rest

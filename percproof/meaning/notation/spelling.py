@@ -1,0 +1,105 @@
+"""Small questions about syntax trees, and the names that symbols get."""
+
+import re
+
+from percproof.expr.tree import Expr
+
+_DECORATION = re.compile(r"\\[a-z]+\{(.*)\}")
+_CLOSING = {"()": ("(", ")"), "[]": ("[", "]"), "||": ("|", "|"), "norm": (r"\|", r"\|"), "{}": (r"\{", r"\}")}
+_CAPITALS = {r"\Gamma", r"\Theta", r"\Lambda", r"\Xi", r"\Pi", r"\Sigma", r"\Phi", r"\Psi", r"\Omega"}
+
+
+class NotUnderstoodError(ValueError):
+    """Notation that parses, but to which we can give no meaning."""
+
+    def __init__(self, message: str, node: Expr) -> None:
+        super().__init__(message)
+        self.span = node.span
+
+
+def core(node: Expr) -> Expr:
+    """What is left without scripts and primes."""
+    while node.op in ("script", "prime"):
+        node = node.args[0]
+    return node
+
+
+def is_letter(node: Expr, *names: str) -> bool:
+    return node.op == "letter" and (not names or node.name in names)
+
+
+def is_group(node: Expr, *brackets: str) -> bool:
+    return node.op == "group" and node.name in brackets
+
+
+def items(node: Expr) -> tuple[Expr, ...]:
+    return () if node.op == "none" else node.args if node.op == "list" else (node,)
+
+
+def factors(node: Expr) -> tuple[Expr, ...]:
+    return node.args if node.op == "row" else (node,)
+
+
+def letters(node: Expr) -> set[str]:
+    return {part.name for part in node.walk() if part.op == "letter"}
+
+
+def stem(name: str) -> str:
+    """A symbol's name without its scripts."""
+    return re.split(r"[_^']", name, maxsplit=1)[0]
+
+
+def plain(name: str) -> str:
+    """The letter inside a symbol's fonts and accents."""
+    letter = stem(name).removeprefix("\\Delta ")
+    while inner := _DECORATION.fullmatch(letter):
+        letter = inner[1]
+    return letter
+
+
+def unbold(name: str) -> str:
+    return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)
+
+
+def is_bold(name: str) -> bool:
+    return unbold(stem(name)) != stem(name)
+
+
+def is_capital(name: str) -> bool:
+    letter = plain(name)
+    return (len(letter) == 1 and letter.isupper()) or letter in _CAPITALS
+
+
+def spell(node: Expr) -> str:
+    """One LaTeX spelling of a syntax tree, so that a label or an opaque name is the same however it was spaced."""
+    parts = [spell(child) for child in node.args]
+    match node.op:
+        case "letter" | "num":
+            return node.name
+        case "word":
+            return "\\text{" + re.sub(r"[^-\w .]|_", "", node.name) + "}"
+        case "none":
+            return ""
+        case "script":
+            return parts[0] + (f"_{{{parts[1]}}}" if parts[1] else "") + (f"^{{{parts[2]}}}" if parts[2] else "")
+        case "prime":
+            return parts[0] + "'" * int(node.name)
+        case "accent":
+            return rf"\{node.name}{{{parts[0]}}}"
+        case "row":
+            return " ".join(parts)
+        case "list":
+            return ",".join(parts)
+        case "neg":
+            return "-" + parts[0]
+        case "add":
+            return "+".join(parts).replace("+-", "-")
+        case "times":
+            return f" {node.name} ".join(parts)
+        case "chain":
+            signs = [*node.name.split(), ""]
+            return " ".join(f"{part} {sign}" for part, sign in zip(parts, signs, strict=True)).strip()
+        case "group" if node.name in _CLOSING or not node.name:
+            opening, closing = _CLOSING.get(node.name, ("", ""))
+            return opening + ",".join(parts) + closing
+    raise NotUnderstoodError("this cannot be part of a name", node)

@@ -1,0 +1,227 @@
+"""A letter with its scripts: which of them are indices, which belong to the name, and which are powers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from percproof.expr.tree import ONE, Expr, literal, node, sym
+from percproof.meaning.notation.spelling import (
+    NotUnderstoodError,
+    factors,
+    is_bold,
+    is_capital,
+    is_group,
+    is_letter,
+    items,
+    letters,
+    spell,
+    unbold,
+)
+from percproof.meaning.scope import UNSTATED
+
+if TYPE_CHECKING:
+    from percproof.meaning.notation.reader import Reader
+
+_MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
+_CONSTANTS = {"e": "e", r"\pi": "pi", r"\infty": "inf"}
+
+
+@dataclass
+class Scripted:
+    """A letter taken apart. `operations` are the superscripts that act on its value, innermost first."""
+
+    base: str
+    lower: list[Expr] = field(default_factory=list)
+    upper: list[Expr] = field(default_factory=list)
+    label: str = ""
+    mark: str = ""
+    bracketed: bool = False  # the upper index is written as ^{(i)}
+    primes: int = 0
+    operations: list[Expr] = field(default_factory=list)
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.lower or self.upper or self.label or self.mark or self.primes)
+
+    def symbol(self) -> Expr:
+        below = ",".join(["#"] * len(self.lower) + [self.label] * bool(self.label))
+        holes = ",".join(["#"] * len(self.upper))
+        above = (f"({holes})" if self.bracketed else holes) + self.mark
+        name = self.base + "'" * self.primes + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
+        return sym(name, *self.lower, *self.upper)
+
+
+def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
+    if syntax.op in ("letter", "word"):
+        return Scripted(prefix + spell(syntax))
+    parts = take_apart(reader, syntax.args[0], prefix)
+    if syntax.op == "prime":
+        parts.primes += int(syntax.name)
+        return parts
+    _, lower, upper = syntax.args
+    for item in items(lower):
+        indices = _lower_indices(reader, item)
+        parts.lower += indices
+        if not indices:
+            parts.label = ",".join(filter(None, [parts.label, spell(item)]))
+    if upper.op != "none":
+        _place_superscript(reader, parts, upper)
+    return parts
+
+
+def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
+    """Nothing, if the subscript is a label."""
+    if item.op == "num" and item.name.isdigit():
+        is_pair = len(item.name) == 2 and "0" not in item.name
+        return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
+    if item.has("word", "chain", "dots") or not all(map(reader.is_index, letters(item))):
+        return []
+    is_multiple = item.op == "row" and item.args[0].op == "num" and item.args[0].name != "1"
+    return [reader.read(part) for part in ((item,) if is_multiple else factors(item))]
+
+
+def _place_superscript(reader: Reader, parts: Scripted, upper: Expr) -> None:
+    vocabulary = reader.vocabulary
+    if parts.base == "e" and not parts.lower:
+        parts.operations.append(upper)
+    elif upper.op == "word" or is_letter(upper, *_MARKS) or (upper.op == "num" and upper.name == "0" and parts.lower):
+        # The old value of a quantity is the quantity itself.
+        parts.mark += "" if upper.name == "old" else spell(upper)
+    elif is_group(upper, "()") and _is_counter(upper):
+        parts.upper += map(reader.read, upper.args)
+        parts.bracketed = True
+    elif is_transpose(reader, upper, parts.base):
+        parts.operations.append(upper)
+    elif is_letter(upper) and (
+        upper.name in vocabulary.upper_indices
+        or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
+    ):
+        parts.upper.append(reader.read(upper))
+    elif is_letter(upper) and parts.lower and upper.name not in vocabulary.standalone | vocabulary.indices:
+        parts.mark += upper.name
+    elif (
+        parts.lower
+        and letters(upper)
+        and all(map(reader.is_index, letters(upper)))
+        and reader.prefers(f"a superscript on ${parts.base}$ is an index")
+    ):
+        parts.upper.append(reader.read(upper))
+    else:
+        parts.operations.append(upper)
+
+
+def _is_counter(group: Expr) -> bool:
+    """As in x^{(i)} and x^{(t+1)}; 2^{(a+b)/2} and x^{(a-b)} are powers."""
+    return all(not item.has("frac", "times", "row", "script") and len(letters(item)) <= 1 for item in group.args)
+
+
+def is_transpose(reader: Reader, upper: Expr, base: str = "") -> bool:
+    if is_letter(upper, r"\top"):
+        return True
+    if is_letter(upper, "T"):
+        return base != "e" and (is_bold(base) or "T" not in reader.standalone)
+    return is_letter(upper, "t") and reader.scope.rank(base) > 0 and "t" not in reader.standalone
+
+
+def read_symbol(reader: Reader, syntax: Expr, prefix: str = "") -> Expr:
+    """A scripted letter that is not called."""
+    if (binomial := _binomial(reader, syntax)) is not None:
+        return binomial
+    parts = take_apart(reader, syntax, prefix)
+    value = _value(reader, parts)
+    if parts.operations and syntax.op == "script":
+        # The symbol has a place of its own only where its power stands last.
+        lower, upper = syntax.args[1:]
+        if lower.op == "none":
+            value = value.with_span(reader.span(syntax.args[0]) if not prefix else None)
+        elif syntax.span and lower.span and upper.span and lower.span < upper.span:
+            value = value.with_span(reader.through_script(syntax, lower) if not prefix else None)
+    for upper in parts.operations:
+        value = raised(reader, value, upper, parts.base)
+    return value
+
+
+def raised(reader: Reader, base: Expr, upper: Expr, name: str = "") -> Expr:
+    if base.op != "num" and is_transpose(reader, upper, name):
+        return node("fn", base, name="transpose")
+    if upper.op == "neg" and is_letter(upper.args[0], r"\top", "T") and (is_capital(name) or not name):
+        return node("fn", node("pow", base, node("neg", ONE)), name="transpose")
+    if is_letter(upper, *_MARKS):
+        raise NotUnderstoodError(f"the superscript {upper.name} has no known meaning here", upper)
+    return node("pow", base, reader.read(upper))
+
+
+def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
+    """C_n^k, which C_1^2 is not unless the document has written one with letters or columns."""
+    if syntax.op != "script" or not is_letter(syntax.args[0], "C") or any(a.op == "none" for a in syntax.args):
+        return None
+    _, lower, upper = syntax.args
+    if any(part.has("word", "list", "group") or is_letter(part, r"\top", "T", *_MARKS) for part in (lower, upper)):
+        return None
+    is_square = upper.op == "num" and upper.name == "2" and not reader.vocabulary.column_binomials
+    if is_square and not reader.prefers("$C_n^2$ is a binomial coefficient"):
+        return None
+    return node("fn", reader.read(lower), reader.read(upper), name="binom")
+
+
+def _value(reader: Reader, parts: Scripted) -> Expr:
+    symbol, scope = parts.symbol(), reader.scope
+    if symbol.name in reader.bound:
+        return symbol
+    if (member := _family_member(reader, parts)) is not None:
+        return member
+    if parts.primes and not scope.knows(symbol.name) and (derivative := reader.primed(parts)) is not None:
+        return derivative
+    if (parameters := scope.parameters(symbol.name)) is not None:
+        return node("call", symbol, *parameters)
+    if scope.knows(symbol.name):
+        return symbol
+    if parts.is_bare and is_capital(parts.base) and (by_entry := scope.definitions(f"{parts.base}_{{#,#}}")):
+        row, column = by_entry[-1].head.args
+        if row.op == column.op == "sym":
+            return node("array", row, node("array", column, by_entry[-1].head.with_span(None), UNSTATED), UNSTATED)
+    return _standard_meaning(reader, parts) or symbol
+
+
+def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
+    letter = unbold(parts.base)
+    if parts.is_bare and parts.base in _CONSTANTS:
+        return node("const", name=_CONSTANTS[parts.base])
+    if parts.is_bare and parts.base == "i" and reader.is_imaginary():
+        return node("const", name="i")
+    if letter == "0":
+        return node("num", name="0")
+    if letter == r"\delta" and len(parts.lower) == 2 and not (parts.upper or parts.label or parts.mark):
+        return node("fn", *parts.lower, name="kronecker")
+    is_identity = letter in ("I", r"\mathbb{I}") and len(parts.lower) < 2 and not (parts.upper or parts.mark)
+    if is_identity and (reader.vocabulary.matrices or is_bold(parts.base) or reader.has_transpose):
+        size = parts.lower[0] if parts.lower and literal(parts.lower[0]) != 1 else None
+        return node("identity", size) if size is not None else node("identity")
+    return None
+
+
+def _family_member(reader: Reader, parts: Scripted) -> Expr | None:
+    """A subject's symbol with its missing indices filled in, or the vector of it."""
+    vocabulary, base = reader.vocabulary, unbold(parts.base)
+    family = vocabulary.families.get(base) or vocabulary.families.get(base.removeprefix("\\Delta "))
+    given = parts.lower + parts.upper
+    if family is None or parts.label or not (given or is_bold(parts.base)):
+        return None
+    slots = [*family.lower, *family.upper]
+    free = [slot for slot in slots if not (slot == vocabulary.component and is_bold(parts.base))]
+    filled: dict[str, Expr] = {}
+    for index in sorted(given, key=lambda index: index.op != "sym"):
+        if index.op == "sym":
+            fitting = [slot for slot in free if vocabulary.ranges.get(slot) == vocabulary.ranges.get(index.name)]
+        else:
+            fitting = [slot for slot in free if slot == vocabulary.component or vocabulary.component not in slots]
+        if not fitting:
+            return None
+        filled[fitting[0]] = index
+        free.remove(fitting[0])
+    lower, upper = ([filled.get(slot, sym(slot)) for slot in side] for side in (family.lower, family.upper))
+    entry = Scripted(base, lower, upper, mark=parts.mark, primes=parts.primes).symbol()
+    if vocabulary.component not in slots or vocabulary.component in filled:
+        return entry
+    return node("array", sym(vocabulary.component), entry, vocabulary.ranges[vocabulary.component])

@@ -1,0 +1,100 @@
+"""The habits of a document's notation, learnt from all of its formulas and from its subjects."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from percproof.expr.tree import Expr
+from percproof.latex.syntax import Clause
+from percproof.meaning.notation.spelling import core, factors, is_letter, items, letters
+
+USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
+
+
+@dataclass(frozen=True)
+class Family:
+    """A subject's symbol with all of its indices."""
+
+    lower: tuple[str, ...]
+    upper: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    indices: frozenset[str] = USUAL_INDICES
+    upper_indices: frozenset[str] = frozenset()
+    raised: frozenset[str] = frozenset()  # letters that carry an upper index somewhere
+    standalone: frozenset[str] = frozenset()  # letters that occur outside the scripts of other letters
+    compounds: frozenset[str] = frozenset()  # letters w for which "\delta w" is one symbol
+    mentions: Counter[str] = field(default_factory=Counter)
+    column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
+    # From subjects.
+    ranges: dict[str, Expr] = field(default_factory=dict)
+    families: dict[str, Family] = field(default_factory=dict)
+    component: str = ""
+    # From the prose.
+    log_base: Expr | None = None
+    complex_numbers: bool = False
+    matrices: bool = False
+
+
+def survey(clauses: Iterable[Clause]) -> Vocabulary:
+    indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
+    mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
+    for clause in clauses:
+        for side in clause.sides:
+            standalone.update(_standalone(side))
+            for part in side.walk():
+                if part.op == "letter":
+                    mentions[part.name] += 1
+                elif part.op == "big" and part.name in ("sum", "prod"):
+                    bound = bound_letters(part.args[1])
+                    scripts = [script for script in part.args[0].walk() if script.op == "script"]
+                    indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
+                    if part.args[2].op == "none" and not part.args[1].has("chain"):
+                        upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
+                elif part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
+                    superscripts.add((part.args[0].name, part.args[2].name))
+        if clause.signs:
+            head = factors(clause.sides[0])
+            if len(head) == 2 and is_letter(head[0], r"\delta") and is_letter(core(head[1])):
+                compounds.add(core(head[1]).name)
+            column_binomials |= any(map(is_pair_column, clause.sides)) and any(map(_is_binomial, clause.sides))
+    return Vocabulary(
+        indices=frozenset(indices | upper),
+        upper_indices=frozenset(upper),
+        raised=frozenset(base for base, script in superscripts if script in upper and base != "e"),
+        standalone=frozenset(standalone),
+        compounds=frozenset(compounds),
+        mentions=mentions,
+        column_binomials=column_binomials,
+    )
+
+
+def bound_letters(lower: Expr) -> set[str]:
+    """The letters that a sum with this subscript may bind."""
+    bound = set()
+    for item in items(lower):
+        sides = item.args if item.op == "chain" else (item,)
+        bound |= letters(sides[1] if len(sides) == 3 else sides[0])
+    return bound
+
+
+def is_pair_column(node: Expr) -> bool:
+    return node.op == "matrix" and node.name == "()" and [len(row.args) for row in node.args] == [1, 1]
+
+
+def _is_binomial(node: Expr) -> bool:
+    return node.op == "binom" or (node.op == "frac" and all(part.has("factorial") for part in node.args))
+
+
+def _standalone(node: Expr) -> Iterator[str]:
+    if node.op == "letter":
+        yield node.name
+    elif node.op == "script" and is_letter(core(node)):
+        yield core(node).name
+    else:
+        for child in node.args:
+            yield from _standalone(child)

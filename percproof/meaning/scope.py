@@ -1,0 +1,197 @@
+"""What has been said about each symbol, and for how long it stays in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import Definition, expand
+from percproof.expr.tree import Expr
+from percproof.goals import Variable
+
+# sentence: a case or an example.  nearby: said in passing.  lasting: to the end of its block or section.
+# directive: to the end of its section, subsections included.  subject: to the end of its passage.
+Life = Literal["sentence", "nearby", "lasting", "directive", "subject"]
+
+_FACTS_PER_SYMBOL = 16
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A place in the prose. A paragraph that only carries on a sentence, as a display does, is not counted."""
+
+    headings: tuple[int, ...] = ()
+    blocks: tuple[int, ...] = ()
+    paragraph: int = 0
+    item: int | None = None
+    sentence: int = 0
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something said of a symbol that was not understood. A `condition` may be what makes a formula true."""
+
+    name: str
+    words: str
+    condition: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    content: Definition | Variable | Remark | Expr
+    life: Life
+    born: Moment
+    origin: int | str  # an offset in the document, or who said it
+    step: int | None = None
+    introduces: bool = False  # the symbol starts afresh here
+    implicit: bool = False  # the text did not spell it out
+
+    @property
+    def names(self) -> set[str]:
+        return free_names(self.content) if isinstance(self.content, Expr) else {self.content.name}
+
+
+@dataclass
+class Scope:
+    """A fact is live, then for a while stale, and then gone. A stale one may confirm a step, but never refutes."""
+
+    now: Moment = field(default_factory=Moment)
+    memory: float = 12  # for how many paragraphs a lasting fact is trusted
+    facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict)
+
+    def copy(self) -> Scope:
+        return replace(self, facts=dict(self.facts))
+
+    def add(self, fact: Fact) -> None:
+        for name in fact.names:
+            known = [old for old in self.facts.get(name, ()) if self._state(old) != "gone"]
+            if len(known) >= _FACTS_PER_SYMBOL:
+                known.remove(next((old for old in known if old.life not in ("directive", "subject")), known[0]))
+            self.facts[name] = (*known, fact)
+
+    def retract(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            for name in fact.names:
+                self.facts[name] = tuple(other for other in self.facts[name] if other is not fact)
+
+    def age(self, fact: Fact) -> int:
+        """In paragraphs. An example is all of a piece, and what a subject or a directive says does not age."""
+        timeless = fact.life in ("directive", "subject") or (fact.born.blocks and fact.born.blocks == self.now.blocks)
+        return 0 if timeless else self.now.paragraph - fact.born.paragraph
+
+    def _state(self, fact: Fact) -> Literal["live", "stale", "gone"]:
+        born, now = fact.born, self.now
+        same_section = now.headings[: len(born.headings)] == born.headings
+        if fact.life in ("directive", "subject"):
+            return "live" if same_section else "gone"
+        if born.sentence == now.sentence or (born.item is not None and born.item == now.item):
+            return "live"
+        if fact.life == "sentence":
+            return "stale" if same_section and self.age(fact) <= 2 else "gone"
+        within = same_section and born.item is None and now.blocks[: len(born.blocks)] == born.blocks
+        lifetime = 1 if fact.life == "nearby" else self.memory
+        return "live" if within and self.age(fact) <= lifetime else "stale"
+
+    def about(self, name: str, *, stale: bool = False) -> list[Fact]:
+        """Oldest first, from the sentence that last introduced the symbol."""
+        found: list[Fact] = []
+        since: Fact | None = None
+        for fact in reversed(self.facts.get(name, ())):
+            if self._state(fact) not in (("live", "stale") if stale else ("live",)):
+                continue
+            is_definition = isinstance(fact.content, Definition)
+            if since is None:
+                found.append(fact)
+                since = fact if fact.introduces else None
+            elif is_definition and isinstance(since.content, Definition):
+                continue
+            elif fact.born.sentence == since.born.sentence and fact.life != "subject":
+                found.append(fact)
+            elif fact.life in ("subject", "directive") and not is_definition:
+                found.append(fact)
+        return found[::-1]
+
+    def defining(self, name: str, *, stale: bool = False) -> list[Fact]:
+        return [fact for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
+
+    def definitions(self, name: str, *, stale: bool = False) -> list[Definition]:
+        return [fact.content for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
+
+    def variable(self, name: str, *, stale: bool = False) -> Variable | None:
+        merged: Variable | None = None
+        bounded_in = None
+        for fact in self.about(name, stale=stale):
+            if isinstance(new := fact.content, Variable):
+                if merged and (new.low or new.high or new.values):
+                    if bounded_in != fact.born.sentence:  # a new case, not a narrower one
+                        merged = replace(merged, low=None, high=None, values=())
+                    bounded_in = fact.born.sentence
+                elif new.low or new.high:
+                    bounded_in = fact.born.sentence
+                merged = combined(merged, new) if merged else new
+        return merged
+
+    def definitions_for(self, tree: Expr) -> list[Definition]:
+        """The live definitions that the tree needs, directly or not."""
+        found: list[Definition] = []
+        seen, pending = set[str](), sorted(free_names(tree))
+        while pending:
+            if (name := pending.pop()) not in seen:
+                seen.add(name)
+                for definition in self.definitions(name):
+                    found.append(definition)
+                    pending += sorted(definition.ingredients)
+        return found
+
+    def expanded(self, tree: Expr) -> Expr:
+        return expand(tree, self.definitions_for(tree))
+
+    def knows(self, name: str) -> bool:
+        return any(isinstance(fact.content, Definition | Variable) for fact in self.about(name))
+
+    def parameters(self, name: str) -> tuple[Expr, ...] | None:
+        """Those of a defined function, for where the author leaves them out."""
+        heads = [definition.head for definition in self.definitions(name)]
+        if heads and heads[-1].op == "call" and all(argument.op == "sym" for argument in heads[-1].args):
+            return heads[-1].args[1:]
+        return None
+
+    def is_function(self, name: str) -> bool:
+        return any(definition.head.op == "call" for definition in self.definitions(name))
+
+    def is_value(self, name: str) -> bool:
+        return any(definition.head.op == "sym" for definition in self.definitions(name))
+
+    def is_constant(self, name: str) -> bool:
+        return any(isinstance(fact.content, Remark) and fact.content.words == "constant" for fact in self.about(name))
+
+    def rank(self, name: str) -> int:
+        return len(variable.shape) if (variable := self.variable(name)) else 0
+
+    def is_random(self, name: str) -> bool:
+        return (variable := self.variable(name)) is not None and "random" in variable.traits
+
+    def has_law(self, name: str) -> bool:
+        return (variable := self.variable(name)) is not None and variable.law is not None
+
+
+def combined(old: Variable, new: Variable) -> Variable:
+    """Both descriptions of a symbol, the newer winning where they differ."""
+    low, high = (new if new.low else old), (new if new.high else old)
+    return Variable(
+        old.name,
+        new.kind if new.kind != "real" else old.kind,
+        old.shape if len(old.shape) == len(new.shape) and UNSTATED in new.shape else new.shape or old.shape,
+        new.values or old.values,
+        low.low,
+        high.high,
+        low.open_low,
+        high.open_high,
+        tuple(dict.fromkeys(old.traits + new.traits)),
+        new.law or old.law,
+    )
+
+
+UNSTATED = Expr("implied")  # a size or an upper limit that the text does not give; `sizes.py` fills it in

@@ -1,0 +1,52 @@
+"""A step of the text, with all that the engines and the judge need to know about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from percproof.expr.tree import Expr, Span
+from percproof.goals import Reading
+from percproof.meaning.scope import Fact
+from percproof.subjects.parts import Obligation
+
+
+@dataclass(frozen=True)
+class Stance:
+    """What a counterexample would show. A firm claim is refuted by one. A `slip` may be an equation, or need some
+    context, so it is refuted only if one small edit also makes it an identity. `otherwise` is the verdict if not."""
+
+    strength: Literal["firm", "slip", "none"]
+    otherwise: Literal["given", "undecided"] = "undecided"
+    reason: str = ""
+    hint: str = ""
+    everywhere: bool = False  # failing in one region, or at an edge, is failing
+
+
+@dataclass(frozen=True)
+class Premise:
+    """Something that a reading rests on."""
+
+    text: str
+    origin: int | str  # an offset in the document, or who said it
+    step: int | None = None
+
+
+@dataclass
+class Step:
+    span: Span
+    role: Literal["definition", "claim", "condition", "objective", "constraint", "label", "unread"]
+    message: str = ""  # why it claims nothing, or cannot be read; or what a duty asks of it
+    tree: Expr | None = None
+    readings: tuple[Reading, ...] = ()
+    facts: tuple[tuple[Fact, ...], ...] = ()  # for each reading
+    primary: int = 0  # the reading that a counterexample is about
+    lemmas: tuple[Premise, ...] = ()  # for each of the primary reading's
+    stance: Stance = field(default_factory=lambda: Stance("none"))
+    editable: tuple[int, ...] = ()  # the definitions in which its fault might lie
+    strays: frozenset[str] = frozenset()  # symbols that occur nowhere else in the document
+    doubted: bool = False
+    misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
+    obligation: Obligation | None = None
+    subject: str = ""  # whose obligation it is
+    labels: tuple[str, ...] = ()

@@ -1,0 +1,142 @@
+"""The state of one pass through a document."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from percproof.documents.model import Document, Formula
+from percproof.expr.binding import free_names
+from percproof.expr.tree import Expr, Span, node
+from percproof.meaning.context import Notes
+from percproof.meaning.cues import Cue
+from percproof.meaning.notation.reader import Reader
+from percproof.meaning.notation.spelling import NotUnderstoodError
+from percproof.meaning.notation.vocabulary import Vocabulary
+from percproof.meaning.passages import Applied
+from percproof.meaning.scope import Fact, Life, Moment, Scope
+from percproof.meaning.sentences import Mention, Sentence
+from percproof.meaning.steps import Premise, Step
+
+T = TypeVar("T")
+_MAX_ALTERNATIVES = 4
+
+
+@dataclass(frozen=True)
+class Place:
+    """A clause where it stands."""
+
+    sentence: Sentence
+    mention: Mention
+    cue: Cue
+
+    @property
+    def origin(self) -> int | str:
+        return self.sentence.origin or self.mention.formula.source_span(*self.mention.clause.span)[0]
+
+    @property
+    def words(self) -> str:
+        """The prose that leads up to it, without a mark for each formula."""
+        mentions = self.sentence.mentions
+        first = next(mention for mention in mentions if mention.formula is self.mention.formula)
+        return first.before + (self.mention.before if first is not self.mention else "")
+
+    def life(self, *, lasting: bool) -> Life:
+        if self.sentence.directive:
+            return "subject" if self.sentence.directive == "subject" else "directive"
+        return "sentence" if self.cue == "case" else "lasting" if lasting or self.cue in ("let", "where") else "nearby"
+
+
+@dataclass(frozen=True)
+class Read:
+    """A statement under its likeliest reading, and under the others."""
+
+    tree: Expr
+    notes: Notes
+    alternatives: tuple[tuple[str, Expr], ...] = ()
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A recent relation that may be an equation, and not an identity."""
+
+    tree: Expr
+    premise: Premise
+    born: Moment
+    is_definition: bool = False
+
+
+@dataclass(frozen=True)
+class Lemma:
+    statement: Expr
+    assumptions: frozenset[Expr]
+    model: str
+    premise: Premise
+
+
+@dataclass
+class Workspace:
+    document: Document
+    vocabulary: Vocabulary
+    scope: Scope = field(default_factory=Scope)
+    steps: list[Step] = field(default_factory=list)
+    equations: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
+    last_side: tuple[Formula, Expr] | None = None  # for a display that starts with a relation
+    # Of the present passage.
+    models: list[Applied] = field(default_factory=list)
+    subject_names: frozenset[str] = frozenset()
+    lemmas: deque[Lemma] = field(default_factory=lambda: deque(maxlen=16))
+    snapshots: dict[int, tuple[Place, Scope]] | None = None  # by step, where a subject has duties
+
+    def reader(self, mention: Mention, chosen: frozenset[str] = frozenset()) -> Reader:
+        return Reader(mention.formula, mention.clause.sides, self.vocabulary, self.scope, chosen)
+
+    def read(self, mention: Mention, reading: Callable[[Reader], Expr]) -> Read:
+        def attempt(reader: Reader) -> Expr:
+            upper = reading(reader)
+            if not any(side.has("pm") for side in mention.clause.sides):
+                return upper
+            reader.upper_sign = False
+            return upper if (lower := reading(reader)) == upper else node("and", upper, lower)
+
+        reader = self.reader(mention)
+        tree, others = attempt(reader), {}
+        for alternative in reader.alternatives[:_MAX_ALTERNATIVES]:
+            try:
+                others[attempt(self.reader(mention, frozenset([alternative])))] = alternative
+            except NotUnderstoodError:
+                continue
+        guesses = tuple(dict.fromkeys(reader.guesses))
+        notes = Notes(frozenset(reader.random), frozenset(reader.events), reader.dependent, guesses)
+        return Read(tree, notes, tuple((note, other) for other, note in others.items() if other != tree))
+
+    def add(self, step: Step, place: Place) -> int | None:
+        """Returns the step's position. What a directive or a subject says is no step of the text."""
+        if place.sentence.directive not in ("", "claim"):
+            return None
+        step.labels = place.mention.formula.labels
+        if self.snapshots is not None and step.tree is not None:
+            self.snapshots[len(self.steps)] = place, self.scope.copy()
+        self.steps.append(step)
+        return len(self.steps) - 1
+
+    def state(self, content: object, place: Place, life: Life, **details: object) -> Fact:
+        fact = Fact(content, life, place.sentence.moment, place.origin, **details)  # type: ignore[arg-type]
+        self.scope.add(fact)
+        return fact
+
+    def model_for(self, trees: Sequence[Expr]) -> Applied | None:
+        names = free_names(*trees)
+        is_asymptotic = trees[0].op == "rel" and trees[0].name in ("~", "~=")
+        return next((one for one in self.models if (one.model.grow if is_asymptotic else one.symbols & names)), None)
+
+    def is_modelled(self, name: str) -> bool:
+        return any(name in applied.symbols and applied.model.draw for applied in self.models)
+
+
+def span_of(formula: Formula, first: Expr, last: Expr) -> Span:
+    if first.span and last.span:
+        return formula.source_span(min(first.span[0], last.span[0]), max(first.span[1], last.span[1]))
+    return formula.source_span(*(first.span or last.span or (0, len(formula.tex))))

@@ -1,0 +1,171 @@
+"""The way through: file, document, steps, evidence, verdicts, report."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from percproof import gathering, mends
+from percproof.documents.directives import DirectiveError, parse_directive
+from percproof.documents.model import Directive, Document, Problem, Prose
+from percproof.documents.files import UnreadableError
+from percproof.documents.reading import read_document, read_text
+from percproof.documents.walking import find_files
+from percproof.evidence import Evidence, Finding
+from percproof.goals import Budget, Reading
+from percproof.judge import Answer, judge, judge_theorem
+from percproof.meaning.interpretation import Interpretation, interpret, suited
+from percproof.meaning.steps import Step
+from percproof.presenting import Presenter
+from percproof.results import CheckedFile, Illustration, Report
+from percproof.run.runner import Job, Runner
+from percproof.settings import Annotation, Settings
+from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject, place
+from percproof.subjects.parts import Subject, Theorem
+
+Progress = Callable[[int, int], None] | None
+
+
+@dataclass
+class _File:
+    document: Document
+    subjects: dict[str, Subject]
+    meaning: Interpretation
+    theorems: list[tuple[str, Theorem, int]]
+    answers: list[Answer] = field(default_factory=list)
+    candidates: list[mends.Candidate] = field(default_factory=list)
+
+
+def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
+    documents, problems = [], []
+    for path in find_files(paths, settings):
+        try:
+            documents.append(read_document(path, settings))
+        except UnreadableError as error:
+            problems.append(Problem(error.path, error.reason))
+    report = check_documents(documents, settings, progress)
+    return replace(report, problems=(*problems, *report.problems))
+
+
+def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Report:
+    """The formula is taken as a claim, whatever its shape."""
+    stated = tuple(f"assume {text}" if "$" in text else f"assume ${text}$" for text in assume)
+    formula = " ".join(latex.strip().strip("$").split())
+    document = read_text(f"<!-- percproof: claim -->\n$${formula}$$\n", "<formula>")
+    return check_documents([document], replace(settings, annotations=(Annotation(stated),)))
+
+
+def check_documents(documents: Sequence[Document], settings: Settings, progress: Progress = None) -> Report:
+    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
+    problems: list[Problem] = []
+    files = [_read(document, subjects, settings, problems) for document in documents]
+    budget = settings.budget
+    with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
+        # One batch for all the files keeps every worker busy. The slow jobs go first, so that none is left to the end.
+        theorems = [_theorem_job(key, theorem) for file in files for key, theorem, _ in file.theorems]
+        jobs = [[_job(step, budget) for step in file.meaning.steps] for file in files]
+        found = runner.run(batch := [*(job for own in jobs for job in own if job), *theorems])
+        answers = iter(found)
+        for file, own in zip(files, jobs, strict=True):
+            file.answers = [next(answers) if job else None for job in own]
+            file.candidates = mends.candidates(file.meaning.steps, file.answers, judge(file.meaning.steps, file.answers, {}))
+        edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
+        outcomes = dict(zip(edited, runner.run([Job(gathering.holds, (r, budget), bool) for r in edited]), strict=True))
+    findings = iter(found[len(batch) - len(theorems) :])
+    checked = tuple(_checked(file, outcomes, findings) for file in files)
+    return Report(checked, (*problems, *_suggestion(files, settings)))
+
+
+def _read(document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem]) -> _File:
+    problems += document.problems
+    annotations = list(_annotations(document, settings, problems))
+    subjects = suited(chosen, document)
+    for directive in (*document.pieces, *(directive for _, directive in annotations)):
+        if isinstance(directive, Directive) and directive.keyword == "with":
+            subjects |= _named(directive, document, chosen, problems)
+    meaning = interpret(document, subjects, [entry for entry in annotations if entry[1].keyword != "with"])
+    problems += meaning.problems
+    placed = [(key, t, place(t.terms, document.text)) for key, subject in subjects.items() for t in subject.theorems]
+    return _File(document, subjects, meaning, [(key, theorem, at) for key, theorem, at in placed if at is not None])
+
+
+def _annotations(document: Document, settings: Settings, problems: list[Problem]) -> Iterator[tuple[str, Directive]]:
+    path, root = Path(document.path).resolve(), settings.root.resolve()
+    relative = path.relative_to(root) if path.is_relative_to(root) else Path(path.name)
+    for annotation in settings.annotations:
+        if GitIgnoreSpec.from_lines([annotation.files]).match_file(relative):
+            for text in annotation.directives:
+                try:
+                    yield annotation.section, parse_directive(text)
+                except DirectiveError as error:
+                    problems.append(Problem(document.path, f"{text}: {error}"))
+
+
+def _named(directive: Directive, document: Document, chosen: Mapping[str, Subject], problems: list[Problem]) -> dict[str, Subject]:
+    """A document may name a subject of ours, or one that is already loaded. It never loads code."""
+    found = {}
+    for name in re.findall(r"[^\s,]+", " ".join(piece.text for piece in directive.pieces if isinstance(piece, Prose))):
+        key = next((key for key, subject in chosen.items() if subject.name == name), name)
+        if key in chosen or key in BUILT_IN:
+            found[key] = load_subject(key)
+        else:
+            message = f"{name} is not a built-in subject; only --with or the configuration can load another"
+            problems.append(Problem(document.path, message, "error", document.locate(directive.start)))
+    return found
+
+
+def _job(step: Step, budget: Budget) -> Job | None:
+    if step.obligation and (check := step.obligation.check):
+        arguments = step.subject, check.__module__, check.__name__, step.obligation.arguments
+        return Job(gathering.check_obligation, arguments, Finding)
+    if not step.readings:
+        return None
+    question = gathering.Question(step.readings, step.primary, step.stance.strength != "none", step.editable)
+    return Job(gathering.examine, (question, budget), Evidence)
+
+
+def _theorem_job(subject: str, theorem: Theorem) -> Job:
+    return Job(gathering.check_theorem, (subject, theorem.name), Finding)
+
+
+def _checked(file: _File, outcomes: Mapping[tuple[Reading, ...], object], findings: Iterator[Finding]) -> CheckedFile:
+    steps, answers = file.meaning.steps, file.answers
+    chosen = mends.choose(file.candidates, judge(steps, answers, {}), lambda readings: outcomes[readings] is True)
+    presenter = Presenter(file.document, steps)
+    results = [
+        presenter.step(position, answers[position], ruling, chosen.repairs.get(position))
+        for position, ruling in enumerate(judge(steps, answers, chosen.mended_by))
+        if steps[position].role != "label" or steps[position].obligation
+    ]
+    for (_, theorem, offset), finding in zip(file.theorems, findings, strict=False):
+        results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
+    results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))
+    return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)))
+
+
+def _illustrations(file: _File) -> Iterator[Illustration]:
+    for figure in (figure for subject in file.subjects.values() for figure in subject.figures):
+        if (offset := place(figure.terms, file.document.text)) is not None:
+            passage = next(passage for (_, end), passage in file.meaning.passages if offset < end)
+            at = file.document.locate(offset)
+            yield Illustration(figure.name, figure.caption, at.line, at.cell, partial(_draw, figure.draw, passage))
+
+
+def _draw(draw: Callable[..., None], passage: object, figure: object) -> None:
+    draw(figure, passage)
+
+
+def _suggestion(files: Sequence[_File], settings: Settings) -> list[Problem]:
+    if settings.subjects:
+        return []
+    built_in = {name: load_subject(name) for name in BUILT_IN}
+    likely = [(file, name) for file in files if not file.subjects for name in suited(built_in, file.document)]
+    if not likely:
+        return []
+    names = ",".join(sorted({name for _, name in likely}))
+    return [Problem(likely[0][0].document.path, f"this looks like a known subject: --with {names} checks more", "note")]

@@ -1,0 +1,194 @@
+"""Puts a ruling into the words and places of a result."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from percproof.diagnosis.patches import text_edit
+from percproof.documents.model import Document
+from percproof.evidence import Finding, Repair
+from percproof.expr.binding import free_symbols
+from percproof.expr.definitions import Definition
+from percproof.expr.printing import to_latex
+from percproof.expr.tree import Expr, Path, Span, rel, sym
+from percproof.goals import Reading, Variable
+from percproof.judge import Answer, Ruling
+from percproof.meaning.scope import Fact
+from percproof.meaning.steps import Step
+from percproof.mends import edited_tree
+from percproof.results import Assumption, Edit, Fix, Result
+from percproof.subjects.parts import Theorem
+
+_PARTIAL = ("log", "sqrt", "root", "tan", "arcsin", "arccos", "artanh")
+
+
+class Presenter:
+    def __init__(self, document: Document, steps: Sequence[Step]) -> None:
+        self.document, self.steps = document, steps
+        self.taken = Counter[str]()
+        self.ids = [self._new_id(step.span[0]) for step in steps]
+        self.starts = {step.span[0]: position for position, step in reversed(list(enumerate(steps)))}
+
+    def _new_id(self, offset: int, name: str = "") -> str:
+        at = self.document.locate(offset)
+        cell = f":cell {at.cell}" if at.cell else ""
+        base = f"{self.document.path}{cell}:{at.line}:{name or at.column}"
+        self.taken[base] += 1
+        return base if self.taken[base] == 1 else f"{base}#{self.taken[base]}"
+
+    def _placed(self, identity: str, span: Span, ruling: Ruling) -> Result:
+        start, last = self.document.locate(span[0]), self.document.locate(max(span[0], span[1] - 1))
+        return Result(
+            *(identity, self.document.path, start.line, last.line, start.column, last.column + 1, start.cell, span),
+            text=self.document.text[span[0] : span[1]],
+            verdict=ruling.verdict,
+            method=ruling.method,
+            message=ruling.message,
+            witness=ruling.witness,
+            cases=ruling.cases,
+        )
+
+    def theorem(self, theorem: Theorem, offset: int, answer: Answer, ruling: Ruling) -> Result:
+        end = self.document.text.find("\n", offset)
+        result = self._placed(self._new_id(offset, theorem.name), (offset, end if end >= 0 else len(self.document.text)), ruling)
+        result = replace(result, text=theorem.statement, source="subject", claim=theorem.name)
+        return self._with_finding(result, answer, None) if isinstance(answer, Finding) else result
+
+    def step(self, position: int, answer: Answer, ruling: Ruling, repair: Repair | None) -> Result:
+        step = self.steps[position]
+        result = replace(
+            self._placed(self.ids[position], step.span, ruling),
+            claim=step.obligation.name if step.obligation else None,
+            caused_by=None if ruling.caused_by is None else self.ids[ruling.caused_by],
+            doubted=step.doubted,
+            hint=self._directive(step.stance.hint) if ruling.verdict == "undecided" and ruling.witness else "",
+            reading=to_latex(step.tree) if step.tree is not None and not step.tree.has("implied") else "",
+        )
+        if step.misprint:
+            (start, end), new = step.misprint
+            return replace(result, fix=self._fix("restore the bracket", step.span, (start, end, new)))
+        if isinstance(answer, Finding):
+            return self._with_finding(result, answer, step)
+        if ruling.attempt is None:
+            return result
+        reading, proof = step.readings[ruling.attempt.reading], ruling.attempt.proof
+        facts = step.facts[ruling.attempt.reading]
+        lemmas = [step.lemmas[number] for number in proof.lemmas] if proof else []
+        assumptions = [*self._assumptions(reading, facts), *(Assumption(p.text, str(p.origin)) for p in lemmas if p.text)]
+        premises = [*(self._step_of(fact) for fact in facts), *(lemma.step for lemma in lemmas)]
+        remarks = [result.message or step.message, reading.note and f"read so that {reading.note}"]
+        return replace(
+            result,
+            message="; ".join(filter(None, remarks)),
+            assumptions=tuple(dict.fromkeys(assumptions)),
+            rests_on=tuple(self.ids[other] for other in sorted({p for p in premises if p is not None} - {position})),
+            fix=self._repair(step, repair) if repair and ruling.verdict == "refuted" else None,
+            reading=to_latex(reading.statement),
+            symbols=_symbols(reading),
+            proof=proof.steps if proof else (),
+        )
+
+    def _step_of(self, fact: Fact) -> int | None:
+        if not isinstance(fact.content, Definition | Expr):
+            return None
+        return fact.step if fact.step is not None or isinstance(fact.origin, str) else self.starts.get(fact.origin)
+
+    def _directive(self, text: str) -> str:
+        return text and (f"% {text}" if self.document.format == "latex" else f"<!-- {text} -->")
+
+    def _origin(self, origin: int | str) -> str:
+        if isinstance(origin, str):
+            return origin
+        at = self.document.locate(origin)
+        return f"cell {at.cell}, line {at.line}" if at.cell else f"line {at.line}"
+
+    def _assumptions(self, reading: Reading, facts: Sequence[Fact]) -> Iterator[Assumption]:
+        variables = {variable.name: variable for variable in reading.variables}
+        definitions = {definition.head: definition for definition in reading.definitions}
+        shown = _shown(reading)
+        for fact in facts:
+            content, origin = fact.content, self._origin(fact.origin)
+            if isinstance(content, Definition) and content.head in definitions:
+                yield Assumption(f"${to_latex(rel(content.head, '=', definitions[content.head].body))}$", origin)
+            elif isinstance(content, Variable) and content.name in variables and content.name in shown:
+                yield Assumption(f"${shown[content.name]}$ is {_described(variables[content.name])}", origin)
+            elif isinstance(content, Expr) and not content.has("implied"):
+                yield Assumption(f"${to_latex(content)}$", origin)
+        if reading.concession:
+            yield Assumption(reading.concession, "not stated")
+        if reading.model:
+            yield Assumption(f"the symbols have their values in the model {reading.model.rsplit(':')[-1]}", "subject")
+        parts = list(reading.goal().statement.walk())
+        if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
+            yield Assumption("both sides are defined", "default")
+
+    def _with_finding(self, result: Result, finding: Finding, step: Step | None) -> Result:
+        fix = Fix(finding.fix) if finding.fix else None
+        if finding.edit and step and step.tree is not None:
+            old, new = finding.edit
+            path = next((path for path, part in step.tree.paths() if part == old), None)
+            fix = (path is not None and self._edited(finding.fix, step.span, step.tree, path, new)) or fix
+        condition = (Assumption(finding.condition, "not stated"),) if finding.condition else ()
+        return replace(result, assumptions=condition, fix=fix, proof=finding.steps, certificate=finding.certificate)
+
+    def _repair(self, step: Step, repair: Repair) -> Fix:
+        reading = step.readings[step.primary]
+        root = edited_tree(reading, repair)
+        old, new = (to_latex(tree) for tree in (root.at_path(repair.path), repair.replacement))
+        description = f"with ${new}$ for ${old}$, the step holds"
+        target = root.at_path(repair.path).span or step.span
+        owner = next((s.span for s in (step, *self.steps) if s.span[0] <= target[0] and target[1] <= s.span[1]), None)
+        return (owner and self._edited(description, owner, root, repair.path, repair.replacement)) or Fix(description)
+
+    def _edited(self, description: str, owner: Span, root: Expr, path: Path, replacement: Expr) -> Fix | None:
+        change = text_edit(self.document.text, root, path, replacement)
+        return change and self._fix(description, owner, change)
+
+    def _fix(self, description: str, owner: Span, change: tuple[int, int, str]) -> Fix:
+        text, (start, end, new) = self.document.text, change
+        first, last, at = min(owner[0], start), max(owner[1], end), self.document.locate(start)
+        edit = Edit(start, at.line, at.column, text[start:end], new)
+        return Fix(description, text[first:last], text[first:start] + new + text[end:last], edit)
+
+
+def _shown(reading: Reading) -> dict[str, str]:
+    """Each symbol as the author first wrote it."""
+    trees = [reading.statement, *(definition.body for definition in reading.definitions), *reading.assumptions]
+    found = {variable.name: sym(variable.name) for variable in reading.variables if "#" not in variable.name}
+    found |= {symbol.name: symbol for tree in reversed(trees) for symbol in free_symbols(tree)}
+    return {name: to_latex(symbol) for name, symbol in found.items()}
+
+
+def _symbols(reading: Reading) -> dict[str, str]:
+    variables = {variable.name: variable for variable in reading.variables}
+    called = {part.args[0].name for part in reading.goal().statement.walk() if part.op == "call"}
+    defined = {definition.name: definition for definition in reading.definitions}
+    parameters = {name for definition in reading.definitions for name in definition.parameters}
+    meanings = {}
+    for name, latex in sorted(_shown(reading).items()):
+        if name in defined:
+            meanings[to_latex(defined[name].head)] = f"${to_latex(defined[name].body)}$"
+        elif name in called:
+            meanings[latex] = "a function of the model" if reading.model else "any smooth function"
+        elif name in variables or name not in parameters:
+            meanings[latex] = _described(variables.get(name, Variable(name)))
+    return meanings
+
+
+def _described(variable: Variable) -> str:
+    if variable.law:
+        return f"distributed as ${to_latex(variable.law)}$"
+    if variable.values:
+        return "one of " + ", ".join(f"${to_latex(value)}$" for value in variable.values)
+    sizes = r" \times ".join(map(to_latex, variable.shape))
+    scalar = "variable" if "random" in variable.traits else "integer" if variable.kind == "integer" else f"{variable.kind} number"
+    noun = (scalar, f"vector of size ${sizes}$", f"matrix of size ${sizes}$")[len(variable.shape)]
+    words = " ".join([*(trait.replace("-", " ") for trait in reversed(variable.traits)), noun])
+    bounds = [
+        f"${sign}{'' if is_open else 'eq'} {to_latex(bound)}$".replace(r"\g ", "> ").replace(r"\l ", "< ")
+        for sign, is_open, bound in ((r"\g", variable.open_low, variable.low), (r"\l", variable.open_high, variable.high))
+        if bound is not None
+    ]
+    return " ".join([("an" if words[0] in "aeio" else "a"), words, " and ".join(bounds)]).strip()

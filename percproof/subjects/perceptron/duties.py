@@ -1,0 +1,82 @@
+"""What a passage's definitions and updates commit their author to."""
+
+from collections.abc import Iterator
+
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import expand
+from percproof.expr.tree import Expr, node, rel, sym
+from percproof.subjects import Duty, Obligation, Passage, Statement
+from percproof.subjects.perceptron.models import CONVERGENCE, STOCHASTIC
+
+_PATTERN = sym(r"\mu")
+
+
+def _defines(statement: Statement, head: Expr) -> bool:
+    return statement.role == "definition" and statement.tree.op == "rel" and statement.tree.args[0] == head
+
+
+def _total(update: Expr, statement: Statement, passage: Passage) -> Expr:
+    """An update that is written for one pattern, summed over all of them."""
+    if _PATTERN.name not in free_names(expand(update, statement.definitions)):
+        return update
+    return node("sum", _PATTERN, update, *map(passage.read, ("1", "p")))
+
+
+def descends(passage: Passage) -> Iterator[Obligation]:
+    """The update given after a cost is a step down its gradient."""
+    update, step = passage.read(r"\Delta w_{ik}"), passage.read(r"-\eta \frac{\partial E}{\partial w_{ik}}")
+    for statement in passage.statements:
+        has_cost = any(definition.name == "E" for definition in statement.definitions)
+        if has_cost and _defines(statement, update) and not statement.tree.has("diff"):
+            yield Obligation(
+                statement=statement,
+                description="the update must be $-\\eta$ times the gradient of the cost",
+                claim=rel(step, "=", _total(statement.tree.args[1], statement, passage)),
+            )
+
+
+def changes_the_total(passage: Passage) -> Iterator[Obligation]:
+    """The change in the average error of all patterns is that under the update for all patterns."""
+    update, change = passage.read(r"\Delta w_{ik}"), passage.read(r"\Delta \langle E \rangle")
+    for statement in passage.statements:
+        definitions = [definition for definition in statement.definitions if definition.name == change.name]
+        tree = expand(statement.tree, definitions)
+        if statement.role != "definition" and tree.op == "rel" and definitions:
+            in_batch = _replaced(tree, update, _total(update, statement, passage))
+            if update in tree.walk():
+                yield Obligation(statement=statement, description="", claim=in_batch, model="noisy units")
+
+
+def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
+    return new if tree == old else tree.map(lambda child: _replaced(child, old, new))
+
+
+def is_only_bounded(passage: Passage) -> Iterator[Obligation]:
+    """The convergence proof bounds the length of w from above, which is less than to give its rate of growth."""
+    length, constant = passage.read(r"\|\vec{w}\|"), passage.read(r"\sqrt{N \eta (\eta + 2 \kappa)}")
+    for statement in passage.statements:
+        if statement.tree.name == "~" and statement.tree.args[0] == length:
+            bound = rel(length, "<=", node("mul", constant, statement.tree.args[1]))
+            words = r"it is read as an upper bound, for fixed $N$, $\eta$ and $\kappa$"
+            yield Obligation(statement=statement, description="", claim=statement.tree, weaker={words: bound})
+
+
+def is_normal_distribution(passage: Passage) -> Iterator[Obligation]:
+    for statement in passage.statements:
+        head = statement.tree.args[0] if statement.tree.args else statement.tree
+        if statement.role == "definition" and head.op == "call" and head.args[0] == sym(r"\Phi") and len(head.args) == 2:
+            area = passage.read(r"\int_{-\infty}^{z} \frac{1}{\sqrt{2\pi}} e^{-t^2/2} dt")
+            yield Obligation(
+                statement=statement,
+                description=r"$\Phi$ must be the normal distribution function",
+                name="normal-cdf",
+                claim=rel(_replaced(area, sym("z"), head.args[1]), "=", statement.tree.args[1]),
+            )
+
+
+DUTIES = (
+    Duty(terms=[r"gradient descent|梯度下降"], obligations=descends),
+    Duty(terms=STOCHASTIC, obligations=changes_the_total),
+    Duty(terms=CONVERGENCE, obligations=is_only_bounded),
+    Duty(terms=[r"moivre|gaussian|normal distribution|正态|高斯"], obligations=is_normal_distribution),
+)
