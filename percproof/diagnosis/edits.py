@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from percproof.diagnosis.places import Place, Stock, is_symbol
+from percproof.diagnosis.places import Place, Stock, census, is_symbol
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 
@@ -136,7 +136,7 @@ def _missed(part: Expr, place: Place) -> float:
     if not place.step:
         return 0
     own, other = place.step.args[:: -1 if place.side[-1] else 1]
-    return 1.5 if part in other.walk() and part not in own.walk() else 0
+    return 1.5 if part in census(other) and part not in census(own) else 0
 
 
 def _powers(place: Place, stock: Stock) -> Iterator[Edit]:
@@ -209,7 +209,7 @@ def _symbols(place: Place, stock: Stock) -> Iterator[Edit]:
 
 def _missed_here(symbol: Expr, place: Place) -> float:
     """A symbol that the step has only once is likelier to be a stray one."""
-    return 0.75 if place.step and symbol.op != "num" and list(place.step.walk()).count(symbol) == 1 else 0
+    return 0.75 if place.step and symbol.op != "num" and census(place.step)[symbol] == 1 else 0
 
 
 def _sums(place: Place, stock: Stock) -> Iterator[Edit]:

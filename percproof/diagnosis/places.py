@@ -1,7 +1,9 @@
 """The places of a reading that its author wrote, and the material of the step from which edits are made."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from percproof.expr.binding import free_names, free_symbols
@@ -10,7 +12,6 @@ from percproof.expr.tree import BINDERS, ONE, Expr, Path, joined, literal, node,
 from percproof.goals import Reading, Variable
 
 STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff", "forall"})
-_MAX_PLACES = 300
 _MAX_STOCK = 12
 
 
@@ -30,7 +31,7 @@ class Place:
 def places(tree: Expr) -> list[Place]:
     role = "statement" if tree.op in STATEMENTS else "side"
     found = _descend(Place((), tree, role, frozenset(), (), tree if tree.op == "rel" else None))
-    return list(islice((place for place in found if place.node.span or place.node.op == "rel"), _MAX_PLACES))
+    return [place for place in found if place.node.span or place.node.op == "rel"]
 
 
 def _descend(place: Place) -> Iterator[Place]:
@@ -77,6 +78,12 @@ def _role(parent: Expr, position: int) -> str | None:
 def common_length(*sequences: Sequence[object]) -> int:
     """How many items they all start with."""
     return sum(1 for _ in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False)))
+
+
+@lru_cache(maxsize=16)
+def census(tree: Expr) -> Counter[Expr]:
+    """How often each subtree occurs."""
+    return Counter(tree.walk())
 
 
 def _distinct(trees: Iterable[Expr]) -> list[Expr]:

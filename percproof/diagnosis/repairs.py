@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from percproof.diagnosis.edits import Edit, edits
 from percproof.diagnosis.numbers import Values, right_number
-from percproof.diagnosis.places import Place, Stock, common_length, places
+from percproof.diagnosis.places import Place, Stock, census, common_length, places
 from percproof.diagnosis.triviality import is_too_easy, is_trivial
 from percproof.evidence import Repair
 from percproof.expr.binding import free_names
@@ -18,6 +18,7 @@ from percproof.goals import Reading
 
 MAX_CANDIDATES = 500
 MAX_REPAIRS = 4
+MAX_NODES = 1_000  # a larger formula is not searched
 _PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
 
 # These add to an edit's cost.
@@ -34,6 +35,7 @@ class _Candidate(NamedTuple):
     part: int
     where: Sequence[Place]
     edit: Edit
+    stock: Stock
 
 
 def find_repairs(
@@ -51,11 +53,11 @@ def find_repairs(
     tried: set[tuple[int, Expr]] = set()
     per_side: Counter[tuple[int, Path]] = Counter()
     ceiling = float("inf")
-    for cost, part, where, edit in sorted(candidates, key=lambda candidate: candidate.cost):
+    for cost, part, where, edit, stock in sorted(candidates, key=lambda candidate: candidate.cost):
         if cost > ceiling or len(tried) == MAX_CANDIDATES or len(repairs) == MAX_REPAIRS:
             break
         side = part, where[0].side
-        if per_side[side] == _PER_SIDE:
+        if per_side[side] == _PER_SIDE or not all(stock.fits(edit.replacement, place) for place in where):
             continue
         before = after = _tree(reading, part)
         for place in where:
@@ -87,6 +89,8 @@ def _tree(reading: Reading, part: int) -> Expr:
 
 def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[_Candidate]:
     tree = _tree(reading, part)
+    if census(tree).total() > MAX_NODES:
+        return
     stock = Stock(reading, tree)
     # One piece of text may be several nodes, as in the two statements that a ± makes. They change together.
     # Only their ends agree, as one of them starts with the ± itself.
@@ -104,16 +108,16 @@ def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[
         if values and (number := right_number(place, _expanding(values, reading))):
             found.append(number)
         for edit in found:
-            if stock.fits(edit.replacement, place) and not is_too_easy(place, edit):
-                yield _Candidate(edit.cost + extra, part, twins, edit)
+            if not is_too_easy(place, edit):
+                yield _Candidate(edit.cost + extra, part, twins, edit, stock)
                 if len(equals) > len(twins) and equals[0] is place:
-                    yield _Candidate(edit.cost + extra + _REPEATED, part, equals, edit)
+                    yield _Candidate(edit.cost + extra + _REPEATED, part, equals, edit, stock)
 
 
 def _is_on_both_sides(place: Place) -> bool:
     if not place.step or place.role == "statement" or not any(child.args for child in place.node.args):
         return False
-    return place.node in place.step.args[1 - place.side[-1]].walk()
+    return place.node in census(place.step.args[1 - place.side[-1]])
 
 
 def _unlikeliness(place: Place, shared: set[Path]) -> float:

@@ -234,6 +234,8 @@ class _Parser:
         parsed = {id(tokens): tokens for tokens in variables}  # a repeated variable is read once
         trees = {key: expression(tokens, self.depth) for key, tokens in parsed.items()}
         by = [trees[id(tokens)] for tokens in variables]
+        if any(tree.has("derivative") for tree in trees.values()):
+            raise Unreadable("a derivative is taken by another", variables[0][0].start, variables[-1][-1].end)
         if operand:
             return self.made(first, "derivative", _unbraced(expression(operand, self.depth)), *by)
         return self.made(first, "derivative", NONE if self.peek() is _END else self.body(), *by, name="prefix")

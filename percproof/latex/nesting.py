@@ -77,8 +77,10 @@ class _Nester:
     def _append(self, tokens: list[Token], token: Token) -> None:
         last = tokens[-1] if tokens else None
         if token.kind == "run" or (token.kind == "brace" and _is_decoration(token, tokens)):
-            for part in token.inner if token.kind == "brace" and token.inner[1:] else _stretched(token):
+            parts = token.inner if token.kind == "brace" and token.inner[1:] else _stretched(token)
+            for part in parts[:2]:  # the rest have already met their neighbours
                 self._append(tokens, part)
+            tokens += parts[2:]
         elif last and last.text == "arg" and token.kind == "word" and token.text in ("min", "max"):
             tokens[-1] = Token("word", f"arg{token.text}", last.start, token.end)
         elif last and token.kind == "script" and last.kind == "text" and last.text.lower() in BIG_WORDS:

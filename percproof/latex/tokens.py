@@ -50,7 +50,7 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _UPRIGHT = re.compile(r"\*?\s*\{((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SWITCHED = re.compile(r"((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SPACING = re.compile(r"(?:\\[ ,;:!]|\\q?quad|[~\s])+")
-_EMBEDDED = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
+_EMBEDDED = re.compile(r"\$([^$]*)\$|\\\(((?:[^\\]|\\[^()])*)\\\)")
 _NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\%)*|[][()]")
 _CALLED = re.compile(r"\s*(?:\\left\s*)?\(")
 _ENDS_IN_NAME = re.compile(r"(?:arc)?(?:sin|cos|tan)h?$|(?:exp|log|ln)$")
@@ -67,14 +67,17 @@ def tokenize(tex: str) -> list[Token]:
 class _Lexer:
     def __init__(self, tex: str) -> None:
         self.tex = tex
+        self.limit = len(tex)  # nearer, for the maths inside a \text
         self.tokens: list[Token] = []
 
     def add(self, kind: str, text: str, start: int, end: int) -> None:
         self.tokens.append(Token(kind, text, start, end))
 
     def scan(self, position: int, limit: int) -> None:
-        while position < limit and (match := _TOKEN.match(self.tex, position, limit)):
+        outer, self.limit = self.limit, limit
+        while match := _TOKEN.match(self.tex, position, limit):
             position = self._read(match)
+        self.limit = outer
 
     def _read(self, match: re.Match[str]) -> int:
         """Add the tokens that start with this match, and return where they end."""
@@ -141,7 +144,7 @@ class _Lexer:
         if not opening:
             raise ParseError("a { should follow this command", position)
         depth = 1
-        for brace in _BRACE.finditer(self.tex, opening.end()):
+        for brace in _BRACE.finditer(self.tex, opening.end(), self.limit):
             depth += {"{": 1, "}": -1}.get(brace.group(), 0)
             if not depth:
                 return opening.end(), brace.end()

@@ -2,7 +2,7 @@ import pytest
 from diagnosis.algebra import exact, holds, read
 
 from percproof.diagnosis.patches import text_edit
-from percproof.diagnosis.repairs import MAX_CANDIDATES, find_repairs, mended
+from percproof.diagnosis.repairs import MAX_CANDIDATES, MAX_NODES, find_repairs, mended
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, Expr, sym
 from percproof.goals import Reading, Variable
@@ -83,6 +83,7 @@ def test_what_the_author_did_not_write_is_not_edited():
 
 def test_the_search_is_bounded():
     tried = []
-    terms = " + ".join(f"{k} x^{{{k}}} y" for k in range(2, 400))
+    terms = " + ".join(f"{k} x^{{{k}}} y" for k in range(2, 20))
     assert find_repairs(Reading(read(f"a b = {terms}")), tried.append) == ()
     assert len(set(tried)) == MAX_CANDIDATES
+    assert find_repairs(Reading(read("a = " + "x + " * MAX_NODES + "y")), lambda _: True) == ()

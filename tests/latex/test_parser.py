@@ -195,6 +195,11 @@ def test_long_chains_are_refused(piece):
         parse(piece * 3000 + " x" + "|" * 3000 * piece.count("|"))
 
 
+def test_text_inside_text_is_not_read_again_and_again():
+    with pytest.raises(ParseError):
+        parse(r"\text{$" * 190 + "x" + "$}" * 190)
+
+
 def test_the_limit_on_length():
     terms = MAX_LENGTH // 2
     assert len(side("x+" * (terms - 1) + "x").args) == terms
