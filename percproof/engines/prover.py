@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
+from itertools import count
 
 from percproof.engines.smt.scripts import Assertion, Query, query
 from percproof.engines.symbolic.conditions import Either, Sign
@@ -27,7 +29,14 @@ def prove(goal: Goal, budget: Budget) -> Proof | None:
 
     The work allowed is fixed, whatever the budget, so that a certificate can be checked without knowing it.
     """
-    return prove_with(goal, _ask_z3)
+
+    @cache
+    def solver() -> Decider:
+        from percproof.engines.smt.solving import Solver
+
+        return Solver().needed
+
+    return prove_with(goal, lambda question: solver()(question))
 
 
 def prove_with(goal: Goal, decide: Decider) -> Proof | None:
@@ -47,12 +56,6 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
     )
 
 
-def _ask_z3(question: Query) -> Sequence[Assertion] | None:
-    from percproof.engines.smt import solving
-
-    return solving.needed(question)
-
-
 def _direction(
     goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, decide: Decider
 ) -> tuple[Context, Derivation] | None:
@@ -64,17 +67,18 @@ def _direction(
         with suppress(Stuck, OutOfWork, RecursionError):
             allow(READING_WORK)
             problem = formalise(goal, hypotheses, conclusion, evaluates)
-            for search in _searches(goal, hypotheses, problem, decide, is_last=evaluates == has_closed_form):
+            searches = _searches(goal, problem, decide, is_last=evaluates == has_closed_form)
+            for number, search in enumerate(searches, 1):
                 allow(SEARCH_WORK)
+                # With names of its own, a search goes the same way however far the earlier ones got.
+                context = replace(problem.context, names=count(number * READING_WORK * 100))
                 with suppress(OutOfWork):
-                    if (found := search.prove(problem.context, problem.claim)) is not None:
+                    if (found := search.prove(context, problem.claim)) is not None:
                         return problem.context, _opening(problem, found, evaluates) + found
     return None
 
 
-def _searches(
-    goal: Goal, hypotheses: Sequence[Expr], problem: Problem, decide: Decider, is_last: bool
-) -> Iterator[Search]:
+def _searches(goal: Goal, problem: Problem, decide: Decider, is_last: bool) -> Iterator[Search]:
     context = problem.context
     yield Search(depth=0)
     allow(READING_WORK)
@@ -83,7 +87,7 @@ def _searches(
     if not is_last:
         return
     allow(READING_WORK)
-    informed = with_lemmas(problem, goal, hypotheses)
+    informed = with_lemmas(problem, goal)
     rules = tuple(rules_from(context, informed.premises))
     lemmas = sorted({rule.lemma for rule in rules if rule.lemma is not None})
     choices = [tuple(rule for rule in rules if rule.lemma in (None, lemma)) for lemma in lemmas]

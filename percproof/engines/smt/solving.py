@@ -1,15 +1,18 @@
 """Running z3, on a budget of its own counted steps."""
 
+import re
 from dataclasses import dataclass
 
 import z3
 
 from percproof.engines.smt.scripts import Assertion, Query
-from percproof.engines.symbolic.polynomials import spend
 
-RLIMIT = 300_000
-STEPS_PER_WORK = 20
-BACKSTOP_MILLISECONDS = 5_000
+RLIMIT = 200_000  # for one script
+GOAL_RLIMIT = 1_000_000
+STARTING_STEPS = 25_000  # what it costs to start z3, however easy the script
+FOREIGN_RLIMIT = 20_000_000
+BACKSTOP_MILLISECONDS = 10_000
+_COMMANDS = {"set-logic", "set-info", "declare-const", "declare-fun", "define-fun", "assert", "check-sat"}
 
 
 @dataclass(frozen=True)
@@ -19,40 +22,72 @@ class Answer:
     steps: int
 
 
-def run(script: str, rlimit: int = RLIMIT) -> Answer:
-    """In a new z3 context, so that the answer does not depend on earlier ones."""
+def run(script: str) -> Answer:
+    """One of our own scripts, in a new z3 context so that the answer does not depend on earlier ones."""
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", ctx=context).solver()
-    solver.set(rlimit=rlimit, unsat_core=True, timeout=BACKSTOP_MILLISECONDS)
+    solver.set(rlimit=RLIMIT, unsat_core=True, timeout=BACKSTOP_MILLISECONDS)
     for position, assertion in enumerate(z3.parse_smt2_string(script, ctx=context)):
-        solver.assert_and_track(assertion, z3.Bool(position, context))
+        solver.assert_and_track(assertion, z3.Bool(f"a{position}", context))
     outcome = str(solver.check())
-    names = (str(marker).removeprefix("k!") for marker in solver.unsat_core()) if outcome == "unsat" else ()
-    return Answer(outcome, tuple(sorted(map(int, names))), solver.statistics().get_key_value("rlimit count"))
+    core = sorted(int(marker.decl().name()[1:]) for marker in solver.unsat_core()) if outcome == "unsat" else []
+    return Answer(outcome, tuple(core), solver.statistics().get_key_value("rlimit count"))
 
 
-def needed(query: Query) -> list[Assertion] | None:
-    """Premises from which the claim follows, if it does and they can all be true. They hold no lemma to spare."""
-    premises = _core(query, list(query.premises))
-    for lemma in sorted({lemma for premise in premises or () for lemma in premise.origin.lemmas}, reverse=True):
-        assert premises is not None
-        used = {other for premise in premises for other in premise.origin.lemmas}
-        if lemma in used:
-            fewer = _core(query, [premise for premise in query.premises if premise.origin.lemmas <= used - {lemma}])
-            premises = premises if fewer is None else fewer
-    return premises if premises is not None and is_satisfiable(query) else None
+def refutes(script: str) -> bool:
+    """Whether a script from elsewhere is unsatisfiable. It may only declare and assert: other commands reach files."""
+    text = re.sub(r";[^\n]*", "", script)
+    tokens, depth = re.findall(r"[()]|[^\s()]+", text), 0
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        if depth == 0 and (token != "(" or following not in _COMMANDS):
+            return False
+        depth += {"(": 1, ")": -1}.get(token, 0)
+    if depth or not re.fullmatch(r"[\w\s()+*/<>=.:?!$-]*", text, re.ASCII):  # quotes could hide a bracket
+        return False
+    context = z3.Context()
+    try:
+        assertions = z3.parse_smt2_string(text, ctx=context)
+    except z3.Z3Exception:
+        return False
+    for solver in (z3.Tactic("qfnra-nlsat", ctx=context).solver(), z3.Solver(ctx=context)):
+        solver.set(rlimit=FOREIGN_RLIMIT, timeout=BACKSTOP_MILLISECONDS)
+        solver.add(assertions)
+        if (outcome := solver.check()) != z3.unknown:
+            return bool(outcome == z3.unsat)
+    return False
 
 
-def is_satisfiable(query: Query) -> bool:
-    return _counted(query.script(query.premises, denies=False)).outcome == "sat"
+class Solver:
+    """Answers the queries of one goal, for as long as its steps last."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.answers: dict[str, Answer] = {}
+
+    def needed(self, query: Query) -> list[Assertion] | None:
+        """Premises from which the claim follows, if it does and all can be true together. They use no spare lemma."""
+        premises = self._core(query, list(query.premises))
+        if premises is None or self._answer(query.script(query.premises, denies=False)).outcome != "sat":
+            return None
+        for lemma in sorted(_lemmas(premises), reverse=True):
+            if lemma in (used := _lemmas(premises)):
+                fewer = self._core(query, [p for p in query.premises if p.origin.lemmas <= used - {lemma}])
+                premises = premises if fewer is None else fewer
+        # A certificate holds the core alone, so z3 must be able to do without the rest.
+        return premises if run(query.script(premises)).outcome == "unsat" else None
+
+    def _core(self, query: Query, premises: list[Assertion]) -> list[Assertion] | None:
+        answer = self._answer(query.script(premises))
+        return (
+            [premises[place] for place in answer.core if place < len(premises)] if answer.outcome == "unsat" else None
+        )
+
+    def _answer(self, script: str) -> Answer:
+        if script not in self.answers:
+            self.answers[script] = run(script) if self.steps < GOAL_RLIMIT else Answer("unknown", (), 0)
+            self.steps += STARTING_STEPS + self.answers[script].steps
+        return self.answers[script]
 
 
-def _core(query: Query, premises: list[Assertion]) -> list[Assertion] | None:
-    answer = _counted(query.script(premises))
-    return [premises[place] for place in answer.core if place < len(premises)] if answer.outcome == "unsat" else None
-
-
-def _counted(script: str) -> Answer:
-    answer = run(script)
-    spend(300 + answer.steps // STEPS_PER_WORK)
-    return answer
+def _lemmas(premises: list[Assertion]) -> set[int]:
+    return {lemma for premise in premises for lemma in premise.origin.lemmas}

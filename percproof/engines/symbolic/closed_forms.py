@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import perm
 
-from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE
+from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Bounds, Context
 from percproof.engines.symbolic.derivatives import differentiate, is_continuous
 from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, numerator, together
-from percproof.engines.symbolic.functions import I
+from percproof.engines.symbolic.functions import I, conjugate
 from percproof.engines.symbolic.polynomials import (
+    HALF,
     INFINITE,
     ONE,
     ZERO,
@@ -17,6 +19,7 @@ from percproof.engines.symbolic.polynomials import (
     Poly,
     Stuck,
     add_all,
+    atom,
     multiply_all,
     nested_atoms,
     term,
@@ -62,9 +65,8 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
 
 
 def _antiderivative(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
-    power = dict(monomial).get(dummy, 0)
-    if all(factor is dummy for factor, _ in monomial) and power != -1:
-        return term([(dummy, power + 1)], Fraction(1, power + 1)) * ONE
+    if (found := _by_parts(context, dummy, monomial)) is not None:
+        return found
     from percproof.engines.symbolic import sympy_bridge
 
     found = sympy_bridge.antiderivative(context, dummy, term(monomial))
@@ -79,11 +81,54 @@ def _antiderivative(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
     return found
 
 
+def _rate(factor: Atom, dummy: Atom) -> Poly | None:
+    line = factor.args[0].linear_in(dummy) if factor.op in ("exp", "cos", "sin") else None
+    return line and line[0]
+
+
+def _by_parts(context: Context, dummy: Atom, monomial: Monomial) -> Poly | None:
+    """A power times exponentials and waves. It is the commonest integrand, and sympy takes up to a second over it."""
+    power, modes = dict(monomial).get(dummy, 0), [(ZERO, ONE)]  # each is a rate r, and a multiple of exp(r x)
+    for factor, times in monomial:
+        if factor is dummy:
+            continue
+        if (rate := _rate(factor, dummy)) is None or power < 0 or (factor.op != "exp" and not 0 < times < 8):
+            return None
+        if factor.op == "exp":
+            modes = [(own + rate * times, wave * term([(factor, times)])) for own, wave in modes]
+            continue
+        turn = atom("cos", *factor.args).poly + atom("sin", *factor.args).poly * I
+        half = turn * HALF if factor.op == "cos" else -turn * I * HALF
+        for _ in range(times):
+            halves = ((rate * I, half), (-rate * I, conjugate(half)))
+            modes = [(own + more, wave * part) for own, wave in modes for more, part in halves]
+    parts = []
+    for rate, wave in modes:
+        if not rate and power != -1:
+            parts.append(wave * term([(dummy, power + 1)]) * Fraction(1, power + 1))
+        elif any(context.needs(part, NONZERO) for part in complex_parts(rate)):
+            step = -invert(rate)
+            parts += [-wave * dummy.poly ** (power - k) * step ** (k + 1) * perm(power, k) for k in range(power + 1)]
+        else:
+            return None
+    return add_all(parts)
+
+
+def _dies_away(context: Context, dummy: Atom, monomial: Monomial) -> bool:
+    """Whether it is a falling exponential or a negative power, times powers and waves."""
+    powers = dict(monomial)
+    if not all(a is dummy or (_rate(a, dummy) and (a.op == "exp" or n > 0)) for a, n in monomial):
+        return False
+    rate = add_all((_rate(factor, dummy) or ZERO) * n for factor, n in monomial if factor.op == "exp")
+    return context.proves(rate, NEGATIVE) or (not rate and powers.get(dummy, 0) < 0)
+
+
 def limit(context: Context, value_at: Callable[[Poly], Poly], point: Poly, side: int) -> Poly:
     """A finite limit, from the right if `side` is 1 and from the left if it is -1."""
     if point in (INFINITE, -INFINITE):
         dummy = context.dummy("real", Bounds(ONE, None, open_low=True))
-        body = value_at(dummy.poly if point == INFINITE else -dummy.poly)
+        parts = value_at(dummy.poly if point == INFINITE else -dummy.poly).split(lambda a: dummy.name in a.free)
+        body = add_all(term(m) * rest for m, rest in parts.items() if not _dies_away(context, dummy, m))
     else:
         dummy = context.dummy("real", Bounds(ZERO, ONE, open_low=True, open_high=True))
         body = together(value_at(point + dummy.poly * side))

@@ -191,7 +191,7 @@ def power(context: Context, base: Poly, exponent: Poly) -> Poly:
     if context.proves(base, NULL):
         return is_zero(context, exponent)
     is_integer = context.is_integer(exponent)
-    if context.is_complex and not is_integer and not context.proves(base, NONNEGATIVE):
+    if context.is_complex and not is_integer and exponent.value is None and not context.proves(base, NONNEGATIVE):
         raise Stuck
     if exponent.value is not None:
         return whole_power(root(context, base, exponent.value.denominator), exponent.value.numerator)

@@ -276,7 +276,6 @@ def atom(op: str, *args: Poly, name: Name = "", tag: tuple[Number, ...] = ()) ->
     """The atom just as it is given. Only the builder of its kind knows how to put the arguments in normal form."""
     atoms, key = _WORKSPACE.get().atoms, (op, name, args, tag)
     if key not in atoms:
-        spend(5)
         made = atoms[key] = Atom(op, name, args, tag)
         made.degree, made.top = _relation(made)
     return atoms[key]

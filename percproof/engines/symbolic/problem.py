@@ -154,7 +154,7 @@ def _of_variable(reader: Reader, variable: Variable) -> list[Premise]:
     return premises
 
 
-def with_lemmas(problem: Problem, goal: Goal, hypotheses: Sequence[Expr]) -> Problem:
+def with_lemmas(problem: Problem, goal: Goal) -> Problem:
     premises, hints, vectors = list(problem.premises), list(problem.hints), list(problem.vectors)
     for position, lemma in enumerate(goal.lemmas):
         for general in dict.fromkeys([(), _general_names(goal, lemma)]):

@@ -201,7 +201,9 @@ class Search:
         inside = context.fork(n, *ones)
 
         def at(where: Poly, arguments: list[Atom]) -> Poly:
-            return substitute(inside, value, {letter: where} | {a: b.poly for a, b in zip(others, arguments, strict=True)})
+            return substitute(
+                inside, value, {letter: where} | {a: b.poly for a, b in zip(others, arguments, strict=True)}
+            )
 
         base = self._prove(inside.fork(), Sign(at(constant(start), ones), NULL))
         if base is None or not inside.is_total(at(n.poly, ones)):

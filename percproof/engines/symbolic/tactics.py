@@ -73,7 +73,8 @@ def common_units(context: Context, atoms: Sequence[Atom]) -> Change | None:
 def common_gammas(context: Context, atoms: Sequence[Atom]) -> Change | None:
     """(n + 1)! = (n + 1) n!"""
     gammas = _of(atoms, "gamma")
-    least = _extremes((factor.args[0] for factor in gammas if context.needs(factor.args[0], POSITIVE)), min)
+    all_defined = not any(factor.op == "cases" for factor in atoms)
+    least = _extremes((a.args[0] for a in gammas if all_defined or context.needs(a.args[0], POSITIVE)), min)
     changes = {}
     for factor in gammas:
         start = least(factor.args[0])
@@ -148,7 +149,9 @@ def trimmed_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
     ranges = {pair: None for factor in atoms if factor.op in ("sum", "prod") for pair in factor.ranges}
     targets = {}
     for low, high in ranges:
-        lows, highs = zip(*((a, b) for a, b in ranges if (_stem(a), _stem(b)) == (_stem(low), _stem(high))), strict=True)
+        lows, highs = zip(
+            *((a, b) for a, b in ranges if (_stem(a), _stem(b)) == (_stem(low), _stem(high))), strict=True
+        )
         start, end = _extremes(lows, max)(low), _extremes(highs, min)(high)
         if len(lows) > 1 and not context.needs(end - start + 1, NONNEGATIVE):
             end = _extremes(highs, max)(high)

@@ -1,0 +1,57 @@
+"""Making certificates, and the file that holds a document's. docs/proofs.md describes the format."""
+
+import json
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from percproof.evidence import Attempt
+from percproof.files import write_atomically
+from percproof.goals import Goal
+from percproof.results import CheckedFile, Result
+from percproof.run.encoding import encode
+
+SCHEMA = 1
+SUFFIX = ".certificates.json"
+CERTIFIED = ("proved", "refuted")
+# What an entry repeats from the JSON report, under the same names.
+CLAIM_FIELDS = ("id", "line", "text", "verdict", "method", "witness")
+
+
+def certify(goal: Goal, attempt: Attempt) -> dict[str, Any] | None:
+    """The evidence of an attempt that settles its goal, as JSON values."""
+    trial, proof = attempt.trial, attempt.proof
+    evidence: dict[str, Any]
+    if trial.outcome == "fails" and trial.replay is not None:
+        evidence = {"kind": "witness", "replay": trial.replay}
+    elif trial.outcome == "holds" and proof is not None:
+        evidence = {"kind": "proof", "proof": proof}
+    elif trial.outcome == "holds" and trial.exhaustive:
+        evidence = {"kind": "exhaustion"}
+    else:
+        return None
+    plain: dict[str, Any] = json.loads(encode(evidence | {"goal": goal}))
+    return plain
+
+
+def digest(entry: dict[str, Any]) -> str:
+    """Of everything in an entry but its own digest."""
+    content = {key: value for key, value in entry.items() if key != "digest"}
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def render_certificates(file: CheckedFile) -> str:
+    """One entry a line: a tree is too deep to read indented."""
+    entries = ",\n".join(json.dumps(_entry(result)) for result in file.results if result.verdict in CERTIFIED)
+    return f'{{"schema": {SCHEMA}, "certificates": [\n{entries}\n]}}\n'
+
+
+def write_certificates(file: CheckedFile, target: Path) -> None:
+    write_atomically(target, render_certificates(file).encode())
+
+
+def _entry(result: Result) -> dict[str, Any]:
+    entry = {name: getattr(result, name) for name in CLAIM_FIELDS}
+    entry |= {"witness": result.witness and asdict(result.witness), "evidence": result.certificate}
+    return entry | {"digest": digest(entry)}
