@@ -15,6 +15,7 @@ from percproof.expr.tree import Expr, literal
 MAX_UNKNOWNS = 200
 MAX_STEPS = 200_000
 MAX_BITS = 10_000
+MAX_POWER = 8
 
 Value = Any  # a number, or nested sequences of numbers: a level for each index, then one for a vector's entries
 Indices = Mapping[str, int]
@@ -151,13 +152,24 @@ class _Builder:
                 return reduce(self._times, parts)
             case "div", [top, fmpq_mpoly() as bottom] if self._constant(bottom):
                 return self._times(self.ring.constant(1 / self._constant(bottom)), top)
-            case "pow", [fmpq_mpoly() as base, fmpq_mpoly() as power] if self._constant(power) == 2:
-                return self._times(base, base)
-            case "pow", [fmpq_mpoly(), fmpq_mpoly() as power] if self._constant(power) == -1:
-                return self._operation("div", [self._lift(1), parts[0]])
+            case "pow", [fmpq_mpoly() as base, fmpq_mpoly() as power]:
+                return self._power(base, self._constant(power))
+            case "sqrt", [fmpq_mpoly() as base]:
+                return self._power(base, fmpq(1, 2))
             case "transpose", [tuple() as vector]:
                 return tuple(vector) if isinstance(vector, _Row) else _Row(vector)
         raise Unsupported(f"this use of {name} is not supported")
+
+    def _power(self, base: fmpq_mpoly, power: fmpq) -> fmpq_mpoly:
+        if power.q > 2 or abs(power) > MAX_POWER:
+            raise Unsupported("an exponent is too large, or is not a multiple of a half")
+        if power.q == 2:
+            square = self._constant(base)
+            if not (square.p.is_square() and square.q.is_square()):
+                raise Unsupported("a root is not rational")
+            base = self.ring.constant(square.sqrt())
+        value = reduce(self._times, [base] * abs(int(power.p)), self._lift(1))
+        return value if power >= 0 else self._operation("div", [self._lift(1), value])
 
     def _symbol(self, tree: Expr, indices: Indices) -> Any:
         if tree.name not in indices and tree.name not in self.values:

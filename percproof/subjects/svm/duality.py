@@ -76,13 +76,13 @@ class _Case:
 
     def finding(self, number: int) -> Finding:
         tree, printed = self._read(number)
-        if any(a(each) * y(each) in part.terms for part in self.pieces):
+        if any(part.kind == ">=" and a(each) * y(each) in part.terms for part in self.pieces):
             raise NotUnderstood("the multipliers carry the signs of the labels")
         try:
             actual, intended = self.actual, self.intended
         except Unbounded:
             if number:
-                raise NotUnderstood("the primal is not convex") from None
+                raise NotUnderstood("the primal has no minimum") from None
             contest = Contest(self.primal, self.as_printed, self.vocabulary.constants)
             return self._gap(contest, "The primal has a negative coefficient: it has no minimum, and so no dual.")
         if actual.dual.has(printed):
@@ -91,7 +91,7 @@ class _Case:
             return self._unsquared_objective(tree)
         if actual is not intended and intended.dual.has(printed):
             return self._needs_square(tree, printed)
-        if printed.agrees(intended.dual.balance):
+        if intended.dual.needs_bias(printed):
             return self._needs_bias(tree, printed)
         return self._wrong(number, tree, printed)
 
@@ -197,7 +197,7 @@ class _Case:
         derived = match.dual.pieces
         if not printed.is_constraint:
             return next((part for part in derived if part.kind == printed.kind), None)
-        if match.dual.has(printed) or printed.agrees(match.dual.balance):
+        if match.dual.has(printed) or match.dual.needs_bias(printed):
             return next(filter(printed.agrees, derived), None)
         unclaimed = [part for part in match.dual.constraints if not any(map(part.agrees, self.pieces))]
         alike = [part for part in unclaimed if part.pointwise == printed.pointwise]

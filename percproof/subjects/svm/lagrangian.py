@@ -38,7 +38,7 @@ class Unbounded(ValueError):
 @dataclass(frozen=True)
 class Dual:
     pieces: tuple[Piece, ...]  # the objective first
-    balance: Piece  # the constraint that a bias imposes, or would if there were one
+    balance: Piece | None  # if the primal has no bias, the constraint that one would impose
 
     @property
     def constraints(self) -> tuple[Piece, ...]:
@@ -50,6 +50,9 @@ class Dual:
 
     def has(self, printed: Piece) -> bool:
         return any(map(printed.agrees, self.pieces))
+
+    def needs_bias(self, printed: Piece) -> bool:
+        return self.balance is not None and printed.agrees(self.balance)
 
     def scaled(self, factor: Form, unit: Form) -> "Dual":
         return Dual(tuple(part.scaled(factor, unit) for part in self.pieces), self.balance)
@@ -87,7 +90,10 @@ def derive(primal: Trees) -> Dual:
         raise NotUnderstood("the primal's objective has a term that is not linear or a plain square")
     sign = [Piece(">=", terms(a(each)))] if margins[0].kind == ">=" else []
     found = [*sign, *(part for _, conditions in reversed(parts) for part in conditions)]
-    return Dual((Piece("objective", terms(value)), *found), Piece("=", terms(total(a(each) * on_output))))
+    if sign and any(part.is_ceiling and part.terms.get(sympy.S.One, sympy.S.Zero).is_negative for part in found):
+        raise Unbounded
+    balance = Piece("=", terms(total(a(each) * on_output))) if on_bias == 0 else None
+    return Dual((Piece("objective", terms(value)), *found), balance)
 
 
 def _over_weights(square: Form, norm: Form, pull: Form) -> tuple[Form, list[Piece]]:

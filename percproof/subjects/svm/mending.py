@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import sympy
 
-from percproof.expr.tree import ZERO, Expr, Path
+from percproof.expr.tree import ZERO, Expr, Path, node
 from percproof.subjects.svm.algebra import a, constant_tree, degree, each, form, from_terms, terms, tree_of
 from percproof.subjects.svm.lagrangian import Unbounded, derive
 from percproof.subjects.svm.pieces import Piece, piece
@@ -25,7 +25,9 @@ def edit(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> tuple[Expr, Expr]
 def _candidates(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> Iterator[tuple[Path, Expr]]:
     whole = vocabulary.written(wanted.tree())
     if wanted.is_constraint:
+        # The sides keep their places, since one may be shared with the next link of a chain.
         yield from (((side,), new) for side in (0, 1) for new in reversed(whole.args))
+        yield from (((), node("rel", *tree.args, name=sign)) for sign in ("=", "<=", ">="))
     elif wanted.kind == "objective":
         body = tree.args[0]
         for position in range(len(body.args) if body.op == "add" else 0):
@@ -34,7 +36,8 @@ def _candidates(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> Iterator[t
             if len(missing) == 1:
                 yield (0, position), vocabulary.written(tree_of(missing))
         yield (0,), whole.args[0]
-    yield (), whole
+    else:
+        yield (), whole
 
 
 def primal_of(printed: Sequence[Piece]) -> Trees | None:

@@ -10,6 +10,7 @@ from percproof.expr.tree import ZERO, Expr, rel, sym
 from percproof.subjects import Statement
 from percproof.subjects.svm.vocabulary import (
     MULTIPLIER,
+    POINT,
     SLACK,
     USUAL_NAMES,
     WEIGHTS,
@@ -30,6 +31,10 @@ class _Problem:
     statements: list[Statement]
     unknowns: set[str]
     data: set[str] = field(default_factory=set)
+
+    @property
+    def symbols(self) -> set[str]:
+        return self.unknowns | self.data
 
     @property
     def position(self) -> int:
@@ -64,7 +69,7 @@ def pairings(statements: Sequence[Statement]) -> Iterator[Pairing]:
 
 
 def _problems(statements: Sequence[Statement]) -> list[_Problem]:
-    """A constraint belongs to the nearest problem before it that has one of its unknowns."""
+    """A constraint belongs to the nearest problem before it that shares a vector or an indexed symbol with it."""
     problems: list[_Problem] = []
     data: set[str] = set()
     for statement in statements:
@@ -74,7 +79,7 @@ def _problems(statements: Sequence[Statement]) -> list[_Problem]:
             problems.append(_Problem([statement], (families(tree) - data - seen) | vectors(tree)))
         elif statement.role == "constraint":
             names = free_names(tree)
-            if owner := next((problem for problem in reversed(problems) if problem.unknowns & names), None):
+            if owner := next((problem for problem in reversed(problems) if problem.symbols & names), None):
                 owner.statements.append(statement)
                 if owner.statements[0].tree.op == "minimise" and len(families(tree)) > 1:
                     owner.data |= families(tree) - owner.unknowns
@@ -99,7 +104,9 @@ def _pairing(primal: _Problem, dual: _Problem, nearby: list[Statement]) -> Pairi
     for statement in nearby:
         tree = _unstarred(statement.tree)
         is_formula = statement.role in ("definition", "claim") and (tree.op, tree.name) == ("rel", "=")
-        if is_formula and tree.args[0] == sym(weights) and multiplier in families(plain(tree)):
+        # Before the dual, a formula without the multipliers is about something else.
+        ingredients = {multiplier} if statement.position < dual.position else {multiplier, vocabulary.names[POINT]}
+        if is_formula and tree.args[0] == sym(weights) and tree.has("sum") and ingredients & families(plain(tree)):
             pieces.append(statement)
             trees.append(tree.args[1])
             break

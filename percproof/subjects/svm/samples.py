@@ -20,7 +20,7 @@ DATA: tuple[tuple[Points, tuple[int, ...]], ...] = (
     (((2, 1), (0, 3), (-1, -2), (1, -3)), (1, 1, -1, -1)),
     (((1,), (2,), (3,)), (1, -1, 1)),
 )
-STRENGTHS = (Fraction(1, 2), Fraction(2), Fraction(1, 10), Fraction(10))
+STRENGTHS = (Fraction(1, 2), Fraction(4), Fraction(1, 9), Fraction(10))
 
 
 @dataclass(frozen=True)

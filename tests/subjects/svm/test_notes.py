@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from percproof.pipeline import check_paths
 
 import percproof
 from percproof.engines.convex import verify_certificate
+from percproof.pipeline import check_paths
 from percproof.settings import Settings
 
 SOUND = r"""# The dual of the soft-margin SVM
@@ -77,12 +77,18 @@ CONSISTENT = {
 # Each with the lines that are refuted.
 BROKEN = {
     "box": (edited(CEILING, r"\leq 2\lambda"), {BOX}),
+    "root": (edited(CEILING, r"\leq \sqrt{\lambda}"), {BOX}),
+    "direction": (edited(r"0 \leq a_i", r"0 \geq a_i"), {BOX}),
     "floor": (edited(r"0 \leq a_i", r"-1 \leq a_i"), {BOX}),
     "factor": (edited(r"- \frac{1}{2} \sum", r"- \frac{1}{4} \sum"), {OBJECTIVE}),
     "sign": (edited(r"- \frac{1}{2} \sum", r"+ \frac{1}{2} \sum"), {OBJECTIVE}),
     "lost labels": (edited("y_i y_j ", ""), {OBJECTIVE}),
     "equality": (edited("y_i a_i = 0", "y_i a_i = 1"), {EQUALITY}),
     "weights": (edited("a_i y_i x_i", "a_i x_i"), {WEIGHTS}),
+    "weights without multipliers": (edited("a_i y_i x_i", "y_i x_i"), {WEIGHTS}),
+    "primal bracket": (edited(r"(w^T x_i - b)", " w^T x_i - b"), {EQUALITY}),
+    "primal lost term": (edited(r" + \lambda \sum_i \xi_i", ""), {BOX}),
+    "primal unbounded": (edited(r"+ \lambda", r"- \lambda"), {OBJECTIVE}),
     "primal margin": (edited(r"1 - \xi_i", r"2 - \xi_i"), {OBJECTIVE}),
     "primal slack": (edited(r"1 - \xi_i", r"1 + \xi_i"), {BOX}),
     "primal concave": (edited(r"\frac{1}{2}\|w\|^2", r"-\frac{1}{2}\|w\|^2"), {OBJECTIVE}),
@@ -156,12 +162,15 @@ def test_a_break_is_refuted_at_its_own_line_with_a_certified_gap(results, name):
             assert result.certificate["claims"][0]["relation"] != "="
 
 
-@pytest.mark.parametrize("name", ["box", "floor", "factor", "sign", "equality"])
+@pytest.mark.parametrize("name", ["box", "direction", "floor", "factor", "sign", "equality"])
 def test_the_fix_of_a_broken_piece_is_an_edit_of_that_piece(results, name):
     text, expected = BROKEN[name]
     (edit,) = (result.fix.edit for result in results[text] if result.verdict == "refuted")
     assert {edit.line} == expected
-    assert name != "box" or text[: edit.offset] + edit.new + text[edit.offset + len(edit.old) :] == SOUND
+    assert (
+        name not in ("box", "direction")
+        or text[: edit.offset] + edit.new + text[edit.offset + len(edit.old) :] == SOUND
+    )
 
 
 @pytest.mark.parametrize("name", INCOMPLETE)
