@@ -55,7 +55,7 @@ def test_only_the_change_is_marked():
 
 def test_a_number_goes_over_its_sign():
     marked = tree(typeset_numbered(r"a = b \leq c", True, {(6, 10): (1, "refuted")}))
-    assert [(text(sign), sign.get("class")) for sign in marked.iter("mover")] == [("≤1", "numbered refuted")]
+    assert [(text(sign), sign.get("class")) for sign in marked.iter("mover")] == [("≤(1)", "numbered refuted")]
 
 
 def test_a_message_is_text_with_formulas():

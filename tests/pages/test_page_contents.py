@@ -125,3 +125,12 @@ def test_jupyter_gets_fragments_without_script_or_markup_from_the_notes():
     assert "it repeats the slip" in summary
     assert "random cases" not in summary
     assert "<img" not in Report((hostile(),))._repr_html_()
+
+
+def test_the_marks_of_a_chain_follow_its_signs():
+    document = read_text(r"$$a = b \leq c$$")
+    whole = replace(step(document, r"a = b \leq c", "tested"), id="whole")
+    file = CheckedFile(document, (whole, step(document, "a = b", "proved"), step(document, r"b \leq c", "refuted")))
+    marked = []
+    passages(file, Excerpts(document), [], lambda math, display, steps: marked.extend(steps) or math)
+    assert [f"{label} {result.verdict}" for result, label in marked] == ["(1) proved", "(2) refuted", "overall tested"]

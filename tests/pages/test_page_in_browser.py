@@ -64,7 +64,7 @@ def test_the_filter_keeps_the_chosen_verdicts_under_their_headings(page):
     expect(page.locator(".mark:visible")).to_have_text(["tested"])
     expect(page.locator(".heading:visible")).to_have_text(["范数"])
     page.locator(".filter .refuted").click()
-    expect(page.locator(".mark:visible")).to_have_text(["1 refuted", "tested"])
+    expect(page.locator(".mark:visible")).to_have_text(["(1) refuted", "tested"])
 
 
 def test_a_link_to_a_hidden_step_lifts_the_filter(page):

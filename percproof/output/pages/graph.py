@@ -41,7 +41,8 @@ def diagrams(results: Sequence[Result]) -> list[Diagram]:
     premises: dict[str, list[str]] = {}
     dependents: dict[str, list[str]] = defaultdict(list)
     for result in results:
-        named = dict.fromkeys((*result.rests_on, result.caused_by or ""))
+        # An undecided step was shown from nothing.
+        named = {} if result.verdict == "undecided" else dict.fromkeys((*result.rests_on, result.caused_by or ""))
         premises[result.id] = [name for name in named if name in by_id and name != result.id]
         for name in premises[result.id]:
             dependents[name].append(result.id)

@@ -79,7 +79,7 @@ def typeset_numbered(tex: str, display: bool, signs: Mapping[tuple[int, int], tu
     for sign in [element for element in tree.iter() if element.get("class") in styles]:
         label = sign.attrib.pop("class")
         SubElement(sign, sign.tag, sign.attrib).text = sign.text
-        SubElement(sign, "mtext").text = label
+        SubElement(sign, "mtext").text = f"({label})"
         sign.tag, sign.text, sign.attrib = "mover", None, {"class": f"numbered {styles[label]}"}
     return _serialise(tree, display)
 
@@ -195,7 +195,8 @@ def _styled(character: str, variant: str) -> str:
 
 
 def _base(element: Element) -> Element:
-    return _base(element[0]) if element.tag in _SCRIPTS and len(element) else element
+    is_wrapper = element.tag in _SCRIPTS or (element.tag == "mrow" and len(element) == 1)
+    return _base(element[0]) if is_wrapper and len(element) else element
 
 
 def _is_name(element: Element) -> bool:

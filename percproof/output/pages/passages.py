@@ -14,8 +14,8 @@ from percproof.output.pages.mathml import typeset, typeset_numbered
 from percproof.output.pages.notes import Block, blocks
 from percproof.results import CheckedFile, Result
 
-# Takes a typeset formula, whether it is displayed, and its steps, each with the number over its sign or else 0.
-MarkFormula = Callable[[Markup, bool, list[tuple[Result, int]]], Markup]
+# Takes a typeset formula, whether it is displayed, and its steps, each with the label that tells it from the others.
+MarkFormula = Callable[[Markup, bool, list[tuple[Result, str]]], Markup]
 
 
 @dataclass
@@ -58,8 +58,14 @@ def passages(file: CheckedFile, excerpts: Excerpts, drawings: Sequence[Drawing],
 def _marked(formula: Formula, steps: list[Result], mark: MarkFormula) -> Markup:
     """Where a formula has several steps, each claim's mark has a number, which is also written over its sign."""
     signs = find_signs(formula, steps) if len(steps) > 1 else {}
+    steps = sorted(
+        steps, key=lambda step: formula.source_span(*signs[step.id])[0] if step.id in signs else step.span[1]
+    )
     claims = [step for step in steps if step.id in signs and step.verdict != "given"]
-    numbers = {step.id: number for number, step in enumerate(claims, 1)}
-    numbered = {signs[step.id]: (numbers[step.id], step.verdict) for step in claims}
+    numbered = {signs[step.id]: (number, step.verdict) for number, step in enumerate(claims, 1)}
     math = typeset_numbered(formula.tex, formula.display, numbered) if claims else typeset(formula.tex, formula.display)
-    return mark(math, formula.display, [(step, numbers.get(step.id, 0)) for step in steps])
+    labels = {step.id: f"({number})" for number, step in enumerate(claims, 1)}
+    for step in steps:
+        if step.id not in signs and any(step.span[0] <= link.span[0] < link.span[1] <= step.span[1] for link in claims):
+            labels[step.id] = "overall"  # the first side of a chain against its last
+    return mark(math, formula.display, [(step, labels.get(step.id, "")) for step in steps])
