@@ -1,4 +1,4 @@
-"""Writes the proof reports of a run: for each input, Markdown, JSON and HTML, and one index of them all."""
+"""Writes the proof reports of a run: for each input, Markdown, JSON, HTML and certificates, and one index of them all."""
 
 import errno
 import json
@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from percproof import certificates
 from percproof.documents.model import Problem
 from percproof.output.json_format import report_json
 from percproof.output.pages.figures import Drawing, draw
@@ -45,7 +46,9 @@ def _render(report: Report) -> Iterator[tuple[str, bytes]]:
         figures = _figures(file, Path(name).name)
         bodies[name] = report_body(file, name, list(figures.values()), named_problems)
         texts[f"{name}.report.md"] = markdown_report(file, name, figures, named_problems)
-        texts[f"{name}.report.json"] = json.dumps(report_json(_portable(file, problems, name)), indent=2) + "\n"
+        portable = _portable(file, problems, name)
+        texts[f"{name}.report.json"] = json.dumps(report_json(portable), indent=2) + "\n"
+        texts[name + certificates.SUFFIX] = certificates.render_certificates(portable.files[0])
         yield from ((str(Path(name).with_name(target)), f.svg) for target, f in figures.items() if f.svg)
     texts |= {f"{name}.report.html": page for name, page in html_reports(bodies).items()}
     checked = {file.document.path for file in report.files}

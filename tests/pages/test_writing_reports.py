@@ -10,6 +10,7 @@ import pytest
 import sample_report
 from sample_report import sample
 
+from percproof.cli import main
 from percproof.documents.walking import find_files
 from percproof.output.pages import html_format
 from percproof.output.reports import write_reports
@@ -102,3 +103,13 @@ def test_another_process_writes_the_same_bytes(tmp_path):
         environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(Path(sample_report.__file__).parent)}
         subprocess.run([sys.executable, "-c", program, seed], env=environment, check=True)
     assert contents(tmp_path / "1") == contents(tmp_path / "2") != {}
+
+
+def test_checked_notes_get_a_page_and_certificates_that_recheck(tmp_path):
+    notes = tmp_path / "notes.md"
+    notes.write_text("$$(a+b)^2 = a^2 + 2ab + b^2$$\n\n$$(a-b)^2 = a^2 + 2ab + b^2$$\n")
+    assert main(["check", str(notes), "--report", "out", "--jobs", "1", "--no-cache"]) == 1
+    page = (tmp_path / "out" / "notes.md.report.html").read_text("utf-8")
+    assert (page.count("mark proved"), page.count("mark refuted")) == (1, 1)
+    assert len(json.loads((tmp_path / "out" / "notes.md.certificates.json").read_text())["certificates"]) == 2
+    assert main(["recheck", "out"]) == 0
