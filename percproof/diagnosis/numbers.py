@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 
 from percproof.diagnosis.edits import Edit, negated
 from percproof.diagnosis.places import Place
@@ -27,6 +28,8 @@ def right_number(place: Place, values: Values) -> Edit | None:
         return None
     # A side with fewer numbers is likelier to be the result, and a result to be what is wrong.
     cost = 0.4 * sum(part.op == "num" for part in place.step.args[place.side[-1]].walk())
+    if value.denominator == 1:  # and a slip of the pen changes few digits
+        cost += 0.4 * max(0, sum(old != new for old, new in zip_longest(place.node.name, str(value))) - 2)
     if digits := len(place.node.name.partition(".")[2]):
         rounded = Expr("num", (), f"{Decimal(f'{round(abs(value) * 10**digits)}e-{digits}'):f}")
         return Edit(cost, "number", negated(rounded) if value < 0 else rounded)

@@ -153,6 +153,10 @@ class _Patcher:
             return None
         start, end = span
         shown = self._printer(new, old).show(new)
+        outer = self._outer_span(old, parent) if parent else span
+        if outer and outer != span and new.args[:1] == (old,) and (new.op == "pow" or new.name == "transpose"):
+            bracketed = Printed(self.text[slice(*outer)], Level.BASE)
+            return [(*outer, Printer({old: bracketed}).text(new))]
         reach = max(start - _REACH, 0)
         if _BARE_ARGUMENT.search(self.text, reach, start):
             return [(start, end, shown.text if len(shown.text) == 1 else f"{{{shown.text}}}")]

@@ -23,7 +23,7 @@ def is_too_easy(place: Place, edit: Edit) -> bool:
 
 
 def is_trivial(before: Expr, after: Expr) -> bool:
-    """Whether the edit made something cancel or vanish as it stands, or left no symbol."""
+    """Whether the edit made something cancel, vanish or idle as it stands, or left no symbol."""
     return _cancellations(after) > _cancellations(before) or (bool(free_names(before)) and not free_names(after))
 
 
@@ -35,9 +35,14 @@ def _cancellations(tree: Expr) -> int:
         elif part.op == "add":
             count += any(not total and free_names(term) for term, total in _signed_terms(part).items())
         elif part.op == "div":
-            count += part.args[0] == part.args[1] and bool(free_names(part))
+            count += part.args[1] in (part.args[0].args if part.args[0].op == "mul" else part.args[:1])
+        elif part.op in ("sum", "prod", "integral", "limit"):
+            count += part.args[0].name not in free_names(part.args[1])
+        elif part.op == "pow":
+            count += part.args[1] in (ZERO, ONE)
         elif part.op in ("mul", "dot"):
             count += ZERO in part.args
+            count += any(factor.op == "div" and factor.args[1] in part.args for factor in part.args)
     return count
 
 

@@ -43,6 +43,8 @@ def fixes(tex):
         ("symbol", r"a(x+y) = ax + a#", "b", "y"),
         ("number", r"\sqrt{4^2 + 5^2} = \sqrt{#}", "35", "41"),
         ("number", r"17 \cdot 23 = #", "381", "391"),
+        ("number", r"7340033 = # \cdot 2^{20} + 1", "2", "7"),
+        ("factor", r"\frac{a+b}{2} + \frac{a-b}{2} = #", r"\frac{a}{2}", "a"),
         ("number", r"\frac{3}{8} = #", "0.357", "0.375"),
         ("number", r"\frac{2}{x+3} + \frac{1}{x+3} = \frac{#}{x+3}", "4", "3"),
     ],
