@@ -16,6 +16,8 @@ from percproof.subjects.loading import SubjectError
 if TYPE_CHECKING:
     from rich.text import Text
 
+HANGING = " " * 10
+
 
 def write(content: str | bytes) -> None:
     """For another program to read, so in UTF-8 whatever the locale."""
@@ -29,15 +31,25 @@ def write(content: str | bytes) -> None:
 def show(text: "str | Text") -> None:
     """For a person to read: in colour on a terminal, and in the locale's encoding."""
     if not isinstance(text, str):
-        from rich.console import Console
-
-        console = Console(soft_wrap=True)
-        with console.capture() as captured:
-            console.print(text, end="")
-        text = captured.get()
+        text = _styled(text)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     print(text, end="", flush=True)
+
+
+def _styled(text: "Text") -> str:
+    """On a terminal, a long line breaks between words and hangs. In a pipe it stays whole, for grep."""
+    from rich.console import Console
+
+    console = Console(soft_wrap=True)
+    with console.capture() as captured:
+        for line in text.split("\n") if text else ():
+            if sys.stdout.isatty() and line.cell_len > console.width > 4 * len(HANGING):
+                first, *others = line.wrap(console, console.width - len(HANGING))
+                console.print(first, *others, sep="\n" + HANGING)
+            else:
+                console.print(line)
+    return captured.get()
 
 
 def tell(problems: Iterable[Problem]) -> None:

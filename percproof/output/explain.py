@@ -23,7 +23,6 @@ def _explanation(result: Result, document: Document, results: dict[str, Result])
 
     method = readable(result.method) + (f" ({wording.plural(result.cases, 'case')})" if result.cases else "")
     sections = {
-        "theorem": [readable(result.text)] if result.source == "subject" else [],
         "read as": [to_unicode(result.reading), printable(result.reading)] if result.reading else [],
         "symbols": [f"{to_unicode(symbol)}: {readable(meaning)}" for symbol, meaning in result.symbols.items()],
         "assuming": [f"{readable(each.text)}  (from {printable(each.origin)})" for each in result.assumptions],

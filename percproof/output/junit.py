@@ -36,7 +36,7 @@ def _case(path: str, name: str) -> Element:
 
 
 def _claim(outcome: Outcome, step: Result) -> Element:
-    case = _case(step.path, wording.place(step))
+    case = _case(step.path, printable(step.id))
     message = f"{step.verdict}: {wording.summary(step)}"
     if outcome.fails(step):
         failure = SubElement(case, "failure", message=message, type=step.verdict)

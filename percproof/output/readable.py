@@ -8,18 +8,19 @@ from functools import cache
 # Controls, line separators, the marks that reorder text, surrogates, and the two characters that XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
-_SIMPLE = re.compile(r"√?(?:[\d.]+|[∂d]?\w[\u0300-\u036f⁰-₟²³¹ᵀ-ᵪⱼ]*|∞|[*⊤+−-])|\([^()]*\)|‖[^‖]*‖|\|[^|]*\|")
+_SIMPLE = re.compile(r"√?(?:[\d.]+|[∂d]?\w[\u0300-\u036f⁰-₟²³¹ᵀ]*|∂\w+|∞|[*⊤+−-])|\([^()]*\)|‖[^‖]*‖|\|[^|]*\|")
 _SCRIPTS = {
     "^": dict(zip("0123456789+-T⊤′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀᵀ′*", strict=True)),
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
 }
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307"}
-_FONT = re.compile(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox")
-_SILENT = re.compile(r"left|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
+_FONT = re.compile(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox|underline|boxed")
+_SILENT = re.compile(r"left|middle|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
 _ENDS_TERM = re.compile(r"[-+=<>,;.)\]}|&]?|\\(?:[lgn]eq?|approx|sim|pm|mp|right|to|q?quad|end.*|[\\|}])")
 _WORD = re.compile(r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|exp|log|ln|lim|min|max|sup|inf|det|arg|dim|gcd|Pr")
 _SPELLINGS = {"|": "‖", "lVert": "‖", "rVert": "‖", "Vert": "‖", "\\": "; ", "prime": "′", "quad": " ", "qquad": " "}
 _SPELLINGS |= {"iff": "⇔", "implies": "⇒", "ne": "≠", "neq": "≠", "top": "⊤", "lvert": "|", "rvert": "|"}
+_SPELLINGS |= {"ast": "*", "%": "%", " ": " "}
 
 
 def printable(text: str) -> str:
@@ -38,6 +39,7 @@ def to_unicode(latex: str) -> str:
         text = _sequence(deque(_TOKEN.findall(latex)))
     except RecursionError:
         text = latex
+    text = re.sub("[≤≥≠≈∈⇒⇔·×]", r" \g<0> ", text)
     return printable(re.sub(r"(?<=[(\[⟨]) | (?=[)\]⟩,;])", "", " ".join(text.split())))
 
 

@@ -113,13 +113,17 @@ def _brief(result: Result) -> list[Text]:
     line = headline(result)
     if result.source == "text":
         line.append(f"  [{wording.source(result)}]", "dim")
-    return [line, *(note(name, text) for name, text in wording.details(result))]
+    return [line, *(note(name, text) for name, text in wording.remedies(result))]
 
 
 def _open_steps(outcome: Outcome, results: list[Result]) -> list[Text]:
     steps = [result for result in results if below_bar(result, "unread") and result.id not in outcome.known]
     steps.sort(key=lambda step: not step.hint)  # those that the author can settle come first
     lines = [line for step in steps[:MOST_OPEN_STEPS] for line in _brief(step)]
-    if len(steps) > MOST_OPEN_STEPS:
-        lines.append(Text(f"… and {len(steps) - MOST_OPEN_STEPS} more undecided or unread; --all lists them", "dim"))
+    unlisted = {
+        "more open step": len(steps[MOST_OPEN_STEPS:]),
+        "background theorem": sum(result.source == "subject" for result in results),
+    }
+    if parts := [wording.plural(count, noun) for noun, count in unlisted.items() if count]:
+        lines.append(Text(f"--all also lists {' and '.join(parts)}", "dim"))
     return lines

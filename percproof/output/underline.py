@@ -1,13 +1,15 @@
 """The author's own lines, with a part of them underlined."""
 
+import shutil
+
 from rich.cells import cell_len
 from rich.text import Text
 
 from percproof.documents.model import Document
 from percproof.output.readable import printable
 
-WIDTH = 100  # terminal cells of a line; a Chinese character takes two
-LEAD = 24  # cells kept before the underlined part of a line that must be cut
+# Widths are in terminal cells, of which a Chinese character takes two.
+NARROWEST, WIDEST = 60, 120
 MOST_LINES = 4
 GUTTER = 5
 
@@ -33,13 +35,12 @@ def excerpt(document: Document, span: tuple[int, int], style: str) -> list[Text]
 
 def marked(number: int, before: str, part: str, after: str, style: str, mark: str = "^") -> list[Text]:
     """A line, cut to a window round `part`, and the marks under it."""
-    before, after = printable(before[-2 * WIDTH :]), printable(after[: 2 * WIDTH]).rstrip()
-    part = printable(part)
-    if cell_len(part) > WIDTH - LEAD:
-        half = (WIDTH - LEAD) // 2
-        part = _head(part, half) + _tail(part, half).removeprefix("…")
-    room = WIDTH - cell_len(part)
-    before = _tail(before, max(room - cell_len(after), min(LEAD, room - 1)))
+    width = min(max(shutil.get_terminal_size((WIDEST, 0)).columns, NARROWEST), WIDEST) - GUTTER - len(" | ")
+    before, part, after = printable(before[-2 * width :]), printable(part), printable(after[: 2 * width]).rstrip()
+    if cell_len(part) > width - 2:  # each side needs a cell for its "…"
+        part = _head(part, width // 2 - 1) + _tail(part, width // 2 - 1).removeprefix("…")
+    room = width - cell_len(part)
+    before = _tail(before, max(room - cell_len(after), room // 2))
     after = _head(after, room - cell_len(before))
     marks = " " * cell_len(before) + mark * max(1, cell_len(part))
     return [

@@ -42,12 +42,18 @@ def label(result: Result) -> str:
 
 
 def summary(result: Result) -> str:
+    if result.source == "subject":
+        return readable(f"{result.text} {result.message}".strip())
     return readable(result.message or result.method or MEANINGS[result.verdict])
 
 
 def details(result: Result) -> list[tuple[str, str]]:
     """The witness and the remedy, as labelled lines."""
-    lines = _witness(result.witness) if result.witness else []
+    return [*(_witness(result.witness) if result.witness else []), *remedies(result)]
+
+
+def remedies(result: Result) -> list[tuple[str, str]]:
+    lines = []
     if result.fix:
         lines.append(("fix", readable(result.fix.description)))
     if result.hint:

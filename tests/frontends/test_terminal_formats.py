@@ -37,6 +37,7 @@ def test_errors_come_first_and_in_full():
         "notes.md:4:2: undecided: no meaning for e  [d = e]\n"
         "      = hint: <!-- percproof: define $e = d$ -->\n"
         "notes.md:5:2: unread: unexpected ?  [f ?= g]\n"
+        "--all also lists 1 background theorem\n"
         "\n"
     )
 
@@ -93,11 +94,13 @@ def test_open_steps_do_not_drown_the_errors():
 
 @pytest.mark.parametrize("filler", ["word ", "感知机", "e\u0301\t"])
 @pytest.mark.parametrize(("before", "after"), [(0, 300), (300, 0), (300, 300), (2, 2)])
-def test_the_marks_stay_under_the_step_in_a_long_line(filler, before, after):
+@pytest.mark.parametrize("columns", [80, 200])
+def test_the_marks_stay_under_the_step_in_a_long_line(monkeypatch, columns, filler, before, after):
+    monkeypatch.setenv("COLUMNS", str(columns))
     document = read_text(f"{filler * before}$p = q$ {filler * after}", "n.md")
     line, marks = (row.plain for row in underline.excerpt(document, step(document, "p = q").span, ""))
     assert cell_len(line[: line.index("p = q")]) == marks.index("^^^^^")
-    assert cell_len(line) <= underline.WIDTH + underline.GUTTER + 3
+    assert cell_len(line) <= min(columns, underline.WIDEST)
 
 
 def test_a_long_step_keeps_both_of_its_ends():
@@ -105,7 +108,7 @@ def test_a_long_step_keeps_both_of_its_ends():
     document = read_text(f"$${formula}$$", "n.md")
     rows = [row.plain for row in underline.excerpt(document, step(document, formula).span, "")]
     assert ("start" in rows[0], "= end" in rows[-2], len(rows)) == (True, True, 7)
-    assert max(map(cell_len, rows)) <= underline.WIDTH + underline.GUTTER + 3
+    assert max(map(cell_len, rows)) <= underline.WIDEST
 
 
 def test_no_control_character_reaches_the_terminal():
