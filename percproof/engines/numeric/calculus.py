@@ -161,6 +161,12 @@ def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[P
     return symbol.name, find
 
 
+def _tangent(value: Value, tag: int) -> Value:
+    if type(value) is Infinity:
+        raise Undefined("it differentiates an infinite value")
+    return split(value, tag)[1]
+
+
 def _diff(tree: Expr, scope: Scope) -> Code:
     body, variable = tree.args
     name, places = _places(variable, scope)
@@ -179,7 +185,7 @@ def _diff(tree: Expr, scope: Scope) -> Code:
             meter.derivatives = tag - 1
         if type(result) is arrays.Identity:
             return arrays.Identity(split(result.scale, tag)[1])
-        return arrays.entrywise(lambda entry: split(entry, tag)[1], result)
+        return arrays.entrywise(lambda entry: _tangent(entry, tag), result)
 
     def run(frame: Frame) -> Value:
         partials = [partial(frame, *place) for place in places(frame)]

@@ -31,6 +31,7 @@ from percproof.engines.numeric.scalars import (
 
 MAX_BITS = 400_000
 MAX_FACTORIAL = 20_000
+_MAX_HEIGHT = 1_000
 _INFINITY = Infinity(1)
 
 
@@ -94,7 +95,9 @@ def apply(name: str, x: Value) -> Value:
         return value
     if kind in EXACT and (point := whole(x)) is not None and point in rule.points:
         return rule.points[point]
-    meter.spend(4)
+    if name == "zeta" and ball(x).imag.abs_upper() > _MAX_HEIGHT:
+        raise TooCostly("the zeta function is taken too far from the real axis")
+    meter.spend(200 if name == "zeta" else 4)
     return _finite(getattr(_in_domain(name, x, rule.low, rule.high), rule.method)(), name, x)
 
 
@@ -204,7 +207,7 @@ def factorial(x: Value) -> Value:
         raise Undefined("it takes the factorial of a negative integer")
     if count > MAX_FACTORIAL:
         raise TooCostly("a factorial in it has too many digits")
-    meter.spend(count >> 2)
+    meter.spend(count)
     return math.factorial(count)
 
 
@@ -267,7 +270,7 @@ def squared_modulus(z: Value) -> Value:
 def modulus(z: Value) -> Value:
     if _is_complex(z):
         return abs(z) if type(z) is acb else power(squared_modulus(z), HALF)
-    if type(z) is arb and z.contains(0) and not meter.continuing:
+    if type(z) is arb and z.contains(0) and not meter.continuing and meter.branches is None:
         return abs(z)
     return -z if order(z, 0) < 0 else z
 
@@ -286,7 +289,7 @@ def extreme(values: list[Value], direction: int) -> Value:
         try:
             best = value if order(value, best) == direction else best
         except Doubt:
-            if not {type(value), type(best)} <= {arb, *EXACT}:
+            if meter.branches is not None or not {type(value), type(best)} <= {arb, *EXACT}:
                 raise
             best = ball(best).max(value) if direction > 0 else ball(best).min(value)
     return best

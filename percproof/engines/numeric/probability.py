@@ -7,132 +7,26 @@ and the body is then averaged over that variable's outcomes, and so on, so only 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from math import inf
 
-from flint import arb
-
-from percproof.engines.numeric import arrays
-from percproof.engines.numeric.calculus import Function, definite, is_piecewise, linearly
+from percproof.engines.numeric import arrays, laws
+from percproof.engines.numeric.calculus import is_piecewise
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, names_in, weight
-from percproof.engines.numeric.functions import SCALAR_FUNCTIONS, apply, binomial, factorial, power
-from percproof.engines.numeric.meter import Undefined, Unsupported, meter
-from percproof.engines.numeric.scalars import HALF, Infinity, Value, agree, divide, integer, plain, reciprocal, sign
-from percproof.engines.numeric.sequences import series
-from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
+from percproof.engines.numeric.meter import Unsupported, meter
+from percproof.engines.numeric.scalars import Value, divide, integer, reciprocal
+from percproof.expr.tree import ZERO, Expr, fn, literal, node, rel
 from percproof.goals import Variable
 
-# A distribution is the operator that averages a function, given whether that is piecewise.
-Average = Callable[[Function, bool], Value]
-
-_INFINITY = Infinity(1)
+_MAX_DEGREE = 12
 _STATEMENTS = ("rel", "and", "or", "not", "implies", "iff", "forall")
 
 
 class _Unfixed(Exception):
-    def __init__(self, source: Key, average: Average) -> None:
+    """`average` takes the degree of the body, if that is a polynomial."""
+
+    def __init__(self, source: Key, average: Callable[[int | None], laws.Average]) -> None:
         self.source = source
         self.average = average
-
-
-def _require(*positive: Value, strictly: bool = True) -> None:
-    if any(sign(plain(value)) < strictly for value in positive):
-        raise Undefined("a parameter of a distribution is out of range")
-
-
-def _finite(*table: Value) -> Average:
-    values, chances = table[::2], table[1::2]
-    _require(*chances, strictly=False)
-    if not agree(plain(sum(chances)), 1):
-        raise Undefined("the probabilities of a distribution do not add up to 1")
-    return lambda f, _: sum(chance * f(value) for value, chance in zip(values, chances, strict=True))
-
-
-def _binomial(trials: Value, p: Value) -> Average:
-    n = integer(trials)
-    _require(n, p, 1 - p, strictly=False)
-    meter.spend(10 * n)
-    return lambda f, _: sum(binomial(n, k) * power(p, k) * power(1 - p, n - k) * f(k) for k in range(n + 1))
-
-
-def _counting(start: int, mass: Function) -> Average:
-    def average(f: Function, piecewise: bool) -> Value:
-        def term(k: Value) -> Value:
-            meter.spend(20)
-            return mass(k) * f(k)
-
-        return linearly(lambda part: series(part, start), term, start)
-
-    return average
-
-
-def _poisson(rate: Value) -> Average:
-    _require(rate)
-    nothing = apply("exp", -rate)
-    return _counting(0, lambda k: divide(nothing * power(rate, k), factorial(k)))
-
-
-def _geometric(p: Value) -> Average:
-    _require(p, 1 - p)
-    return _counting(1, lambda k: p * power(1 - p, k - 1))
-
-
-def _continuous(low: Value, high: Value, density: Function, shift: Value = 0, scale: Value = 1) -> Average:
-    """The law of shift + scale * Z, where Z has the density."""
-    return lambda f, piecewise: definite(lambda z: density(z) * f(shift + scale * z), low, high, piecewise)
-
-
-def _uniform(low: Value, high: Value) -> Average:
-    _require(high - low)
-    return _continuous(0, 1, lambda z: 1, low, high - low)
-
-
-def _normal(mean: Value, variance: Value) -> Average:
-    _require(variance)
-    height = (2 * arb.pi()).rsqrt()
-    return _continuous(
-        -_INFINITY, _INFINITY, lambda z: height * apply("exp", -HALF * z * z), mean, power(variance, HALF)
-    )
-
-
-def _gamma(shape: Value, rate: Value) -> Average:
-    _require(shape, rate)
-    height = reciprocal(factorial(shape - 1))
-    return _continuous(0, _INFINITY, lambda z: height * power(z, shape - 1) * apply("exp", -z), 0, reciprocal(rate))
-
-
-def _beta(a: Value, b: Value) -> Average:
-    _require(a, b)
-    height = reciprocal(SCALAR_FUNCTIONS["beta"](a, b))
-    return _continuous(0, 1, lambda z: height * power(z, a - 1) * power(1 - z, b - 1))
-
-
-_LAWS: dict[str, Callable[..., Average]] = {
-    "finite": _finite,
-    "bernoulli": partial(_binomial, 1),
-    "binomial": _binomial,
-    "poisson": _poisson,
-    "geometric": _geometric,
-    "uniform": _uniform,
-    "normal": _normal,
-    "exponential": partial(_gamma, 1),
-    "gamma": _gamma,
-    "beta": _beta,
-}
-
-
-def with_support(variable: Variable) -> Variable:
-    """A variable that has a law, with the values that the law allows."""
-    if variable.law is None:
-        return variable
-    name, parameters = variable.law.name, variable.law.args
-    if name in ("finite", "bernoulli"):
-        return replace(variable, values=parameters[::2] if name == "finite" else (ZERO, ONE))
-    if name in ("binomial", "poisson", "geometric"):
-        high = parameters[0] if name == "binomial" else None
-        return replace(variable, kind="integer", low=ONE if name == "geometric" else ZERO, high=high)
-    if name == "normal":
-        return variable
-    low, high = parameters if name == "uniform" else (ZERO, ONE if name == "beta" else None)
-    return replace(variable, low=low, high=high, open_low=True, open_high=True)
 
 
 def law_of(variable: Variable, indices: tuple[int, ...]) -> Key:
@@ -169,7 +63,7 @@ def _lawful(tree: Expr, law: Expr, scope: Scope) -> Callable[[Frame, tuple[int, 
         if frame.outcome is None:
             return frame.case.value(source)
         if source not in frame.outcome:
-            raise _Unfixed(source, _LAWS[law.name](*(parameter(frame) for parameter in parameters)))
+            raise _Unfixed(source, partial(laws.average, law.name, [parameter(frame) for parameter in parameters]))
         return frame.outcome[source]
 
     return realise
@@ -200,15 +94,40 @@ def _drawn(variable: Variable, scope: Scope) -> Callable[[Frame, tuple[int, ...]
             choice = case.value(source)
         elif (choice := frame.outcome.get(source)) is None:
             weights = [case.value(Key("weight", law.name, law.indices, (j,))) for j in range(case.value(law))]
-            total = reciprocal(sum(weights))
-            raise _Unfixed(source, lambda f, _: total * sum(share * f(j) for j, share in enumerate(weights)))
+            raise _Unfixed(source, lambda _: _weighted(weights))
         return case.value(Key("support", owner.name, () if identical else place, (choice,)))
 
     return realise
 
 
+def _weighted(weights: list[Value]) -> laws.Average:
+    return lambda f, _: reciprocal(sum(weights)) * sum(share * f(j) for j, share in enumerate(weights))
+
+
+def _degree(tree: Expr, random: frozenset[str]) -> float:
+    """A bound on the degree of a tree as a polynomial in the random variables, or infinity."""
+    if not names_in(tree) & random or (tree.op in ("expect", "prob", "variance") and len(tree.args) == 1):
+        return 0
+    degrees = [_degree(child, random) for child in tree.args]
+    if tree.op in ("add", "neg", "matrix", "row") or (tree.op == "fn" and tree.name in ("transpose", "trace")):
+        return max(degrees)
+    if tree.op in ("mul", "dot"):
+        return sum(degrees)
+    if tree.op == "sym" and not any(degrees):
+        return 1
+    if tree.op in ("div", "at") and not any(degrees[1:]):
+        return degrees[0]
+    if tree.op in ("sum", "array") and not any(degrees[2:]):
+        return degrees[1]
+    times = literal(tree.args[1]) if tree.op == "pow" else None
+    return degrees[0] * int(times) if times and times > 0 and times.denominator == 1 else inf
+
+
 def _mean(body: Expr, scope: Scope) -> Code:
     code, cost, piecewise = scope.varying(scope.random).compile(body), weight(body) + 10, is_piecewise(body)
+    layered = any((law := scope.variables[name].law) and names_in(law) & scope.random for name in scope.random)
+    bound = inf if layered else _degree(body, scope.random)
+    degree = int(bound) if bound <= _MAX_DEGREE else None
 
     def average(frame: Frame, fixed: dict[Key, Value]) -> Value:
         meter.spend(cost)
@@ -217,7 +136,7 @@ def _mean(body: Expr, scope: Scope) -> Code:
         try:
             return code(frame)
         except _Unfixed as unfixed:
-            source, over = unfixed.source, unfixed.average
+            source, over = unfixed.source, unfixed.average(degree)
         finally:
             frame.outcome, frame.moving = outcome, moving
         return over(lambda value: average(frame, {**fixed, source: value}), piecewise)

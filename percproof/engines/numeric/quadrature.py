@@ -19,6 +19,7 @@ Chart = Callable[[int], tuple[Value, Value]]
 
 _UNIT = 1 << 14  # nodes are at integer multiples of 1 / _UNIT
 _REACH = 9 * _UNIT // 2
+_FAR = 7 * _UNIT // 2
 _NEGLIGIBLE = 2.0**-50
 _MAX_SAMPLES = 3_000
 _MAX_BREAKS = 40
@@ -30,7 +31,7 @@ def integrate(function: Integrand, low: Value, high: Value, piecewise: bool) -> 
         raise Doubt("an inner integral cannot be enclosed")
     careful = meter.careful and not meter.integrating
     with meter.setting(integrating=True, branches=None):
-        breaks = _breaks(function, low, high) if piecewise else []
+        breaks = _breaks(function, low, high, careful) if piecewise else []
         if breaks and meter.derivatives:
             raise Unsupported("it differentiates the integral of a piecewise function")
         ends = [low, *(point for gap in breaks for point in gap), high]
@@ -75,8 +76,9 @@ def _chart(low: Value, high: Value) -> Chart:
     return place
 
 
-def _breaks(function: Integrand, low: Value, high: Value) -> list[tuple[arb, arb]]:
-    """Tiny gaps across which the function changes branch, by bisection between the points of a grid."""
+def _breaks(function: Integrand, low: Value, high: Value, careful: bool) -> list[tuple[arb, arb]]:
+    """Tiny gaps across which the function changes branch, by bisection between the points of a grid. With care, a
+    cell is passed only if the function takes one branch on the whole of it, so no narrow window is missed."""
 
     def branches(point: arb) -> list[int] | None:
         taken: list[int] = []
@@ -88,20 +90,24 @@ def _breaks(function: Integrand, low: Value, high: Value) -> list[tuple[arb, arb
         return taken
 
     place = _chart(low, high)
-    grid = sorted(place(position)[0].mid() for position in range(-3 * _UNIT, 3 * _UNIT + 1, _UNIT // 4))
+    reach = 4 * _UNIT if Infinity in (type(low), type(high)) else 3 * _UNIT
+    grid = sorted(place(position)[0].mid() for position in range(-reach, reach + 1, _UNIT // 3))
     branches(grid[0])  # what does not depend on the point is remembered from now on, and takes no branch
     pending, found = list(pairwise((point, branches(point)) for point in grid)), []
+    narrow = 2.0 ** (-60 if careful else -44)
+    count = 0
     while pending:
+        count += 1
         (start, before), (end, after) = pending.pop()
-        if before == after:
+        if before == after and (not careful or before is None or branches(start.union(end)) == before):
             continue
-        if end - start < 2.0**-60 * (abs(start) + abs(end)) or end - start < 2.0**-150:
+        if end - start < narrow * (abs(start) + abs(end)) or end - start < 2.0**-150:
             found.append((start, end))
         else:
             middle = _middle(start, end)
             centre = (middle, branches(middle))
             pending += [((start, before), centre), (centre, (end, after))]
-        if len(found) > _MAX_BREAKS:
+        if len(found) > _MAX_BREAKS or count > 100 * _MAX_BREAKS:
             raise Doubt("an integrand has too many pieces")
     gaps: list[tuple[arb, arb]] = []
     for start, end in sorted(found):
@@ -143,7 +149,8 @@ def _trapezoid(function: Integrand, place: Chart) -> tuple[Value, list[int]]:
         mattering = sorted(position for position in samples if not sizes[position] < threshold)
         total, bulk = sum(samples.values()) * step / _UNIT, sum(sizes.values()) * step / _UNIT
         tolerance = 1e-14 if meter.careful else 1e-8
-        if previous is not None and step < _UNIT // 4 and not size(total - previous) > bulk * tolerance:
+        fine = step < _UNIT // 4 or (bulk.is_zero() and not meter.careful)
+        if previous is not None and fine and not size(total - previous) > bulk * tolerance:
             return widened(total, bulk * 1e-12), mattering
         previous, step = total, step // 2
         for position in sorted({near for centre in mattering for near in (centre - step, centre + step)}):
@@ -174,6 +181,10 @@ def _smooth(function: Integrand, low: Value, high: Value, careful: bool) -> Valu
     if second is None:
         positions = sorted({*range(start, end, _UNIT // 8), end, *mattering[::8], mattering[-1]})
         second = _gauss(function, sorted(place(position)[0].mid() for position in positions))
+    for edge, position in ((start, -_FAR), (end, _FAR)):
+        near, far = place(edge)[0].mid(), place(position)[0].mid()
+        if not bounded and abs(edge) < _FAR and abs(far - near) > 1:
+            second += _enclose(function, min(near, far), max(near, far), evaluations=2_000) or 0
     gap = size(estimate - second)
     if gap > 1e-9 * size(estimate) and not agree(widened(estimate, 1e3 * estimate.rad()), second):
         raise Doubt("two methods disagree on an integral")

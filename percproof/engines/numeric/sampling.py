@@ -93,7 +93,7 @@ class Odometer:
 
 
 class Sampler:
-    """`reach` widens the integers, for goals that have little else to vary."""
+    """`reach` widens the integers and varies the fractions, for goals that have little else to vary."""
 
     def __init__(self, seed: int, number: int, style: str, reach: int = 0) -> None:
         self.random = Random(seed * 1_000_003 + number)
@@ -136,7 +136,11 @@ class Sampler:
     def _number(self) -> Value:
         if self._at_edge():
             return self.pick(self.recipe) * self.pick((1, 1, 1, 1, -1, -1, HALF))
-        return self.pick(self.numbers)
+        return self._varied(self.numbers)
+
+    def _varied(self, numbers: list[Value]) -> Value:
+        number = self.pick(numbers)
+        return number * fmpq(self.random.randint(80, 100), 101) if self.reach and type(number) is fmpq else number
 
     def _real(self, domain: Domain) -> Value:
         number = self._number()
@@ -149,7 +153,7 @@ class Sampler:
             return self.pick(ends)
         if low is not None and high is not None:
             inside = self.style not in GENERIC_STYLES and domain.admits(number)
-            return number if inside else low + (high - low) * self.pick(_UNIT)
+            return number if inside else low + (high - low) * self._varied(_UNIT)
         if domain.admits(number) and self.random.random() < 0.5:
             return number
         distance = abs(number) if number else 1

@@ -26,6 +26,7 @@ WORK_PER_CASE = 30_000
 _INVALID = (Undefined, Unmet, Doubt, TooCostly)
 _GENERIC_CASES = 16
 _MAX_REACH = 60
+_STALE = 8  # repeated cases in a row
 
 
 @dataclass(frozen=True)
@@ -107,25 +108,29 @@ class Search:
                     yield style
 
     def _sample(self) -> Failure | None:
+        """A repeated case counts only once new ones have stopped coming."""
         record: dict[str, list[int]] = {}
-        reach, widest, start = 0, _MAX_REACH, self.problem.spent
+        reach, widest, start, stale = 0, _MAX_REACH, self.problem.spent, 0
         self.valid, self.attempts = min(self.valid, self.wanted * 2 // 3), 0
         for style in self._styles(STYLES, record):
-            pace = self.work * (self.valid + self.wanted // 5) // self.wanted
-            if self.valid >= self.wanted or self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid:
-                break
-            if self.problem.spent - start > pace or self.suspects > 3:
+            hopeless = self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid or self.suspects > 3
+            costly = self.problem.spent - start > self.work * (self.valid + self.wanted // 5) // self.wanted
+            if self.valid >= self.wanted or hopeless or costly:
                 break
             case, spent, distinct = self._case(self.attempts, style, reach), self.problem.spent, len(self.seen)
             outcome = self.judge(case, self.work // 8)
             if isinstance(outcome, Failure):
                 return outcome
-            record[style][0] += outcome is None
+            new = len(self.seen) > distinct
+            record[style][0] += new
             record[style][1] += 1
-            if isinstance(outcome, TooCostly) or self.problem.spent - spent > WORK_PER_CASE // 10:
+            if outcome is None and not new:
+                reach, stale = min(reach + 3, widest), stale + 1
+                self.valid -= stale < _STALE and self.confirming
+            elif new and stale < _STALE:
+                stale = 0
+            if isinstance(outcome, TooCostly) or self.problem.spent - spent > WORK_PER_CASE // 2:
                 reach = widest = reach // 2
-            elif outcome is None and len(self.seen) == distinct and style in GENERIC_STYLES and not self.worlds:
-                reach = min(reach + 3, widest)
         return None
 
     def judge(self, case: Case, work: int, thorough: bool = False) -> Failure | NoValue | None:

@@ -138,7 +138,7 @@ def _check_far_terms(term: Function, start: int, terms: list[Value]) -> arb:
     signs = [sign(value) if type(value) is not acb and is_nonzero(value) else 0 for value in far]
     allowance = 0.9 if signs in ([1, -1, 1, -1], [-1, 1, -1, 1]) else 0.9 / distance
     if max(map(size, far)) > allowance * max(map(size, near)):
-        raise Diverges("a series diverges", signs[0] if len(set(signs)) == 1 else 0)
+        raise Diverges("a series does not converge absolutely", signs[0] if len(set(signs)) == 1 else 0)
     return max(map(size, near + far if distance > 16 else far))
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain
 from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import TooCostly, Undefined, Unsupported
-from percproof.engines.numeric.probability import with_support
 from percproof.engines.numeric.scalars import Value, integer
 from percproof.expr.tree import BINDERS, Expr, literal
 from percproof.goals import Variable
