@@ -84,7 +84,8 @@ def _plan(outcome: Outcome, extra_paths: list[str], paths: list[str]) -> Plan:
 
 def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
     name = printable(Path(step.path).name + step.id.removeprefix(step.path).replace(" ", ""))  # -k takes no space
-    reason = "; ".join([f"{step.verdict}: {wording.summary(step)}", *([printable(step.hint)] if step.hint else [])])
+    reason = f"{step.verdict} at {wording.place_in_file(step)}: {wording.summary(step)}"
+    reason += f"; try {printable(step.hint)}" if step.hint else ""
     case = Case(name=name, line=step.line, status="skip", reason=reason, diagnostic="")
     if step.verdict in ("proved", "tested"):
         case["status"] = "pass"

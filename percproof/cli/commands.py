@@ -114,8 +114,8 @@ def verify(arguments: Namespace) -> int:
     else:
         terminal.show(render(report, report.results))
         terminal.tell(report.problems)
-    if all(step.verdict == "given" for step in outcome.steps):
-        raise UsageError("the formula claims nothing; give an equation or an inequality")
+    if not outcome.exit_code and all(step.verdict == "given" for step in outcome.steps):
+        raise UsageError("the formula makes no claim to check")
     return 2 if any(step.verdict == "unread" for step in outcome.steps) else outcome.exit_code
 
 

@@ -25,7 +25,7 @@ def _explanation(result: Result, document: Document, results: dict[str, Result])
     sections = {
         "read as": [to_unicode(result.reading), printable(result.reading)] if result.reading else [],
         "symbols": [f"{to_unicode(symbol)}: {readable(meaning)}" for symbol, meaning in result.symbols.items()],
-        "assuming": [f"{readable(each.text)}  (from {printable(each.origin)})" for each in result.assumptions],
+        "assuming": [f"{readable(each.text)}  ({printable(each.origin)})" for each in result.assumptions],
         "rests on": related(results[premise] for premise in result.rests_on if premise in results),
         "affects": related(other for other in results.values() if other.caused_by == result.id),
         "method": [method.strip()] if method else [],

@@ -92,7 +92,8 @@ def _command(name: str, tokens: deque[str]) -> str:
     if name == "sqrt":
         degree = _sequence(tokens, "]")[1:] if tokens and tokens[0] == "[" else ""
         radicand = _argument(tokens)
-        return f"{_bracketed(radicand)}^(1/{degree})" if degree else f"√{_bracketed(radicand)}{_gap(tokens)}"
+        radicand = radicand if radicand.isdecimal() or len(radicand) == 1 else f"({radicand})"
+        return f"{radicand}^(1/{degree})" if degree else f"√{radicand}{_gap(tokens)}"
     if name in _ACCENTS:
         return unicodedata.normalize("NFC", _bracketed(_argument(tokens)) + _ACCENTS[name])
     if name == "mathbb":

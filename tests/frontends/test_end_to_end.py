@@ -127,7 +127,7 @@ def test_pytest_makes_each_claim_a_test():
     outcomes = {case.get("name").split(":")[1]: [child.tag for child in case] for case in cases}
     assert outcomes == {"5": [], "7": ["failure"], "9": ["skipped"]}
     assert "    7 | $$(x-1)^2" in done.stdout
-    assert "1.md:9: unread" in done.stdout
+    assert "1.md: unread at 9:" in done.stdout
     assert ".py" not in done.stdout
     assert run(*PYTEST, "--percproof", "--lf").stdout.splitlines()[-1].startswith("1 failed in")
     assert "1 passed, 2 deselected" in run(*PYTEST, "--percproof", "-k", "md:5:").stdout

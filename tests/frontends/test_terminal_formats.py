@@ -136,7 +136,7 @@ def test_explain_shows_the_reading_the_assumptions_and_the_proof():
     fields |= {"assumptions": (Assumption("$x > 0$", "line 1"),), "rests_on": (lemma.id,), "method": "normal form"}
     result = step(document, "b = 2", "proved", **fields)
     printed = explain.render(report(document, lemma, result), [result]).plain
-    for part in ("β = 2", "β: a real number", "x > 0  (from line 1)", "n.md:1:2 (tested) a = 1", "cancel"):
+    for part in ("β = 2", "β: a real number", "x > 0  (line 1)", "n.md:1:2 (tested) a = 1", "cancel"):
         assert part in printed
 
 
@@ -150,6 +150,7 @@ def test_explain_shows_the_reading_the_assumptions_and_the_proof():
         (r"\frac{\partial E}{\partial w}", "∂E/∂w"),
         (r"e^{-x} + x^{a+b}y", "e^(-x) + x^(a+b) y"),
         (r"\operatorname{erf}\left(z/\sqrt{2}\right)", "erf(z/√2)"),
+        (r"\sqrt{x^2}", "√(x²)"),
         (r"\sqrt[3]{x+1}", "(x+1)^(1/3)"),
         (r"\|\mathbf{w}\|^2 \leq \xi_k^\mu", "‖w‖² ≤ ξ_k^μ"),
         (r"\binom{p-1}{k}", "binom(p-1, k)"),
