@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
-from itertools import count
 
 from percproof.engines.smt.scripts import Assertion, Query, query
-from percproof.engines.symbolic.conditions import Either, Sign
+from percproof.engines.symbolic import rules
+from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts, values_in
 from percproof.engines.symbolic.context import Context
-from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, workspace
+from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
 from percproof.engines.symbolic.problem import Problem, directions, formalise, with_lemmas
 from percproof.engines.symbolic.search import Derivation, Search, noted, rules_from
 from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
 
-READING_WORK = 120_000
-SEARCH_WORK = 30_000
+READING_WORK = 100_000
+SEARCH_WORK = 20_000
+MAX_SINGLE_LEMMAS = 3
 MAX_STEPS = 8
 
 # Given a query, the premises from which its claim follows.
@@ -27,7 +27,7 @@ Decider = Callable[[Query], Sequence[Assertion] | None]
 def prove(goal: Goal, budget: Budget) -> Proof | None:
     """A proof for all sizes and values that meet the goal's assumptions, wherever both sides are defined.
 
-    The work allowed is fixed, whatever the budget, so that a certificate can be checked without knowing it.
+    The work allowed is the same under any budget, so that a certificate can be checked without knowing it.
     """
 
     @cache
@@ -46,14 +46,11 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
             if (found := _direction(goal, hypotheses, conclusion, decide)) is None:
                 return None
             context, derivation = found
-            allow(READING_WORK)
             steps += [note.written(context) for note in derivation.notes]
             whole += derivation
-    steps = list(dict.fromkeys(steps))
+    *earlier, last = dict.fromkeys(steps)
     method = "z3" if whole.scripts else "normal form"
-    return Proof(
-        method, tuple(steps[: MAX_STEPS - 1] + steps[MAX_STEPS - 1 :][-1:]), tuple(sorted(whole.lemmas)), whole.scripts
-    )
+    return Proof(method, (*earlier[: MAX_STEPS - 1], last), tuple(sorted(whole.lemmas)), whole.scripts)
 
 
 def _direction(
@@ -67,34 +64,48 @@ def _direction(
         with suppress(Stuck, OutOfWork, RecursionError):
             allow(READING_WORK)
             problem = formalise(goal, hypotheses, conclusion, evaluates)
-            searches = _searches(goal, problem, decide, is_last=evaluates == has_closed_form)
+            searches = _searches(goal, problem, decide) if evaluates == has_closed_form else [Search(depth=0)]
             for number, search in enumerate(searches, 1):
                 allow(SEARCH_WORK)
-                # With names of its own, a search goes the same way however far the earlier ones got.
-                context = replace(problem.context, names=count(number * READING_WORK * 100))
+                context = problem.context.restarted(number * 10**7)
                 with suppress(OutOfWork):
                     if (found := search.prove(context, problem.claim)) is not None:
-                        return problem.context, _opening(problem, found, evaluates) + found
+                        allow(READING_WORK)
+                        return context, _opening(problem, found, evaluates) + found
+                allow(READING_WORK)
     return None
 
 
-def _searches(goal: Goal, problem: Problem, decide: Decider, is_last: bool) -> Iterator[Search]:
-    context = problem.context
+def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]:
+    """Those without lemmas come first, so that a proof rests on no more than it must."""
     yield Search(depth=0)
-    allow(READING_WORK)
+    context = problem.context
+    is_equation = all(isinstance(part, Sign) and part.allowed == NULL for _, part in conjuncts(problem.claim))
     assumed = tuple(rules_from(context, problem.premises))
-    yield Search(assumed)
-    if not is_last:
+    turned = tuple(rules_from(context, problem.premises, backwards=True))
+    by_algebra = [Search(choice, depth=5 if is_equation else 2) for choice in dict.fromkeys([assumed, turned])]
+    by_z3 = [Search(choice, partial(_by_z3, problem, decide), depth=3) for choice in dict.fromkeys([(), assumed])]
+    yield from by_algebra + by_z3 if is_equation or not goal.lemmas else by_z3
+    if not goal.lemmas:
         return
-    allow(READING_WORK)
     informed = with_lemmas(problem, goal)
-    rules = tuple(rules_from(context, informed.premises))
-    lemmas = sorted({rule.lemma for rule in rules if rule.lemma is not None})
-    choices = [tuple(rule for rule in rules if rule.lemma in (None, lemma)) for lemma in lemmas]
-    for choice in choices + [rules] * (len(lemmas) > 1):
-        yield Search(choice, depth=2)
-    for choice in dict.fromkeys([(), assumed, rules]):
-        yield Search(choice, partial(_by_z3, informed, decide), depth=3)
+    known = tuple(rules_from(context, informed.premises))
+    for lemma in _likeliest(context, known, list(values_in(problem.claim))):
+        yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=2 * is_equation)
+    yield from [Search(known, depth=4)] if is_equation and known != assumed else []
+    for choice in dict.fromkeys([(), known]):
+        yield Search(choice, partial(_by_z3, informed, decide), depth=1)
+
+
+def _likeliest(context: Context, known: Sequence[rules.Rule], claimed: Sequence[Poly]) -> list[int]:
+    """Of the lemmas that rewrite the claim, those that leave it shortest."""
+    sizes = {}
+    for rule in known:
+        with suppress(Stuck):
+            after = [rules.apply(context, rule, value) for value in claimed] if rule.lemma is not None else claimed
+            if rule.lemma is not None and after != claimed:
+                sizes[rule.lemma] = len(nested_atoms(*after))
+    return sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS]
 
 
 def _by_z3(
@@ -108,17 +119,15 @@ def _by_z3(
     if (premises := decide(question)) is None:
         return None
     found = sum((premise.origin for premise in premises), Derivation(scripts=(question.script(premises),)))
-    return found + noted("z3 finds that no values satisfy these facts and break the claim.")
+    return found + noted("z3 finds no values at which these hold and the claim fails.")
 
 
 def _opening(problem: Problem, found: Derivation, evaluates: bool) -> Derivation:
     opening = noted("Evaluate the integrals and series.") if evaluates else Derivation()
     if not problem.sides:
-        return opening + (
-            Derivation() if found.notes else noted("Both sides have the same normal form, entry by entry.")
-        )
+        return opening if found.notes else opening + noted("The sides have the same normal form, entry by entry.")
     left, right = problem.sides
     if left == right:
         return opening + noted("Both sides have the normal form {}.", left)
-    opening += noted("Multiplied out, the sides are {} and {}.", left, right)
+    opening += noted("In normal form, the sides are {} and {}.", left, right)
     return opening if found.notes else opening + noted("Over a common denominator, they agree.")

@@ -97,7 +97,7 @@ def _derivative(reader: Reader, tree: Expr, scope: Scope) -> Value:
     def slope(of: Poly, by: Poly) -> Poly:
         if by.atom is None or by.atom.name != alias:
             raise Stuck
-        return rewrite(context, differentiate(context, of, by.atom), restore, frozenset([alias]))
+        return rewrite(context, differentiate(context, of, by.atom), restore, lambda factor: alias in factor.free)
 
     if not (isinstance(function, Matrix) and isinstance(argument, Matrix)):
         return entrywise(slope, function, argument)

@@ -78,7 +78,11 @@ class Context:
 
     def fork(self, *fixed: Atom) -> Context:
         names = self.fixed | {dummy.name for dummy in fixed}
-        return replace(self, facts=list(self.facts), doubts=[], fixed=names, _signs=dict(self._signs))
+        return replace(self, facts=list(self.facts), doubts=[], fixed=names)
+
+    def restarted(self, first_name: int) -> Context:
+        """A copy that shares no names and no answers with other copies, and so goes its own way."""
+        return replace(self, names=count(first_name), _signs=dict(self._signs))
 
     def dummy(self, op: str, bounds: Bounds) -> Atom:
         name = next(self.names)
@@ -246,17 +250,16 @@ class Context:
         """Bounds that follow from the facts by linear arithmetic, with each monomial as an unknown."""
         known: list[Sign] = []
         seen: set[Monomial] = {()}
-        pending, unused = [value], self.facts
-        for part in pending:
-            found = [fact for fact in unused if fact.value.free & part.free]
-            unused = [fact for fact in unused if fact not in found]
-            for monomial in part.terms:
-                if monomial not in seen:
-                    seen.add(monomial)
-                    found += self._about(monomial)
-            if len(known) < MAX_FACTS:
+        pending, unused = list(value.terms), [(fact, _linked(fact.value)) for fact in self.facts]
+        for monomial in pending:
+            if monomial not in seen and len(known) < MAX_FACTS:
+                seen.add(monomial)
+                found = [*self._about(monomial), *(fact for fact, links in unused if monomial in links)]
+                if not found and monomial in value.terms:
+                    return Interval(None, None)
+                unused = [(fact, links) for fact, links in unused if monomial not in links]
                 known += found
-                pending += [fact.value for fact in found]
+                pending += [other for fact in found for other in fact.value.terms]
         return project(value, [self.tightened(fact) for fact in known], self.is_integer(value))
 
     def _about(self, monomial: Monomial) -> Iterator[Sign]:
@@ -345,3 +348,9 @@ class Context:
             case _:
                 is_defined = True
         return is_defined and all(map(self.is_total, factor.args))
+
+
+def _linked(value: Poly) -> set[Monomial]:
+    """The monomials that a fact about the value may bound."""
+    inside = (factor.args[0] for factor in value.atoms() if factor.op == "abs")
+    return {monomial for part in (value, *inside) for monomial in part.terms}

@@ -1,6 +1,7 @@
 """Quotients: factoring, division and common denominators."""
 
 from fractions import Fraction
+from math import gcd
 
 from flint import fmpz, fmpz_mpoly_ctx
 
@@ -53,6 +54,14 @@ def numerator(value: Poly) -> Poly:
 
 def factorise(value: Poly) -> tuple[Number, dict[Poly, int]]:
     """A number and powers of primitive polynomials without denominators, in lowest terms."""
+    if value.value is not None:
+        return value.value, {}
+    if value.factors is None:
+        value.factors = _factorise(value)
+    return value.factors
+
+
+def _factorise(value: Poly) -> tuple[Number, dict[Poly, int]]:
     top = numerator(value)
     if not top:
         return 0, {}
@@ -70,7 +79,7 @@ def _irreducible(value: Poly) -> list[tuple[Poly, int]]:
     if len(value.terms) == 1:
         return [(factor.poly, power) for monomial in value.terms for factor, power in monomial]
     degree = max(sum(power for _, power in monomial) for monomial in value.terms)
-    if degree == 1 or degree > MAX_FACTORED_DEGREE or len(value.terms) > MAX_FACTORED_TERMS:
+    if degree == 1 or _is_binomial(value) or degree > MAX_FACTORED_DEGREE or len(value.terms) > MAX_FACTORED_TERMS:
         return [(value, 1)]
     atoms = sorted(value.atoms(), key=lambda factor: factor.digest)
     spend(20 + len(value.terms) * len(atoms))
@@ -83,6 +92,12 @@ def _irreducible(value: Poly) -> list[tuple[Poly, int]]:
         )
 
     return [(constant(int(sign)), 1), *((ours(part.to_dict()), int(power)) for part, power in parts)]
+
+
+def _is_binomial(value: Poly) -> bool:
+    """Two terms with no common factor, and exponents with no common divisor, which therefore do not factor."""
+    factors = [pair for monomial in value.terms for pair in monomial]
+    return len(value.terms) == 2 and len(factors) == len(value.atoms()) and gcd(*(n for _, n in factors)) == 1
 
 
 def primes(number: Number) -> dict[int, int]:

@@ -11,7 +11,7 @@ from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import factorise, from_factors, invert, real_only
 from percproof.engines.symbolic.functions import is_zero, power
 from percproof.engines.symbolic.polynomials import ONE, ZERO, Atom, Poly, Stuck, add_all, atom, constant, multiply_all
-from percproof.engines.symbolic.rewriting import builds, close_binder, open_binder, substitute
+from percproof.engines.symbolic.rewriting import builds, close_binder, open_binder, refresh, substitute
 from percproof.engines.symbolic.sums import product, summation
 
 MAX_COFACTORS = 6  # the size up to which a determinant is written out
@@ -213,7 +213,7 @@ def _determinant(context: Context, dummies: list[Atom], body: Poly) -> Poly:
     for first, second in (dummies, dummies[::-1]):
         beyond = context.fork(first, second)
         beyond.assume(second.poly - first.poly - 1, NONNEGATIVE)
-        if not substitute(beyond, body, {first: first.poly, second: second.poly}):  # it is triangular
+        if not refresh(beyond, body):  # it is triangular
             return product(context, first, substitute(context, body, {second: first.poly}))
     both = (close_binder(context, "matrix", order, body) for order in (dummies, dummies[::-1]))
     return atom("det", min(both, key=hash)).poly

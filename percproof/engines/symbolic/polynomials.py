@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm, prod
+from operator import attrgetter
 from typing import Any
 from zlib import crc32
 
@@ -20,6 +21,7 @@ BINDERS = frozenset({"sum", "prod", "minimum", "series", "integral", "matrix"})
 NAMED = frozenset({"sym", "call", "index", "real"})
 MAX_TERMS = 4_000
 MAX_BITS = 40_000
+_DIGEST = attrgetter("digest")
 
 
 class Stuck(Exception):
@@ -33,18 +35,24 @@ class OutOfWork(Exception):
 class Atom:
     """What is not a sum or a product. Equal atoms are one object. If `degree` is set, that power of it is `top`."""
 
-    __slots__ = ("args", "degree", "digest", "free", "height", "name", "op", "tag", "top")
+    __slots__ = ("args", "degree", "digest", "free", "height", "name", "op", "ops", "poly", "tag", "top")
 
     def __init__(self, op: str, name: Name, args: tuple[Poly, ...], tag: tuple[Number, ...]) -> None:
         self.op, self.name, self.args, self.tag = op, name, args, tag
         # Unlike the hash of a string, this is the same in every process, so it can put atoms in order.
         self.digest: int = hash((crc32(f"{op} {name} {tag}".encode()), *map(hash, args)))
-        self.free: frozenset[Name] = frozenset([name] if op in NAMED else []).union(*(part.free for part in args))
-        self.height: int = max((inner.height for part in args for inner in part.atoms()), default=0)
+        self.free: frozenset[Name] = frozenset([name] if op in NAMED else [])
+        self.ops, self.height = frozenset([op]), 0  # of it and of all that is inside it
+        for inner in (factor for part in args for factor in part.atoms()):
+            self.free, self.ops, self.height = (
+                self.free | inner.free,
+                self.ops | inner.ops,
+                max(self.height, inner.height),
+            )
         if op in BINDERS:
             self.height = max(self.height, int(name) + len(args) // 2)
             self.free -= set(self.labels)
-        self.degree, self.top = 0, ZERO
+        self.degree, self.top, self.poly = 0, ZERO, Poly({((self, 1),): 1})
 
     @property
     def labels(self) -> list[int]:
@@ -59,10 +67,6 @@ class Atom:
     def ranges(self) -> list[tuple[Poly, Poly]]:
         return list(zip(self.args[1::2], self.args[2::2], strict=True))
 
-    @property
-    def poly(self) -> Poly:
-        return Poly({((self, 1),): 1})
-
     def __repr__(self) -> str:
         return f"{self.op}:{self.name}{list(self.tag) or ''}{self.args or ''}"
 
@@ -70,11 +74,13 @@ class Atom:
 class Poly:
     """A sum of monomials. A negative exponent is a denominator, and a `group` atom holds one of several terms."""
 
-    __slots__ = ("_free", "_hash", "terms")
+    __slots__ = ("_atoms", "_free", "_hash", "factors", "terms")
 
     def __init__(self, terms: dict[Monomial, Number]) -> None:
         self.terms = terms
+        self.factors: tuple[Number, dict[Poly, int]] | None = None  # kept by `factorise`
         self._hash: int | None = None
+        self._atoms: list[Atom] | None = None
         self._free: frozenset[Name] | None = None
 
     def __hash__(self) -> int:
@@ -84,7 +90,7 @@ class Poly:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
+        return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -94,7 +100,13 @@ class Poly:
         return " + ".join(map(" ".join, terms)) or "0"
 
     def __add__(self, other: Poly | Number) -> Poly:
-        return add_all((self, other if isinstance(other, Poly) else constant(other)))
+        terms = dict(self.terms)
+        for monomial, coefficient in (other if isinstance(other, Poly) else constant(other)).terms.items():
+            if total := terms.get(monomial, 0) + coefficient:
+                terms[monomial] = _simple(total)
+            else:
+                del terms[monomial]
+        return Poly(terms)
 
     def __neg__(self) -> Poly:
         return self * -1
@@ -104,14 +116,16 @@ class Poly:
 
     def __mul__(self, other: Poly | Number) -> Poly:
         if not isinstance(other, Poly):
-            return Poly({m: _simple(c * other) for m, c in self.terms.items()}) if other else ZERO
+            return self if other == 1 else Poly({m: _simple(c * other) for m, c in self.terms.items() if other})
+        for number, rest in ((self.value, other), (other.value, self)):
+            if number is not None:
+                return rest * number
         spend(len(self.terms) * len(other.terms))
-        return _collect(
-            term
-            for left, a in self.terms.items()
-            for right, b in other.terms.items()
-            for term in _multiply(left, right, a * b)
-        )
+        products: list[tuple[Monomial, Number]] = []
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                products += _multiply(left, right, a * b)
+        return _collect(products)
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 2:
@@ -144,25 +158,26 @@ class Poly:
     @property
     def atom(self) -> Atom | None:
         """The atom that this is, if it is one."""
-        match list(self.terms.items()):
-            case [(((only, 1),), 1)]:
-                return only
-        return None
+        atoms = self.atoms()
+        return atoms[0] if len(atoms) == 1 and self.terms == atoms[0].poly.terms else None
 
     def atoms(self) -> list[Atom]:
-        return list(dict.fromkeys(factor for monomial in self.terms for factor, _ in monomial))
+        if self._atoms is None:
+            self._atoms = list({factor: None for monomial in self.terms for factor, _ in monomial})
+        return self._atoms
 
     def split(self, wanted: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
         """As a polynomial in the wanted atoms: each monomial in them, with its coefficient."""
         parts: dict[Monomial, dict[Monomial, Number]] = {}
+        chosen = set(filter(wanted, self.atoms()))
         for monomial, coefficient in self.terms.items():
-            inside = tuple(pair for pair in monomial if wanted(pair[0]))
-            parts.setdefault(inside, {})[tuple(pair for pair in monomial if pair not in inside)] = coefficient
+            inside = tuple([pair for pair in monomial if pair[0] in chosen])
+            parts.setdefault(inside, {})[tuple([pair for pair in monomial if pair[0] not in chosen])] = coefficient
         return {monomial: Poly(terms) for monomial, terms in parts.items()}
 
     def linear_in(self, variable: Atom) -> tuple[Poly, Poly] | None:
         """(a, b), if this is a * variable + b and the variable is not inside another atom."""
-        parts = self.split(lambda factor: factor is variable or variable in nested_atoms(*factor.args))
+        parts = self.split(lambda other: variable.free <= other.free and variable in nested_atoms(other.poly))
         slope, rest = parts.pop(((variable, 1),), None), parts.pop((), ZERO)
         return (slope, rest) if slope and not parts else None
 
@@ -189,7 +204,8 @@ def term(monomial: Iterable[tuple[Atom, int]], coefficient: Number = 1) -> Poly:
 
 
 def add_all(parts: Iterable[Poly]) -> Poly:
-    return _collect(pair for part in parts for pair in part.terms.items())
+    listed = list(parts)
+    return listed[0] if len(listed) == 1 else _collect([pair for part in listed for pair in part.terms.items()])
 
 
 def multiply_all(parts: Iterable[Poly]) -> Poly:
@@ -229,7 +245,7 @@ def _multiply(left: Monomial, right: Monomial, coefficient: Number) -> Iterable[
         if factor.degree and powers[factor] >= factor.degree:
             powers[factor] -= factor.degree
             carried.append(factor.top)
-    monomial = tuple(sorted((pair for pair in powers.items() if pair[1]), key=lambda pair: pair[0].digest))
+    monomial = tuple([(factor, powers[factor]) for factor in sorted(powers, key=_DIGEST) if powers[factor]])
     return prod(carried, start=term(monomial, coefficient)).terms.items() if carried else ((monomial, coefficient),)
 
 
@@ -275,10 +291,10 @@ def spend(work: int) -> None:
 def atom(op: str, *args: Poly, name: Name = "", tag: tuple[Number, ...] = ()) -> Atom:
     """The atom just as it is given. Only the builder of its kind knows how to put the arguments in normal form."""
     atoms, key = _WORKSPACE.get().atoms, (op, name, args, tag)
-    if key not in atoms:
+    if (made := atoms.get(key)) is None:
         made = atoms[key] = Atom(op, name, args, tag)
         made.degree, made.top = _relation(made)
-    return atoms[key]
+    return made
 
 
 def _relation(made: Atom) -> tuple[int, Poly]:

@@ -78,7 +78,7 @@ class Expectation:
 
     def _given(self, value: Poly, draw: Atom, outcome: Poly) -> Poly:
         """A mean inside the value is a constant, whatever the draw."""
-        return rewrite(self.context, value, lambda a: outcome if a is draw else a.poly if a.op == "expect" else None)
+        return rewrite(self.context, value, {draw: outcome}.get, self.context.varies)
 
     def _by_coincidence(self, value: Poly, first: Atom, second: Atom) -> Poly:
         """Two members of an independent family are one variable if their indices agree, and else independent."""

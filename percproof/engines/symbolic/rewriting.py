@@ -9,7 +9,6 @@ from percproof.engines.symbolic.factors import whole_power
 from percproof.engines.symbolic.polynomials import (
     BINDERS,
     Atom,
-    Name,
     Poly,
     Stuck,
     add_all,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
 Change = Callable[[Atom], Poly | None]
 Builder = TypeVar("Builder", bound=Callable[..., Poly])
 
+_PLAIN = frozenset({"sym", "call", "index", "real", "sum", "exp", "group"})
 _BUILDERS: dict[str, Callable[..., Poly]] = {}
 
 
@@ -41,52 +41,88 @@ def builds(*ops: str) -> Callable[[Builder], Builder]:
     return register
 
 
-def rewrite(context: Context, value: Poly, change: Change, names: frozenset[Name] | None = None) -> Poly:
-    """Replace each outermost atom for which `change` has an answer. Only atoms with one of `names` are visited."""
+def rewrite(
+    context: Context, value: Poly, change: Change, concerns: Callable[[Atom], bool], afresh: bool = False
+) -> Poly:
+    """Replace each outermost atom for which `change` has an answer, looking only at those that it `concerns`.
+    What is left unchanged is not built again, unless `afresh`."""
     done: dict[Atom, Poly | None] = {}
 
     def replacement(factor: Atom) -> Poly | None:
         if factor not in done:
             spend(3)
             new = change(factor)
-            new = _rebuild(context, factor, visit) if new is None else new
-            done[factor] = None if new.atom is factor else new
+            new = _rebuild(context, factor, visit, afresh) if new is None else new
+            done[factor] = None if new == factor.poly else new
         return done[factor]
 
     def visit(part: Poly) -> Poly:
-        if names is not None and names.isdisjoint(part.free):
-            return part
-        touched = (factor for factor in part.atoms() if names is None or not names.isdisjoint(factor.free))
-        changed = {factor: new for factor in touched if (new := replacement(factor)) is not None}
-        if not changed:
-            return part
-        return add_all(
-            multiply_all(whole_power(changed[factor], power) for factor, power in monomial) * rest
-            for monomial, rest in part.split(changed.__contains__).items()
-        )
+        changed = {a: new for a in part.atoms() if concerns(a) and (new := replacement(a)) is not None}
+        return _replaced(part, changed)
 
     return visit(value)
 
 
-def _rebuild(context: Context, old: Atom, visit: Callable[[Poly], Poly]) -> Poly:
+def _replaced(value: Poly, changed: dict[Atom, Poly]) -> Poly:
+    if not changed:
+        return value
+    if value.atom:
+        return changed[value.atom]
+    return add_all(
+        multiply_all([rest, *(whole_power(changed[factor], power) for factor, power in monomial)])
+        for monomial, rest in value.split(changed.__contains__).items()
+    )
+
+
+def _rebuild(context: Context, old: Atom, visit: Callable[[Poly], Poly], afresh: bool) -> Poly:
     if old.op in BINDERS:
-        dummies, body = open_binder(context, old, [(visit(low), visit(high)) for low, high in old.ranges])
-        return _BUILDERS[old.op](context, old, dummies, visit(body))
-    if old.op == "group":
-        inside = visit(old.args[0])
-        return old.poly if inside == old.args[0] else inside
+        ranges = [(visit(low), visit(high)) for low, high in old.ranges]
+        dummies, body = open_binder(context, old, ranges)
+        new = visit(body)
+        is_same = new is body and ranges == old.ranges and not afresh
+        return old.poly if is_same else _BUILDERS[old.op](context, old, dummies, new)
     if old.op == "cases" and (holds := visit(old.args[0]).value) is not None:
         return visit(old.args[1 if holds else 2])  # the other branch may be undefined here
-    return _BUILDERS[old.op](context, old, *map(visit, old.args)) if old.args else old.poly
+    args = tuple(map(visit, old.args))
+    if args == old.args and (not afresh or not args or old.op == "group"):
+        return old.poly
+    return args[0] if old.op == "group" else _BUILDERS[old.op](context, old, *args)
+
+
+def with_ops(*ops: str) -> Callable[[Atom], bool]:
+    return lambda factor: not factor.ops.isdisjoint(ops)
 
 
 def substitute(context: Context, value: Poly, values: Mapping[Atom, Poly]) -> Poly:
-    return rewrite(context, value, values.get, frozenset().union(*(variable.free for variable in values)))
+    """Of symbols and dummies that have no indices."""
+    names = {variable.name for variable in values}
+    is_renaming = all(new.atom and not new.atom.args for new in values.values())
+
+    def change(factor: Atom) -> Poly | None:
+        if is_renaming and factor.op == "sum" and factor.ops <= _PLAIN and len(factor.args) == 3:
+            return _renamed_sum(context, factor, values)
+        return values.get(factor)
+
+    return rewrite(context, value, change, lambda factor: not names.isdisjoint(factor.free))
 
 
-def refresh(context: Context, value: Poly) -> Poly:
-    """The normal form again, in a context that now knows more."""
-    return rewrite(context, value, lambda _: None)
+def _renamed_sum(context: Context, old: Atom, values: Mapping[Atom, Poly]) -> Poly | None:
+    """A short cut, for speed alone: a new name for a free variable seldom changes the form of a simple sum."""
+    (label,) = old.labels
+    if any(label in part.free for pair in values.items() for part in pair):
+        return None
+    body, *limits = (substitute(context, part, values) for part in old.args)
+    if tuple(limits) != old.args[1:] or list(body.terms.values()) != [1]:
+        return None
+    keeps_form = (
+        all(label in a.free for a in body.atoms()) and max((a.height for a in body.atoms()), default=-1) == old.name
+    )
+    return atom("sum", body, *limits, name=old.name).poly if keeps_form else None
+
+
+def refresh(context: Context, value: Poly, everything: bool = False) -> Poly:
+    """The normal form again, in a context that now knows more. Most atoms have no use for what it knows."""
+    return rewrite(context, value, lambda _: None, lambda factor: everything or not factor.ops <= _PLAIN, afresh=True)
 
 
 def open_binder(

@@ -7,7 +7,7 @@ from percproof.engines.symbolic import functions, matrices, sums
 from percproof.engines.symbolic.conditions import NONZERO, Sign
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import invert
-from percproof.engines.symbolic.polynomials import MAX_TERMS, ONE, Atom, Monomial, Poly, nested_atoms, spend, term
+from percproof.engines.symbolic.polynomials import ONE, Atom, Monomial, Poly, nested_atoms, spend, term
 from percproof.engines.symbolic.rewriting import open_binder, rewrite, substitute
 
 Binding = dict[Atom, Poly]
@@ -25,14 +25,15 @@ class Rule:
     lemma: int | None = None
 
 
-def solve(context: Context, value: Poly, variables: Sequence[Atom] = (), ops: Sequence[str] = _HEADS) -> Rule | None:
-    """A rule from value = 0. Its head is the first symbol that can be isolated, or else the largest sum."""
+def solve(
+    context: Context, value: Poly, variables: Sequence[Atom] = (), ops: Sequence[str] = _HEADS, backwards: bool = False
+) -> Rule | None:
+    """A rule from value = 0. Its head is the first symbol that can be isolated, or else the largest sum.
+    Backwards, it is the smallest sum."""
     wanted = {variable.name for variable in variables} & value.free
     heads = [factor for factor in value.atoms() if factor.op in ops and wanted <= factor.free]
-    heads.sort(
-        key=lambda head: (len(nested_atoms(head.poly)), head.digest) if head.op == "sum" else (MAX_TERMS, 0),
-        reverse=True,
-    )
+    sizes = {head: (len(nested_atoms(head.poly)), head.digest) for head in heads if head.op == "sum"}
+    heads = [head for head in heads if head not in sizes] + sorted(sizes, key=sizes.__getitem__, reverse=not backwards)
     lines = [(head, line) for head in heads if (line := value.linear_in(head))]
     for head, (slope, rest) in sorted(lines, key=lambda pair: pair[1][0].value is None):
         if context.proves(slope, NONZERO):
@@ -57,11 +58,13 @@ def inverse_rules(context: Context, atoms: Sequence[Atom]) -> list[Rule]:
 
 def apply(context: Context, rule: Rule, value: Poly) -> Poly:
     """One pass: what the rule puts in is not looked at again."""
-    if not any(factor.op == rule.head.op for factor in nested_atoms(value)):
-        return value
-    names = frozenset(name for name in rule.head.free if isinstance(name, str)) or None
+    names = {name for name in rule.head.free if isinstance(name, str)}
+
+    def concerns(factor: Atom) -> bool:
+        return rule.head.op in factor.ops and names <= factor.free
+
     if rule.head.op == "sum":
-        return rewrite(context, value, lambda factor: _within_sum(context, rule, factor), names)
+        return rewrite(context, value, lambda factor: _within_sum(context, rule, factor), concerns)
 
     def change(factor: Atom) -> Poly | None:
         for binding in match(context, rule.head, factor, rule.variables, {}):
@@ -69,7 +72,7 @@ def apply(context: Context, rule: Rule, value: Poly) -> Poly:
                 return substitute(context, rule.value, binding)
         return None
 
-    return rewrite(context, value, change, names)
+    return rewrite(context, value, change, concerns)
 
 
 def conditions_on(context: Context, binding: Binding) -> list[Sign]:
@@ -87,7 +90,7 @@ def _admits(context: Context, rule: Rule, binding: Binding) -> bool:
 
 def _within_sum(context: Context, rule: Rule, factor: Atom) -> Poly | None:
     """The head may be a part of a larger sum, if its dummies occur nowhere else."""
-    if factor.op != "sum" or not {name for name in rule.head.free if isinstance(name, str)} <= factor.free:
+    if factor.op != "sum" or len(factor.args) < len(rule.head.args):
         return None
     (own, pattern), (dummies, body) = open_binder(context, rule.head), open_binder(context, factor)
     if len(pattern.terms) != 1 or len(body.terms) != 1:

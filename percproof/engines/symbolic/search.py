@@ -16,6 +16,7 @@ from percproof.engines.symbolic.conditions import (
     Either,
     Sign,
     conjuncts,
+    negate,
 )
 from percproof.engines.symbolic.context import Bounds, Context
 from percproof.engines.symbolic.display import Note
@@ -47,18 +48,20 @@ def noted(text: str, *values: Poly) -> Derivation:
 Solver = Callable[[Context, Sign | Either, Callable[[Poly], tuple[Poly, Derivation]]], Derivation | None]
 
 
-def rules_from(context: Context, premises: Sequence[Premise]) -> list[Rule]:
+def rules_from(context: Context, premises: Sequence[Premise], backwards: bool = False) -> list[Rule]:
     """Each equation is solved once the symbols that earlier ones define have been taken out of it."""
     found: list[Rule] = []
     for premise in premises:
-        if isinstance(premise.body, Sign) and premise.body.allowed == NULL:
+        *escapes, equation = premise.body.parts if isinstance(premise.body, Either) else [premise.body]
+        tests = [test for escape in escapes if isinstance(test := negate(escape), Sign) and test.allowed != NONZERO]
+        if isinstance(equation, Sign) and equation.allowed == NULL and len(tests) == len(escapes):
             with suppress(Stuck):
-                value = premise.body.value
+                value = equation.value
                 for earlier in found:
                     if earlier.head.op == "sym" and earlier.lemma in (None, premise.lemma):
                         value = rules.apply(context, earlier, value)
-                if rule := rules.solve(context, value, premise.variables):
-                    found.append(replace(rule, guards=premise.guards, lemma=premise.lemma))
+                if rule := rules.solve(context, value, premise.variables, backwards=backwards):
+                    found.append(replace(rule, guards=(*premise.guards, *tests), lemma=premise.lemma))
     return found
 
 
@@ -101,7 +104,7 @@ class Search:
         if self.solver:
             ways = [self._solve, deeper._termwise]
         else:
-            ways = [deeper._otherwise, deeper._termwise, deeper._by_cases, deeper._by_induction]
+            ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, deeper._by_induction]
         for way in ways if self.depth else ():
             with suppress(Stuck):
                 if (found := way(context, claim)) is not None:
@@ -129,7 +132,7 @@ class Search:
             steps += noted("A matrix times its inverse is the identity.") if value != before else Derivation()
             for name, tactic in tactics.ALIGNING.items():
                 (new,) = tactics.apply(context, tactic, [value])
-                value, steps = new, steps + noted(f"Use {name}.") if new != value else steps
+                value, steps = new, steps + noted(name) if new != value else steps
             value = numerator(value) if is_equation else value
             value, used = self.rewritten(context, value)
             steps += used
@@ -178,13 +181,15 @@ class Search:
                 if rule := rules.solve(branch, equation, ops=("sym", "call", "index", "sum")):
                     value = rules.apply(branch, rule, value)
             if branch.is_consistent():
-                if (found := self._prove(branch, Sign(value, claim.allowed))) is None:
+                if (found := self._prove(branch, Sign(refresh(branch, value, everything=True), claim.allowed))) is None:
                     return None
                 whole += replace(found, notes=())
         return whole
 
     def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
         ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
+        recursive = [rule.head.name for rule in self.rules if rule.variables and rule.head.op == "call"]
+        ends = [argument for a in claim.value.atoms() if a.name in recursive for argument in a.args[:1]] or ends
         for letter in _letters(context, ends) if claim.allowed == NULL and self.may_induct else ():
             lowest = context.interval(letter.poly).low
             if lowest and (found := replace(self, may_induct=False)._induct(context, claim.value, letter, lowest[0])):

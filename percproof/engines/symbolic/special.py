@@ -71,11 +71,11 @@ def gamma(context: Context, argument: Poly) -> Poly:
 
 
 def binomial(context: Context, top: Poly, bottom: Poly) -> Poly:
-    """Conventions differ for a negative top, so symmetry and the zeros outside 0..n are used for a natural one only."""
+    """For a whole bottom it is the falling factorial over k!, and 0 for k < 0. Only a natural top makes it symmetric."""
     top, bottom = together(real_only(top)), together(real_only(bottom))
     choices = [bottom]
-    if context.is_integer(top) and context.is_integer(bottom) and context.needs(top, NONNEGATIVE):
-        choices.append(top - bottom)
+    if context.is_integer(bottom) and (top.value is not None or context.is_fixed(bottom)):
+        choices += [top - bottom] if context.is_integer(top) and context.needs(top, NONNEGATIVE) else []
         if any(context.proves(choice, NEGATIVE) for choice in choices):
             return ZERO
     small = min((k for choice in choices if (k := choice.whole) is not None and k >= 0), default=None)

@@ -85,7 +85,8 @@ def relation(context: Context, sign: str, left: Value, right: Value) -> Conditio
 
 
 def _vanishes(value: Poly) -> Condition:
-    return All(tuple(Sign(part, NULL) for part in complex_parts(value)))
+    real, imaginary = complex_parts(value)
+    return All((Sign(real, NULL), Sign(imaginary, NULL))) if imaginary else Sign(real, NULL)
 
 
 def _for_each(context: Context, low: Poly, high: Poly | None, body: Callable[[Poly], Condition]) -> Condition:

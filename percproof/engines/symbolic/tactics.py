@@ -10,7 +10,7 @@ from percproof.engines.symbolic.conditions import NONNEGATIVE, POSITIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import complex_parts, invert, numerator
 from percproof.engines.symbolic.polynomials import ONE, Atom, Poly, add_all, atom, multiply_all, nested_atoms
-from percproof.engines.symbolic.rewriting import Change, open_binder, rewrite, substitute
+from percproof.engines.symbolic.rewriting import Change, open_binder, rewrite, substitute, with_ops
 
 MAX_SHIFT = 6
 _ANCHORS = ("binom", "sym", "call", "gamma", "power", "group", "log")
@@ -19,8 +19,9 @@ Tactic = Callable[[Context, Sequence[Atom]], Change | None]
 
 
 def apply(context: Context, tactic: Tactic, values: Sequence[Poly]) -> list[Poly]:
-    change = tactic(context, nested_atoms(*values))
-    return [rewrite(context, value, change) for value in values] if change else list(values)
+    ops = _CONCERNS[tactic]
+    change = tactic(context, [factor for factor in nested_atoms(*values) if factor.op in ops or factor.op == "cases"])
+    return [rewrite(context, value, change, with_ops(*ops)) for value in values] if change else list(values)
 
 
 def _of(atoms: Iterable[Atom], *ops: str) -> list[Atom]:
@@ -86,7 +87,7 @@ def common_gammas(context: Context, atoms: Sequence[Atom]) -> Change | None:
 def pascal(context: Context, atoms: Sequence[Atom]) -> Change | None:
     """Lower the tops of binomial coefficients to the least among them."""
     tops = {factor.args[0]: None for factor in atoms if factor.op == "binom" and context.is_fixed(factor.args[0])}
-    least = _extremes((top for top in tops if context.is_integer(top) and context.needs(top, NONNEGATIVE)), min)
+    least = _extremes(tops, min)
 
     def change(factor: Atom) -> Poly | None:
         if factor.op != "binom" or not context.is_integer(factor.args[1]):
@@ -137,7 +138,10 @@ def shifted_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
         new = context.index(*(ends if slope == ONE else ends[::-1]))
         return _accumulate(context, factor.op, [new], substitute(context, body, {dummy: (new.poly - rest) * slope}))
 
-    return change if sum(factor.op in ("sum", "prod") for factor in atoms) > 1 else None
+    # Nothing would move unless some index is more than a bare variable.
+    indices = (part for inner in nested_atoms(*(a.poly for a in atoms)) if inner.op in _ANCHORS for part in inner.args)
+    is_needed = any(not part.atom and any(a.op == "index" for a in part.atoms()) for part in indices)
+    return change if len(atoms) > 1 and is_needed else None
 
 
 def _accumulate(context: Context, op: str, dummies: list[Atom], body: Poly) -> Poly:
@@ -169,7 +173,7 @@ def trimmed_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
         for first, last in ((low, start - 1), (start, end), (end + 1, high), (high + 1, end)):
             piece = context.index(first, last)
             part = _accumulate(context, factor.op, [piece, *others], substitute(context, body, {dummy: piece.poly}))
-            parts.append(rewrite(context, part, change) if others else part)
+            parts.append(rewrite(context, part, change, with_ops("sum")) if others else part)
         *kept, added = parts
         if factor.op == "prod":
             return multiply_all(kept) if added == ONE else None
@@ -202,18 +206,28 @@ def widened_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
             for outside in (low - new.poly, new.poly - high):
                 body *= ONE - functions.is_positive(context, outside)
             wider.append(new)
-        return sums.total(context, wider, rewrite(context, body, change))
+        return sums.total(context, wider, rewrite(context, body, change, with_ops("sum")))
 
     return change if sizes and len(ranges) > 1 else None
 
 
+_CONCERNS: dict[Tactic, tuple[str, ...]] = {
+    common_units: ("exp", "cos", "sin", "root"),
+    common_gammas: ("gamma",),
+    pascal: ("binom",),
+    factorials: ("binom",),
+    logarithms: ("log",),
+    shifted_sums: ("sum", "prod"),
+    trimmed_sums: ("sum", "prod"),
+    widened_sums: ("sum",),
+}
 ALIGNING: dict[str, Tactic] = {
-    "Pascal's rule": pascal,
-    "the logarithm of a product": logarithms,
-    "a shift of the index": shifted_sums,
-    "taking end terms out of a sum": trimmed_sums,
-    "the laws of exponents and angles": common_units,
-    "the recurrence of the factorial": common_gammas,
+    "Use Pascal's rule.": pascal,
+    "The logarithm of a product is a sum.": logarithms,
+    "Shift an index.": shifted_sums,
+    "Take the end terms out of a sum.": trimmed_sums,
+    "Write the exponents, angles or roots in one unit.": common_units,
+    "Use the recurrence of the factorial.": common_gammas,
 }
 
 
