@@ -97,7 +97,14 @@ class _Case:
 
     def _proof(self, tree: Expr, printed: Piece) -> Finding:
         match = self.actual
-        agreed = self._contest(match, tree, printed).agreement()
+        # All the pieces that are right are confirmed together, as the author wrote them.
+        dual = tuple(
+            next((written for written, own in self.printed.values() if own.agrees(part)), part.tree())
+            for part in match.dual.pieces
+            if part.kind != "weights"
+        )
+        contest = self._contest(match, tree, printed)
+        agreed = (replace(contest, dual=dual) if tree in dual or contest.weights else contest).agreement()
         if not agreed:
             raise NotUnderstood("the derivation gives it, but exact optima did not confirm that")
         notes = ["It is what the Lagrangian of the primal gives, for any number of points in any dimension."]
@@ -138,6 +145,8 @@ class _Case:
             message += f" (as printed, the maximum is {value_of(optimum(self.as_printed, found.sample))})"
         message += f". The dual of the printed primal is: {self.say.problem(self.actual.dual.problem)}."
         fix = f"Square the norm in the primal: minimise {self.say.formula(self.intended.primal[0])}."
+        if not self.intended.dual.has(self.pieces[0]):
+            fix += f" The objective here is then {self.say.formula(self.intended.dual.problem[0])}."
         return self._gap(contest, message + self._belonging(), fix=fix)
 
     def _needs_square(self, tree: Expr, printed: Piece) -> Finding:

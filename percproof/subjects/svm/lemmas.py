@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from percproof.certificates import certify
 from percproof.engines.numeric import trial
 from percproof.engines.prover import prove
-from percproof.expr.tree import ONE, TWO, ZERO, Expr, node, rel, sym
+from percproof.evidence import Attempt
+from percproof.expr.tree import ONE, TWO, ZERO, Expr, joined, node, rel, sym
 from percproof.goals import Budget, Goal, Variable
 from percproof.subjects import Finding
 
@@ -15,24 +17,25 @@ UNCONFIRMED = Finding("unknown", "the subject's own check", "A step of the check
 @dataclass(frozen=True)
 class Lemma:
     text: str
-    goal: Goal
-    argued: bool = False  # the text leads from vectors to the goal's numbers, and no machine checks that part
+    statement: Expr
+    variables: tuple[Variable, ...] = ()
+    argued: bool = False  # the text leads from vectors to these numbers, and no machine checks that part
 
 
 def established(message: str, lemmas: Sequence[Lemma]) -> Finding:
-    trials = [trial(lemma.goal, Budget()) for lemma in lemmas]
-    proofs = [proof for lemma in lemmas if (proof := prove(lemma.goal, Budget()))]
-    if len(proofs) < len(lemmas) or any(found.outcome != "holds" for found in trials):
+    """The lemmas are decided together, to have one certificate. A symbol that they share has one range."""
+    variables = dict.fromkeys(variable for lemma in lemmas for variable in lemma.variables)
+    goal = Goal(joined("and", [lemma.statement for lemma in lemmas]), tuple(variables))
+    tried, proof = trial(goal, Budget()), prove(goal, Budget())
+    if proof is None or tried.outcome != "holds":
         return UNCONFIRMED
-    scripts = [script for proof in proofs for script in proof.smtlib]
-    methods = [proof.method for proof in proofs] + ["written argument" for lemma in lemmas if lemma.argued]
     return Finding(
         "proved",
-        ", ".join(dict.fromkeys(methods)),
+        proof.method + (", written argument" if any(lemma.argued for lemma in lemmas) else ""),
         message,
-        cases=min(found.cases for found in trials),
+        cases=tried.cases,
         steps=tuple(lemma.text for lemma in lemmas),
-        certificate={"kind": "smtlib", "scripts": scripts} if scripts else None,
+        certificate=certify(goal, Attempt(0, tried, proof)),
     )
 
 
@@ -46,24 +49,22 @@ def times(*factors: Expr) -> Expr:
 
 def _margin_lemmas() -> tuple[Lemma, Lemma]:
     norm, distance, output = map(sym, "WDt")
-    inverse = node("div", ONE, norm)
-    premises = (rel(output, ">=", ONE), rel(output, "<=", times(norm, distance)))
-    step = node("div", ONE, node("pow", norm, TWO))
+    inverse, step = node("div", ONE, norm), node("div", ONE, node("pow", norm, TWO))
     return (
         Lemma(
             r"Let $W = \|w\|$, and let $x$ be at distance $D$ from a point $p$ of the plane. Then "
             r"$t = y (w^\top x - b) = y w^\top (x - p)$ is at most $W D$, by Cauchy-Schwarz, so $t \geq 1$ gives "
             r"$D \geq 1 / W$.",
-            Goal(rel(distance, ">=", inverse), positive(norm, distance), premises),
+            rel(distance, ">=", inverse),
+            (*positive(norm), Variable(output.name, low=ONE), Variable(distance.name, low=node("div", output, norm))),
             argued=True,
         ),
         Lemma(
             r"At the optimum some point has $t = 1$, or $w$ and $b$ could be scaled down. The step $-y w / W^2$ lowers "
             r"its $t$ by 1, onto the plane, and is $1 / W$ long.",
-            Goal(
-                node("and", rel(times(step, norm, norm), "=", ONE), rel(times(step, norm), "=", inverse)),
-                positive(norm),
-            ),
+            node("and", rel(times(step, norm, norm), "=", ONE), rel(times(step, norm), "=", inverse)),
+            positive(norm),
+            argued=True,
         ),
     )
 

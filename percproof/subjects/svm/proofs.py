@@ -8,7 +8,7 @@ from random import Random
 from percproof.engines.convex import certificate
 from percproof.engines.convex.program import squares
 from percproof.expr.tree import ONE, TWO, ZERO, fn, node, rel, sym
-from percproof.goals import Goal, Variable
+from percproof.goals import Variable
 from percproof.subjects import Finding, Witness
 from percproof.subjects.svm.geometry import hull_distance, separator
 from percproof.subjects.svm.lemmas import MARGIN, UNCONFIRMED, Lemma, established, positive, times
@@ -35,11 +35,9 @@ def hard_margin_problem() -> Finding:
     rescaling = Lemma(
         r"Let another separator have norm $V$ and least $y_i (v^\top x_i - c) = m$, so that its margin is $m / V$. "
         r"Divided by $m$ it meets the constraints, so $W \leq V / m$ for the least norm $W$, and $m / V \leq 1 / W$.",
-        Goal(
-            rel(node("div", least, other), "<=", node("div", ONE, best)),
-            positive(best, other, least),
-            (rel(best, "<=", node("div", other, least)),),
-        ),
+        rel(node("div", least, other), "<=", node("div", ONE, best)),
+        (*positive(best, least), Variable(other.name, low=times(best, least))),
+        argued=True,
     )
     if any(4 * separator(sample).margin_squared != hull_distance(sample).upper for sample in SEPARABLE):
         return UNCONFIRMED
@@ -54,11 +52,11 @@ def nonseparable_needs_slack() -> Finding:
     lemmas = [
         Lemma(
             r"Where $z = y (w^\top x - b) \geq 1$, the point is on its own side. So feasible weights separate.",
-            Goal(rel(_AGREEMENT, ">", ZERO), assumptions=(rel(_AGREEMENT, ">=", ONE),)),
+            node("implies", rel(_AGREEMENT, ">=", ONE), rel(_AGREEMENT, ">", ZERO)),
         ),
         Lemma(
             r"Whatever $z$ is, the slack $\max(0, 1 - z)$ meets both soft constraints.",
-            Goal(node("and", rel(_HINGE, ">=", ZERO), rel(_AGREEMENT, ">=", minus(ONE, _HINGE)))),
+            node("and", rel(_HINGE, ">=", ZERO), rel(_AGREEMENT, ">=", minus(ONE, _HINGE))),
         ),
     ]
     hard, soft = optimum(usual_primal(), XOR), optimum(usual_primal(on_slack=ONE), XOR)
@@ -72,7 +70,7 @@ def nonseparable_needs_slack() -> Finding:
 def hinge_relaxes_count() -> Finding:
     bound = Lemma(
         r"A mistake has $z = y t \leq 0$, so its hinge loss $\max(0, 1 - z)$ is at least 1. No loss is negative.",
-        Goal(rel(_HINGE, ">=", fn("indicator", rel(_AGREEMENT, "<=", ZERO)))),
+        rel(_HINGE, ">=", fn("indicator", rel(_AGREEMENT, "<=", ZERO))),
     )
     return established("The hinge loss bounds the 0/1 loss at each point, and so their sums too.", [bound])
 
@@ -96,7 +94,8 @@ def kernel_trick() -> Finding:
     through_map = node("sum", first, node("sum", second, times(*features), ONE, dimension), ONE, dimension)
     identity = Lemma(
         r"$\sum_k \sum_l (u_k u_l) (v_k v_l) = (\sum_k u_k v_k)^2$",
-        Goal(rel(through_map, "=", node("pow", product, TWO)), (Variable(dimension.name, "integer", low=ONE),)),
+        rel(through_map, "=", node("pow", product, TWO)),
+        (Variable(dimension.name, "integer", low=ONE),),
     )
     return established("The two are equal in every dimension.", [identity])
 

@@ -64,8 +64,8 @@ def test_a_squared_norm_is_a_double_sum_and_a_squared_label_is_one():
 
 def test_a_false_lemma_proves_no_theorem():
     bound = MARGIN[0]
-    distance, inverse = bound.goal.statement.args
-    doubled = replace(bound, goal=replace(bound.goal, statement=rel(distance, ">=", node("mul", TWO, inverse))))
+    distance, inverse = bound.statement.args
+    doubled = replace(bound, statement=rel(distance, ">=", node("mul", TWO, inverse)))
     assert established("", [bound]).outcome == "proved"
     assert established("", [doubled]).outcome == "unknown"
 
