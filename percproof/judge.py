@@ -105,7 +105,7 @@ def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruli
         return Ruling("undecided", message, f"{attempt.proof.method}; {trial.method}", attempt, trial.witness)
     is_slip = any(is_convincing(step, repair) for repair in repairs)
     is_claimed = stance.strength == "firm" or (stance.strength == "slip" and is_slip)
-    if is_claimed and trial.witness is not None and (trial.generic or stance.everywhere):
+    if is_claimed and trial.witness is not None and (trial.generic or stance.everywhere or is_slip):
         message = step.message or _how_it_fails(step.readings[step.primary].statement)
         return Ruling("refuted", "; ".join(filter(None, [message, trial.detail])), trial.method, attempt, trial.witness)
     if not is_claim:

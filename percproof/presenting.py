@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from percproof.certificates import certify
 from percproof.diagnosis.patches import text_edit
 from percproof.documents.model import Document
 from percproof.evidence import Finding, Repair
@@ -21,6 +23,7 @@ from percproof.mends import edited_tree
 from percproof.results import Assumption, Edit, Fix, Result
 from percproof.subjects.parts import Theorem
 
+_ITEM = re.compile(r".*(?:\n[ \t]+(?![-*•]|\d+\.)\S.*){0,8}")  # a line, with the indented ones that carry it on
 _PARTIAL = ("log", "sqrt", "root", "tan", "arcsin", "arccos", "artanh")
 
 
@@ -51,8 +54,8 @@ class Presenter:
         )
 
     def theorem(self, theorem: Theorem, offset: int, answer: Answer, ruling: Ruling) -> Result:
-        end = self.document.text.find("\n", offset)
-        result = self._placed(self._new_id(offset, theorem.name), (offset, end if end >= 0 else len(self.document.text)), ruling)
+        item = _ITEM.match(self.document.text, offset)
+        result = self._placed(self._new_id(offset, theorem.name), item.span() if item else (offset, offset), ruling)
         result = replace(result, text=theorem.statement, source="subject", claim=theorem.name)
         return self._with_finding(result, answer, None) if isinstance(answer, Finding) else result
 
@@ -88,6 +91,7 @@ class Presenter:
             reading=to_latex(reading.statement),
             symbols=_symbols(reading),
             proof=proof.steps if proof else (),
+            certificate=certify(reading.goal(), ruling.attempt) if ruling.verdict in ("proved", "refuted") else None,
         )
 
     def _step_of(self, fact: Fact) -> int | None:

@@ -9,6 +9,7 @@ from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, ExpansionError
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, Span, fn, node, rel
+from percproof.goals import Variable
 from percproof.meaning import defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
@@ -169,6 +170,9 @@ class Chain:
         position = workspace.add(step, place)
         is_function = definition.head.op == "call"
         life = place.life(lasting=not implicit and (is_function or place.mention.formula.display))
+        is_passing_value = place.cue not in ("let", "where") and not definition.ingredients and life == "nearby"
+        if is_passing_value and any(f.content.ingredients if isinstance(f.content, Definition) else f.content.values for f in workspace.scope.about(definition.name) if isinstance(f.content, Definition | Variable)):
+            life = "sentence"  # one of the values that it can take
         head, reader = factors(place.mention.clause.sides[0]), workspace.reader(place.mention)
         for argument in head[-1].args if head[1:] and head[-1].op == "group" else ():
             if symbol := symbol_in(reader, argument):  # a function's argument is a variable again

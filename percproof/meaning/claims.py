@@ -15,7 +15,7 @@ from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied, read_latex
 from percproof.meaning.scope import UNSTATED, Fact
-from percproof.meaning.stance import STATED, Situation, stance
+from percproof.meaning.stance import CONDITION, STATED, Situation, stance
 from percproof.meaning.steps import Premise, Stance, Step
 from percproof.meaning.workspace import Equation, Lemma, Place, Read, Workspace
 
@@ -56,12 +56,12 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         main = _assuming(in_context(node("implies", source.tree, tree)), [source])
     modelled = applied is not None and applied.model.draw is not None
     recent = all(workspace.scope.age(fact) <= _RECENT for fact in main.facts if isinstance(fact.content, Definition))
-    constrained = source is None and any(not equation.is_definition for equation in equations)
+    constrained = source is None and any(not (e.is_definition or e.tree in main.reading.assumptions) for e in equations)
     facts = (claim.first, claim.tentative, understood, modelled, recent, constrained, claim.restates)
     weight = claim.stance or stance(Situation(claim.place, claim.read, main, *facts))
 
     options = [main, *(_noted(in_context(other), note=note) for note, other in claim.read.alternatives)]
-    if not (understood or applied or weight.reason == STATED):
+    if not (understood or applied or weight.reason in (STATED, CONDITION)):
         options += _fallbacks(tree, main, in_context, equations)
     if weight.strength != "none":
         options += _concessions(workspace, tree, main, in_context, applied, everywhere=weight.everywhere)

@@ -10,6 +10,7 @@ from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ONE, ZERO, Expr, node, rel, sym
 from percproof.goals import Reading, Variable
 from percproof.meaning import shapes
+from percproof.meaning.notation.spelling import is_bold, is_capital, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Ranges, integers, ordered_limits
@@ -50,6 +51,9 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
             continue
         seen.add(name)
         live = scope.about(name)
+        if name not in held and not scope.defining(name) and (whole := _from_entries(scope, name)):
+            facts[id(whole)] = whole
+            pending += sorted(whole.content.ingredients)
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
@@ -64,6 +68,18 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
                 pending += sorted(fact.names)
             facts[id(fact)] = fact
     return list(facts.values())
+
+
+def _from_entries(scope: Scope, name: str) -> Fact | None:
+    """A matrix or a bold vector whose general entry has been defined."""
+    entry = f"{name}_{{#,#}}" if is_capital(name) else f"{unbold(name)}_{{#}}"
+    for fact in scope.defining(entry)[-1:] if "#" not in name and (is_capital(name) or is_bold(name)) else ():
+        if isinstance(fact.content, Definition) and all(index.op == "sym" for index in fact.content.head.args):
+            body = fact.content.head.with_span(None)
+            for index in reversed(body.args):
+                body = node("array", index, body, UNSTATED)
+            return replace(fact, content=Definition(sym(name), body))
+    return None
 
 
 def _parts(variable: Variable) -> list[Expr]:

@@ -20,14 +20,14 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
         "let",
         _words(
             r"let(?!'s| us)|letting|defin\w+|denot\w+|suppos\w+|assum\w+|consider\w*|fix|choos\w+|pick|put|introduc\w+",
-            "假设|假定|设|令|定义|记作|记为|约定|考虑|给定|已知|(?<!若)取",
+            "假设|假定|设|令|定义|记作|记为|约定|考虑|给定|已知|(?<![若选法])取(?![出得值到])",
         ),
         None,
     ),
-    ("let", _words(r"take|taking|set|with|given(?! by)|say|use", "(?!)"), 5),
+    ("let", _words(r"take|taking|set|(?<!ed )(?<!es )with|given(?! by)|say", "(?!)"), 5),
     ("where", _words(r"where|here", "其中|(?<!公)式中|这里"), None),
     ("case", _words(r"if|when|whenever|unless|provided|as long as|in case|otherwise", "否则|若|如果|假如|当(?![然前作做])|只要"), None),
-    ("case", _words(r"for|at|since|because|e\.g\.|such as|ordered as", "对于|(?<![绝相针])对(?![应数称角])|既然|由于|因为"), 4),
+    ("case", _words(r"for|at|since|because|e\.g\.|such as", "对于|(?<![绝相针])对(?![应数称角])|既然|由于|因为"), 4),
     (
         "goal",
         _words(
@@ -58,6 +58,7 @@ MISTAKE = _words(
     r"absurd|nonsense|counterexample",
     "错误|不成立|并非|不正确|误以为|误认为|不一定|不能写",
 )
+SUPPOSING = re.compile(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|设)", re.IGNORECASE)
 DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
@@ -78,13 +79,14 @@ PARTIAL = _words(r"un-?normali[sz]ed|proportional|joint|conditional|log|likeliho
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
 # Conditions that we do not model, wherever in the sentence they stand.
 HEDGE = _words(
-    r"small|large|sufficiently|approx\w*|roughly|nearly|near|close to|first[- ]order|leading order|neglect\w*|ignor\w+|"
+    r"(?:small|large|tiny)(?= *⟦| (?:enough|angle|value|change|step|perturb))|(?:is|are|be|very) (?:small|large|tiny)|"
+    r"sufficiently|approx\w*|roughly|nearly|near|close to|first[- ]order|leading order|neglect\w*|ignor\w+|"
     r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
     r"commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
     r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
     r"element-?wise|entry-?wise|optimum|optimal|stationary|equilibrium|by assumption|for some|there (?:is|exists?)|"
     r"right[- ](?:angled )?triangle|constant of|degrees",
-    "很小|很大|充分|足够|近似|约等|忽略|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|存在|二进制|取模",
+    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模",
 )
 
 
@@ -93,25 +95,27 @@ def cue_of(mention: Mention, previous: Cue, *, is_simple: bool) -> Cue:
     if mention.clause.lead in (r"\forall", r"\exists"):
         return "case"
     *earlier, clause = _CLAUSE_BREAK.split(mention.before)
-    found = _last_cue(clause)
+    is_set_apart = mention.formula.display and mention.opens_formula
+    found = _last_cue(clause, reach=0 if is_set_apart else 1)
     if found is not None:
         return found
     if not mention.formula.display and re.match(r"\s*时", mention.after):
         return "case"
-    if mention.opens_formula and mention.formula.display:
-        return previous if not earlier and (previous == "goal" or _ONLY_GLUE.fullmatch(clause)) else ""
+    if is_set_apart:
+        return previous if not earlier and (previous == "goal" or _ONLY_GLUE.fullmatch(clause) and clause.strip()) else ""
     if is_simple or not earlier or (previous == "goal" and not mention.opens_formula):
-        before_break = [cue for part in earlier if (cue := _last_cue(part, within_reach=False)) is not None]
+        before_break = [cue for part in earlier if (cue := _last_cue(part, reach=0)) is not None]
         return before_break[-1] if before_break else previous
     return ""
 
 
-def _last_cue(clause: str, *, within_reach: bool = True) -> Cue | None:
+def _last_cue(clause: str, *, reach: int) -> Cue | None:
+    """With a `reach` of 0, the cues that have one count only as the last word."""
     best: tuple[int, Cue] | None = None
-    for cue, pattern, reach in _CUES:
+    for cue, pattern, words in _CUES:
         for match in pattern.finditer(clause):
             rest = clause[match.end() :]
-            near = reach is None or (within_reach and len(rest.split()) <= reach and len(rest) <= 12 * reach)
+            near = words is None or len(re.findall(r"[a-zA-Z]+|\w\w?", rest)) <= words * reach
             # "Let A be ..." and "if x is ..." go on past their verb.
             if near and (best is None or match.end() > best[0]) and (cue or best is None or best[1] in ("claim", "goal")):
                 best = match.end(), cue

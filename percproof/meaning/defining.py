@@ -33,6 +33,10 @@ def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
     return new if tree == old else tree.map(lambda child: _replaced(child, old, new))
 
 
+def _is_number(tree: Expr) -> bool:
+    return literal(tree) is not None
+
+
 def is_general(definition: Definition) -> bool:
     return all(slot.op == "sym" for slot in slots(definition.head))
 
@@ -77,6 +81,9 @@ def restates(workspace: Workspace, definition: Definition, place: Place) -> bool
         return False
     old, new = (free_names(scope.expanded(tree)) for tree in (definition.head, definition.body))
     old |= free_names(*(scope.expanded(fact.content.body) for fact in earlier if isinstance(fact.content, Definition)))
+    entries = [part for part in definition.body.walk() if part.op == "sym" and any(map(_is_number, part.args))]
+    if any(entry not in scope.expanded(last.content.body).walk() for entry in entries):
+        return False
     sizes = free_names(*workspace.vocabulary.ranges.values())
     return new <= old | sizes | definition.parameters and bool(new) == bool(old)
 

@@ -48,7 +48,7 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
     (r"constants?|常数?", {}),
     (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
-    (r"non-?zero|非零", {}),
+    (r"non-?zero|非零|finite (?:mean|variance|moments?|expectation)", {}),
 ]
 _PATTERNS = [(re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.I), fields) for words, fields in _PROPERTIES]
 _FILLER = re.compile(
@@ -58,13 +58,14 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _ADJECTIVES_START = re.compile(
-    r".*(?:[,;:，；：(]|(?<![a-z])(?:an?|the|for|let|if|when|where|given|of|to|and|that|is|are|in|on|by|from|with|any|"
+    r".*(?:[,;:，；：(/]|(?<![a-z])(?:an?|the|for|let|if|when|where|given|of|to|and|that|is|are|in|on|by|from|with|any|"
     r"every|all|each|two|some|arbitrary)(?![a-z])|设|令|若|对于?|当|其中|任意|给定|已知|定义|[的是为个于])",
     re.IGNORECASE | re.DOTALL,
 )
 _PREDICATE = re.compile(r"\s*(?:(?:be|is|are|denotes?|has|have)(?![a-z])|(?=an? )|[均都]?[为是])", re.IGNORECASE)
 _PREDICATE_END = re.compile(r"[.;:，；。：]|,(?! *(?:identically|independent|symmetric|positive|invertible))|时|"
                             r"(?<![a-z])(?:then|so|and let|such that|whose|which|we)(?![a-z])", re.IGNORECASE)
+_NOUN_AT_END = re.compile(r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE)
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
 _MOMENT = re.compile(r"(?:with|has|have|and|均|及|和)\s*(?:an? )?(mean|expectation|variance|值|期望|方差)[为是]?\s*$", re.I)
@@ -158,8 +159,7 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             if count and not (found.shape and len(fields.get("shape", found.shape)) != len(found.shape)):
                 found, matched = combined(found, replace(Variable(""), **fields)), True
         understood |= matched
-        unknown = _FILLER.sub(" ", " ".join([words, *rest])).split()
-        leftover.append((" ".join(unknown), matched))
+        leftover.append(_FILLER.sub(" ", " ".join([words, *rest])).strip())
     if sizes and understood:
         found = replace(found, shape=sizes)
     if "invertible" in found.traits and not found.shape:
@@ -167,17 +167,19 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
     text = before + " " + after
     description.introduces = bool(_ARBITRARY.search(before)) or (is_condition and understood and " the " not in text)
     for symbol in description.symbols:
+        if len(found.shape) == 2 and len(symbol.args) == 2:  # "the matrix a_{ij}"
+            continue
         if understood or description.introduces:
             description.said.append(replace(found, name=symbol.name))
         if re.search(r"constant|常数", text, re.IGNORECASE):
             description.said.append(Remark(symbol.name, "constant"))
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
-        (adjectives, has_noun), (predicate, _) = leftover
-        if adjectives and has_noun:
+        adjectives, predicate = leftover
+        if adjectives and _NOUN_AT_END.search(before):
             description.said.append(Remark(symbol.name, before.strip(), condition=is_condition))
         if predicate:
-            is_named = bool(re.match(r"\s*(?:the|its|our|their)\b", after, re.IGNORECASE))
+            is_named = bool(re.match(r"\s*(?:the|its|our|their|finite)\b", after, re.IGNORECASE))
             description.said.append(Remark(symbol.name, after.strip(), condition=is_condition and not is_named))
 
 

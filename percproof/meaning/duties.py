@@ -10,6 +10,7 @@ from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, Span, joined, node, r
 from percproof.meaning import cues
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.context import Notes
+from percproof.meaning.defining import as_definition
 from percproof.meaning.passages import mentions_any, read_latex
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
@@ -79,6 +80,8 @@ def _oblige(workspace: Workspace, key: str, obligation: Obligation) -> None:
         place, scope = workspace.snapshots[position]
         model = next((applied for applied in workspace.models if applied.model.name == obligation.model), None)
         claim = Claim(Read(obligation.claim, Notes()), step.span, place, stance=Stance("firm", everywhere=True), model=model)
+        defined = step.role == "definition" and step.tree is not None and as_definition(*step.tree.args)
+        claim = replace(claim, held=frozenset(defined.parameters if defined else ()))
         # Only the steps before it may serve as lemmas, and it serves as none.
         earlier = [lemma for lemma in workspace.lemmas if (lemma.premise.step or 0) < position]
         then = replace(workspace, scope=scope, lemmas=type(workspace.lemmas)(earlier))

@@ -75,10 +75,10 @@ def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str
 
 def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpretation) -> None:
     workspace = reader.workspace
-    for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
+    for position, sentence in enumerate(sentences):
         before = dict(workspace.scope.facts) if sentence.directive in ("assume", "define") else None
         try:
-            reader.read(sentence, following)
+            reader.read(sentence, sentences[position + 1 : position + 3])
         except (RecursionError, ExpansionError):
             first, last = sentence.mentions[0].formula, sentence.mentions[-1].formula
             workspace.steps.append(Step((first.start, last.end), "unread", "it is too deeply nested, with its definitions"))
@@ -113,7 +113,7 @@ def _enter(
         for latex in notation.facts:
             sentence = directive_sentence(Directive(0, 0, "assume", (Formula(0, 0, latex, False),)), Moment(), f"subject {name}")
             before = {fact for facts in scope.facts.values() for fact in facts}
-            reader.read(replace(sentence, directive="subject"), None)
+            reader.read(replace(sentence, directive="subject"), ())
             for fact in [fact for facts in scope.facts.values() for fact in facts if fact not in before]:
                 content = fact.content
                 names |= fact.names | (content.ingredients if isinstance(content, Definition) else set())

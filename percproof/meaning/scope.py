@@ -15,6 +15,7 @@ from percproof.goals import Variable
 # directive: to the end of its section, subsections included.  subject: to the end of its passage.
 Life = Literal["sentence", "nearby", "lasting", "directive", "subject"]
 
+_TIMELESS = ("directive", "subject")
 _FACTS_PER_SYMBOL = 16
 
 
@@ -68,7 +69,7 @@ class Scope:
         for name in fact.names:
             known = [old for old in self.facts.get(name, ()) if self._state(old) != "gone"]
             if len(known) >= _FACTS_PER_SYMBOL:
-                known.remove(next((old for old in known if old.life not in ("directive", "subject")), known[0]))
+                known.remove(next((old for old in known if old.life not in _TIMELESS), known[0]))
             self.facts[name] = (*known, fact)
 
     def retract(self, facts: Iterable[Fact]) -> None:
@@ -78,13 +79,13 @@ class Scope:
 
     def age(self, fact: Fact) -> int:
         """In paragraphs. An example is all of a piece, and what a subject or a directive says does not age."""
-        timeless = fact.life in ("directive", "subject") or (fact.born.blocks and fact.born.blocks == self.now.blocks)
+        timeless = fact.life in _TIMELESS or (fact.born.blocks and fact.born.blocks == self.now.blocks)
         return 0 if timeless else self.now.paragraph - fact.born.paragraph
 
     def _state(self, fact: Fact) -> Literal["live", "stale", "gone"]:
         born, now = fact.born, self.now
         same_section = now.headings[: len(born.headings)] == born.headings
-        if fact.life in ("directive", "subject"):
+        if fact.life in _TIMELESS:
             return "live" if same_section else "gone"
         if born.sentence == now.sentence or (born.item is not None and born.item == now.item):
             return "live"
@@ -105,11 +106,7 @@ class Scope:
             if since is None:
                 found.append(fact)
                 since = fact if fact.introduces else None
-            elif is_definition and isinstance(since.content, Definition):
-                continue
-            elif fact.born.sentence == since.born.sentence and fact.life != "subject":
-                found.append(fact)
-            elif fact.life in ("subject", "directive") and not is_definition:
+            elif not is_definition and (fact.born.sentence == since.born.sentence or fact.life in _TIMELESS):
                 found.append(fact)
         return found[::-1]
 

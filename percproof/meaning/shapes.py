@@ -14,7 +14,7 @@ from percproof.meaning.sizes import Classes
 
 Shape = tuple[Expr, Expr] | None  # None for a scalar, or for what fits anything
 
-_ARRAY_FUNCTIONS = ("transpose", "det", "trace", "norm", "inner", "cross", "hadamard", "diag", "rank")
+_MATRIX_FUNCTIONS = ("transpose", "det", "trace", "hadamard", "diag", "rank")
 _SCALAR_VALUED = ("det", "trace", "norm", "inner", "rank", "abs", "max", "min", "indicator")
 _VECTOR_LETTERS = frozenset([*"xyzbuvwe", r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon"])
 _SQUARE = {"square", "symmetric", "positive-definite", "positive-semidefinite", "orthogonal", "invertible", "diagonal"}
@@ -32,11 +32,14 @@ def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matr
             found[name] = 2 if is_capital(name) else 1
         elif len(symbol.args) >= 2 and "#,#" in name:
             found.setdefault(name, 0)
-    uses_arrays = any(part.name in _ARRAY_FUNCTIONS and part.op == "fn" or part.op == "identity" for part in parts)
-    if about_matrices or uses_arrays or any(found.get(name) for name in symbols):
-        scalars = {s.name for part in parts if part.op in ("div", "pow") for s in part.args[1:] if s.op == "sym"}
-        scalars |= {part.args[0].name for part in parts if part.op == "call"}
-        found |= {name: 2 for name in symbols if is_capital(name) and name not in found and name not in scalars}
+    scalars = {s.name for part in parts if part.op in ("div", "pow") for s in part.args[1:] if s.op == "sym"}
+    scalars |= {part.args[0].name for part in parts if part.op == "call"}
+    capitals = {name for name in symbols if is_capital(name) and name not in found and name not in scalars}
+    if about_matrices or any(part.op == "identity" or part.name in _MATRIX_FUNCTIONS for part in parts):
+        found |= dict.fromkeys(sorted(capitals), 2)
+    for part in parts:
+        if part.op == "mul" and len(part.args) > 1 and part.args[-2].name in capitals and found.get(part.args[-1].name):
+            found[part.args[-2].name] = 2
     for part in parts * 2:
         if part.op == "fn" and part.name in ("transpose", "norm", "inner", "cross"):
             for operand in part.args[: 1 if part.name == "norm" else 2]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, literal, sym
+from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.context import Context
 from percproof.meaning.notation.patterns import PATTERN
@@ -17,6 +18,7 @@ from percproof.meaning.workspace import Place, Read
 _OPERATORS = ("diff", "integral", "antiderivative", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 STATED = "an assumption, or an equation to solve"
+CONDITION = "a condition"
 _CLAIM = "percproof: claim"
 
 
@@ -48,6 +50,7 @@ class Situation:
         laws = {variable.name: variable.law for variable in variables if variable.law}
         written = free_names(self.read.tree, *(definition.body for definition in self.context.reading.definitions))
         sizes = {v.name for v in variables if v.kind == "integer" and v.name not in written}
+        sizes |= {part.args[2].name for part in tree.walk() if part.op == "array"}
         left, right = (
             {found for name in free_names(side) for found in (free_names(laws[name]) if name in laws else [name])} - sizes
             for side in (tree if tree.op in ("implies", "iff") else self.relation).args
@@ -61,11 +64,13 @@ def stance(situation: Situation) -> Stance:
         return Stance("firm", everywhere=True)
     left, right = situation.side_names()
     is_arithmetic = not free_names(situation.read.tree)
-    is_stated = place.cue in ("let", "where", "case", "goal") and situation.first
-    if situation.tentative or (is_stated and (place.cue == "goal" or not is_arithmetic)):
+    is_stated = place.cue in ("let", "where", "case", "goal") and (situation.first or situation.relation.name != "=")
+    is_set_as_task = place.cue == "goal" and not (is_arithmetic and situation.read.tree.has("add", "mul", "div", "dot"))
+    if situation.tentative or (is_stated and (is_set_as_task or not is_arithmetic)):
         return Stance("none", "given", STATED)
     is_equality = situation.relation.name in ("=", "~=")
-    is_set_out = place.mention.formula.display or left == right
+    is_worked = not situation.first or situation.relation.args[0].has("diff")
+    is_set_out = left == right or (place.mention.formula.display and is_worked)
     if situation.modelled or (situation.understood and is_equality and is_set_out and not situation.restates):
         return Stance("firm", everywhere=True)
     if (unknown := _unknown_condition(situation)) is not None:
@@ -146,7 +151,7 @@ def _of_equality(situation: Situation, left: set[str], right: set[str], everywhe
         or everywhere
         or any(computes)
         or cues.REWRITING.search(situation.place.words)
-        or (situation.place.cue == "claim" and len(left) > 1)
+        or len(left) > (1 if situation.place.cue == "claim" else 2)
     )
     if is_identity and not (situation.first and _has_unnamed_function(situation)):
         return Stance("firm", "undecided", "it fails only for some values", "percproof: assume $...$", everywhere)
@@ -156,8 +161,9 @@ def _of_equality(situation: Situation, left: set[str], right: set[str], everywhe
 def _of_inequality(situation: Situation, left: set[str], right: set[str], everywhere: bool) -> Stance:
     is_claimed = situation.place.cue == "claim" or everywhere or not situation.first
     is_bound = not situation.first and not (left and right)
-    if not is_claimed or is_bound:
-        return Stance("none", "given", "a condition")
+    is_unrelated = not left & right and not situation.context.reading.assumptions and not situation.context.expanded.has("prob")
+    if not is_claimed or is_bound or (is_unrelated and situation.first and left and right):
+        return Stance("none", "given", CONDITION)
     described = {name for fact in situation.context.facts for name in fact.names}
     described |= {variable.name for variable in situation.context.reading.variables if variable.kind == "integer"}
     loose = sorted((left | right) - described)
@@ -181,6 +187,10 @@ def _doubt(situation: Situation) -> str | None:
     if not situation.recent:
         return "the definitions given earlier may no longer apply"
     described = {name for fact in context.facts for name in fact.names}
+    defined = {definition.name for definition in context.reading.definitions if definition.ingredients}
+    for fact in context.facts:
+        if isinstance(fact.content, Variable) and fact.content.name in defined and set(fact.content.traits) - {"square"}:
+            return f"what is said of ${fact.content.name}$ was not carried over to its parts"
     for name in sorted(free_names(context.expanded) - described):
         if stem(name).startswith(_ESTIMATES) or "*" in name:
             return f"${_shown(name, situation)}$ looks like a particular value, but is not defined"

@@ -35,6 +35,8 @@ def places(sentence: Sentence) -> list[Place]:
     for mention in sentence.mentions:
         is_simple = any(core(side).op == "letter" for side in mention.clause.sides)
         cue = cues.cue_of(mention, cue, is_simple=is_simple)
+        if cue == "case" and cues.SUPPOSING.match(sentence.text):
+            cue = "let"
         found.append(Place(sentence, mention, "let" if sentence.directive not in ("", "claim") else cue))
     return found
 
@@ -45,13 +47,14 @@ class SentenceReader:
     in_problem: bool = False  # constraints may follow
     bound_back: set[int] = field(default_factory=set)  # the mentions that have served as a "where"
 
-    def read(self, sentence: Sentence, following: Sentence | None) -> None:
+    def read(self, sentence: Sentence, following: Sequence[Sentence]) -> None:
         workspace, own = self.workspace, places(sentence)
         workspace.scope.now = sentence.moment
         if cues.GENERALISING.search(sentence.text):
             self._forget_special_cases()
-        where = places(following) if following and cues.LOOKING_BACK.match(following.text) else []
-        is_mistake = not sentence.directive and cues.is_mistake(sentence, following)
+        where = next((places(later) for later in following if cues.LOOKING_BACK.match(later.text)), [])
+        where = where if where and not any(s.mentions for s in following[: following.index(where[0].sentence)]) else []
+        is_mistake = not sentence.directive and cues.is_mistake(sentence, following[0] if following else None)
         described = list(self._described(own))
         for position, place in enumerate(own):
             order = place.mention.order
@@ -101,6 +104,8 @@ class SentenceReader:
             place = by_mention[id(description.mention)]
             life = place.life(lasting=True)
             for said in description.said:
+                if isinstance(said, Variable | Remark) and self.workspace.vocabulary.is_entry(said.name):
+                    continue
                 introduces = description.introduces and isinstance(said, Variable) and not self._is_subjects(said.name)
                 yield place.mention, Fact(said, life, self.workspace.scope.now, place.origin, introduces=introduces)
 
@@ -147,7 +152,10 @@ class SentenceReader:
             if (fact := binding(self.workspace, place)) is not None:
                 name = next(iter(fact.names))
                 head = head_of(self.workspace, replace(place, mention=earlier), earlier.clause.sides[0])
-                if name != head and {plain(name).split()[-1]} <= {plain(letter) for letter in wanted}:
+                is_apart = place.mention.formula is not earlier.formula and place.mention.formula.display
+                if name == head or (is_apart and self.workspace.scope.defining(name)):
+                    return []
+                if plain(name).split()[-1] in {plain(letter) for letter in wanted}:
                     self.bound_back.add(id(place.mention))
                     return [fact]
             elif place.cue in ("let", "where", "case") and not place.mention.formula.display:
@@ -179,6 +187,8 @@ class SentenceReader:
         variable, facts = found[1], []
         is_type = bool(variable.values or variable.shape or variable.law) or place.mention.clause.signs[0] == r"\in"
         for symbol in symbols:
+            if self.workspace.vocabulary.is_entry(symbol.name):
+                variable = replace(variable, shape=())
             values = [f for f in scope.defining(symbol.name) if f.born != scope.now or f.life == "subject"]
             is_number = not any(isinstance(f.content, Definition) and f.content.ingredients for f in values)
             afresh = bool(values) and (is_type or is_number) and place.cue in ("let", "case", "where")

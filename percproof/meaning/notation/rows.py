@@ -142,10 +142,12 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
         return True
     if is_simple or parts.primes:
         return not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
-    if name in reader.standalone or scope.knows(symbol.name) or parts.operations:
+    if name in reader.standalone or parts.operations or scope.rank(symbol.name) == 2 or scope.is_value(symbol.name):
         return False
     if plain(name) in _FUNCTION_LETTERS or _is_called_simply(reader, name):
         return True
+    if scope.knows(symbol.name):
+        return False
     reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
     return not group.args[0].has("add") and not is_capital(name)
 

@@ -62,7 +62,7 @@ def unbold(name: str) -> str:
 
 
 def is_bold(name: str) -> bool:
-    return unbold(stem(name)) != stem(name)
+    return unbold(stem(name)) != stem(name) and "(" not in stem(name)
 
 
 def is_capital(name: str) -> bool:

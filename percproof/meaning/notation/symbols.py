@@ -18,7 +18,6 @@ from percproof.meaning.notation.spelling import (
     spell,
     unbold,
 )
-from percproof.meaning.scope import UNSTATED
 
 if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
@@ -177,10 +176,6 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
         return node("call", symbol, *parameters)
     if scope.knows(symbol.name):
         return symbol
-    if parts.is_bare and is_capital(parts.base) and (by_entry := scope.definitions(f"{parts.base}_{{#,#}}")):
-        row, column = by_entry[-1].head.args
-        if row.op == column.op == "sym":
-            return node("array", row, node("array", column, by_entry[-1].head.with_span(None), UNSTATED), UNSTATED)
     return _standard_meaning(reader, parts) or symbol
 
 
@@ -211,8 +206,8 @@ def _family_member(reader: Reader, parts: Scripted) -> Expr | None:
     slots = [*family.lower, *family.upper]
     free = [slot for slot in slots if not (slot == vocabulary.component and is_bold(parts.base))]
     filled: dict[str, Expr] = {}
-    for index in sorted(given, key=lambda index: index.op != "sym"):
-        if index.op == "sym":
+    for index in sorted(given, key=lambda index: index.name not in vocabulary.ranges):
+        if index.name in vocabulary.ranges:
             fitting = [slot for slot in free if vocabulary.ranges.get(slot) == vocabulary.ranges.get(index.name)]
         else:
             fitting = [slot for slot in free if slot == vocabulary.component or vocabulary.component not in slots]

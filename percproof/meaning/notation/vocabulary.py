@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from percproof.expr.tree import Expr
 from percproof.latex.syntax import Clause
-from percproof.meaning.notation.spelling import core, factors, is_letter, items, letters
+from percproof.meaning.notation.spelling import core, factors, is_letter, items, letters, stem
 
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 
@@ -38,6 +38,10 @@ class Vocabulary:
     log_base: Expr | None = None
     complex_numbers: bool = False
     matrices: bool = False
+
+    def is_entry(self, name: str) -> bool:
+        """Whether a subject knows the symbol as one number of a family, whatever the prose calls the whole."""
+        return "#" in name and stem(name) in self.families
 
 
 def survey(clauses: Iterable[Clause]) -> Vocabulary:
@@ -94,7 +98,7 @@ def _standalone(node: Expr) -> Iterator[str]:
     if node.op == "letter":
         yield node.name
     elif node.op == "script" and is_letter(core(node)):
-        yield core(node).name
+        yield from [core(node).name] * (node.args[1].op == "none")
     else:
         for child in node.args:
             yield from _standalone(child)
