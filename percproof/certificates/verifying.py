@@ -85,7 +85,7 @@ def _proof(goal: Goal, stored: Proof) -> tuple[Status, str]:
             lines = set(script.splitlines())
             premises = [premise for premise in query.premises if f"(assert {premise.text})" in lines]
             if query.script(premises) == script and solving.run(script).outcome == "unsat":
-                return premises if solving.run(query.script(query.premises, denies=False)).outcome == "sat" else None
+                return premises if solving.Solver().is_consistent(query, premises) else None
         return None
 
     if prove_with(goal, by_stored_script) != stored:

@@ -19,6 +19,7 @@ READING_WORK = 100_000
 SEARCH_WORK = 20_000
 MAX_SINGLE_LEMMAS = 3
 MAX_STEPS = 8
+_SAME = "Both sides have the same normal form."
 
 # Given a query, the premises from which its claim follows.
 Decider = Callable[[Query], Sequence[Assertion] | None]
@@ -48,7 +49,7 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
             context, derivation = found
             steps += [note.written(context) for note in derivation.notes]
             whole += derivation
-    *earlier, last = dict.fromkeys(steps)
+    *earlier, last = dict.fromkeys(filter(None, steps))
     method = "z3" if whole.scripts else "normal form"
     return Proof(method, (*earlier[: MAX_STEPS - 1], last), tuple(sorted(whole.lemmas)), whole.scripts)
 
@@ -119,15 +120,15 @@ def _by_z3(
     if (premises := decide(question)) is None:
         return None
     found = sum((premise.origin for premise in premises), Derivation(scripts=(question.script(premises),)))
-    return found + noted("z3 finds no values at which these hold and the claim fails.")
+    return found + noted("z3 shows that the claim follows, whatever the values.")
 
 
 def _opening(problem: Problem, found: Derivation, evaluates: bool) -> Derivation:
     opening = noted("Evaluate the integrals and series.") if evaluates else Derivation()
     if not problem.sides:
-        return opening if found.notes else opening + noted("The sides have the same normal form, entry by entry.")
+        return opening if found.notes else opening + noted(_SAME)
     left, right = problem.sides
     if left == right:
-        return opening + noted("Both sides have the normal form {}.", left)
-    opening += noted("In normal form, the sides are {} and {}.", left, right)
+        return opening + noted("Both sides have the normal form ${}$.", left, briefly=_SAME)
+    opening += noted("In normal form, the sides are ${}$ and ${}$.", left, right, briefly="Multiply out both sides.")
     return opening if found.notes else opening + noted("Over a common denominator, they agree.")

@@ -103,7 +103,7 @@ def cauchy_schwarz(context: Context, atoms: Sequence[Atom], vectors: Sequence[tu
         found.setdefault(shared, {})[substitute(context, generic, {dummy: shared.poly})] = None
     for dummy, entries in found.items():
         lengths = {entry: sums.total(context, [dummy], entry**2) for entry in [*list(entries)[:MAX_PAIRED], ONE]}
-        yield from (Sign(length, NONNEGATIVE) for length in lengths.values())
+        yield from (Sign(length, NONNEGATIVE) for length in lengths.values() if length != context.length(dummy))
         for first, second in combinations(lengths, 2):
             product = sums.total(context, [dummy], first * second)
             if set(product.atoms()) <= set(atoms):

@@ -1,7 +1,7 @@
 """A claim and its premises as an SMT-LIB script over generated names. Nothing here imports z3."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from percproof.engines.smt import facts
 from percproof.engines.symbolic import tactics
@@ -19,10 +19,11 @@ from percproof.engines.symbolic.conditions import (
     values_in,
 )
 from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.display import stating
 from percproof.engines.symbolic.factors import base, denominators, numerator
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, spend
 from percproof.engines.symbolic.problem import Problem
-from percproof.engines.symbolic.search import Derivation
+from percproof.engines.symbolic.search import Derivation, resting_on
 
 MAX_ATOMS = 40
 MAX_DEGREE = 24
@@ -33,7 +34,6 @@ _SIGNS = {signs: "distinct" if sign == "!=" else sign for sign, signs in RELATIO
 @dataclass(frozen=True)
 class Assertion:
     text: str
-    condition: Condition
     origin: Derivation  # the lemmas and rewrites that it rests on
 
 
@@ -61,20 +61,24 @@ def query(
             raise Stuck
         return found
 
-    def learn(conditions: Iterable[Condition], lemma: int | None = None) -> None:
+    def learn(reason: str, conditions: Iterable[Condition], lemma: int | None = None) -> None:
         for condition in list(conditions):
-            changes = {value: rewritten(value) for value in values_in(condition)}
-            origin = sum((used for _, used in changes.values()), Derivation(lemmas=frozenset({lemma} - {None})))  # type: ignore[arg-type]
-            known.append((map_values(condition, lambda value, changes=changes: changes[value][0]), origin))  # type: ignore[misc]
+            gist = condition.parts[-1] if isinstance(condition, Either) and lemma is not None else condition
+            is_shown = reason and isinstance(gist, Sign) and gist.allowed in _SIGNS
+            origin = replace(
+                resting_on(lemma), notes=(stating(reason, gist),) if isinstance(gist, Sign) and is_shown else ()
+            )
+            origin = sum((rewritten(value)[1] for value in values_in(condition)), origin)
+            known.append((map_values(condition, lambda value: rewritten(value)[0]), origin))
 
-    learn([*context.facts, *problem.hints])
     for is_general in (False, True):
         present = atoms()
-        for premise in problem.premises:
-            if bool(premise.variables) == is_general:
-                learn(facts.instances(context, premise, present), premise.lemma)
-    learn(facts.cauchy_schwarz(context, atoms(), problem.vectors))
-    learn(facts.about_minima(context, atoms()))
+        for premise in (premise for premise in problem.premises if bool(premise.variables) == is_general):
+            reason = "By assumption" if premise.lemma is None else "Already known"
+            learn(reason, facts.instances(context, premise, present), premise.lemma)
+        learn("", [] if is_general else [*context.facts, *problem.hints])
+    learn("By Cauchy-Schwarz", facts.cauchy_schwarz(context, atoms(), problem.vectors))
+    learn("Term by term", facts.about_minima(context, atoms()))
     claim, known = _aligned(context, claim, known)
     described: list[Atom] = []
     while fresh := [factor for factor in atoms() if factor not in described]:
@@ -85,11 +89,18 @@ def query(
     denial = writer.condition(negate(claim))
     premises = {}
     for condition, origin in known:
-        if (text := writer.condition(condition)) != "true" and text not in premises:
-            premises[text] = Assertion(text, condition, origin)
+        if (text := writer.condition(condition)) != "true" and (
+            text not in premises or _is_better(origin, premises[text])
+        ):
+            premises[text] = Assertion(text, origin)
     if sum(map(len, premises)) + len(denial) > MAX_CHARACTERS:
         raise Stuck
     return Query(len(writer.names), tuple(premises.values()), denial)
+
+
+def _is_better(origin: Derivation, known: Assertion) -> bool:
+    """A fact that we have for nothing should not be put down to a lemma."""
+    return origin.lemmas < known.origin.lemmas
 
 
 def _aligned(

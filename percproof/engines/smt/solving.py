@@ -7,11 +7,12 @@ import z3
 
 from percproof.engines.smt.scripts import Assertion, Query
 
-RLIMIT = 200_000  # for one script
+RLIMIT = 150_000  # for one script
 GOAL_RLIMIT = 1_000_000
 STARTING_STEPS = 25_000  # what it costs to start z3, however easy the script
 FOREIGN_RLIMIT = 20_000_000
 BACKSTOP_MILLISECONDS = 10_000
+_NAME = re.compile(r"x\d+")
 _COMMANDS = {"set-logic", "set-info", "declare-const", "declare-fun", "define-fun", "assert", "check-sat"}
 
 
@@ -66,15 +67,28 @@ class Solver:
 
     def needed(self, query: Query) -> list[Assertion] | None:
         """Premises from which the claim follows, if it does and all can be true together. They use no spare lemma."""
-        premises = self._core(query, list(query.premises))
-        if premises is None or self._answer(query.script(query.premises, denies=False)).outcome != "sat":
+        # Premises about other unknowns seldom help, and may make the problem too hard.
+        unknowns = set(_NAME.findall(query.denial))
+        near = [premise for premise in query.premises if unknowns.issuperset(_NAME.findall(premise.text))]
+        premises = self._core(query, near) if any(premise.origin.lemmas for premise in near) else None
+        available = list(query.premises) if premises is None else near
+        premises = self._core(query, available) if premises is None else premises
+        if premises is None or not self.is_consistent(query, premises):
             return None
-        for lemma in sorted(_lemmas(premises), reverse=True):
-            if lemma in (used := _lemmas(premises)):
-                fewer = self._core(query, [p for p in query.premises if p.origin.lemmas <= used - {lemma}])
-                premises = premises if fewer is None else fewer
+        tried: set[int] = set()
+        while untried := _lemmas(premises) - tried:
+            lemma = min(untried)  # the earliest goes first, since a later lemma says more
+            tried.add(lemma)
+            others = [premise for premise in available if lemma not in premise.origin.lemmas]
+            if (core := self._core(query, others)) is not None and len(_lemmas(core)) <= len(_lemmas(premises)):
+                available, premises = others, core
         # A certificate holds the core alone, so z3 must be able to do without the rest.
         return premises if run(query.script(premises)).outcome == "unsat" else None
+
+    def is_consistent(self, query: Query, used: list[Assertion]) -> bool:
+        """The premises that are used must have a model, and the others must not be known to contradict them."""
+        outcome = self._answer(query.script(query.premises, denies=False)).outcome
+        return (self._answer(query.script(used, denies=False)).outcome if outcome == "unknown" else outcome) == "sat"
 
     def _core(self, query: Query, premises: list[Assertion]) -> list[Assertion] | None:
         answer = self._answer(query.script(premises))

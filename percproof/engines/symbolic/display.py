@@ -3,27 +3,49 @@
 from dataclasses import dataclass
 from itertools import count
 
+from percproof.engines.symbolic.conditions import POSITIVE, RELATIONS, Sign
 from percproof.engines.symbolic.context import Context
-from percproof.engines.symbolic.polynomials import BINDERS, Atom, Monomial, Name, Number, Poly, add_all, atom, rank
+from percproof.engines.symbolic.factors import base
+from percproof.engines.symbolic.polynomials import (
+    BINDERS,
+    Atom,
+    Monomial,
+    Name,
+    Number,
+    Poly,
+    add_all,
+    atom,
+    rank,
+    term,
+)
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, fn, joined, node, num, rel, sym
 
-MAX_SHOWN = 400  # characters of LaTeX
+MAX_SHOWN = 320  # characters of LaTeX
+_SIGNS = {signs: {"<=": r"\leq", ">=": r"\geq", "!=": r"\neq"}.get(sign, sign) for sign, signs in RELATIONS.items()}
 _INDICES, _REALS = ("j", "k", "l", "m", "r", "s"), ("t", "u", "v")
 
 
 @dataclass(frozen=True)
 class Note:
-    """A sentence, with a {} for each value."""
+    """A sentence with a {} for each value, and what to say if one of them is too long to read."""
 
     text: str
     values: tuple[Poly, ...] = ()
+    briefly: str = ""
 
     def written(self, context: Context) -> str:
+        if sum(len(value.terms) for value in self.values) > MAX_SHOWN // 10:
+            return self.briefly
         printer = _Printer(context)
-        shown = [to_latex(printer.tree(value)) if len(value.terms) < 40 else None for value in self.values]
-        parts = [f"${text}$" if text and len(text) <= MAX_SHOWN else "a long expression" for text in shown]
-        return self.text.format(*parts).replace("$ = $", " = ")
+        shown = [to_latex(printer.tree(value)) for value in self.values]
+        return self.text.format(*shown) if sum(map(len, shown)) <= MAX_SHOWN else self.briefly
+
+
+def stating(reason: str, fact: Sign) -> Note:
+    """With the negative terms taken over to the right."""
+    right = Poly({monomial: -c for monomial, c in fact.value.terms.items() if c < 0})
+    return Note(f"{reason}: ${{}} {_SIGNS[fact.allowed]} {{}}$.", (fact.value + right, right), f"{reason}.")
 
 
 def to_tree(context: Context, value: Poly) -> Expr:
@@ -43,14 +65,27 @@ class _Printer:
 
     def _term(self, monomial: Monomial, coefficient: Number) -> Expr:
         above, below = ([] if n == 1 else [num(n)] for n in (abs(coefficient.numerator), coefficient.denominator))
+        powers = dict(monomial)
+        for root in (
+            factor for factor, _ in monomial if factor.op == "root"
+        ):  # sqrt(a) / a reads better as 1 / sqrt(a)
+            if divisor := next((a for a, n in powers.items() if n < 0 and base(a) == root.args[0]), None):
+                powers[divisor], powers[root] = powers[divisor] + 1, powers[root] - root.degree
+        monomial = tuple(pair for pair in powers.items() if pair[1])
         exponent = add_all(factor.args[0] * power for factor, power in monomial if factor.op == "exp")
         for factor, power in sorted(
             monomial, key=lambda pair: (pair[0].op in BINDERS, bool(pair[0].args), str(pair[0].name))
         ):
             if factor.op != "exp":
-                base = self._atom(factor)
-                (above if power > 0 else below).append(base if abs(power) == 1 else node("pow", base, num(abs(power))))
-        above += [fn("exp", self.tree(exponent))] if exponent else []
+                shown = self._atom(factor)
+                (above if power > 0 else below).append(
+                    shown if abs(power) == 1 else node("pow", shown, num(abs(power)))
+                )
+        for logarithm, multiple in exponent.split(lambda factor: factor.op == "log").items():
+            if single := term(logarithm).atom:
+                above.append(node("pow", self._atom(single).args[0], self.tree(multiple)))
+            else:
+                above.append(fn("exp", self.tree(term(logarithm) * multiple)))
         top = joined("mul", above) if above else ONE
         whole = node("div", top, joined("mul", below)) if below else top
         return node("neg", whole) if coefficient < 0 else whole
@@ -84,7 +119,8 @@ class _Printer:
             case "root":
                 return fn("sqrt", *args) if factor.tag == (2,) else fn("root", *args, num(int(factor.tag[0])))
             case "log":
-                return fn("log", args[0] if factor.args[0].value else fn("abs", *args))
+                is_positive = self.context.proves(factor.args[0], POSITIVE)
+                return fn("log", args[0] if is_positive else fn("abs", *args))
             case "power" | "parity":
                 return node("pow", *([num(-1), *args][-2:]))
             case "zero" | "positive":

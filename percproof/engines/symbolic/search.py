@@ -40,8 +40,12 @@ class Derivation:
         return Derivation(self.notes + other.notes, self.lemmas | other.lemmas, self.scripts + other.scripts)
 
 
-def noted(text: str, *values: Poly) -> Derivation:
-    return Derivation((Note(text, values),))
+def noted(text: str, *values: Poly, briefly: str = "") -> Derivation:
+    return Derivation((Note(text, values, briefly),))
+
+
+def resting_on(lemma: int | None) -> Derivation:
+    return Derivation(lemmas=frozenset([] if lemma is None else [lemma]))
 
 
 # It is given a claim, and a way to bring other values into the same terms.
@@ -99,7 +103,7 @@ class Search:
         if not numerator(value) and 0 in claim.allowed:
             return steps
         if context.proves(value, claim.allowed):
-            return steps + noted("The signs of the parts of {} settle it.", value)
+            return steps + noted("The sign of ${}$ is plain.", value, briefly="The sign of the difference is plain.")
         claim, deeper = Sign(value, claim.allowed), replace(self, depth=self.depth - 1)
         if self.solver:
             ways = [self._solve, deeper._termwise]
@@ -116,8 +120,8 @@ class Search:
         steps = Derivation()
         for rule in self.rules:
             if (new := rules.apply(context, rule, value)) != value:
-                note = Note("Use {} = {}.", (rule.head.poly, rule.value))
-                value, steps = new, steps + Derivation((note,), frozenset({rule.lemma} - {None}))  # type: ignore[arg-type]
+                used = noted("Use ${} = {}$.", rule.head.poly, rule.value, briefly="Substitute from an equation.")
+                value, steps = new, steps + used + resting_on(rule.lemma)
             if not value:
                 break
         return value, steps
@@ -172,7 +176,7 @@ class Search:
         doubt = next((doubt for doubt in doubts if len(context.signs(doubt)) > 1), None)
         if doubt is None:
             return None
-        whole = noted("Take the cases in which {} is negative, zero or positive.", doubt)
+        whole = noted("Take the cases of the sign of ${}$.", doubt, briefly="Go by cases.")
         for sign in sorted(context.signs(doubt)):
             branch = context.fork()
             branch.assume(doubt, frozenset({sign}))
@@ -193,7 +197,7 @@ class Search:
         for letter in _letters(context, ends) if claim.allowed == NULL and self.may_induct else ():
             lowest = context.interval(letter.poly).low
             if lowest and (found := replace(self, may_induct=False)._induct(context, claim.value, letter, lowest[0])):
-                return noted("By induction on {}, from {}.", letter.poly, constant(lowest[0])) + found
+                return noted("By induction on ${}$, from ${}$.", letter.poly, constant(lowest[0])) + found
         return None
 
     def _induct(self, context: Context, value: Poly, letter: Atom, start: Number) -> Derivation | None:

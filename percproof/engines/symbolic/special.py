@@ -71,7 +71,7 @@ def gamma(context: Context, argument: Poly) -> Poly:
 
 
 def binomial(context: Context, top: Poly, bottom: Poly) -> Poly:
-    """For a whole bottom it is the falling factorial over k!, and 0 for k < 0. Only a natural top makes it symmetric."""
+    """For a whole k it is the falling factorial over k!, or 0 if k < 0. Only a natural top makes it symmetric."""
     top, bottom = together(real_only(top)), together(real_only(bottom))
     choices = [bottom]
     if context.is_integer(bottom) and (top.value is not None or context.is_fixed(bottom)):
@@ -81,7 +81,8 @@ def binomial(context: Context, top: Poly, bottom: Poly) -> Poly:
     small = min((k for choice in choices if (k := choice.whole) is not None and k >= 0), default=None)
     if small is not None and small <= (MAX_EXPANDED if top.value is None else MAX_FACTORIAL):
         return rising(top - small + 1, small) * Fraction(1, factorial(small))
-    return atom("binom", top, min(choices, key=hash) if context.is_fixed(bottom) else bottom).poly
+    simplest = min(choices, key=lambda choice: (len(choice.atoms()), hash(choice)))
+    return atom("binom", top, simplest if context.is_fixed(bottom) else bottom).poly
 
 
 def round_down(context: Context, value: Poly) -> Poly:

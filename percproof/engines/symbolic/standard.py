@@ -172,7 +172,11 @@ def _of_scalars(reader: Reader, scope: Scope, name: str, x: Poly, *more: Poly) -
             return reduce(partial(functions.larger, context), [part * direction for part in (x, *more)]) * direction
     if name in ("arcsin", "arccos") and context.is_complex:
         raise Stuck
-    if name in ("arcsin", "arccos", "digamma", "zeta") or (name == "binom" and not context.proves(x, NONNEGATIVE)):
+    if name in ("arcsin", "arccos", "digamma", "zeta"):
+        reader.has_hidden_domain = True
+    if name == "binom" and not (
+        context.is_integer(more[0]) and any(context.proves(n, NONNEGATIVE) for n in (x, *more))
+    ):
         reader.has_hidden_domain = True
     if name not in _SIMPLE:
         raise Stuck
