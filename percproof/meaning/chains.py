@@ -16,6 +16,7 @@ from percproof.meaning.declarations import symbol_in
 from percproof.meaning.duties import density_claim
 from percproof.meaning.notation.reader import SIGNS, Reader
 from percproof.meaning.notation.spelling import NotUnderstoodError, core, factors
+from percproof.meaning.regimes import as_expansion
 from percproof.meaning.scope import Fact, Remark
 from percproof.meaning.steps import Premise, Stance, Step
 from percproof.meaning.workspace import Equation, Place, Read, Workspace, span_of
@@ -80,6 +81,11 @@ class Chain:
             if (meant := defining.same_derivative(*read.tree.args)) and first and sign == "=":
                 self._define(meant, Step(span, "definition", "it says what the function is", read.tree), implicit=True)
                 return
+        if read.tree.name == "~=" and (expansion := as_expansion(workspace, place, read.tree)) is not None:
+            strength = "none" if expansion.has("call") or read.notes.guesses else "firm"
+            stance = Stance(strength, "undecided", "it may be meant to a lower order")
+            workspace.add(checked(workspace, Claim(Read(expansion, read.notes), span, place, stance=stance)), place)
+            return
         restates = read.tree.op == "and" and first and read.tree.args[0].args[0].op in ("sym", "call")
         is_congruence = sign == r"\equiv" and self.modulus is None and not free_names(read.tree)
         tentative = self.tentative or is_congruence

@@ -56,7 +56,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         main = _assuming(in_context(node("implies", source.tree, tree)), [source])
     modelled = applied is not None and applied.model.draw is not None
     recent = all(workspace.scope.age(fact) <= _RECENT for fact in main.facts if isinstance(fact.content, Definition))
-    constrained = source is None and any(not (e.is_definition or e.tree in main.reading.assumptions) for e in equations)
+    constrained = source is None and any(not (e.is_definition or e.tree in (*main.reading.assumptions, *tree.args)) for e in equations)
     facts = (claim.first, claim.tentative, understood, modelled, recent, constrained, claim.restates)
     weight = claim.stance or stance(Situation(claim.place, claim.read, main, *facts))
 
@@ -64,7 +64,8 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     if not (understood or applied or weight.reason in (STATED, CONDITION)):
         options += _fallbacks(tree, main, in_context, equations)
     if weight.strength != "none":
-        options += _concessions(workspace, tree, main, in_context, applied, everywhere=weight.everywhere)
+        everywhere = bool(cues.UNIVERSAL.search(claim.place.sentence.text))
+        options += _concessions(workspace, tree, main, in_context, applied, everywhere=everywhere)
     # An identity is better shown without the definitions that it does not need.
     bare = in_context(held=free_names(tree)) if _is_self_contained(tree, main) else None
     options = [bare, *options] if bare and bare.reading != main.reading else options

@@ -10,7 +10,7 @@ from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ONE, ZERO, Expr, node, rel, sym
 from percproof.goals import Reading, Variable
 from percproof.meaning import shapes
-from percproof.meaning.notation.spelling import is_bold, is_capital, unbold
+from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Ranges, integers, ordered_limits
@@ -125,6 +125,7 @@ class _Builder:
         self._quantify()
         ranges = self._ranges()
         self._change(ranges.completed)
+        self.definitions += _sample_means(self._expanded()[0])
         self._adopt(integers(self._expanded(), ranges))
         arrays = shapes.ranks(self._expanded(), self.declared, about_matrices=self.vocabulary.matrices)
         self.definitions += shapes.entries(self._expanded(), arrays)
@@ -219,6 +220,18 @@ class _Builder:
             law=plain(variable.law),
             traits=tuple(trait for trait in variable.traits if trait != "square"),
         )
+
+
+def _sample_means(tree: Expr) -> Iterable[Definition]:
+    """Beside a sum of the x_i, an x with a bar that nothing defines is their mean."""
+    names, found = free_names(tree), {}
+    for total in (part for part in tree.walk() if part.op == "sum" and part.args[2] == ONE):
+        index, body, _, count = total.args
+        for symbol in free_symbols(body):
+            mean = rf"\bar{{{stem(symbol.name)}}}"
+            if symbol.args == (index,) and mean in names and count.op == "sym":
+                found[mean] = node("div", node("sum", sym(index.name), sym(symbol.name, index), ONE, count), count)
+    return [Definition(sym(name), Expr.from_data(body.to_data())) for name, body in found.items()]
 
 
 def _narrowness(variable: Variable) -> tuple[bool, bool]:

@@ -59,6 +59,8 @@ MISTAKE = _words(
     "错误|不成立|并非|不正确|误以为|误认为|不一定|不能写",
 )
 SUPPOSING = re.compile(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|设)", re.IGNORECASE)
+CONDITIONAL = re.compile(r"\W*(?:for|if|when|since|对|若|当|如果)", re.IGNORECASE)
+BOUNDING = _words(r"bounds?|bounded|inequality|estimate", "不等式|上界|下界")
 DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")

@@ -10,10 +10,9 @@ from typing import Any
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
 from percproof.goals import Variable
-from percproof.meaning.scope import UNSTATED, Remark, combined
+from percproof.meaning.distributions import Noun, described_distribution
+from percproof.meaning.scope import UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
-
-Said = Variable | Remark | Definition | Expr
 
 _VECTOR: dict[str, Any] = {"shape": (UNSTATED,)}
 _MATRIX: dict[str, Any] = {"shape": (UNSTATED, UNSTATED)}
@@ -34,7 +33,7 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"unit(?=.*vector)|单位(?=[向矢]量)", {**_VECTOR, "traits": ("unit",)}),
     (r"matri(?:x|ces)|矩阵|阵", _MATRIX),
     (r"(?:column )?vectors?|列?[向矢]量", _VECTOR),
-    (r"i\.?i\.?d\.?|独立同分布", {"traits": ("random", "independent", "identical")}),
+    (r"iid|独立同分布", {"traits": ("random", "independent", "identical")}),
     (r"identically distributed", {"traits": ("random", "identical")}),
     (r"(?<!linearly )independent(?! variable)|(?<!线性)(?:相互)?独立", {"traits": ("random", "independent")}),
     (r"random(?: variables?)?|随机(?:变量)?", {"traits": _RANDOM}),
@@ -68,19 +67,6 @@ _PREDICATE_END = re.compile(r"[.;:，；。：]|,(?! *(?:identically|independent
 _NOUN_AT_END = re.compile(r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE)
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
-_MOMENT = re.compile(r"(?:with|has|have|and|均|及|和)\s*(?:an? )?(mean|expectation|variance|值|期望|方差)[为是]?\s*$", re.I)
-_AVERAGE = re.compile(r"\s*(?:be|is|denotes?) the (?:sample )?(?:average|mean) of\s*$", re.IGNORECASE)
-
-
-@dataclass
-class Noun:
-    """A mention that could be described: its symbols, or the sizes that it gives, as in "n × p"."""
-
-    mention: Mention
-    symbols: list[Expr]
-    sizes: tuple[Expr, ...] = ()
-    value: Expr | None = None  # its tree, if it is a lone expression
-    is_condition: bool = False  # it stands in an "if", "let" or "for" clause
 
 
 @dataclass
@@ -91,7 +77,7 @@ class Description:
     introduces: bool = False
 
 
-def descriptions(nouns: Sequence[Noun], bounds_of: Callable[[Mention, str], Variable | None]) -> Iterator[Description]:
+def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
     position = 0
     while position < len(nouns):
         first = position
@@ -105,10 +91,8 @@ def descriptions(nouns: Sequence[Noun], bounds_of: Callable[[Mention, str], Vari
         after, later_sizes, end = _words_after(nouns, position - 1)
         description = Description(symbols, group[0].mention)
         _describe(description, before, after, sizes or later_sizes, group[0].is_condition)
-        if any(isinstance(said, Variable) and "random" in said.traits for said in description.said) or _AVERAGE.match(
-            group[-1].mention.after
-        ):
-            position = _add_moments(description, nouns, position - 1, bounds_of) + 1
+        if (distribution := described_distribution(symbols, f"{before} {after}", nouns, position - 1, description.said)):
+            description.said, position = distribution
         elif group[0].is_condition and not after and re.match(r"\s*(?!and|or|in|to)[a-z]+\s*[,.]", group[-1].mention.after):
             words = group[-1].mention.after.split()[0].strip(",.")  # a verb: "if A and B commute,"
             description.said += [Remark(symbol.name, words, condition=True) for symbol in symbols]
@@ -178,43 +162,6 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         adjectives, predicate = leftover
         if adjectives and _NOUN_AT_END.search(before):
             description.said.append(Remark(symbol.name, before.strip(), condition=is_condition))
-        if predicate:
+        if predicate and not (symbol.name.startswith(r"\bar") and re.search(r"sample mean|average|样本均值", after)):
             is_named = bool(re.match(r"\s*(?:the|its|our|their|finite)\b", after, re.IGNORECASE))
             description.said.append(Remark(symbol.name, after.strip(), condition=is_condition and not is_named))
-
-
-def _add_moments(
-    description: Description,
-    nouns: Sequence[Noun],
-    position: int,
-    bounds_of: Callable[[Mention, str], Variable | None],
-) -> int:
-    """ "... with values in [0, 1], mean μ and variance σ²". Returns the position of the last mention used."""
-    variable, count = description.symbols[0], None
-    if _AVERAGE.match(nouns[position].mention.after) and position + 1 < len(nouns):
-        position, count = position + 1, nouns[position + 1].value
-        if count is None or "independent" not in nouns[position].mention.after:
-            return position
-        description.said = [Variable(variable.name, traits=("random",))]
-    member = variable.with_args(*(ONE for _ in variable.args))
-    for following in nouns[position + 1 :]:
-        if re.search(r"values in\s*$|取值于\s*$", following.mention.before):
-            description.said += filter(None, [bounds_of(following.mention, variable.name)])
-        elif (moment := _MOMENT.search(following.mention.before)) and following.value is not None:
-            is_spread = moment[1].lower() in ("variance", "方差")
-            value = node("variance" if is_spread else "expect", member)
-            value = node("mul", count, value) if count and is_spread else value
-            description.said.append(_stated(following.value, value))
-        else:
-            break
-        position += 1
-        description.said = [said for said in description.said if not isinstance(said, Remark)]
-    return position
-
-
-def _stated(written: Expr, moment: Expr) -> Said:
-    if written.op == "sym" and not written.args:
-        return Definition(written, moment)
-    if written.op == "pow" and written.args[0].op == "sym" and written.args[1].name == "2":
-        return Definition(written.args[0], fn("sqrt", moment))
-    return rel(moment, "=", written)

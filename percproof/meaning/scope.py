@@ -39,9 +39,12 @@ class Remark:
     condition: bool = False
 
 
+Said = Definition | Variable | Remark | Expr
+
+
 @dataclass(frozen=True, eq=False)
 class Fact:
-    content: Definition | Variable | Remark | Expr
+    content: Said
     life: Life
     born: Moment
     origin: int | str  # an offset in the document, or who said it

@@ -79,7 +79,7 @@ def directive_sentence(directive: Directive, moment: Moment, origin: str = "") -
 
 def _append(sentence: Sentence, part: Formula | str) -> None:
     if isinstance(part, str):
-        part = part.replace(MARK, " ")
+        part = part.replace(MARK, " ").replace("i.i.d.", "iid")
         sentence.text += part
         if sentence.mentions:
             sentence.mentions[-1].after += part

@@ -16,6 +16,7 @@ from percproof.meaning.steps import Stance
 from percproof.meaning.workspace import Place, Read
 
 _OPERATORS = ("diff", "integral", "antiderivative", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
+_BRANCHING = frozenset("sqrt root log abs sgn arcsin arccos arctan arg floor ceil max min binom cases sum prod".split())
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 STATED = "an assumption, or an equation to solve"
 CONDITION = "a condition"
@@ -89,7 +90,7 @@ def stance(situation: Situation) -> Stance:
 
 def _unknown_condition(situation: Situation) -> Stance | None:
     said = [remark.words for remark in situation.context.remarks if remark.condition]
-    if not said and (hedge := cues.HEDGE.search(situation.place.sentence.text)):
+    if not said and not situation.relation.has("order", "limit") and (hedge := cues.HEDGE.search(situation.place.sentence.text)):
         said = [hedge[0]]
     if not said:
         return None
@@ -129,7 +130,9 @@ def _of_consequence(situation: Situation, before: set[str], after: set[str]) -> 
     if before != after or situation.relation.name != "=":
         return Stance("none", "undecided", "it does not follow from that statement alone", _CLAIM)
     is_plain = not (situation.read.notes.guesses or situation.context.remarks or _has_unnamed_function(situation))
-    is_solving = bool(cues.DERIVING.search(situation.place.words)) and len(before) > 2
+    place = situation.place
+    has_one_answer = place.mention is place.sentence.mentions[-1] and not situation.constrained
+    is_solving = has_one_answer if len(before) == 1 else bool(cues.DERIVING.search(place.words))
     return Stance("firm" if is_plain and is_solving else "slip", "undecided", "it may use more than that equation", _CLAIM)
 
 
@@ -154,12 +157,15 @@ def _of_equality(situation: Situation, left: set[str], right: set[str], everywhe
         or len(left) > (1 if situation.place.cue == "claim" else 2)
     )
     if is_identity and not (situation.first and _has_unnamed_function(situation)):
-        return Stance("firm", "undecided", "it fails only for some values", "percproof: assume $...$", everywhere)
+        # Roots, logarithms and short sums are often meant for only some values, without a word.
+        has_branches = any(part.name in _BRANCHING or part.op in _BRANCHING for part in relation.walk())
+        return Stance("firm", "undecided", "only for some", "percproof: assume $...$", everywhere or not has_branches)
     return Stance("slip", otherwise, "it is not an identity, so it was taken as an equation", _CLAIM, everywhere)
 
 
 def _of_inequality(situation: Situation, left: set[str], right: set[str], everywhere: bool) -> Stance:
     is_claimed = situation.place.cue == "claim" or everywhere or not situation.first
+    is_claimed |= situation.place.mention.formula.display and bool(cues.BOUNDING.search(situation.place.words))
     is_bound = not situation.first and not (left and right)
     is_unrelated = not left & right and not situation.context.reading.assumptions and not situation.context.expanded.has("prob")
     if not is_claimed or is_bound or (is_unrelated and situation.first and left and right):

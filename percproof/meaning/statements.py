@@ -15,7 +15,8 @@ from percproof.meaning import cues
 from percproof.meaning.chains import Chain, binding, head_of
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import declared, member_of, sizes_in, symbol_in
-from percproof.meaning.descriptions import Noun, descriptions
+from percproof.meaning.descriptions import descriptions
+from percproof.meaning.distributions import Noun
 from percproof.meaning.notation.reader import SIGNS, Reader
 from percproof.meaning.notation.spelling import NotUnderstoodError, core, letters, plain
 from percproof.meaning.problems import objective
@@ -32,12 +33,16 @@ _LOOKAHEAD = 12  # clauses
 def places(sentence: Sentence) -> list[Place]:
     found: list[Place] = []
     cue: cues.Cue = ""
-    for mention in sentence.mentions:
-        is_simple = any(core(side).op == "letter" for side in mention.clause.sides)
-        cue = cues.cue_of(mention, cue, is_simple=is_simple)
+    for position, mention in enumerate(sentence.mentions):
+        sides = mention.clause.sides
+        is_simple = len(sides) == 1 or (any(core(side).op == "letter" for side in sides) and not letters(sides[0]) & letters(sides[-1]) - set("ijk"))
+        # "For x > 0, A." has no main clause but its last formula.
+        is_main = cue == "case" and mention is sentence.mentions[-1] and mention.opens_formula and len(mention.after) < 3
+        is_main = is_main and mention.before.strip() in (",", "，") and cues.CONDITIONAL.match(sentence.text) is not None
+        cue = "claim" if is_main else cues.cue_of(mention, cue, is_simple=is_simple)
         if cue == "case" and cues.SUPPOSING.match(sentence.text):
             cue = "let"
-        found.append(Place(sentence, mention, "let" if sentence.directive not in ("", "claim") else cue))
+        found.append(Place(sentence, mention, "let" if sentence.directive not in ("", "claim") else cue, position))
     return found
 
 
@@ -94,13 +99,8 @@ class SentenceReader:
         scope.retract([fact for facts in scope.facts.values() for fact in facts if fact.life == "nearby"])
 
     def _described(self, own: Sequence[Place]) -> Iterator[tuple[Mention, Fact]]:
-        def bounds_of(mention: Mention, name: str) -> Variable | None:
-            with suppress(NotUnderstoodError):
-                return member_of(self.workspace.reader(mention), mention.clause.sides[0], name)
-            return None
-
         by_mention = {id(place.mention): place for place in own}
-        for description in descriptions([self._noun(place) for place in own], bounds_of):
+        for description in descriptions([self._noun(place) for place in own]):
             place = by_mention[id(description.mention)]
             life = place.life(lasting=True)
             for said in description.said:
@@ -122,6 +122,7 @@ class SentenceReader:
             noun.symbols = [symbol for symbol in [symbol_in(reader, clause.sides[middle])] if symbol is not None]
             if not clause.signs:
                 noun.sizes = sizes_in(reader, clause.sides[0])
+                noun.interval = member_of(reader, clause.sides[0], "")
                 noun.value = reader.read(clause.sides[0])
         return noun
 

@@ -21,6 +21,7 @@ from percproof.meaning.sentences import Mention, Sentence
 from percproof.meaning.steps import Premise, Step
 
 T = TypeVar("T")
+_WORDS_REACH = 12  # clauses
 _MAX_ALTERNATIVES = 4
 
 
@@ -31,6 +32,7 @@ class Place:
     sentence: Sentence
     mention: Mention
     cue: Cue
+    position: int  # in the sentence
 
     @property
     def origin(self) -> int | str:
@@ -38,10 +40,10 @@ class Place:
 
     @property
     def words(self) -> str:
-        """The prose that leads up to it, without a mark for each formula."""
-        mentions = self.sentence.mentions
-        first = next(mention for mention in mentions if mention.formula is self.mention.formula)
-        return first.before + (self.mention.before if first is not self.mention else "")
+        """The prose that leads up to it in its sentence, from the display before it at the earliest."""
+        earlier = self.sentence.mentions[max(0, self.position - _WORDS_REACH) : self.position + 1]
+        displays = [at for at, m in enumerate(earlier) if m.formula.display and m.formula is not self.mention.formula]
+        return " ".join(mention.before for mention in earlier[displays[-1] + 1 if displays else 0 :])
 
     def life(self, *, lasting: bool) -> Life:
         if self.sentence.directive:

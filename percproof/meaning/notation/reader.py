@@ -46,6 +46,10 @@ class Reader:
         self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
         self.standalone = {name for side in sides for name in rows.uncalled_letters(side)}
         self.has_transpose = any(is_letter(part, r"\top") for side in sides for part in side.walk())
+        # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
+        primed = [part.args[0] for side in sides for part in side.walk() if part.op == "prime"]
+        self.primed_letters = {base.name for base in primed if is_letter(base) and any(p.op == "group" for p in primed)}
+        self.primed_letters &= self.standalone
         self.bound: frozenset[str] = frozenset()
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.
@@ -95,8 +99,9 @@ class Reader:
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
         """The variable that a prime, a bar or an integral without a differential refers to."""
         names = {name for name in free_names(self.scope.expanded(tree)) if not self.scope.is_constant(name)}
-        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1]
-        if not usual and any("x" in letters(side) for side in self.sides):
+        functions, names = names & self.primed_letters, names - self.primed_letters
+        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not functions]
+        if not usual and (functions or any("x" in letters(side) for side in self.sides)):
             usual = ["x"]
         if not usual:
             raise NotUnderstoodError("it is not clear which symbol is the variable", syntax)
@@ -112,6 +117,9 @@ class Reader:
             if not usual:
                 return None
             tree, variable = function, sym(usual[0])
+        elif function.name in self.primed_letters:
+            tree, variable = function, sym("x")
+            self.dependent[function.name] = [variable]
         else:
             return None
         for _ in range(parts.primes):

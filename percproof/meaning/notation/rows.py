@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
@@ -213,8 +214,16 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
     if len(names) != 1:
         raise NotUnderstoodError("it is not clear what is small or large in this order term", size.with_span(None))
     variable = small[0] if small else min(names)
-    point = ZERO if bool(small) != reader.prefers("the order term is for the opposite limit") else INFINITY
+    # After terms of lower degree it is a Taylor remainder. Otherwise x may as well be large.
+    is_remainder = any(side.op == "add" and size.op == "pow" and _top_power(side.args[:-1]) < _top_power([size]) for side in reader.sides)
+    is_large = not is_remainder and bool(small) == reader.prefers("the order term is for the opposite limit")
+    point = INFINITY if is_large else ZERO
     return node("order", size, sym(variable), point, name="o" if letter == "o" else "")
+
+
+def _top_power(trees: Rest) -> Fraction:
+    powers = [part.args[-1] for tree in trees for part in tree.walk() if part.op in ("script", "pow")]
+    return max([Fraction(1), *filter(None, map(literal, powers))])
 
 
 def _with_scripts(reader: Reader, value: Expr, syntax: Expr) -> Expr:

@@ -1,0 +1,114 @@
+"""Random variables described in words: "X is normal with mean μ and variance σ²", "with values in [0, 1]"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from percproof.expr.definitions import Definition
+from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
+from percproof.goals import Trait, Variable
+from percproof.meaning.scope import Remark, Said
+from percproof.meaning.sentences import Mention
+
+# The words for each law, and the roles of its parameters.
+_LAWS = {
+    "normal": (r"normal(?:ly)?(?! (?:vector|equation|to))|gaussian|正态|高斯", ("mean", "variance")),
+    "poisson": (r"poisson|泊松", ("parameter|rate|mean",)),
+    "bernoulli": (r"bernoulli|伯努利", ("parameter|probability|mean",)),
+    "binomial": (r"binomial(?:ly)?(?! coeff)|二项分布", ("parameter", "next")),
+    "geometric": (r"geometric(?:ally)?(?= random| distrib| with)", ("parameter|probability",)),
+    "exponential": (r"exponential(?:ly)?(?= random| distrib| with)|指数分布", ("rate|parameter",)),
+    "uniform": (r"uniform(?:ly)?|均匀分布", ()),
+}
+_ROLES = {
+    "mean": r"mean|expectation|expected value|均值|期望",
+    "variance": r"variance|方差",
+    "deviation": r"standard deviation|标准差",
+    "parameter": r"parameters?|参数",
+    "rate": r"rate(?: parameter)?",
+    "probability": r"probability|概率",
+    "range": r"values in|on|over|取值于",
+}
+_AVERAGE = re.compile(r"\s*(?:be|is|denotes?) the (?:sample )?(?:average|mean) of\s*$", re.IGNORECASE)
+
+
+@dataclass
+class Noun:
+    """A mention, as the prose around it may use it."""
+
+    mention: Mention
+    symbols: list[Expr]
+    sizes: tuple[Expr, ...] = ()  # if it is "n × p"
+    value: Expr | None = None  # if it is a lone expression
+    interval: Variable | None = None  # if it is "[0, 1]"
+    is_condition: bool = False  # it stands in an "if", "let" or "for" clause
+
+
+def described_distribution(
+    symbols: Sequence[Expr], words: str, nouns: Sequence[Noun], position: int, said: Sequence[Said]
+) -> tuple[list[Said], int] | None:
+    """All that is said of the symbols at `position` if they are random, and the position of the first noun after it."""
+    variable = next((found for found in said if isinstance(found, Variable)), Variable(""))
+    law = next((name for name, (pattern, _) in _LAWS.items() if re.search(pattern, words, re.IGNORECASE)), None)
+    count = None
+    if _AVERAGE.match(nouns[position].mention.after) and nouns[position + 1 :]:
+        position += 1
+        count, law = nouns[position].value, None
+        if count is None or not re.search("independent|iid", nouns[position].mention.after):
+            return None
+        variable = Variable("", traits=("random",))
+    stated, end = _parameters(nouns, position + 1)
+    if law is not None and not variable.shape:
+        traits: tuple[Trait, ...] = ("random", "independent", "identical") if symbols[0].args else ("random", "independent")
+        is_joint = len(symbols) > 1 and "independent" not in variable.traits
+        if is_joint or (arguments := _arguments(law, words, stated)) is None:
+            return None
+        return [Variable(symbol.name, traits=traits, law=node("law", *arguments, name=law)) for symbol in symbols], end
+    if "random" not in variable.traits or not (stated or count) or law is not None:
+        return None
+    if interval := stated["range"].interval if "range" in stated else None:
+        variable = replace(interval, traits=variable.traits, shape=variable.shape)
+    found: list[Said] = [replace(variable, name=symbol.name) for symbol in symbols]
+    member = symbols[0].with_args(*(ONE for _ in symbols[0].args))
+    spread = node("mul", count, node("variance", member)) if count else node("variance", member)
+    for role, moment in (("mean", node("expect", member)), ("variance", spread), ("deviation", fn("sqrt", spread))):
+        if role in stated and (value := stated[role].value) is not None:
+            found.append(_equal(value, moment))
+    is_alike = len(symbols) == 1 and (not symbols[0].args or "identical" in variable.traits)
+    if not is_alike or set(stated) - {"mean", "variance", "deviation", "range"}:
+        found += [Remark(symbol.name, words.strip(), condition=True) for symbol in symbols]
+    return found, end
+
+
+def _parameters(nouns: Sequence[Noun], position: int) -> tuple[dict[str, Noun], int]:
+    stated: dict[str, Noun] = {}
+    for noun in nouns[position:]:
+        before = noun.mention.before
+        roles = [role for role, words in _ROLES.items() if re.search(rf"(?<![a-z])(?:{words})[为是]?\s*$", before, re.I)]
+        if not roles and not (list(stated) == ["parameter"] and re.fullmatch(r"\s*(?:and|,|和)\s*", before)):
+            break
+        stated.setdefault(roles[0] if roles else "next", noun)
+    return stated, position + len(stated)
+
+
+def _arguments(law: str, words: str, stated: dict[str, Noun]) -> list[Expr] | None:
+    values = {role: value for role, noun in stated.items() if (value := noun.value or next(iter(noun.symbols), None))}
+    if law == "uniform":
+        interval = stated["range"].interval if "range" in stated else None
+        return [interval.low, interval.high] if interval and interval.low and interval.high and not interval.values else None
+    if law == "normal" and re.search("standard (?:normal|gaussian)|标准正态", words, re.IGNORECASE):
+        return [ZERO, ONE]
+    if "deviation" in values:
+        values["variance"] = node("mul", values["deviation"], values["deviation"])
+    found = [next((values[role] for role in roles.split("|") if role in values), None) for roles in _LAWS[law][1]]
+    return [value for value in found if value] if all(found) else None
+
+
+def _equal(written: Expr, moment: Expr) -> Said:
+    if written.op == "sym" and not written.args:
+        return Definition(written, moment)
+    if written.op == "pow" and written.args[0].op == "sym" and written.args[1].name == "2":
+        return Definition(written.args[0], fn("sqrt", moment))
+    return rel(moment, "=", written)
