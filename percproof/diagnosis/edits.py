@@ -28,7 +28,7 @@ def edits(place: Place, stock: Stock) -> Iterator[Edit]:
     if place.node.op == "rel":
         for cost, sign in zip((0.5, 2), _TURNED.get(place.node.name, ()), strict=False):
             yield Edit(cost, "direction", Expr("rel", place.node.args, sign))
-    elif place.role in ("index", "bound", "offset", "variable"):
+    elif place.role in ("index", "bound", "count", "offset", "variable"):
         yield from _indices(place, stock)
     elif place.role in _VALUES:
         for family in (_signs, _numbers, _factors, _powers, _arrays, _terms, _functions, _symbols, _sums):
@@ -81,9 +81,7 @@ def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     kind = "exponent" if place.role == "exponent" else "number"
     if tree.op != "num":
-        names = free_names(tree)
-        counts = bool(names) and all(name in place.bound or stock.is_integer(name) for name in names)
-        if place.role == "exponent" or (counts and tree.op in ("sym", "add") and place.role != "term"):
+        if place.role == "exponent" or (tree.op in ("sym", "add") and place.role != "term" and stock.is_whole(tree)):
             yield from (Edit(2.5, kind, _shifted(tree, amount)) for amount in (-1, 1))
         return
     value = literal(tree) or 0
@@ -92,7 +90,7 @@ def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
     for cost, other in ((1.5, value - 1), (1.5, value + 1), (2, value * 2), (2, value / 2), (4, value + 2)):
         if other > 0 and other % 1 == 0 and not (other == 1 and place.role in ("factor", "exponent", "denominator")):
             yield Edit(cost, kind, num(int(other)))
-    yield from (Edit(4, kind, other) for other in stock.numbers if other != ZERO)
+    yield from (Edit(4, kind, other) for other in stock.numbers if other not in (ZERO, ONE))
     if place.role in ("bound", "argument", "side"):
         yield Edit(4.5, kind, ZERO if value else ONE)
 
@@ -112,7 +110,7 @@ def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
     if _parts(tree, "mul")[0].op != "num":
         yield Edit(2, "factor", _scaled(tree, TWO))
         yield from (Edit(4.5, "factor", _scaled(tree, n)) for n in stock.numbers if n not in (ZERO, ONE, TWO))
-    if place.role not in ("numerator", "denominator") and tree.op != "div":
+    if place.role not in ("numerator", "denominator") and tree.op != "div" and not _counts(place, stock):
         half = node("div", ONE, TWO)
         yield Edit(3, "factor", node("div", tree, TWO) if _is_small(tree) else _scaled(tree, half))
         yield from (Edit(5.5 - _missed(s, place), "factor", node("div", tree, s)) for s in stock.symbols + stock.nearby)
@@ -125,6 +123,11 @@ def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
                 yield Edit(cost, "factor", node("mul", *_parts(tree, "mul"), factor))
     if place.role in ("side", "term", "body", "negated"):
         yield from (Edit(2.5, "chain rule", _scaled(tree, slope)) for slope in stock.slopes)
+
+
+def _counts(place: Place, stock: Stock) -> bool:
+    """Whether this is an argument that a fraction would take out of its function's domain, as in C(p, N - j)."""
+    return place.role in ("argument", "term", "negated") and not place.node.args[1:] and stock.is_whole(place.node)
 
 
 def _is_small(tree: Expr) -> bool:
@@ -175,7 +178,10 @@ def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
         for cut in range(1, len(tree.args)):
             yield Edit(5, "term", node("add", joined("mul", tree.args[:cut]), joined("mul", tree.args[cut:])))
     if tree.op == "add" or (place.role in ("side", "argument", "numerator", "denominator") and tree.op != "num"):
+        has_number = any(literal(part) is not None for part in _parts(tree, "add"))
         for term in dict.fromkeys([ONE, *stock.terms, *stock.symbols]):
+            if has_number and term.op == "num":
+                continue
             cost = (4.5 if tree.op == "add" else 6) - _missed(term, place)
             yield from (Edit(cost, "term", node("add", *_parts(tree, "add"), new)) for new in (term, negated(term)))
 
@@ -236,11 +242,14 @@ def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
     if place.role == "offset":
         yield Edit(2.5, "sign", negated(tree))
     elif tree.op != "const":
-        cost = 1.5 if place.role == "bound" else 2.5 if tree.op != "sym" else 3.5
+        cost = {"bound": 1.5, "count": 2}.get(place.role, 3.5 if tree.op == "sym" else 2.5)
         shifts = (_shifted(tree, amount) for amount in (-1, 1))
         yield from (Edit(cost, kind, shift) for shift in shifts if kind == "bound" or shift != _INVERSE)
+    if place.role == "count" and tree.op == "sym":
+        yield Edit(3, "factor", _scaled(tree, TWO))
     if place.role == "bound":
-        yield from (Edit(4.5, kind, other) for other in stock.symbols if not other.args)
         yield Edit(4, kind, negated(tree))
-    else:
+    if place.role != "index":
+        yield from (Edit(4.5, "symbol", other) for other in stock.symbols if not other.args)
+    if place.role != "bound":
         yield from (Edit(2.2 if tree.op == "sym" else 4, kind, other) for other in stock.indices)

@@ -11,7 +11,7 @@ from percproof.latex.parser import parse
 
 Change = tuple[int, int, str]
 
-_GROUPING = frozenset({"add", "neg", "mul", "dot"})  # brackets around a child of these belong to the child
+_GROUPING = frozenset({"rel", "add", "neg", "mul", "dot"})  # brackets around a child of these belong to the child
 _SIGN = re.compile(r"\\(?:[lg]eq?(?:slant|q)?|[lg]t)(?![A-Za-z])|[<>]=?|[≤≥＜＞]")
 _PLUS = re.compile(r"[+＋](?=(?:\s|&|\\\\|\\[,;! ]|\\q?quad)*\Z)")
 # What the text says and a tree does not: both signs, dots, and a differential in a numerator.
@@ -151,12 +151,12 @@ class _Patcher:
         span = self.source.own_span(old)
         if not span or old.op == "rel":
             return None
+        bracketed = None
+        outer = self._outer_span(old, parent) if parent else None
+        if outer and outer != span and old in new.args and (new.op in ("mul", "pow") or new.name == "transpose"):
+            span, bracketed = outer, Printed(self.text[slice(*outer)], Level.BASE)  # its brackets will serve
         start, end = span
-        shown = self._printer(new, old).show(new)
-        outer = self._outer_span(old, parent) if parent else span
-        if outer and outer != span and new.args[:1] == (old,) and (new.op == "pow" or new.name == "transpose"):
-            bracketed = Printed(self.text[slice(*outer)], Level.BASE)
-            return [(*outer, Printer({old: bracketed}).text(new))]
+        shown = self._printer(new, old, bracketed).show(new)
         reach = max(start - _REACH, 0)
         if _BARE_ARGUMENT.search(self.text, reach, start):
             return [(start, end, shown.text if len(shown.text) == 1 else f"{{{shown.text}}}")]
@@ -210,10 +210,10 @@ class _Patcher:
                 return Level.TERM if position == 1 else Level.SUM
         return Level.SUM if braced else Level.FACTOR
 
-    def _printer(self, new: Expr, preferred: Expr | None = None) -> _ImpliedRanges:
-        """One that spells each part of `new` as the author did, at `preferred` or else anywhere in the step."""
+    def _printer(self, new: Expr, preferred: Expr | None = None, given: Printed | None = None) -> _ImpliedRanges:
+        """One that spells each part of `new` as the author did, at `preferred` (as `given`) or else anywhere."""
         wanted = set(new.walk())
-        spellings: dict[Expr, Printed] = {}
+        spellings = {preferred: given} if preferred and given else {}
         for tree in filter(None, (preferred, self.root)):
             for part in tree.walk():
                 span = part in wanted and part not in spellings and self.source.own_span(part)

@@ -18,7 +18,8 @@ _MAX_STOCK = 12
 @dataclass(frozen=True)
 class Place:
     """`role` is what the node is to its parent: side, term, factor, numerator, denominator, base, exponent, index,
-    bound, offset (a part of an index or bound), body, argument, negated, variable (of a derivative) or statement."""
+    bound, count (as in a binomial), offset (a part of those three), body, argument, negated, variable (of a
+    derivative) or statement."""
 
     path: Path
     node: Expr
@@ -39,7 +40,7 @@ def _descend(place: Place) -> Iterator[Place]:
     tree = place.node
     for position, child in enumerate(tree.args):
         if role := _role(tree, position):
-            if place.role in ("index", "bound", "offset") and role != "index":
+            if place.role in ("index", "bound", "count", "offset") and role != "index":
                 role = "offset"
             path = (*place.path, position)
             bound = place.bound | {tree.args[0].name} if tree.op in BINDERS and position == 1 else place.bound
@@ -70,6 +71,8 @@ def _role(parent: Expr, position: int) -> str | None:
             return ("numerator", "denominator")[position]
         case "pow", _:
             return ("base", "exponent")[position]
+        case "fn", _ if parent.name in ("binom", "factorial"):
+            return "count"
         case "fn", _ if parent.name == "kronecker":
             return "index"
     return {"rel": "side", "add": "term", "mul": "factor", "dot": "factor", "neg": "negated"}.get(parent.op, "argument")
@@ -110,6 +113,10 @@ class Stock:
         nearby += [Expr("sym", (), name) for name in self.variables if "#" not in name]
         known = {*self.symbols, *self.indices}
         self.nearby = _distinct(symbol for symbol in nearby if not symbol.args and symbol not in known)
+        counts = (place.node for place in written if place.role in ("index", "bound", "count"))
+        self._counters = free_names(*counts) | {
+            name for name, known in self.variables.items() if known.kind == "integer"
+        }
         heads = (definition.head for definition in reading.definitions if definition.body is tree)
         self._free = free_names(tree, *self.nearby, *heads)
 
@@ -117,8 +124,9 @@ class Stock:
         """Whether no bound variable is carried out of its binder."""
         return free_names(replacement) <= self._free | place.bound
 
-    def is_integer(self, name: str) -> bool:
-        return name in self.variables and self.variables[name].kind == "integer"
+    def is_whole(self, tree: Expr) -> bool:
+        """Whether it is made of symbols that count."""
+        return bool(names := free_names(tree)) and names <= self._counters
 
     def rank(self, tree: Expr) -> int:
         """The most dimensions that any of its symbols has."""

@@ -23,7 +23,7 @@ _PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more 
 
 # These add to an edit's cost.
 _MARGIN = 2.5  # how far past the first repair the search goes on
-_IN_DEFINITION = 1.0
+_IN_DEFINITION = 1.5
 _ON_THE_LEFT = 1.2
 _ON_BOTH_SIDES = 2.0  # inside a part that both sides share
 _OF_A_NAME = 2.0  # of a side that is one symbol
@@ -71,7 +71,7 @@ def find_repairs(
             repairs.append(repair)
             per_side[side] += 1
             ceiling = min(ceiling, cost + _MARGIN)
-    return tuple(repairs)
+    return tuple(sorted(repairs, key=lambda repair: repair.part >= 0))
 
 
 def mended(reading: Reading, repair: Repair) -> Reading:
@@ -124,7 +124,8 @@ def _unlikeliness(place: Place, shared: set[Path]) -> float:
     if not place.step or place.role == "statement":
         return 0
     inside_shared = any(place.path[:length] in shared for length in range(len(place.path)))
-    is_name = place.step.args[place.side[-1]].op in ("sym", "call", "at")
+    side = place.step.args[place.side[-1]]
+    is_name = side.op in ("sym", "call", "at") and not any(child.args for child in side.args)
     return _ON_THE_LEFT * (place.side[-1] == 0) + _ON_BOTH_SIDES * inside_shared + _OF_A_NAME * is_name
 
 

@@ -68,6 +68,7 @@ _INFIX = {"dot": r"\cdot", "cross": r"\times", "hadamard": r"\odot", "mod": r"\b
 _RANGED = {"sum": r"\sum", "prod": r"\prod", "maximum": r"\max", "minimum": r"\min"}
 _MOMENTS = {"variance": r"\operatorname{Var}", "covariance": r"\operatorname{Cov}"}
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin)(?![a-z])")
+_TRIGONOMETRIC = re.compile(r"\\(?:(?:text|mathrm|operatorname)\{ ?)?(?:sin|cos|tan|cot|sec|csc)h?+ ?+\}?+(?![a-z^])")
 _HOLE = re.compile(r"(?<!\\)#")
 _SUBSCRIPT = re.compile(r"_\{(?:[^{}]|\{[^{}]*\})*\}")
 _STARTS_NUMBER = re.compile(r"[0-9]|\\frac\{[0-9]+\}\{[0-9]+\}")
@@ -161,10 +162,10 @@ class Printer:
 
     def _power(self, base: Expr, exponent: Expr) -> Printed:
         power = f"^{{{self.text(exponent)}}}"
-        whole = exponent.op == "num" and exponent.name.isdigit()
-        if whole and base.op == "fn" and re.fullmatch(r"(sin|cos|tan|cot|sec|csc)h?", base.name):
-            return self._applied(_function_name(base.name) + power, base.args)
-        return Printed(self.text(base, Level.BASE) + power, Level.FACTOR)
+        shown = self.show(base)
+        if exponent.op == "num" and base.op == "fn" and (name := _TRIGONOMETRIC.match(shown.text)):
+            return Printed(name.group() + power + shown.text[name.end() :], shown.level)
+        return Printed(shown.within(Level.BASE) + power, Level.FACTOR)
 
     def _infix(self, name: str, left: Expr, right: Expr) -> Printed:
         return Printed(f"{self.text(left, Level.PRODUCT)} {_INFIX[name]} {self.text(right, Level.PRODUCT)}", Level.TERM)
