@@ -1,4 +1,4 @@
-"""Writes the proof reports of a run: for each input, Markdown, JSON, HTML and certificates, and one index of them all."""
+"""Writes the proof reports of a run: Markdown, JSON, HTML and certificates for each input, and an index."""
 
 import errno
 import json

@@ -238,26 +238,31 @@ def _serialise(row: Element, display: bool) -> Markup:
 
 
 def _breakable(items: list[Element], display: bool) -> Markup:
-    """Browsers do not break a formula. So outside brackets, it is cut before an operator and after a wide space."""
-    pieces: list[list[Element]] = [[]]
+    """Browsers do not break a formula. So it is cut into clauses at its wide spaces, and those into pieces."""
+    clauses: list[list[Element]] = [[]]
+    for item in items:
+        clauses[-1].append(item)
+        if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
+            clauses.append([])
+    parts = [Markup().join(_math(piece, display) for piece in _pieces(clause)) for clause in clauses if clause]
+    return parts[0] if len(parts) == 1 else Markup().join(map(Markup('<span class="clause">{}</span>').format, parts))
+
+
+def _pieces(items: list[Element]) -> Iterator[list[Element]]:
+    piece: list[Element] = []
     depth = 0
     for item in items:
         symbol = _base(item).text
-        is_infix = "lspace" not in item.attrib and item.get("form") != "prefix"
-        if (
-            depth <= 0
-            and is_infix
-            and symbol in _RELATIONS | {"+", "−"}
-            and len(pieces[-1]) > (1 if symbol in _RELATIONS else _LONG_SUM)
-        ):
-            pieces.append([Element("mi")])  # an empty operand keeps the operator's spacing
-        pieces[-1].append(item)
+        is_outer = depth <= 0 and "lspace" not in item.attrib and item.get("form") != "prefix"
+        if is_outer and len(piece) > 1 and (symbol in _RELATIONS or (symbol in {"+", "−"} and len(piece) > _LONG_SUM)):
+            yield piece
+            piece = [Element("mi")]  # an empty operand keeps the operator's spacing
+        piece.append(item)
         depth += (symbol in _OPENING) - (symbol in _CLOSING)
-        if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
-            pieces.append([])
-    parts = []
-    for piece in filter(None, pieces):
-        math = Element("math", displaystyle="true" if display else "false")
-        math.extend(piece)
-        parts.append(tostring(math, encoding="unicode", short_empty_elements=False))
-    return Markup(_CLEANER.clean("".join(parts)))
+    yield piece
+
+
+def _math(items: list[Element], display: bool) -> Markup:
+    math = Element("math", displaystyle="true" if display else "false")
+    math.extend(items)
+    return Markup(_CLEANER.clean(tostring(math, encoding="unicode", short_empty_elements=False)))
