@@ -81,6 +81,13 @@ def check_documents(documents: Sequence[Document], settings: Settings, progress:
     return Report(checked, (*problems, *_suggestion(files, settings)))
 
 
+def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
+    """How a check would understand the document, without checking it."""
+    problems: list[Problem] = []
+    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
+    return _read(document, subjects, settings, problems).meaning, problems
+
+
 def _read(document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem]) -> _File:
     problems += document.problems
     annotations = list(_annotations(document, settings, problems))

@@ -14,7 +14,7 @@ from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.notation.vocabulary import Vocabulary, survey
 from percproof.meaning.passages import applied_models, mentions_any, passages, read_latex, with_notation
 from percproof.meaning.scope import Moment, Scope
-from percproof.meaning.sentences import Section, Sentence, directive_sentence, sections
+from percproof.meaning.sentences import Mention, Section, Sentence, directive_sentence, sections
 from percproof.meaning.statements import SentenceReader
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Workspace
@@ -31,6 +31,7 @@ _MATRICES = re.compile(r"matri(?:x|ces)\b(?!\})|矩阵|方阵", re.IGNORECASE)
 @dataclass
 class Interpretation:
     steps: list[Step]
+    labelled: list[tuple[Mention, Workspace]]
     passages: list[tuple[tuple[int, int], Passage]] = field(default_factory=list)  # where a subject applies
     problems: list[Problem] = field(default_factory=list)
 
@@ -44,7 +45,7 @@ def interpret(
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
     general = replace(general, complex_numbers=bool(_COMPLEX.search(document.text)))
     workspace = Workspace(document, general)
-    result, reader = Interpretation(workspace.steps), SentenceReader(workspace)
+    result, reader = Interpretation(workspace.steps, workspace.labelled), SentenceReader(workspace)
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]

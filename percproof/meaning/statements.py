@@ -77,7 +77,10 @@ class SentenceReader:
             for mention, fact in described:
                 if mention is place.mention or (position == 0 and not fact.introduces):
                     workspace.scope.add(fact)
-            borrowed = self._looking_ahead(own, position, where) if place.mention.clause.signs else []
+            labels = place.mention.formula.labels
+            borrowed = self._looking_ahead(own, position, where) if place.mention.clause.signs or labels else []
+            if labels:
+                workspace.labelled.append((place.mention, replace(workspace, scope=workspace.scope.copy())))
             self._clause(own, position, place)
             workspace.scope.retract(borrowed)
             self._mark(start, place, as_given=order is not None and order.keyword == "given")

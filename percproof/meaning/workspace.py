@@ -86,6 +86,7 @@ class Workspace:
     steps: list[Step] = field(default_factory=list)
     equations: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
     last_side: tuple[Formula, Expr] | None = None  # for a display that starts with a relation
+    labelled: list[tuple[Mention, Workspace]] = field(default_factory=list)  # each with the state that it was read in
     # Of the present passage.
     models: list[Applied] = field(default_factory=list)
     subject_names: frozenset[str] = frozenset()
