@@ -70,6 +70,11 @@ class Result:
     proof: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = field(default=None, repr=False)
 
+    def __repr__(self) -> str:
+        from percproof.output.plain import result_text
+
+        return result_text(self)
+
     def _repr_html_(self) -> str:
         from percproof.output.display import result_html
 
@@ -102,6 +107,11 @@ class Report:
     @property
     def results(self) -> tuple[Result, ...]:
         return tuple(result for file in self.files for result in file.results)
+
+    def __repr__(self) -> str:
+        from percproof.output.plain import report_text
+
+        return report_text(self)
 
     def _repr_html_(self) -> str:
         from percproof.output.display import report_html
