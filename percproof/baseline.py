@@ -12,12 +12,12 @@ from percproof.documents.model import Problem
 from percproof.errors import UsageError
 from percproof.files import write_atomically
 from percproof.outcome import Bar, Outcome, below_bar
-from percproof.results import Report, Result
+from percproof.results import Report, Result, Verdict
 
 
 class Entry(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True):
     text: str
-    verdict: Bar
+    verdict: Verdict
 
 
 class Stored(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,7 +49,7 @@ class Baseline:
         for file in report.files:
             waiting = unmatched.get(self._name(file.document.path), Counter())
             for result in file.results:
-                if result.source == "text" and waiting[_key(result)] > 0:
+                if below_bar(result, "unread") and waiting[_key(result)] > 0:
                     waiting[_key(result)] -= 1
                     known.add(result.id)
         for name in self._superseded(report):
@@ -65,8 +65,7 @@ class Baseline:
         findings = defaultdict(list)
         for result in report.results:
             if below_bar(result, fail_on):
-                entry = {"text": " ".join(result.text.split()), "verdict": result.verdict}
-                findings[self._name(result.path)].append(msgspec.convert(entry, Entry))
+                findings[self._name(result.path)].append(Entry(" ".join(result.text.split()), result.verdict))
         superseded = self._superseded(report)
         files = {name: entries for name, entries in self.files.items() if name not in superseded} | findings
         self.files = {name: sorted(files[name]) for name in sorted(files)}
@@ -79,7 +78,8 @@ class Baseline:
         return [name for name in self.files if name in checked or not os.path.exists(self.path.parent / name)]
 
     def _name(self, path: str) -> str:
-        return Path(os.path.relpath(os.path.realpath(path), self.path.parent.resolve())).as_posix()
+        name = Path(os.path.relpath(os.path.realpath(path), self.path.parent.resolve())).as_posix()
+        return os.fsencode(name).decode(errors="replace")  # the same in every locale
 
 
 def apply_baseline(report: Report, fail_on: Bar, baseline: Baseline | None) -> Outcome:

@@ -10,6 +10,9 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
         arguments = parse(argv)
         from percproof.cli.commands import run
@@ -32,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _drop_unwritable_output() -> None:
     """Python flushes once more as it exits, and would complain again of a closed pipe or a full disk."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:

@@ -20,7 +20,7 @@ from percproof.errors import UsageError
 from percproof.outcome import Outcome, require_formulas
 from percproof.output import wording
 from percproof.output.readable import printable
-from percproof.results import Report, Result
+from percproof.results import CheckedFile, Result
 from percproof.settings import Settings
 
 DEMO_SUBJECTS = ("perceptron", "svm")  # each has notes of the same name
@@ -35,8 +35,8 @@ def run(arguments: Namespace) -> int:
 
 
 def check(arguments: Namespace) -> int:
-    if arguments.diff and arguments.format != "text":
-        raise UsageError("--diff prints a patch, so it cannot go with --format")
+    if arguments.diff and (arguments.format != "text" or "-" in arguments.paths):
+        raise UsageError("--diff prints a patch for files, so it cannot go with --format or standard input")
     if arguments.watch and (arguments.write_baseline or "-" in arguments.paths):
         raise UsageError("--watch cannot go with --write-baseline or standard input")
     if arguments.watch:
@@ -100,7 +100,7 @@ def explain(arguments: Namespace) -> int:
     if not report.files:
         return 2
     cell, line, column = (int(place[name]) if place[name] else None for name in ("cell", "line", "column"))
-    terminal.show(render(report, _results_at(report, cell, line or 0, column)))
+    terminal.show(render(report, _results_at(report.files[0], cell, line or 0, column)))
     return 0
 
 
@@ -166,15 +166,15 @@ def _settings(arguments: Namespace, config: Config, root: Path) -> Settings:
     return replace(settings, budget=budget, jobs=arguments.jobs, cache=None if arguments.no_cache else settings.cache)
 
 
-def _results_at(report: Report, cell: int | None, line: int, column: int | None) -> list[Result]:
-    in_cell = [result for result in report.results if result.cell == cell]
+def _results_at(file: CheckedFile, cell: int | None, line: int, column: int | None) -> list[Result]:
+    in_cell = [result for result in file.results if result.cell == cell]
     on_line = [result for result in in_cell if result.line <= line <= result.end_line]
     if on_line:
         starting = [result for result in on_line if (result.line, result.column) == (line, column)]
         return starting or on_line
-    if not report.results:
-        raise UsageError(f"{report.files[0].document.path} has no step")
-    nearest = min(report.results, key=lambda result: (abs((result.cell or 0) - (cell or 0)), abs(result.line - line)))
+    if not file.results:
+        raise UsageError(f"{file.document.path} has no step")
+    nearest = min(file.results, key=lambda result: (abs((result.cell or 0) - (cell or 0)), abs(result.line - line)))
     raise UsageError(f"there is no step on that line; the nearest is at {wording.place(nearest)}")
 
 

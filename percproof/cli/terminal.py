@@ -53,7 +53,7 @@ def _styled(text: "Text") -> str:
 
 
 def tell(problems: Iterable[Problem]) -> None:
-    for problem in problems:
+    for problem in dict.fromkeys(problems):  # a missing file of macros is every document's problem
         print(problem_line(problem), file=sys.stderr)
 
 

@@ -8,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 from frontends.handmade import every_verdict, report
+from rich.text import Text
 
-from percproof import outcome, pipeline
+from percproof import certificates, outcome, pipeline
 from percproof.cli import arguments, main, terminal
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_text
@@ -130,6 +131,38 @@ def test_explain_takes_a_place_as_check_prints_it(run, checker):
     assert (checker.paths, done.status) == (["my:notes.md"], 0)
     assert done.out.startswith("notes.md:3:5: refuted")
     assert "qualified" not in done.out
+
+
+def test_recheck_names_what_it_could_not_verify(run, monkeypatch):
+    found = [("a:1", "verified", ""), ("a:2", "cross-checked", "by sampling"), ("a:3", "invalid", "altered")]
+    for count, status in ((0, 2), (2, 0), (3, 1)):
+        monkeypatch.setattr(certificates, "recheck", lambda _, count=count: found[:count])
+        done = run("recheck", "out")
+        assert done.status == status
+    assert done.out.splitlines() == [
+        "a:2: cross-checked: by sampling",
+        "a:3: invalid: altered",
+        "3 certificates: 1 verified, 1 cross-checked, 1 invalid",
+    ]
+
+
+def test_the_demo_has_stable_paths_ignores_the_configuration_and_exits_0(run, monkeypatch):
+    asked = []
+    monkeypatch.setattr(pipeline, "check_documents", lambda *given: asked.extend(given) or every_verdict())
+    Path("percproof.toml").write_text("subjects = ['other']")
+    done = run("demo")
+    assert (done.status, "1 refuted" in done.out, asked[1].subjects) == (0, True, ("perceptron", "svm"))
+    assert [document.path for document in asked[0]] == ["percproof/demo/perceptron.md", "percproof/demo/svm.md"]
+
+
+def test_a_terminal_gets_hanging_lines_and_a_pipe_whole_ones(run, checker, monkeypatch):
+    checker.report = every_verdict(message="word " * 50)
+    monkeypatch.setenv("COLUMNS", "80")
+    assert run("check", "notes.md").out.splitlines()[0].count("word") == 50
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    printed = Text.from_ansi(run("check", "notes.md").out).plain
+    assert max(map(len, printed.splitlines())) <= 80
+    assert (printed.count("word"), f"\n{terminal.HANGING}word" in printed) == (50, True)
 
 
 def test_progress_appears_only_on_a_long_run(monkeypatch, capsys):
