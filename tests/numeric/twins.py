@@ -155,6 +155,7 @@ TWINS = {
     "independent": ("E(X*{Y|X}) == E(X)*E({Y|X})", var("X Y", "random", "independent")),
     "identical": ("E(X[1]*{1|X[2]}) == E(X[2])**{1|2}", var("X_", "random", "identical")),
     "bayes": ("P(X == x, Y == y)*P(Y == y) == P(Y == y, X == x)*P({X == x|Y == y})", RANDOM),
+    "named event": ("P(X == 7 and Y == 7) == P(X == 7{, Y == 7|})*P(Y == 7)", RANDOM),
     "tower": ("E(E(X, Y){|**2}) == E(X{|**2})", RANDOM),
     "standardised": ("E((X + 1)**2) == {2|1}", RANDOM, "E(X) == 0", "variance(X) == 1"),
     "markov": ("P(X >= a) <= E(X)/a{|**2}", RANDOM, "X >= 0", positive("a")),

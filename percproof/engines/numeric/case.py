@@ -98,9 +98,10 @@ class Case:
         domain = self.domain(key)
         if key in self.preset and domain.contains(kept := _cropped(self.preset[key], domain)):
             return kept
-        partner = self.symbols.partners.get(key.name)
-        if partner and isinstance(self.source, Sampler) and self.source.random.random() < 0.9:
-            taken = self._bound(partner)
+        partners = self.symbols.partners.get(key[:2])
+        odds = 0.5 if key.role == "support" else 0.9
+        if partners and isinstance(self.source, Sampler) and self.source.random.random() < odds:
+            taken = self._bound(self.source.pick(partners))
             if taken is not None and domain.contains(taken):
                 return taken
         meter.spend(10 * domain.shape[0] * domain.shape[1])

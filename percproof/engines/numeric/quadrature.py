@@ -149,7 +149,7 @@ def _trapezoid(function: Integrand, place: Chart) -> tuple[Value, list[int]]:
         mattering = sorted(position for position in samples if not sizes[position] < threshold)
         total, bulk = sum(samples.values()) * step / _UNIT, sum(sizes.values()) * step / _UNIT
         tolerance = 1e-14 if meter.careful else 1e-8
-        fine = step < _UNIT // 4 or (bulk.is_zero() and not meter.careful)
+        fine = step < _UNIT // 4 or (bulk == 0 and not meter.careful)
         if previous is not None and fine and not size(total - previous) > bulk * tolerance:
             return widened(total, bulk * 1e-12), mattering
         previous, step = total, step // 2

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from percproof.engines.numeric import records
-from percproof.engines.numeric.arrays import Matrix
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
@@ -125,7 +124,7 @@ class Search:
             record[style][0] += new
             record[style][1] += 1
             if outcome is None and not new:
-                reach, stale = min(reach + 3, widest), stale + 1
+                reach, stale = min(reach + 3 * (style in GENERIC_STYLES), widest), stale + 1
                 self.valid -= stale < _STALE and self.confirming
             elif new and stale < _STALE:
                 stale = 0
@@ -144,7 +143,7 @@ class Search:
         if isinstance(result, Failure):
             return result
         self.valid += 1
-        self.seen.add(_fingerprint(case) if len(case.values) <= 4 else str(self.attempts))
+        self.seen.add(_fingerprint(case) or str(self.attempts))
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
         return None
@@ -249,11 +248,11 @@ class Search:
 
 
 def _fingerprint(case: Case) -> str:
-    """Enough to tell a repeated case, in a goal that has few values."""
-    firsts = (value.rows[0][0] if type(value) is Matrix else value for value in case.values.values())
-    return " ".join(str(value) if type(value) in EXACT and bits(value) < 999 else "?" for value in firsts) + str(
-        case.world_number
-    )
+    """What tells a repeated case. It is empty for a case that is too rich to be repeated often."""
+    values = case.values.values()
+    if len(values) > 4 or any(type(value) not in EXACT or bits(value) > 999 for value in values):
+        return ""
+    return str([case.world_number, *values])
 
 
 def _method(inexact: bool, estimated: bool, confirmed: bool) -> str:

@@ -60,15 +60,18 @@ class Symbols:
                     used = used | parts | {name}
         return used
 
-    def _partners(self, nodes: list[Expr]) -> dict[str, Expr]:
-        """For P(X = x): x, to the random X whose values it should often take."""
+    def _partners(self, nodes: list[Expr]) -> dict[tuple[str, str], list[Expr]]:
+        """What a value should often equal, by role and name, lest an event such as X = 1 or X = x never happen."""
+        partners: dict[tuple[str, str], list[Expr]] = {}
         pairs = [node.args[::step] for node in nodes if node.op == "rel" and node.name == "=" for step in (1, -1)]
-        return {
-            plain.name: random
-            for plain, random in pairs
-            if plain.op == random.op == "sym" and not random.args
-            if random.name in self.scope.random and plain.name not in self.scope.random
-        }
+        for random, other in pairs:
+            if random.op != "sym" or random.name not in self.scope.random:
+                continue
+            if not names_in(other):
+                partners.setdefault(("support", random.name), []).append(other)
+            elif other.op == "sym" and other.name not in self.scope.random and not random.args:
+                partners.setdefault(("value", other.name), []).append(random)
+        return partners
 
     def variable(self, name: str) -> Variable:
         return self.variables.get(name) or Variable(name)
