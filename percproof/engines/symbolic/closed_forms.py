@@ -6,7 +6,7 @@ from math import perm
 
 from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Bounds, Context
-from percproof.engines.symbolic.derivatives import differentiate, is_continuous
+from percproof.engines.symbolic.derivatives import differentiate
 from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, numerator, together
 from percproof.engines.symbolic.functions import I, conjugate
 from percproof.engines.symbolic.polynomials import (
@@ -28,13 +28,13 @@ from percproof.engines.symbolic.rewriting import substitute
 from percproof.engines.symbolic.tactics import normalised
 
 MAX_LHOPITAL = 5
-_ANALYTIC = frozenset({"real", "exp", "sin", "cos", "log", "root", "group", "fn", "call"})
+_CONTINUOUS = frozenset({"abs", "real", "exp", "sin", "cos", "log", "root", "group", "fn", "call"})
 
 
 def _singular(value: Poly, dummy: Atom) -> list[Poly]:
     """Where one of these is zero, the value may fail to be continuous in the dummy."""
     inside = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
-    if not is_continuous(value) or any(inner.op not in _ANALYTIC and inner.op != "abs" for inner in inside):
+    if any(inner.op not in _CONTINUOUS or inner.name in ("digamma", "zeta") for inner in inside):
         raise Stuck
     divisors = [
         base(below) for part in (value, *(a for inner in inside for a in inner.args)) for below in denominators(part)

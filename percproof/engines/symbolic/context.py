@@ -95,8 +95,8 @@ class Context:
         return dummy
 
     def between(self, start: Poly, end: Poly) -> Atom:
-        """A variable of integration. It has bounds only if the order of its limits is known."""
-        bounds = Bounds()
+        """A variable of integration. It lies between its limits only if their order is known."""
+        bounds = Bounds(ZERO if all(self.proves(limit, POSITIVE) for limit in (start, end)) else None, open_low=True)
         for low, high in ((start, end), (end, start)):
             if low == -INFINITE or high == INFINITE or self.proves(high - low, NONNEGATIVE):
                 bounds = Bounds(None if low == -INFINITE else low, None if high == INFINITE else high, True, True)
@@ -202,6 +202,8 @@ class Context:
                 return self.signs(factor.args[0]) if factor.tag[0] % 2 else power_signs(self.signs(factor.args[0]), 2)
             case "parity":
                 return NONZERO
+            case "expect":
+                return add_signs([self.signs(factor.args[0])] * 2)
             case "sym" if factor.tag:
                 return frozenset().union(*map(sign_of, factor.tag))
             case "gamma":

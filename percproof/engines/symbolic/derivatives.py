@@ -102,7 +102,7 @@ def _of_binder(context: Context, binder: Atom, variable: Atom) -> Poly:
 def _of_integral(context: Context, integral: Atom, variable: Atom) -> Poly:
     """Leibniz's rule. The integrand must be continuous, and may only depend on the variable if it is smooth."""
     (dummy,), body = open_binder(context, integral)
-    if not is_continuous(body):
+    if not is_continuous(body, dummy):
         raise Stuck
     slope = differentiate(context, body, variable)
     is_smooth = all(inner.op in _SMOOTH for inner in nested_atoms(body) if dummy.name in inner.free)
@@ -115,10 +115,14 @@ def _of_integral(context: Context, integral: Atom, variable: Atom) -> Poly:
     return end - start + linear(context, "integral", dummy, slope)
 
 
-def is_continuous(value: Poly) -> bool:
+def is_continuous(value: Poly, dummy: Atom) -> bool:
     """Wherever it is defined."""
-    jumps = ("positive", "zero", "cases", "floor", "power", "series", "fn")
-    return all(inner.op not in jumps or inner.name in ("erf", "arctan", "arcsin") for inner in nested_atoms(value))
+    moving = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
+    return not any(
+        inner.op in ("positive", "zero", "cases", "floor", "series")
+        or (inner.op == "power" and dummy.name in inner.args[1].free)
+        for inner in moving
+    )
 
 
 def _of_matrix(context: Context, factor: Atom, variable: Atom) -> Poly:

@@ -83,6 +83,11 @@ def _turn(context: Context, monomial: Monomial, multiple: Number) -> Poly:
         unit, times = (six + two + (six - two) * I) * Fraction(1, 4), times * 12 // multiple.denominator % 24
     elif context.is_integer(half_turns):
         unit, times = atom("parity", half_turns).poly, times % 2
+    elif angle.atom and angle.atom.name in ("arcsin", "arctan") and angle.atom.op == "fn":
+        (side,) = angle.atom.args
+        is_sine = angle.atom.name == "arcsin"
+        other = root(context, ONE - side**2 if is_sine else ONE + side**2, 2, is_nonnegative=True)
+        unit = other + side * I if is_sine else (ONE + side * I) * invert(other)
     else:
         if times > MAX_MULTIPLE:
             angle, times = angle * times, 1
@@ -115,7 +120,7 @@ def _log_factor(context: Context, part: Poly) -> Poly:
             return log(context, radicand) * Fraction(1, degree)
         case Atom(op="abs", args=(inside,)):
             return log(context, inside)
-        case Atom(op="power", args=(inside, exponent)) if context.needs(inside, NONZERO):
+        case Atom(op="power", args=(inside, exponent)):  # if the base is 0, so is the exponent
             return log(context, inside) * exponent
     return atom("log", part).poly
 

@@ -213,7 +213,7 @@ def _determinant(context: Context, dummies: list[Atom], body: Poly) -> Poly:
     for first, second in (dummies, dummies[::-1]):
         beyond = context.fork(first, second)
         beyond.assume(second.poly - first.poly - 1, NONNEGATIVE)
-        if not refresh(beyond, body):  # it is triangular
+        if not refresh(beyond, body, everything=True):  # it is triangular
             return product(context, first, substitute(context, body, {second: first.poly}))
     both = (close_binder(context, "matrix", order, body) for order in (dummies, dummies[::-1]))
     return atom("det", min(both, key=hash)).poly

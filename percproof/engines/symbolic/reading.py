@@ -10,7 +10,7 @@ from functools import cache, reduce
 from percproof.engines.symbolic import calculus, functions, matrices, special, standard, statements, sums
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE, Condition, Sign, Signs
 from percproof.engines.symbolic.context import Context
-from percproof.engines.symbolic.factors import complex_parts, invert
+from percproof.engines.symbolic.factors import complex_parts, invert, real_only
 from percproof.engines.symbolic.matrices import Matrix, Value, entry, entrywise, matrix, scalar
 from percproof.engines.symbolic.polynomials import ONE, PI, ZERO, Atom, Name, Poly, Stuck, constant, spend
 from percproof.engines.symbolic.probability import Expectation, Law
@@ -116,7 +116,7 @@ class Reader:
             case "identity":
                 return matrices.identity(context, self.integer(args[0], scope) if args else matrices.FITTING)
             case "at":
-                return self._at(self.value(args[0], scope), [self.scalar(index, scope) for index in args[1:]])
+                return self._at(self.value(args[0], scope), [self.scalar(index, scope) for index in args[1:]], scope)
             case "array":
                 return self._array(tree, scope)
             case "subs":
@@ -251,8 +251,11 @@ class Reader:
             raise Stuck
         return entrywise(lambda first, second: functions.choose(self.context, holds, first, second), value, otherwise)
 
-    def _at(self, array: Value, indices: list[Poly]) -> Poly:
-        self.has_hidden_domain |= not all(self.context.proves(index, POSITIVE) for index in indices)
+    def _at(self, array: Value, indices: list[Poly], scope: Scope) -> Poly:
+        sizes = matrices.shape(array) if len(indices) == 2 else matrices.as_vector(array)[:1]
+        for index, size in zip(indices, sizes, strict=True):
+            self.require(index, POSITIVE, scope)
+            self.require(ONE if size == matrices.FITTING else size - index, NONNEGATIVE, scope)
         return entry(array, *indices) if len(indices) == 2 else matrices.as_vector(array)[1](indices[0])
 
     def _array(self, tree: Expr, scope: Scope) -> Value:
@@ -296,13 +299,18 @@ class Reader:
             return functions.indicator(self.context, self.condition(statement, inside))
 
         if tree.op in ("variance", "covariance"):
-            first, second = self.scalar(tree.args[0], inside), self.scalar(tree.args[-1], inside)
-            if complex_parts(first)[1] or complex_parts(second)[1]:
-                raise Stuck
-            spreads = [mean(a * b) - mean(a) * mean(b) for a, b in ((first, second), (first, first), (second, second))]
-            for spread in spreads[1:] if tree.op == "variance" else ():
-                self.hint(spread, NONNEGATIVE, scope)
-            return spreads[0]
+            (rows, first), (columns, second) = (
+                matrices.as_vector(self.value(a, inside)) for a in (tree.args[0], tree.args[-1])
+            )
+
+            def covariance(row: Poly, column: Poly) -> Poly:
+                a, b = real_only(first(row)), real_only(second(column))
+                spread = mean(a * b) - mean(a) * mean(b)
+                if a == b:
+                    self.hint(spread, NONNEGATIVE, scope)
+                return spread
+
+            return matrix(rows, columns, covariance)
         value = self.value(tree.args[0], inside) if tree.op == "expect" else event(tree.args[0])
         given = event(tree.args[1]) if tree.args[1:] else ONE
         weight = self.inverse(mean(given), scope)

@@ -28,12 +28,21 @@ class Rule:
 def solve(
     context: Context, value: Poly, variables: Sequence[Atom] = (), ops: Sequence[str] = _HEADS, backwards: bool = False
 ) -> Rule | None:
-    """A rule from value = 0. Its head is the first symbol that can be isolated, or else the largest sum.
-    Backwards, it is the smallest sum."""
+    """A rule from value = 0. Its head is the first symbol that occurs nowhere else, or else the largest sum.
+    Backwards, it is the last choice."""
     wanted = {variable.name for variable in variables} & value.free
-    heads = [factor for factor in value.atoms() if factor.op in ops and wanted <= factor.free]
-    sizes = {head: (len(nested_atoms(head.poly)), head.digest) for head in heads if head.op == "sum"}
-    heads = [head for head in heads if head not in sizes] + sorted(sizes, key=sizes.__getitem__, reverse=not backwards)
+
+    def preference(head: Atom) -> tuple[int, ...]:
+        if head.op == "sum":
+            return 1, -len(nested_atoms(head.poly)), head.digest
+        return (
+            (2,)
+            if any(other.op == "sum" and head.name in other.free for other in value.atoms()) and head.op == "sym"
+            else (0,)
+        )
+
+    heads = sorted((factor for factor in value.atoms() if factor.op in ops and wanted <= factor.free), key=preference)
+    heads = heads[::-1] if backwards else heads
     lines = [(head, line) for head in heads if (line := value.linear_in(head))]
     for head, (slope, rest) in sorted(lines, key=lambda pair: pair[1][0].value is None):
         if context.proves(slope, NONZERO):
@@ -41,18 +50,18 @@ def solve(
     return None
 
 
-def inverse_rules(context: Context, atoms: Sequence[Atom]) -> list[Rule]:
+def inverse_rules(context: Context, closed: Poly) -> list[Rule]:
     """A matrix times its inverse, on either side, is the identity."""
+    if any(factor.has_labels for factor in closed.atoms()):
+        return []
+    (row, column), body = matrices.open_matrix(context, closed)
+    other = context.index(*context.limits(row))
+    left = matrices.inverse_entry(context, closed, other.poly, row.poly) * body
+    right = body * matrices.inverse_entry(context, closed, column.poly, other.poly)
     rules = []
-    for closed in dict.fromkeys(factor.args[0] for factor in atoms if factor.op == "inverse"):
-        if not any(factor.has_labels for factor in closed.atoms()):
-            (row, column), body = matrices.open_matrix(context, closed)
-            other = context.index(*context.limits(row))
-            left = matrices.inverse_entry(context, closed, other.poly, row.poly) * body
-            right = body * matrices.inverse_entry(context, closed, column.poly, other.poly)
-            for dummy, product, ends in ((row, left, (other, column)), (column, right, (row, other))):
-                identity = functions.is_zero(context, ends[0].poly - ends[1].poly)
-                rules.append(solve(context, sums.total(context, [dummy], product) - identity, ends, ["sum"]))
+    for dummy, product, ends in ((row, left, (other, column)), (column, right, (row, other))):
+        identity = functions.is_zero(context, ends[0].poly - ends[1].poly)
+        rules.append(solve(context, sums.total(context, [dummy], product) - identity, ends, ["sum"]))
     return [rule for rule in rules if rule]
 
 

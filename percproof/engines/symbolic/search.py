@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 
 from percproof.engines.symbolic import rules, sums, tactics
 from percproof.engines.symbolic.conditions import (
@@ -74,7 +75,7 @@ class Search:
     rules: tuple[Rule, ...] = ()
     solver: Solver | None = None
     depth: int = MAX_DEPTH
-    may_induct: bool = field(default=True, repr=False)
+    may_induct: bool = True
 
     def prove(self, context: Context, claim: Condition) -> Derivation | None:
         whole = Derivation()
@@ -106,7 +107,7 @@ class Search:
             return steps + noted("The sign of ${}$ is plain.", value, briefly="The sign of the difference is plain.")
         claim, deeper = Sign(value, claim.allowed), replace(self, depth=self.depth - 1)
         if self.solver:
-            ways = [self._solve, deeper._termwise]
+            ways = [self._solve, deeper._termwise, deeper._pointwise]
         else:
             ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, deeper._by_induction]
         for way in ways if self.depth else ():
@@ -128,10 +129,11 @@ class Search:
 
     def _simplified(self, context: Context, value: Poly, is_equation: bool) -> tuple[Poly, Derivation]:
         steps = Derivation()
-        cancelling = rules.inverse_rules(context, nested_atoms(value))
+        cancelling = cache(partial(rules.inverse_rules, context))
         for _ in range(MAX_ROUNDS):
             before = value
-            for rule in cancelling:
+            inverted = dict.fromkeys(factor.args[0] for factor in nested_atoms(value) if factor.op == "inverse")
+            for rule in (rule for closed in inverted for rule in cancelling(closed)):
                 value = rules.apply(context, rule, value)
             steps += noted("A matrix times its inverse is the identity.") if value != before else Derivation()
             for name, tactic in tactics.ALIGNING.items():
@@ -168,6 +170,17 @@ class Search:
                 if claim.allowed == NULL:
                     break  # the order of the ranges makes no difference to an equation
         return None
+
+    def _pointwise(self, context: Context, claim: Sign) -> Derivation | None:
+        """What holds of every outcome holds of the mean."""
+        parts = []
+        for means, rest in claim.value.split(lambda factor: factor.op == "expect").items():
+            single = term(means).atom
+            parts.append(rest * (single.args[0] if single else term(means)))
+        if claim.allowed == NONZERO or context.varies(claim.value) or (value := add_all(parts)) == claim.value:
+            return None
+        found = self._prove(context, Sign(value, claim.allowed))
+        return found and noted("It holds of every outcome, and so of the mean.") + found
 
     def _by_cases(self, context: Context, claim: Sign) -> Derivation | None:
         inside = nested_atoms(claim.value)

@@ -7,7 +7,7 @@ from math import factorial, floor
 from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import invert, real_only, together
-from percproof.engines.symbolic.functions import cos, is_positive, is_zero, root, sin
+from percproof.engines.symbolic.functions import cos, is_zero, root, sin
 from percproof.engines.symbolic.polynomials import (
     HALF,
     ONE,
@@ -43,8 +43,8 @@ def symbol(context: Context, name: Name, indices: Sequence[Poly], values: tuple[
         if context.has_trait(name, "diagonal") and row != column:
             mask, indices[-2:] = is_zero(context, row - column), [indices[-1]] * 2
         for trait, beyond in (("lower-triangular", column - row), ("upper-triangular", row - column)):
-            if context.has_trait(name, trait):
-                mask *= ONE - is_positive(context, beyond)
+            if context.has_trait(name, trait) and context.proves(beyond, POSITIVE):
+                return ZERO
     return atom("sym", *indices, name=name, tag=values).poly * mask
 
 

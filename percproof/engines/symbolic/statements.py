@@ -20,7 +20,7 @@ from percproof.engines.symbolic.conditions import (
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import complex_parts, real_only
 from percproof.engines.symbolic.matrices import Matrix, Value
-from percproof.engines.symbolic.polynomials import ONE, Poly, Stuck
+from percproof.engines.symbolic.polynomials import ONE, ZERO, Poly, Stuck
 from percproof.expr.tree import INFINITY, Expr
 
 if TYPE_CHECKING:
@@ -69,8 +69,10 @@ def relation(context: Context, sign: str, left: Value, right: Value) -> Conditio
         if not complex_parts(difference)[1] or sign not in ("=", "!="):
             return Sign(real_only(difference), RELATIONS[sign])
         return _vanishes(difference) if sign == "=" else negate(_vanishes(difference))
-    if difference.rows == matrices.FITTING or sign not in ("=", "!="):
+    if sign not in ("=", "!="):
         raise Stuck
+    if difference.rows == matrices.FITTING:  # a multiple of the identity
+        return relation(context, sign, difference.entry(ONE, ONE), ZERO)
     if sign == "!=":
 
         def squares(row: Poly) -> Poly:
