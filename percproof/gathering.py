@@ -16,6 +16,8 @@ from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr
 from percproof.goals import Budget, Reading
+from percproof.judge import keeps_symbols
+from percproof.meaning.steps import Strength
 from percproof.subjects.loading import load_subject, module_of
 
 if TYPE_CHECKING:
@@ -26,8 +28,9 @@ if TYPE_CHECKING:
 class Question:
     readings: tuple[Reading, ...]
     primary: int
-    may_be_wrong: bool  # a failure could be an error, so it is worth a diagnosis
+    strength: Strength  # of the step's stance, which says how much diagnosis a failure is worth
     editable: tuple[int, ...] = ()
+    strays: tuple[str, ...] = ()
 
 
 def examine(question: Question, budget: Budget) -> Evidence:
@@ -36,24 +39,23 @@ def examine(question: Question, budget: Budget) -> Evidence:
 
     attempts: list[Attempt] = []
     for position, reading in enumerate(question.readings):
-        goal, worlds = reading.goal(), _worlds(reading.model)
-        is_primary = position == question.primary
-        if not is_primary and not numeric.screen(goal, budget, worlds):
-            continue
-        if reading.concession and attempts[-1].trial.outcome != "fails":
+        if reading.concession and attempts[0].trial.outcome != "fails":
             break  # a condition is only shown to be needed by a counterexample
-        trial = numeric.trial(goal, budget, worlds)
-        if trial.outcome == "holds":
-            return Evidence((*attempts, Attempt(position, trial, prove(goal, budget))))
-        if is_primary:
-            # The provers are asked even so: if they disagree with the numeric engine, neither is believed.
-            is_disputable = trial.outcome == "fails" and question.may_be_wrong and not goal.lemmas
-            attempts.append(Attempt(position, trial, prove(goal, budget) if is_disputable else None))
-    failure = attempts[0].trial
-    is_rate = question.readings[question.primary].statement.name == "~"  # too many edits would give the same rate
-    if failure.outcome != "fails" or not question.may_be_wrong or is_rate:
-        return Evidence(tuple(attempts))
-    return Evidence(tuple(attempts), _repairs(question, failure, budget))
+        goal, worlds = reading.goal(), _worlds(reading.model)
+        if position == question.primary or numeric.screen(goal, budget, worlds):
+            trial = numeric.trial(goal, budget, worlds)
+            if trial.outcome == "holds":
+                return Evidence((*attempts, Attempt(position, trial, prove(goal, budget))))
+            if position == question.primary:
+                attempts.append(Attempt(position, trial))
+    failure, goal = attempts[0], question.readings[question.primary].goal()
+    if failure.trial.outcome != "fails" or question.strength == "none":
+        return Evidence((failure,))
+    # Too many edits would give a side the right rate of growth.
+    repairs = _repairs(question, failure.trial, budget) if goal.statement.name != "~" else ()
+    if (repairs or question.strength == "firm") and goal.model is None:
+        failure = replace(failure, proof=prove(goal, budget))  # if the engines disagree, neither is believed
+    return Evidence((failure,), repairs)
 
 
 def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair, ...]:
@@ -61,13 +63,16 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
     from percproof.engines import numeric
 
     reading = question.readings[question.primary]
-    worlds = _worlds(reading.model)
+    worlds, is_firm = _worlds(reading.model), question.strength == "firm"
+    original = reading.goal().statement
 
     def plausible(candidate: Reading) -> bool:
         try:
-            return numeric.screen(candidate.goal(), budget, worlds, failure.replay)
+            goal = candidate.goal()
         except ExpansionError:
             return False
+        is_of_use = is_firm or keeps_symbols(original, goal.statement, question.strays)
+        return is_of_use and numeric.screen(goal, budget, worlds, failure.replay)
 
     def exact(tree: Expr) -> Fraction | None:
         try:
@@ -76,7 +81,7 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
             return None
         return value if isinstance(value, Fraction) else None
 
-    found = find_repairs(reading, plausible, question.editable, exact)
+    found = find_repairs(reading, plausible, question.editable if is_firm else (), exact)
     return tuple(repair for repair in found if holds((mended(reading, repair),), budget))
 
 

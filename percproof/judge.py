@@ -1,10 +1,10 @@
 """The trusted core: the only code that turns evidence into a verdict, and assigns blame.
 
-    proved      the numeric engine finds no counterexample, and a prover or exhaustion covers every case
-    tested      the numeric engine finds no counterexample, and nothing more is known
-    qualified   it fails as it stands, but holds under an unstated condition, or once an earlier error is mended
-    refuted     it fails under every reading, with a witness, and its stance says that it was claimed
-    undecided   none of these
+proved      the numeric engine finds no counterexample, and a prover or exhaustion covers every case
+tested      the numeric engine finds no counterexample, and nothing more is known
+qualified   it fails as it stands, but holds under an unstated condition, or once an earlier error is mended
+refuted     it fails under every reading, with a witness, and its stance says that it was claimed
+undecided   none of these
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ from dataclasses import dataclass, replace
 
 from percproof.diagnosis.repairs import mended
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Repair, Witness
-from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr
 from percproof.meaning.steps import Step
 from percproof.results import Verdict
@@ -98,27 +97,36 @@ def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruli
     trial, stance = attempt.trial, step.stance
     is_claim = stance.otherwise == "undecided"
     if trial.outcome != "fails":
-        reason = trial.detail or ("no case meets its assumptions" if trial.outcome == "vacuous" else "it cannot be evaluated")
+        reason = trial.detail or (
+            "no case meets its assumptions" if trial.outcome == "vacuous" else "it cannot be evaluated"
+        )
         return Ruling("undecided", reason, trial.method, attempt) if is_claim else Ruling("given", stance.reason)
     if attempt.proof is not None:
         message = "a prover and the numeric engine disagree, which is a bug in percproof"
         return Ruling("undecided", message, f"{attempt.proof.method}; {trial.method}", attempt, trial.witness)
-    is_slip = any(is_convincing(step, repair) for repair in repairs)
+    is_slip = any(_shows_a_slip(step, repair) for repair in repairs)
     is_claimed = stance.strength == "firm" or (stance.strength == "slip" and is_slip)
     if is_claimed and trial.witness is not None and (trial.generic or stance.everywhere or is_slip):
         message = step.message or _how_it_fails(step.readings[step.primary].statement)
         return Ruling("refuted", "; ".join(filter(None, [message, trial.detail])), trial.method, attempt, trial.witness)
     if not is_claim:
         return Ruling("given", stance.reason)
-    return Ruling("undecided", f"it fails for arbitrary values, but {stance.reason}", trial.method, attempt, trial.witness)
+    return Ruling(
+        "undecided", f"it fails for arbitrary values, but {stance.reason}", trial.method, attempt, trial.witness
+    )
 
 
-def is_convincing(step: Step, repair: Repair) -> bool:
-    """Whether the repair shows a slip. One that swaps a symbol for another may only be a substitution that the author
-    had in mind, unless that symbol is found nowhere else."""
+def _shows_a_slip(step: Step, repair: Repair) -> bool:
     reading = step.readings[step.primary]
-    before, after = (free_names(version.goal().statement) for version in (reading, mended(reading, repair)))
-    return repair.part < 0 and before - after <= step.strays and after <= before
+    return repair.part < 0 and keeps_symbols(
+        reading.goal().statement, mended(reading, repair).goal().statement, step.strays
+    )
+
+
+def keeps_symbols(before: Expr, after: Expr, strays: Sequence[str]) -> bool:
+    """An edit that swaps one symbol for another may only be a substitution that the author had in mind. That is no
+    sign of a slip, unless the symbol is a stray that the document has nowhere else."""
+    return before.free - after.free <= set(strays) and after.free <= before.free
 
 
 def _how_it_fails(statement: Expr) -> str:

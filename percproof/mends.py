@@ -36,7 +36,11 @@ def edited_tree(reading: Reading, repair: Repair) -> Expr:
 
 
 def candidates(steps: Sequence[Step], answers: Sequence[Answer], rulings: Sequence[Ruling]) -> list[Candidate]:
-    refuted = [(at, answer) for at, answer in enumerate(answers) if isinstance(answer, Evidence) and rulings[at].verdict == "refuted"]
+    refuted = [
+        (at, answer)
+        for at, answer in enumerate(answers)
+        if isinstance(answer, Evidence) and rulings[at].verdict == "refuted"
+    ]
     users = _users(steps) if refuted else {}
     found = []
     for position, evidence in refuted:
@@ -47,7 +51,9 @@ def candidates(steps: Sequence[Step], answers: Sequence[Answer], rulings: Sequen
             new = edited_tree(mended(reading, repair), repair).at_path(repair.path)
             others = [other for other in users.get(target.span, ()) if other != position] if target.span else []
             nearest = sorted(others, key=lambda other: abs(other - position))[:_MAX_NEIGHBOURS]
-            found.append(Candidate(position, repair, {other: _readings(steps[other], target, new) for other in nearest}))
+            found.append(
+                Candidate(position, repair, {other: _readings(steps[other], target, new) for other in nearest})
+            )
     return found
 
 
@@ -78,9 +84,13 @@ def _readings(step: Step, old: Expr, new: Expr) -> tuple[Reading, ...]:
     )
 
 
-def choose(found: Sequence[Candidate], rulings: Sequence[Ruling], holds: Callable[[tuple[Reading, ...]], bool]) -> Mends:
+def choose(
+    found: Sequence[Candidate], rulings: Sequence[Ruling], holds: Callable[[tuple[Reading, ...]], bool]
+) -> Mends:
     def merit(candidate: Candidate) -> int:
-        outcomes = [(rulings[other].verdict in CONFIRMED, holds(readings)) for other, readings in candidate.neighbours.items()]
+        outcomes = [
+            (rulings[other].verdict in CONFIRMED, holds(readings)) for other, readings in candidate.neighbours.items()
+        ]
         return outcomes.count((False, True)) - 2 * outcomes.count((True, False))
 
     by_step: dict[int, list[Candidate]] = defaultdict(list)

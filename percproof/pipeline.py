@@ -12,8 +12,8 @@ from pathspec import GitIgnoreSpec
 
 from percproof import gathering, mends
 from percproof.documents.directives import DirectiveError, parse_directive
-from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.files import UnreadableError
+from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
 from percproof.documents.walking import find_files
 from percproof.evidence import Evidence, Finding
@@ -73,7 +73,9 @@ def check_documents(documents: Sequence[Document], settings: Settings, progress:
         answers = iter(found)
         for file, own in zip(files, jobs, strict=True):
             file.answers = [next(answers) if job else None for job in own]
-            file.candidates = mends.candidates(file.meaning.steps, file.answers, judge(file.meaning.steps, file.answers, {}))
+            file.candidates = mends.candidates(
+                file.meaning.steps, file.answers, judge(file.meaning.steps, file.answers, {})
+            )
         edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
         outcomes = dict(zip(edited, runner.run([Job(gathering.holds, (r, budget), bool) for r in edited]), strict=True))
     findings = iter(found[len(batch) - len(theorems) :])
@@ -113,7 +115,9 @@ def _annotations(document: Document, settings: Settings, problems: list[Problem]
                     problems.append(Problem(document.path, f"{text}: {error}"))
 
 
-def _named(directive: Directive, document: Document, chosen: Mapping[str, Subject], problems: list[Problem]) -> dict[str, Subject]:
+def _named(
+    directive: Directive, document: Document, chosen: Mapping[str, Subject], problems: list[Problem]
+) -> dict[str, Subject]:
     """A document may name a subject of ours, or one that is already loaded. It never loads code."""
     found = {}
     for name in re.findall(r"[^\s,]+", " ".join(piece.text for piece in directive.pieces if isinstance(piece, Prose))):
@@ -132,7 +136,7 @@ def _job(step: Step, budget: Budget) -> Job | None:
         return Job(gathering.check_obligation, arguments, Finding)
     if not step.readings:
         return None
-    question = gathering.Question(step.readings, step.primary, step.stance.strength != "none", step.editable)
+    question = gathering.Question(step.readings, step.primary, step.stance.strength, step.editable, step.strays)
     return Job(gathering.examine, (question, budget), Evidence)
 
 

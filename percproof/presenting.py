@@ -79,7 +79,10 @@ class Presenter:
         reading, proof = step.readings[ruling.attempt.reading], ruling.attempt.proof
         facts = step.facts[ruling.attempt.reading]
         lemmas = [step.lemmas[number] for number in proof.lemmas] if proof else []
-        assumptions = [*self._assumptions(reading, facts), *(Assumption(p.text, str(p.origin)) for p in lemmas if p.text)]
+        assumptions = [
+            *self._assumptions(reading, facts),
+            *(Assumption(p.text, str(p.origin)) for p in lemmas if p.text),
+        ]
         premises = [*(self._step_of(fact) for fact in facts), *(lemma.step for lemma in lemmas)]
         remarks = [result.message or step.message, reading.note and f"read so that {reading.note}"]
         return replace(
@@ -187,12 +190,21 @@ def _described(variable: Variable) -> str:
     if variable.values:
         return "one of " + ", ".join(f"${to_latex(value)}$" for value in variable.values)
     sizes = r" \times ".join(map(to_latex, variable.shape))
-    scalar = "variable" if "random" in variable.traits else "integer" if variable.kind == "integer" else f"{variable.kind} number"
+    scalar = (
+        "variable"
+        if "random" in variable.traits
+        else "integer"
+        if variable.kind == "integer"
+        else f"{variable.kind} number"
+    )
     noun = (scalar, f"vector of size ${sizes}$", f"matrix of size ${sizes}$")[len(variable.shape)]
     words = " ".join([*(trait.replace("-", " ") for trait in reversed(variable.traits)), noun])
     bounds = [
         f"${sign}{'' if is_open else 'eq'} {to_latex(bound)}$".replace(r"\g ", "> ").replace(r"\l ", "< ")
-        for sign, is_open, bound in ((r"\g", variable.open_low, variable.low), (r"\l", variable.open_high, variable.high))
+        for sign, is_open, bound in (
+            (r"\g", variable.open_low, variable.low),
+            (r"\l", variable.open_high, variable.high),
+        )
         if bound is not None
     ]
     return " ".join([("an" if words[0] in "aeio" else "a"), words, " and ".join(bounds)]).strip()

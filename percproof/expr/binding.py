@@ -7,21 +7,21 @@ from percproof.expr.tree import BINDERS, Expr, node, sym
 
 
 def free_symbols(tree: Expr, bound: frozenset[str] = frozenset()) -> Iterator[Expr]:
-    """Each occurrence of a symbol that no binder of the tree binds, indices and function names included."""
-    if tree.op in BINDERS:
-        variable, body, *outer = tree.args
-        yield from free_symbols(body, bound | {variable.name})
-        for child in outer:
-            yield from free_symbols(child, bound)
-        return
-    if tree.op == "sym" and tree.name not in bound:
-        yield tree
-    for child in tree.args:
-        yield from free_symbols(child, bound)
+    """Each occurrence of a free symbol, from left to right."""
+    pending = [(tree, bound)]
+    while pending:
+        part, hidden = pending.pop()
+        if part.op in BINDERS:
+            pending += [(child, hidden) for child in part.args[:1:-1]]
+            pending.append((part.args[1], hidden | {part.args[0].name}))
+            continue
+        if part.op == "sym" and part.name not in hidden:
+            yield part
+        pending += [(child, hidden) for child in part.args[::-1] if child.free]
 
 
 def free_names(*trees: Expr) -> set[str]:
-    return {symbol.name for tree in trees for symbol in free_symbols(tree)}
+    return set().union(*[tree.free for tree in trees])
 
 
 def fresh(name: str, taken: set[str]) -> Expr:
@@ -31,7 +31,7 @@ def fresh(name: str, taken: set[str]) -> Expr:
 
 def substitute(tree: Expr, values: Mapping[str, Expr]) -> Expr:
     """Replace free symbols that have no indices, all at once."""
-    if not values:
+    if tree.free.isdisjoint(values):
         return tree
     if tree.op == "sym" and not tree.args:
         return values.get(tree.name, tree)

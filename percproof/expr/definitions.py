@@ -51,11 +51,14 @@ class _Expander:
         self.table: dict[tuple[str, int], list[Definition]] = {}
         for definition in reversed(definitions):
             self.table.setdefault(signature(definition.head), []).append(definition)
+        self.names = {name for name, _ in self.table}
         self.remaining = MAX_EXPANSIONS
 
     def expand(self, tree: Expr, hidden: frozenset[str]) -> Expr:
         """`hidden` holds bound variables, and the names being expanded. A body's other symbols may be captured, as
         authors intend: after y = x^2, the integral of y over x is that of x^2."""
+        if tree.free.isdisjoint(self.names):
+            return tree
         if tree.op in BINDERS:
             variable, body, *outer = tree.args
             inner = self.expand(body, hidden | {variable.name})
@@ -80,7 +83,7 @@ class _Expander:
             if any(literal(given) not in (None, literal(wanted)) for wanted, given in picked):
                 continue
             body = self.expand(definition.body, hidden | definition.parameters | {definition.name})
-            value = substitute(body, {slot.name: given for slot, given in pairs if slot.op == "sym"})
+            value = substitute(body, {slot.name: given for slot, given in pairs if slot.op == "sym" and slot != given})
             tests = [rel(given, "=", wanted) for wanted, given in picked if literal(given) is None]
             if not tests:
                 return node("cases", *branches, value) if branches else value

@@ -27,6 +27,7 @@ Scalar functions act on each entry. In a relation, a row equals the column with 
     at(array, *indices)                 counted from 1
 Binders, all laid out as (variable, body, *outer), where `variable` is a sym without indices, bound in `body` alone
     sum  prod  maximum  minimum  forall (k, body, low, high)    over integers; `high` may be inf; empty if high < low
+                                        A `high` that the text leaves out is `implied` until a reading fills it in.
     array(k, body, size)                the vector of `body` at k = 1..size; an array of arrays has them as rows
     integral(x, body, low, high)
     limit(x, body, point)               `name` is "+", "-", or "" for both sides
@@ -44,6 +45,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
+from operator import is_
 from typing import Any
 
 Span = tuple[int, int]
@@ -93,14 +96,16 @@ LAWS = {
 class Expr:
     """A node. `span` is the text that it was read from, if any, and plays no part in equality."""
 
-    __slots__ = ("_hash", "args", "name", "op", "span")
+    __slots__ = ("_free", "_hash", "_ops", "args", "name", "op", "span")
 
     def __init__(self, op: str, args: tuple[Expr, ...] = (), name: str = "", span: Span | None = None) -> None:
         self.op = op
         self.args = args
         self.name = name
         self.span = span
-        self._hash = hash((op, args, name))
+        self._hash = hash((op, name, *[child._hash for child in args]))
+        self._free: frozenset[str] | None = None
+        self._ops: frozenset[str] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -121,14 +126,14 @@ class Expr:
         return f"{head}({', '.join(map(repr, self.args))})" if self.args else head
 
     def with_args(self, *args: Expr) -> Expr:
-        unchanged = len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True))
+        unchanged = len(args) == len(self.args) and all(map(is_, args, self.args))
         return self if unchanged else Expr(self.op, args, self.name, self.span)
 
     def with_span(self, span: Span | None) -> Expr:
         return Expr(self.op, self.args, self.name, span)
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
-        return self.with_args(*map(change, self.args))
+        return self.with_args(*map(change, self.args)) if self.args else self
 
     def walk(self) -> Iterator[Expr]:
         """Every node, parents first, from left to right."""
@@ -136,7 +141,8 @@ class Expr:
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.args))
+            if node.args:
+                pending += node.args[::-1]
 
     def paths(self, prefix: Path = ()) -> Iterator[tuple[Path, Expr]]:
         yield prefix, self
@@ -154,7 +160,22 @@ class Expr:
         return self.with_args(*args)
 
     def has(self, *ops: str) -> bool:
-        return any(node.op in ops for node in self.walk())
+        return not self._operators().isdisjoint(ops)
+
+    def _operators(self) -> frozenset[str]:
+        if self._ops is None:
+            self._ops = _shared(frozenset([self.op]).union(*[child._operators() for child in self.args]))
+        return self._ops
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The names of the symbols that no binder of the tree binds, indices and function names included."""
+        if self._free is None:
+            parts = [child.free for child in self.args]
+            if self.op in BINDERS:
+                parts[:2] = [parts[1] - parts[0]]
+            self._free = _shared(frozenset([self.name] if self.op == "sym" else []).union(*parts))
+        return self._free
 
     def to_data(self) -> list[Any]:
         """The tree as JSON values, without its spans."""
@@ -164,6 +185,12 @@ class Expr:
     def from_data(data: list[Any]) -> Expr:
         op, name, *children = data
         return Expr(str(op), tuple(map(Expr.from_data, children)), str(name))
+
+
+@lru_cache(maxsize=4096)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """Most nodes have the same few sets, and one copy of each saves memory."""
+    return names
 
 
 def node(op: str, *args: Expr, name: str = "") -> Expr:

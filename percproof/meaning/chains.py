@@ -45,6 +45,9 @@ class Chain:
         for position, sign in enumerate(signs):
             left, right = sides[position], sides[position + 1]
             span = span_of(mention.formula, mention.clause.sides[position], right[1])
+            if "unread" in (left[1].op, right[1].op):  # its span is only the place of the fault
+                whole = mention.formula.source_span(*mention.clause.span)
+                span = whole[0] if position == 0 else span[0], whole[1] if position == len(signs) - 1 else span[1]
             try:
                 self._link(left, sign, right, span, first=position == 0 and not continues)
             except NotUnderstoodError as error:
@@ -69,7 +72,9 @@ class Chain:
 
         return self.workspace.read(self.place.mention, reading)
 
-    def _link(self, left: tuple[Formula, Expr], sign: str, right: tuple[Formula, Expr], span: Span, *, first: bool) -> None:
+    def _link(
+        self, left: tuple[Formula, Expr], sign: str, right: tuple[Formula, Expr], span: Span, *, first: bool
+    ) -> None:
         workspace, place = self.workspace, self.place
         if sign not in SIGNS or (sign == r"\sim" and not any(applied.model.grow for applied in workspace.models)):
             workspace.add(Step(span, "condition", _MEANINGS.get(sign, f"the relation ${sign}$ is not checked")), place)
@@ -103,7 +108,8 @@ class Chain:
                 names |= {reader.read(variable).name for variable in part.args[1:]}
             except NotUnderstoodError:
                 continue
-        return frozenset(names)
+        scope = self.workspace.scope
+        return frozenset(name for name in names if not any(known.ingredients for known in scope.definitions(name)))
 
     def _defines(self, read: Read, sign: str, span: Span, first: bool) -> bool:
         workspace, place, scope = self.workspace, self.place, self.workspace.scope
@@ -142,7 +148,11 @@ class Chain:
         workspace, place, scope = self.workspace, self.place, self.workspace.scope
         step = Step(span, "definition", "a definition", read.tree)
         if definition.name in definition.ingredients:
-            if definition.head.op == "sym" and definition.body.args[:1] == (definition.head,) and definition.body.name == "transpose":
+            if (
+                definition.head.op == "sym"
+                and definition.body.args[:1] == (definition.head,)
+                and definition.body.name == "transpose"
+            ):
                 return False
             workspace.add(replace(step, message="an update rule, or an equation for the symbol on its left"), place)
             workspace.state(Remark(definition.name, "changed by an update"), place, "nearby", introduces=True)
@@ -177,7 +187,11 @@ class Chain:
         is_function = definition.head.op == "call"
         life = place.life(lasting=not implicit and (is_function or place.mention.formula.display))
         is_passing_value = place.cue not in ("let", "where") and not definition.ingredients and life == "nearby"
-        if is_passing_value and any(f.content.ingredients if isinstance(f.content, Definition) else f.content.values for f in workspace.scope.about(definition.name) if isinstance(f.content, Definition | Variable)):
+        if is_passing_value and any(
+            f.content.ingredients if isinstance(f.content, Definition) else f.content.values
+            for f in workspace.scope.about(definition.name)
+            if isinstance(f.content, Definition | Variable)
+        ):
             life = "sentence"  # one of the values that it can take
         head, reader = factors(place.mention.clause.sides[0]), workspace.reader(place.mention)
         for argument in head[-1].args if head[1:] and head[-1].op == "group" else ():
@@ -204,7 +218,9 @@ class Chain:
         workspace.add(Step(span, "unread", f"{error}{at}"), place)
         if place.cue in ("let", "where", "case") and first:
             for letter in sorted({part.name for part in left[1].walk() if part.op == "letter"}):
-                workspace.state(Remark(letter, "an earlier condition", condition=True), place, place.life(lasting=False))
+                workspace.state(
+                    Remark(letter, "an earlier condition", condition=True), place, place.life(lasting=False)
+                )
 
     def _as_a_whole(self, first: tuple[Formula, Expr], last: tuple[Formula, Expr], start: int, continues: bool) -> None:
         """The chain's two ends make an equation that later steps may follow from. In a model they are also checked."""
@@ -224,7 +240,11 @@ class Chain:
                 workspace.add(replace(step, message="the chain from end to end"), place)
         except (NotUnderstoodError, ExpansionError):
             return
-        if read.tree.op == "rel" and free_names(read.tree) and (is_definition or len(signs) == 1 or place.cue == "goal"):
+        if (
+            read.tree.op == "rel"
+            and free_names(read.tree)
+            and (is_definition or len(signs) == 1 or place.cue == "goal")
+        ):
             premise = Premise(f"${to_latex(read.tree)}$", span[0], start)
             workspace.equations.append(Equation(read.tree, premise, place.sentence.moment, is_definition))
 

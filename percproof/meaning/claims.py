@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from percproof.expr.binding import free_names, free_symbols
-from percproof.expr.definitions import Definition
+from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ONE, ZERO, Expr, Span, joined, node, sym
 from percproof.goals import Variable
 from percproof.meaning import cues
-from percproof.meaning.context import Context, Notes, context
+from percproof.meaning.context import Context, context
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied, read_latex
 from percproof.meaning.scope import UNSTATED, Fact
 from percproof.meaning.stance import CONDITION, STATED, Situation, stance
-from percproof.meaning.steps import Premise, Stance, Step
-from percproof.meaning.workspace import Equation, Lemma, Place, Read, Workspace
+from percproof.meaning.steps import Lemma, Premise, Stance, Step
+from percproof.meaning.workspace import Equation, Place, Read, Workspace
 
 _RECENT = 3  # paragraphs
 
@@ -39,6 +39,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     tree = claim.read.tree
     variables = {name for part in tree.walk() if part.op == "diff" for name in _differentiated(part.args[1])}
     held = claim.held | variables | {name for name in free_names(tree) if workspace.is_modelled(name)}
+    held -= {part.args[0].name for part in tree.walk() if part.op == "subs" and part.args[0] == part.args[2]}
 
     def in_context(statement: Expr = tree, **options: object) -> Context:
         arguments = {"held": held, **options}
@@ -56,7 +57,9 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         main = _assuming(in_context(node("implies", source.tree, tree)), [source])
     modelled = applied is not None and applied.model.draw is not None
     recent = all(workspace.scope.age(fact) <= _RECENT for fact in main.facts if isinstance(fact.content, Definition))
-    constrained = source is None and any(not (e.is_definition or e.tree in (*main.reading.assumptions, *tree.args)) for e in equations)
+    constrained = source is None and any(
+        not (e.is_definition or e.tree in (*main.reading.assumptions, *tree.args)) for e in equations
+    )
     facts = (claim.first, claim.tentative, understood, modelled, recent, constrained, claim.restates)
     weight = claim.stance or stance(Situation(claim.place, claim.read, main, *facts))
 
@@ -73,7 +76,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     step = Step(claim.span, "claim", "", tree, primary=[o.reading for o in options].index(main.reading), stance=weight)
     step.readings, step.facts = tuple(o.reading for o in options), tuple(o.facts for o in options)
     step.editable = tuple(_editable(main))
-    step.strays = frozenset(name for name in free_names(tree) if workspace.vocabulary.mentions[plain(name)] == 1)
+    step.strays = tuple(name for name in sorted(tree.free) if workspace.vocabulary.mentions[plain(name)] == 1)
     if applied is not None and modelled:
         _in_model(workspace, step, main, applied)
     return step
@@ -100,7 +103,9 @@ def _is_self_contained(tree: Expr, main: Context) -> bool:
 
 
 def _editable(main: Context) -> Iterator[int]:
-    written = {fact.content.head for fact in main.facts if isinstance(fact.content, Definition) and fact.step is not None}
+    written = {
+        fact.content.head for fact in main.facts if isinstance(fact.content, Definition) and fact.step is not None
+    }
     for position, definition in enumerate(main.reading.definitions):
         if definition.head in written and definition.body.span:
             yield position
@@ -140,7 +145,7 @@ def _fallbacks(
     usable = [equation for equation in equations if not _is_same(equation.tree, tree)]
     if len(usable) < len(equations) or tree.op != "rel":
         return
-    for chosen in ([usable[:1], usable[:2]][: len(usable)] if usable else []):
+    for chosen in [usable[:1], usable[:2]][: len(usable)] if usable else []:
         premise = joined("and", [equation.tree for equation in chosen])
         defined = {equation.tree.args[0].name for equation in chosen if equation.is_definition}
         statement = node("implies", premise, tree)
@@ -205,18 +210,16 @@ def _with_missing_sum(tree: Expr, main: Context) -> tuple[Expr, str] | None:
 
 def _in_model(workspace: Workspace, step: Step, main: Context, applied: Applied) -> None:
     """The provers may use the model's facts, and the steps before this one."""
-    assumptions = frozenset(main.reading.goal().assumptions)
+    assumptions = frozenset(expand(assumption, main.reading.definitions) for assumption in main.reading.assumptions)
     lemmas = [
-        Lemma(workspace.scope.expanded(fact), frozenset(), applied.key, Premise(f"${latex}$", f"subject {applied.subject}"))
-        for latex, fact in applied.facts
+        lemma
+        for lemma in (*applied.facts, *workspace.lemmas)
+        if lemma.assumptions <= assumptions and _fits(lemma, applied, workspace)
     ]
-    lemmas += [lemma for lemma in workspace.lemmas if lemma.assumptions <= assumptions and _fits(lemma, applied, workspace)]
     if any(_is_same(lemma.statement, main.expanded) for lemma in lemmas):
         lemmas = []  # nothing is proved by being said twice
     statements = tuple(lemma.statement for lemma in lemmas)
-    # The lemmas' symbols need their ranges too.
-    whole = node("and", main.expanded, *statements)
-    wider = context(whole, workspace.scope, workspace.vocabulary, Notes(), held=free_names(whole)).reading.variables
+    wider = [variable for lemma in lemmas for variable in lemma.variables]  # the lemmas' symbols need their ranges too
     readings = list(step.readings)
     for position, reading in enumerate(readings[step.primary :], step.primary):
         variables = tuple({variable.name: variable for variable in (*wider, *reading.variables)}.values())
@@ -225,7 +228,7 @@ def _in_model(workspace: Workspace, step: Step, main: Context, applied: Applied)
     step.lemmas = tuple(lemma.premise for lemma in lemmas)
     if main.expanded.op == "rel" and main.expanded.name not in ("~", "~=") and step.stance.strength == "firm":
         premise = Premise("", step.span[0], len(workspace.steps))
-        workspace.lemmas.append(Lemma(main.expanded, assumptions, applied.key, premise))
+        workspace.lemmas.append(Lemma(main.expanded, main.reading.variables, assumptions, applied.key, premise))
 
 
 def _fits(lemma: Lemma, applied: Applied, workspace: Workspace) -> bool:

@@ -109,8 +109,8 @@ def context(
     names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
     declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
     builder = _Builder(statement, definitions, [*conditions, *assuming], declared, vocabulary)
-    reading = builder.reading(notes)
-    return Context(reading, tuple(facts), expand(reading.statement, reading.definitions))
+    reading, expanded = builder.reading(notes)
+    return Context(reading, tuple(facts), expanded)
 
 
 @dataclass
@@ -120,8 +120,10 @@ class _Builder:
     assumptions: list[Expr]
     declared: dict[str, Variable]
     vocabulary: Vocabulary
+    _last: tuple[object, list[Expr]] | None = None
 
-    def reading(self, notes: Notes) -> Reading:
+    def reading(self, notes: Notes) -> tuple[Reading, Expr]:
+        """The reading, and its statement with every definition expanded."""
         self._quantify()
         ranges = self._ranges()
         self._change(ranges.completed)
@@ -136,11 +138,14 @@ class _Builder:
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
         self.assumptions += dict.fromkeys(ordered_limits(self._expanded()[0]))
         variables = self._variables()
-        return Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions))
+        return Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions)), self._expanded()[0]
 
     def _expanded(self) -> list[Expr]:
         laws = [variable.law for variable in self.declared.values() if variable.law]
-        return [expand(tree, self.definitions) for tree in (self.statement, *self.assumptions, *laws)]
+        state = (self.statement, *self.assumptions, *laws), tuple(self.definitions)
+        if self._last is None or self._last[0] != state:
+            self._last = state, [expand(tree, self.definitions) for tree in state[0]]
+        return self._last[1]
 
     def _change(self, change: Callable[[Expr], Expr]) -> None:
         self.statement = change(self.statement)
@@ -149,7 +154,7 @@ class _Builder:
 
     def _quantify(self) -> None:
         """A condition on x_i is one on every x_i, unless the statement is about that same i."""
-        free = free_names(expand(self.statement, self.definitions))
+        free = self._expanded()[0].free if self.assumptions else frozenset()
         for position, assumption in enumerate(self.assumptions):
             used = [index for symbol in free_symbols(assumption) for index in symbol.args]
             for letter in sorted(free_names(*used) & free_names(assumption) - free):
@@ -224,8 +229,8 @@ class _Builder:
 
 def _sample_means(tree: Expr) -> Iterable[Definition]:
     """Beside a sum of the x_i, an x with a bar that nothing defines is their mean."""
-    names, found = free_names(tree), {}
-    for total in (part for part in tree.walk() if part.op == "sum" and part.args[2] == ONE):
+    names, found = {name for name in tree.free if name.startswith(r"\bar")}, {}
+    for total in (part for part in (tree.walk() if names else ()) if part.op == "sum" and part.args[2] == ONE):
         index, body, _, count = total.args
         for symbol in free_symbols(body):
             mean = rf"\bar{{{stem(symbol.name)}}}"

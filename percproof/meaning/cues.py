@@ -26,7 +26,13 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
     ),
     ("let", _words(r"take|taking|set|(?<!ed )(?<!es )with|given(?! by)|say", "(?!)"), 5),
     ("where", _words(r"where|here", "其中|(?<!公)式中|这里"), None),
-    ("case", _words(r"if|when|whenever|unless|provided|as long as|in case|otherwise", "否则|若|如果|假如|当(?![然前作做])|只要"), None),
+    (
+        "case",
+        _words(
+            r"if|when|whenever|unless|provided|as long as|in case|otherwise", "否则|若|如果|假如|当(?![然前作做])|只要"
+        ),
+        None,
+    ),
     ("case", _words(r"for|at|since|because|e\.g\.|such as", "对于|(?<![绝相针])对(?![应数称角])|既然|由于|因为"), 4),
     (
         "goal",
@@ -73,11 +79,15 @@ RESTATING = _words(
 )
 AFRESH = _words(r"now|new|another|other|instead|improv\w+|modif\w+|example|next", "改进|改写|改为|另|例")
 GENERALISING = _words(r"generali[sz]\w+|extend\w*", "推广|拓展")
-LOOKING_BACK = re.compile(r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I)
+LOOKING_BACK = re.compile(
+    r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I
+)
 OPTIMISING = re.compile(r"\b(min|max)(?:imi[sz](?:e|ing))?\W*$|最(小|大)化\W*$", re.IGNORECASE)
 DENSITY = _words(r"density|pdf|p\.d\.f", "密度")
 MASS = _words(r"mass function|pmf", "分布律|质量函数")
-PARTIAL = _words(r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density", "正比|联合|条件")
+PARTIAL = _words(
+    r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density", "正比|联合|条件"
+)
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
 # Conditions that we do not model, wherever in the sentence they stand.
 HEDGE = _words(
@@ -104,7 +114,11 @@ def cue_of(mention: Mention, previous: Cue, *, is_simple: bool) -> Cue:
     if not mention.formula.display and re.match(r"\s*时", mention.after):
         return "case"
     if is_set_apart:
-        return previous if not earlier and (previous == "goal" or _ONLY_GLUE.fullmatch(clause) and clause.strip()) else ""
+        return (
+            previous
+            if not earlier and (previous == "goal" or (_ONLY_GLUE.fullmatch(clause) and clause.strip()))
+            else ""
+        )
     if is_simple or not earlier or (previous == "goal" and not mention.opens_formula):
         before_break = [cue for part in earlier if (cue := _last_cue(part, reach=0)) is not None]
         return before_break[-1] if before_break else previous
@@ -119,7 +133,11 @@ def _last_cue(clause: str, *, reach: int) -> Cue | None:
             rest = clause[match.end() :]
             near = words is None or len(re.findall(r"[a-zA-Z]+|\w\w?", rest)) <= words * reach
             # "Let A be ..." and "if x is ..." go on past their verb.
-            if near and (best is None or match.end() > best[0]) and (cue or best is None or best[1] in ("claim", "goal")):
+            if (
+                near
+                and (best is None or match.end() > best[0])
+                and (cue or best is None or best[1] in ("claim", "goal"))
+            ):
                 best = match.end(), cue
     return best[1] if best else None
 

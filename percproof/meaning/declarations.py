@@ -71,7 +71,9 @@ def _bounded(reader: Reader, sides: Sequence[Expr], signs: Sequence[str]) -> tup
 def _with_bound(variable: Variable, bound: Expr, *, is_low: bool, is_open: bool) -> Variable:
     if INFINITY in bound.walk():
         return variable
-    return replace(variable, low=bound, open_low=is_open) if is_low else replace(variable, high=bound, open_high=is_open)
+    return (
+        replace(variable, low=bound, open_low=is_open) if is_low else replace(variable, high=bound, open_high=is_open)
+    )
 
 
 def member_of(reader: Reader, collection: Expr, name: str) -> Variable | None:
@@ -117,4 +119,6 @@ def _counted(reader: Reader, name: str, listed: Sequence[Expr]) -> Variable | No
     first = [literal(reader.read(item)) for item in listed[:gap]]
     if first[0] is None or first != [first[0] + step for step in range(gap)]:
         return None
-    return Variable(name, "integer", low=reader.read(listed[0]), high=reader.read(listed[-1]) if listed[gap + 1 :] else None)
+    return Variable(
+        name, "integer", low=reader.read(listed[0]), high=reader.read(listed[-1]) if listed[gap + 1 :] else None
+    )

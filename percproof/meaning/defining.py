@@ -15,7 +15,9 @@ def as_definition(head: Expr, body: Expr) -> Definition | None:
     if head.op == "array":  # a subject's vector is defined entry by entry
         letter, entry, _ = head.args
         is_same_kind = body.op == "array" and body.args[0] == letter
-        return as_definition(entry, body.args[1] if is_same_kind else body if literal(body) == 0 else node("at", body, letter))
+        return as_definition(
+            entry, body.args[1] if is_same_kind else body if literal(body) == 0 else node("at", body, letter)
+        )
     if head.op == "const" and head.name == "e" and not body.has("limit", "sum") and not 2.5 < (literal(body) or 0) < 3:
         head = sym("e")
     if head.op not in ("sym", "call"):
@@ -77,7 +79,9 @@ def restates(workspace: Workspace, definition: Definition, place: Place) -> bool
     for name in last.content.ingredients if last.life != "subject" else ():
         if any(fact.born.sentence > last.born.sentence and not fact.implicit for fact in scope.defining(name)):
             return False
-    if last.content.body.has(UNSTATED.op) and any(p.op == "sum" and p.args[3] != UNSTATED for p in definition.body.walk()):
+    if last.content.body.has(UNSTATED.op) and any(
+        p.op == "sum" and p.args[3] != UNSTATED for p in definition.body.walk()
+    ):
         return False
     old, new = (free_names(scope.expanded(tree)) for tree in (definition.head, definition.body))
     old |= free_names(*(scope.expanded(fact.content.body) for fact in earlier if isinstance(fact.content, Definition)))
@@ -94,7 +98,9 @@ def solved_for_new_symbol(workspace: Workspace, known: Expr, other: Expr) -> Def
     seen = free_names(known, scope.expanded(known))
     unseen = [symbol for symbol in free_symbols(other) if symbol.name not in seen and not scope.defining(symbol.name)]
     new = [s for s in unseen if not workspace.is_modelled(s.name) and not workspace.vocabulary.ranges.get(s.name)]
-    if len(new) != 1 or any(fact.born.sentence != scope.now.sentence or fact.life == "subject" for fact in scope.about(new[0].name)):
+    if len(new) != 1 or any(
+        fact.born.sentence != scope.now.sentence or fact.life == "subject" for fact in scope.about(new[0].name)
+    ):
         return None
     value = _isolated(other, new[0], known)
     return value and as_definition(new[0], value)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from percproof.expr.definitions import Definition
-from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
+from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
 from percproof.meaning.distributions import Noun, described_distribution
 from percproof.meaning.scope import UNSTATED, Remark, Said, combined
@@ -42,7 +41,10 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"complex(?: numbers?)?|复数", {"kind": "complex"}),
     (r"non-?negative|非负", {"low": ZERO}),
     (r"non-?positive|非正", {"high": ZERO}),
-    (r"(?:strictly )?positive|正(?=[整实常]?数)|(?<=为)正|standard deviations?|标准差", {"low": ZERO, "open_low": True}),
+    (
+        r"(?:strictly )?positive|正(?=[整实常]?数)|(?<=为)正|standard deviations?|标准差",
+        {"low": ZERO, "open_low": True},
+    ),
     (r"(?:strictly )?negative|负(?=[整实常]?数)|(?<=为)负", {"high": ZERO, "open_high": True}),
     (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
     (r"constants?|常数?", {}),
@@ -62,9 +64,14 @@ _ADJECTIVES_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PREDICATE = re.compile(r"\s*(?:(?:be|is|are|denotes?|has|have)(?![a-z])|(?=an? )|[均都]?[为是])", re.IGNORECASE)
-_PREDICATE_END = re.compile(r"[.;:，；。：]|,(?! *(?:identically|independent|symmetric|positive|invertible))|时|"
-                            r"(?<![a-z])(?:then|so|and let|such that|whose|which|we)(?![a-z])", re.IGNORECASE)
-_NOUN_AT_END = re.compile(r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE)
+_PREDICATE_END = re.compile(
+    r"[.;:，；。：]|,(?! *(?:identically|independent|symmetric|positive|invertible))|时|"
+    r"(?<![a-z])(?:then|so|and let|such that|whose|which|we)(?![a-z])",
+    re.IGNORECASE,
+)
+_NOUN_AT_END = re.compile(
+    r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE
+)
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
 
@@ -91,9 +98,13 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         after, later_sizes, end = _words_after(nouns, position - 1)
         description = Description(symbols, group[0].mention)
         _describe(description, before, after, sizes or later_sizes, group[0].is_condition)
-        if (distribution := described_distribution(symbols, f"{before} {after}", nouns, position - 1, description.said)):
+        if distribution := described_distribution(symbols, f"{before} {after}", nouns, position - 1, description.said):
             description.said, position = distribution
-        elif group[0].is_condition and not after and re.match(r"\s*(?!and|or|in|to)[a-z]+\s*[,.]", group[-1].mention.after):
+        elif (
+            group[0].is_condition
+            and not after
+            and re.match(r"\s*(?!and|or|in|to)[a-z]+\s*[,.]", group[-1].mention.after)
+        ):
             words = group[-1].mention.after.split()[0].strip(",.")  # a verb: "if A and B commute,"
             description.said += [Remark(symbol.name, words, condition=True) for symbol in symbols]
         position = max(position, end)

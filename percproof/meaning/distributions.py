@@ -61,7 +61,9 @@ def described_distribution(
         variable = Variable("", traits=("random",))
     stated, end = _parameters(nouns, position + 1)
     if law is not None and not variable.shape:
-        traits: tuple[Trait, ...] = ("random", "independent", "identical") if symbols[0].args else ("random", "independent")
+        traits: tuple[Trait, ...] = (
+            ("random", "independent", "identical") if symbols[0].args else ("random", "independent")
+        )
         is_joint = len(symbols) > 1 and "independent" not in variable.traits
         if is_joint or (arguments := _arguments(law, words, stated)) is None:
             return None
@@ -86,7 +88,9 @@ def _parameters(nouns: Sequence[Noun], position: int) -> tuple[dict[str, Noun], 
     stated: dict[str, Noun] = {}
     for noun in nouns[position:]:
         before = noun.mention.before
-        roles = [role for role, words in _ROLES.items() if re.search(rf"(?<![a-z])(?:{words})[为是]?\s*$", before, re.I)]
+        roles = [
+            role for role, words in _ROLES.items() if re.search(rf"(?<![a-z])(?:{words})[为是]?\s*$", before, re.I)
+        ]
         if not roles and not (list(stated) == ["parameter"] and re.fullmatch(r"\s*(?:and|,|和)\s*", before)):
             break
         stated.setdefault(roles[0] if roles else "next", noun)
@@ -97,7 +101,11 @@ def _arguments(law: str, words: str, stated: dict[str, Noun]) -> list[Expr] | No
     values = {role: value for role, noun in stated.items() if (value := noun.value or next(iter(noun.symbols), None))}
     if law == "uniform":
         interval = stated["range"].interval if "range" in stated else None
-        return [interval.low, interval.high] if interval and interval.low and interval.high and not interval.values else None
+        return (
+            [interval.low, interval.high]
+            if interval and interval.low and interval.high and not interval.values
+            else None
+        )
     if law == "normal" and re.search("standard (?:normal|gaussian)|标准正态", words, re.IGNORECASE):
         return [ZERO, ONE]
     if "deviation" in values:

@@ -55,7 +55,11 @@ def passage_of(workspace: Workspace, text: str) -> Passage:
         step = workspace.steps[position]
         assert step.tree is not None and step.role != "unread"
         definitions = tuple(found for name in sorted(scope.facts) for found in scope.definitions(name))
-        role = "condition" if step.role == "claim" and step.stance.otherwise == "given" and step.stance.strength == "none" else step.role
+        role = (
+            "condition"
+            if step.role == "claim" and step.stance.otherwise == "given" and step.stance.strength == "none"
+            else step.role
+        )
         statements.append(Statement(role, step.tree, place.words, definitions, position))
     vocabulary, scope = workspace.vocabulary, workspace.scope.copy()
     return Passage(text, tuple(statements), lambda latex: read_latex(latex, vocabulary, scope))
@@ -79,7 +83,9 @@ def _oblige(workspace: Workspace, key: str, obligation: Obligation) -> None:
     if obligation.claim is not None and workspace.snapshots:
         place, scope = workspace.snapshots[position]
         model = next((applied for applied in workspace.models if applied.model.name == obligation.model), None)
-        claim = Claim(Read(obligation.claim, Notes()), step.span, place, stance=Stance("firm", everywhere=True), model=model)
+        claim = Claim(
+            Read(obligation.claim, Notes()), step.span, place, stance=Stance("firm", everywhere=True), model=model
+        )
         defined = step.role == "definition" and step.tree is not None and as_definition(*step.tree.args)
         claim = replace(claim, held=frozenset(defined.parameters if defined else ()))
         # Only the steps before it may serve as lemmas, and it serves as none.

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from percproof.documents.model import Directive, Document, Formula, Problem
-from percproof.expr.binding import free_names
-from percproof.expr.definitions import Definition, ExpansionError
-from percproof.expr.tree import Expr, node
+from percproof.documents.model import Directive, Document, Problem
+from percproof.expr.definitions import ExpansionError
+from percproof.expr.tree import node
+from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.notation.vocabulary import Vocabulary, survey
-from percproof.meaning.passages import applied_models, mentions_any, passages, read_latex, with_notation
+from percproof.meaning.passages import mentions_any, passages
 from percproof.meaning.scope import Moment, Scope
 from percproof.meaning.sentences import Mention, Section, Sentence, directive_sentence, sections
 from percproof.meaning.statements import SentenceReader
@@ -50,7 +50,7 @@ def interpret(
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
         general = _with_prose(general, text, passage)
-        _enter(workspace, reader, subjects, text, general)
+        enter(reader, subjects, text, general)
         for section in passage:
             moment = replace(workspace.scope.now, headings=section.headings)
             _read(reader, [*_annotated(section, moment, annotations), *section.sentences], result)
@@ -65,7 +65,9 @@ def _with_prose(vocabulary: Vocabulary, text: str, passage: Sequence[Section]) -
     prose = " ".join(sentence.text for section in passage for sentence in section.sentences)
     stated = _LOG_BASE.search(prose) or _LOG_BASE.search(text.replace("$", ""))
     base = stated and node("num", name="2" if (stated[1] or stated[2] or stated[3]).lower() in ("2", "two") else "10")
-    return replace(vocabulary, log_base=base or vocabulary.log_base, matrices=bool(_MATRICES.search(prose + passage[0].titles)))
+    return replace(
+        vocabulary, log_base=base or vocabulary.log_base, matrices=bool(_MATRICES.search(prose + passage[0].titles))
+    )
 
 
 def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:
@@ -82,10 +84,16 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpr
             reader.read(sentence, sentences[position + 1 : position + 3])
         except (RecursionError, ExpansionError):
             first, last = sentence.mentions[0].formula, sentence.mentions[-1].formula
-            workspace.steps.append(Step((first.start, last.end), "unread", "it is too deeply nested, with its definitions"))
+            workspace.steps.append(
+                Step((first.start, last.end), "unread", "it is too deeply nested, with its definitions")
+            )
         if before is not None and not _has_learnt(before, workspace.scope):
             document = workspace.document
-            position = document.locate(sentence.mentions[0].formula.start) if sentence.mentions and not sentence.origin else None
+            position = (
+                document.locate(sentence.mentions[0].formula.start)
+                if sentence.mentions and not sentence.origin
+                else None
+            )
             message = f"this {sentence.directive} directive was not understood, and has no effect"
             result.problems.append(Problem(document.path, message, "error", position))
 
@@ -93,39 +101,6 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpr
 def _has_learnt(before: Mapping[str, Sequence[object]], scope: Scope) -> bool:
     new = [fact for name, facts in scope.facts.items() for fact in facts if fact not in before.get(name, ())]
     return any(not hasattr(fact.content, "words") for fact in new)
-
-
-def _enter(
-    workspace: Workspace, reader: SentenceReader, subjects: Mapping[str, Subject], text: str, general: Vocabulary
-) -> None:
-    """Start a passage with what its subjects and models say."""
-    scope = workspace.scope
-    scope.retract({fact for facts in scope.facts.values() for fact in facts if fact.life == "subject"})
-    workspace.models = applied_models(subjects, text, general)
-    notations = [(subject.name, subject.notation, None) for subject in subjects.values()]
-    workspace.vocabulary = with_notation(general, [entry[1] for entry in notations] + [m.model.notation for m in workspace.models])
-    workspace.snapshots = {} if subjects else None
-    workspace.lemmas.clear()
-    scope.memory = float("inf") if subjects else Scope.memory
-    modelled, workspace.models = workspace.models, []
-    names = set[str]()
-    for name, notation, applied in [*notations, *((m.subject, m.model.notation, m) for m in modelled)]:
-        names |= free_names(*(read_latex(family, workspace.vocabulary, Scope()) for family in notation.families))
-        for latex in notation.facts:
-            sentence = directive_sentence(Directive(0, 0, "assume", (Formula(0, 0, latex, False),)), Moment(), f"subject {name}")
-            before = {fact for facts in scope.facts.values() for fact in facts}
-            reader.read(replace(sentence, directive="subject"), ())
-            for fact in [fact for facts in scope.facts.values() for fact in facts if fact not in before]:
-                content = fact.content
-                names |= fact.names | (content.ingredients if isinstance(content, Definition) else set())
-                is_modelled = applied and applied.model.draw and isinstance(content, Expr | Definition)
-                if applied and is_modelled and (isinstance(content, Expr) or content.name in applied.symbols):
-                    # It holds in the model's worlds, so it is a lemma for the provers and no condition on the data.
-                    scope.retract([fact])
-                    tree = content if isinstance(content, Expr) else node("rel", content.head, content.body, name="=")
-                    if all(latex != known for known, _ in applied.facts):
-                        applied.facts.append((latex, tree))
-    workspace.models, workspace.subject_names = modelled, frozenset(names)
 
 
 def suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:

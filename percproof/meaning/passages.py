@@ -18,6 +18,7 @@ from percproof.meaning.notation.spelling import NotUnderstoodError, core, factor
 from percproof.meaning.notation.vocabulary import Family, Vocabulary
 from percproof.meaning.scope import Scope
 from percproof.meaning.sentences import Section
+from percproof.meaning.steps import Lemma
 from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Model, Notation, Subject
 
@@ -30,7 +31,7 @@ class Applied:
     subject: str
     model: Model
     symbols: frozenset[str]
-    facts: list[tuple[str, Expr]] = field(default_factory=list)  # true in its worlds; as written, and as read
+    facts: list[Lemma] = field(default_factory=list)  # true in its worlds
 
 
 def passages(sections: Sequence[Section]) -> list[list[Section]]:
@@ -76,6 +77,7 @@ def _family(latex: str) -> tuple[str, Family]:
     return " ".join([*(part.name for part in prefix), core(last).name]), Family(lower, upper)
 
 
+@cache
 def _parsed(latex: str) -> Expr:
     try:
         clause = parse(latex)[0]

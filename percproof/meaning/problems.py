@@ -34,7 +34,9 @@ def objective(workspace: Workspace, place: Place) -> bool:
         return False
     if misprint is not None:
         body = misprint[0]
-        reason = "an objective has no relation in it: this sign looks like an OCR slip for the bracket of an inner product"
+        reason = (
+            "an objective has no relation in it: this sign looks like an OCR slip for the bracket of an inner product"
+        )
         workspace.add(Step(span, "condition", reason, misprint=misprint[1]), place)
     try:
         named = [reader.read(v.args[0] if v.op == "chain" else v) for v in variables]
@@ -53,7 +55,9 @@ def _lost_bracket(
     if signs not in (("<=",), ("<",)) or rest.op != "times" or rest.name != r"\cdot":
         return None
     path, bound = tuple[int, ...](), set[str]()
-    while (inner := body.at_path(path)).op in ("add", "neg", "big") or (inner.op == "row" and inner.args[-1].op == "big"):
+    while (inner := body.at_path(path)).op in ("add", "neg", "big") or (
+        inner.op == "row" and inner.args[-1].op == "big"
+    ):
         if inner.op == "big":
             bound |= {part.name for part in inner.args[1].walk()}
         path += (0,) if inner.op == "big" else (len(inner.args) - 1,)
@@ -63,6 +67,8 @@ def _lost_bracket(
     if not (used and used <= bound and first and second and end):
         return None
     product = Expr("group", rest.args, "<>", rest.span)
-    meant = body.replaced(path, Expr("row", (*(inner.args if inner.op == "row" else (inner,)), product), "", inner.span))
+    meant = body.replaced(
+        path, Expr("row", (*(inner.args if inner.op == "row" else (inner,)), product), "", inner.span)
+    )
     u, v = (reader.formula.tex[slice(*operand.span)] for operand in rest.args if operand.span)
     return meant, ((end[1], second[1]), rf" \langle {u}, {v} \rangle")

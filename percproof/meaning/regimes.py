@@ -10,7 +10,9 @@ from percproof.meaning.notation.spelling import NotUnderstoodError, letters
 from percproof.meaning.workspace import Place, Workspace
 
 _SMALL_BEFORE = re.compile(r"(?:small|tiny)(?: values of| angles?)?\s*$", re.IGNORECASE)
-_SMALL_AFTER = re.compile(r"\s*(?:(?:is |are )?(?:very |sufficiently )?(?:small|near (?:0|zero)|close to (?:0|zero))|很小|充分小)", re.I)
+_SMALL_AFTER = re.compile(
+    r"\s*(?:(?:is |are )?(?:very |sufficiently )?(?:small|near (?:0|zero)|close to (?:0|zero))|很小|充分小)", re.I
+)
 
 
 def as_expansion(workspace: Workspace, place: Place, approximation: Expr) -> Expr | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from percproof.documents.model import Boundary, Directive, Document, Formula, Heading, Prose
 from percproof.expr.tree import Expr
@@ -20,7 +21,19 @@ _SENTENCE_END = re.compile(
 _ENDS_IN_STOP = re.compile(r"(?<!\\right)[.。](?:\s|\\[,;!\\]|\}|\\end\{[\w*]+\}|\\(?:label|tag)\{[^{}]*\})*$")
 _GOES_ON = re.compile(r"\s*(?:[a-z(（,，]|其中|式中)")
 # What these blocks say is meant for the text after them.
-_OPEN_BLOCKS = ("definition", "defn", "note", "notation", "frame", "vbframe", "framei", "columns", "column", "block", "")
+_OPEN_BLOCKS = (
+    "definition",
+    "defn",
+    "note",
+    "notation",
+    "frame",
+    "vbframe",
+    "framei",
+    "columns",
+    "column",
+    "block",
+    "",
+)
 
 
 @dataclass
@@ -92,11 +105,14 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
             sentence.text += MARK
 
 
+_parse = lru_cache(maxsize=1024)(parse)  # most inline formulas are a symbol that recurs
+
+
 def _clauses(formula: Formula) -> tuple[Clause, ...]:
     whole, place, cause = (0, len(formula.tex)), (0, len(formula.tex)), formula.problem
     if not cause:
         try:
-            return parse(formula.tex)
+            return _parse(formula.tex)
         except ParseError as error:
             place, cause = (error.position, error.position + 1), str(error)
     return (Clause((Expr("unread", (), cause, place),), (), whole),)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from percproof.expr.binding import free_symbols, fresh
+from percproof.expr.binding import free_names, fresh
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import BINDERS, ONE, Expr, literal, node, num, sym
 from percproof.goals import Variable
 from percproof.meaning.notation.spelling import is_bold, is_capital, plain, stem, unbold
 from percproof.meaning.scope import UNSTATED
-from percproof.meaning.sizes import Classes
+from percproof.meaning.sizes import Classes, distinct_parts
 
 Shape = tuple[Expr, Expr] | None  # None for a scalar, or for what fits anything
 
@@ -23,8 +23,7 @@ _SQUARE |= {"lower-triangular", "upper-triangular"}
 
 def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matrices: bool) -> dict[str, int]:
     """1 for each vector, and 2 for each matrix."""
-    parts = [part for tree in trees for part in tree.walk()]
-    symbols = {symbol.name: symbol for tree in trees for symbol in free_symbols(tree)}
+    parts, symbols = distinct_parts(trees), _symbols(trees)
     found = {name: len(variable.shape) for name, variable in declared.items() if _settles_rank(variable)}
     found |= {part.args[0].name: 0 for part in parts if part.op in BINDERS and not is_bold(part.args[0].name)}
     for name, symbol in symbols.items():
@@ -52,6 +51,11 @@ def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matr
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
             _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS)
     return {name: rank for name, rank in found.items() if rank and name in symbols}
+
+
+def _symbols(trees: Sequence[Expr]) -> dict[str, Expr]:
+    free = free_names(*trees)
+    return {part.name: part for part in distinct_parts(trees) if part.op == "sym" and part.name in free}
 
 
 def _settles_rank(variable: Variable) -> bool:
@@ -95,7 +99,7 @@ def _acts_on_vectors(tree: Expr, found: Mapping[str, int]) -> bool:
 
 def entries(trees: Sequence[Expr], arrays: Mapping[str, int]) -> Iterator[Definition]:
     """x_i is an entry of the vector x, and a_{ij} of the matrix A, where a step has both."""
-    symbols = {symbol.name: symbol for tree in trees for symbol in free_symbols(tree)}
+    symbols = _symbols(trees) if arrays else {}
     for name, symbol in symbols.items():
         for whole, rank in arrays.items():
             own = len(symbols[whole].args)
@@ -180,7 +184,9 @@ class Sizes:
         match tree.op:
             case "add" | "rel" | "neg" | "expect" | "cases":
                 return self._same(shapes)
-            case "dot" if shapes[0] and shapes[1] and ONE in shapes[0] and shapes[0].index(ONE) == (*shapes[1], ONE).index(ONE):
+            case "dot" if (
+                shapes[0] and shapes[1] and ONE in shapes[0] and shapes[0].index(ONE) == (*shapes[1], ONE).index(ONE)
+            ):
                 self._same(shapes)
                 return None
             case "mul" | "dot":

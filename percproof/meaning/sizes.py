@@ -15,6 +15,17 @@ Range = tuple[Expr, Expr]
 _COUNTING = ("sum", "prod", "maximum", "minimum", "forall")
 
 
+def distinct_parts(trees: Sequence[Expr]) -> list[Expr]:
+    """Every subtree once, parents first. Expanded definitions repeat themselves a great deal."""
+    found: dict[Expr, None] = {}
+    pending = list(trees[::-1])
+    while pending:
+        if (part := pending.pop()) not in found:
+            found[part] = None
+            pending += part.args[::-1]
+    return list(found)
+
+
 @dataclass
 class Classes:
     """Union-find."""
@@ -35,13 +46,14 @@ class Ranges:
     """Letters that index the same place of the same symbol share a range."""
 
     def __init__(self, trees: Sequence[Expr], known: Mapping[str, Range], usual: Mapping[str, Expr]) -> None:
-        self.classes, self.taken = Classes(), {part.name for tree in trees for part in tree.walk()}
+        parts = distinct_parts(trees)
+        self.classes, self.taken = Classes(), {part.name for part in parts}
         self.stated: dict[str, Range] = {}
         self.invented: dict[Hashable, Expr] = {}
         self.indices: set[str] = set()
         self.summed: set[str] = set()
-        bound = {part.args[0].name for tree in trees for part in tree.walk() if part.op in (*_COUNTING, "array")}
-        for part in (part for tree in trees for part in tree.walk()):
+        bound = {part.args[0].name for part in parts if part.op in (*_COUNTING, "array")}
+        for part in parts:
             if part.op in ("sym", "at") or part.name == "kronecker":
                 for place, index in enumerate(part.args):
                     if index.op == "sym" and not (part.op == "at" and place == 0):
@@ -69,6 +81,8 @@ class Ranges:
         return ONE, self.invented[root]
 
     def completed(self, tree: Expr) -> Expr:
+        if not tree.has(UNSTATED.op):
+            return tree
         tree = tree.map(self.completed)
         if tree.op in _COUNTING and tree.args[3] == UNSTATED and (limits := self.of(tree.args[0].name)):
             low = limits[0].with_span(None) if tree.args[2].span is None else tree.args[2]
@@ -80,8 +94,8 @@ class Ranges:
 
 def integers(trees: Sequence[Expr], ranges: Ranges) -> Iterator[Variable]:
     """The free symbols that can only be integers, with the least value that makes sense for each."""
-    free = free_names(*trees)
-    for part in (part for tree in trees for part in tree.walk()):
+    free, parts = free_names(*trees), distinct_parts(trees)
+    for part in parts:
         if part.op in (*_COUNTING, "array", "identity") and part.args:
             yield from _whole(part.args[-1], free, ONE)
             yield from _whole(part.args[2], free, ZERO) if part.op in _COUNTING else ()
@@ -92,15 +106,15 @@ def integers(trees: Sequence[Expr], ranges: Ranges) -> Iterator[Variable]:
             yield from _whole(part.args[1], free, ZERO)
         elif part.op == "law" and part.name == "binomial":
             yield from _whole(part.args[0], free, ONE)
-    for symbol in (part for tree in trees for part in tree.walk() if part.op in ("sym", "at") or part.name == "kronecker"):
-        for index in symbol.args[symbol.op == "at" :]:
-            for letter in sorted(free_names(index) & free):
-                limits = ranges.of(letter) if index.op == "sym" else None
-                if limits and letter not in free_names(*limits):
-                    yield Variable(letter, "integer", low=limits[0], high=limits[1])
-                    yield from _whole(limits[1], free_names(limits[1]), ONE)
-                else:
-                    yield Variable(letter, "integer", low=ONE)
+    indexed = [part for part in parts if part.op in ("sym", "at") or part.name == "kronecker"]
+    for index in dict.fromkeys(index for part in indexed for index in part.args[part.op == "at" :]):
+        for letter in sorted(index.free & free):
+            limits = ranges.of(letter) if index.op == "sym" else None
+            if limits and letter not in free_names(*limits):
+                yield Variable(letter, "integer", low=limits[0], high=limits[1])
+                yield from _whole(limits[1], free_names(limits[1]), ONE)
+            else:
+                yield Variable(letter, "integer", low=ONE)
 
 
 def _whole(tree: Expr, free: set[str], least: Expr) -> Iterator[Variable]:
@@ -113,7 +127,7 @@ def _whole(tree: Expr, free: set[str], least: Expr) -> Iterator[Variable]:
 def ordered_limits(tree: Expr) -> Iterator[Expr]:
     """Whoever writes a sum from a to b takes for granted that it does not run backwards."""
     free = free_names(tree)
-    for part in tree.walk():
+    for part in distinct_parts([tree]) if tree.has("sum", "prod") else ():
         if part.op in ("sum", "prod") and part.args[3] != INFINITY:
             low, high = part.args[2:]
             names = free_names(low, high)

@@ -16,7 +16,27 @@ from percproof.meaning.steps import Stance
 from percproof.meaning.workspace import Place, Read
 
 _OPERATORS = ("diff", "integral", "antiderivative", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
-_BRANCHING = frozenset("sqrt root log abs sgn arcsin arccos arctan arg floor ceil max min binom cases sum prod".split())
+_BRANCHING = frozenset(
+    [
+        "sqrt",
+        "root",
+        "log",
+        "abs",
+        "sgn",
+        "arcsin",
+        "arccos",
+        "arctan",
+        "arg",
+        "floor",
+        "ceil",
+        "max",
+        "min",
+        "binom",
+        "cases",
+        "sum",
+        "prod",
+    ]
+)
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 STATED = "an assumption, or an equation to solve"
 CONDITION = "a condition"
@@ -53,7 +73,8 @@ class Situation:
         sizes = {v.name for v in variables if v.kind == "integer" and v.name not in written}
         sizes |= {part.args[2].name for part in tree.walk() if part.op == "array"}
         left, right = (
-            {found for name in free_names(side) for found in (free_names(laws[name]) if name in laws else [name])} - sizes
+            {found for name in free_names(side) for found in (free_names(laws[name]) if name in laws else [name])}
+            - sizes
             for side in (tree if tree.op in ("implies", "iff") else self.relation).args
         )
         return left, right
@@ -90,7 +111,11 @@ def stance(situation: Situation) -> Stance:
 
 def _unknown_condition(situation: Situation) -> Stance | None:
     said = [remark.words for remark in situation.context.remarks if remark.condition]
-    if not said and not situation.relation.has("order", "limit") and (hedge := cues.HEDGE.search(situation.place.sentence.text)):
+    if (
+        not said
+        and not situation.relation.has("order", "limit")
+        and (hedge := cues.HEDGE.search(situation.place.sentence.text))
+    ):
         said = [hedge[0]]
     if not said:
         return None
@@ -133,14 +158,18 @@ def _of_consequence(situation: Situation, before: set[str], after: set[str]) -> 
     place = situation.place
     has_one_answer = place.mention is place.sentence.mentions[-1] and not situation.constrained
     is_solving = has_one_answer if len(before) == 1 else bool(cues.DERIVING.search(place.words))
-    return Stance("firm" if is_plain and is_solving else "slip", "undecided", "it may use more than that equation", _CLAIM)
+    return Stance(
+        "firm" if is_plain and is_solving else "slip", "undecided", "it may use more than that equation", _CLAIM
+    )
 
 
 def _of_equality(situation: Situation, left: set[str], right: set[str], everywhere: bool) -> Stance:
     otherwise, relation = _if_not_claimed(situation), situation.relation
     computes = [side.has(*_OPERATORS) for side in relation.args]
     # An operator may use a symbol up, as a derivative does a constant.
-    missing = sorted((set() if computes[0] and right else left - right) | (set() if computes[1] and left else right - left))
+    missing = sorted(
+        (set() if computes[0] and right else left - right) | (set() if computes[1] and left else right - left)
+    )
     if situation.read.notes.dependent and _has_unnamed_function(situation) and situation.first:
         return Stance("none", "given", "a differential equation, or a rule for functions that are not given")
     if missing:
@@ -167,7 +196,9 @@ def _of_inequality(situation: Situation, left: set[str], right: set[str], everyw
     is_claimed = situation.place.cue == "claim" or everywhere or not situation.first
     is_claimed |= situation.place.mention.formula.display and bool(cues.BOUNDING.search(situation.place.words))
     is_bound = not situation.first and not (left and right)
-    is_unrelated = not left & right and not situation.context.reading.assumptions and not situation.context.expanded.has("prob")
+    is_unrelated = (
+        not left & right and not situation.context.reading.assumptions and not situation.context.expanded.has("prob")
+    )
     if not is_claimed or is_bound or (is_unrelated and situation.first and left and right):
         return Stance("none", "given", CONDITION)
     described = {name for fact in situation.context.facts for name in fact.names}
@@ -175,7 +206,9 @@ def _of_inequality(situation: Situation, left: set[str], right: set[str], everyw
     loose = sorted((left | right) - described)
     if loose and not (everywhere and left == right):
         symbol = _shown(loose[0], situation)
-        return Stance("none", "undecided", f"nothing says what ${symbol}$ ranges over", f"percproof: assume ${symbol} > 0$")
+        return Stance(
+            "none", "undecided", f"nothing says what ${symbol}$ ranges over", f"percproof: assume ${symbol} > 0$"
+        )
     if (doubt := _doubt(situation)) is not None or _has_unnamed_function(situation):
         return Stance("none", "undecided", doubt or "it may depend on what kind of function this is", _CLAIM)
     return Stance("firm", everywhere=True)
@@ -195,7 +228,11 @@ def _doubt(situation: Situation) -> str | None:
     described = {name for fact in context.facts for name in fact.names}
     defined = {definition.name for definition in context.reading.definitions if definition.ingredients}
     for fact in context.facts:
-        if isinstance(fact.content, Variable) and fact.content.name in defined and set(fact.content.traits) - {"square"}:
+        if (
+            isinstance(fact.content, Variable)
+            and fact.content.name in defined
+            and set(fact.content.traits) - {"square"}
+        ):
             return f"what is said of ${fact.content.name}$ was not carried over to its parts"
     for name in sorted(free_names(context.expanded) - described):
         if stem(name).startswith(_ESTIMATES) or "*" in name:

@@ -35,10 +35,16 @@ def places(sentence: Sentence) -> list[Place]:
     cue: cues.Cue = ""
     for position, mention in enumerate(sentence.mentions):
         sides = mention.clause.sides
-        is_simple = len(sides) == 1 or (any(core(side).op == "letter" for side in sides) and not letters(sides[0]) & letters(sides[-1]) - set("ijk"))
+        is_simple = len(sides) == 1 or (
+            any(core(side).op == "letter" for side in sides) and not letters(sides[0]) & letters(sides[-1]) - set("ijk")
+        )
         # "For x > 0, A." has no main clause but its last formula.
-        is_main = cue == "case" and mention is sentence.mentions[-1] and mention.opens_formula and len(mention.after) < 3
-        is_main = is_main and mention.before.strip() in (",", "，") and cues.CONDITIONAL.match(sentence.text) is not None
+        is_main = (
+            cue == "case" and mention is sentence.mentions[-1] and mention.opens_formula and len(mention.after) < 3
+        )
+        is_main = (
+            is_main and mention.before.strip() in (",", "，") and cues.CONDITIONAL.match(sentence.text) is not None
+        )
         cue = "claim" if is_main else cues.cue_of(mention, cue, is_simple=is_simple)
         if cue == "case" and cues.SUPPOSING.match(sentence.text):
             cue = "let"
@@ -133,7 +139,9 @@ class SentenceReader:
         """Put in scope, for now, the conditions and definitions that come after the formula that they are about."""
         workspace, mention = self.workspace, own[position].mention
         wanted = {name for side in mention.clause.sides for name in letters(side)}
-        borrowed = [replace(fact, life="sentence") for _, fact in self._described(where)] if mention.formula.display else []
+        borrowed = (
+            [replace(fact, life="sentence") for _, fact in self._described(where)] if mention.formula.display else []
+        )
         for run, start in ((own, position + 1), (where if mention.formula.display else [], 0)):
             for later in range(start, min(len(run), start + _LOOKAHEAD)):
                 place = run[later]
@@ -231,16 +239,30 @@ class SentenceReader:
         workspace, clause = self.workspace, place.mention.clause
         after = own[position + 1].mention if position + 1 < len(own) else None
         joined_on = after.clause if after and after.formula is place.mention.formula else None
-        if joined_on and joined_on.lead == "," and joined_on.sides[0].op == "num" and not joined_on.signs and clause.sides[-1].op == "num":
+        if (
+            joined_on
+            and joined_on.lead == ","
+            and joined_on.sides[0].op == "num"
+            and not joined_on.signs
+            and clause.sides[-1].op == "num"
+        ):
             self._set_aside(place, "a list of values")
             return
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(place.mention), clause.sides[0])):
             workspace.state(Remark(symbol.name, "in the limit", condition=True), place, "nearby")
         earlier = own[position - 1] if position else None
         has_arrow = self._arrow(earlier, place) if earlier and clause.lead in _ARROWS else False
-        opens_arrow = joined_on is not None and joined_on.lead in _ARROWS and len(clause.signs) == 1 == len(joined_on.signs)
+        opens_arrow = (
+            joined_on is not None and joined_on.lead in _ARROWS and len(clause.signs) == 1 == len(joined_on.signs)
+        )
         modulus = joined_on.sides[0] if joined_on and joined_on.lead == r"\pmod" else None
-        Chain(workspace, place, has_arrow or opens_arrow or clause.signs[-1] == r"\to", id(place.mention) in self.bound_back, modulus).steps()
+        Chain(
+            workspace,
+            place,
+            has_arrow or opens_arrow or clause.signs[-1] == r"\to",
+            id(place.mention) in self.bound_back,
+            modulus,
+        ).steps()
 
     def _arrow(self, earlier: Place, place: Place) -> bool:
         """An arrow between two single relations is a step. After a chain it only means "therefore"."""
@@ -252,7 +274,9 @@ class SentenceReader:
             statements = []
             for mention in (before, after):
                 reader.formula = mention.formula
-                statements.append(reader.relation(mention.clause.sides[0], mention.clause.signs[0], mention.clause.sides[1]))
+                statements.append(
+                    reader.relation(mention.clause.sides[0], mention.clause.signs[0], mention.clause.sides[1])
+                )
             return node(_ARROWS[after.clause.lead], *statements[:: -1 if after.clause.lead == r"\Leftarrow" else 1])
 
         with suppress(NotUnderstoodError, ExpansionError):
@@ -270,14 +294,20 @@ class SentenceReader:
             tree = None
             with suppress(NotUnderstoodError):
                 tree = reader.relation(left, sign, right)
-            self.workspace.add(Step(span_of(place.mention.formula, left, right), "constraint", "a constraint", tree), place)
+            self.workspace.add(
+                Step(span_of(place.mention.formula, left, right), "constraint", "a constraint", tree), place
+            )
 
     def _lone(self, place: Place) -> None:
         """An expression by itself is no step, unless it cannot be parsed or a subject knows what its label means."""
         workspace, mention, side = self.workspace, place.mention, place.mention.clause.sides[0]
         span = mention.formula.source_span(*mention.clause.span)
         if side.op == "unread":
-            if mention.formula.display or side.span != mention.clause.span and mention.clause.span[1] == len(mention.formula.tex) and re.search(r"[=<>]|\\[lg]e", mention.formula.tex):
+            if mention.formula.display or (
+                side.span != mention.clause.span
+                and mention.clause.span[1] == len(mention.formula.tex)
+                and re.search(r"[=<>]|\\[lg]e", mention.formula.tex)
+            ):
                 where = workspace.document.locate(mention.formula.source_span(*side.span or (0, 0))[0])
                 workspace.add(Step(span, "unread", f"{side.name} (line {where.line}, column {where.column})"), place)
         elif workspace.snapshots is not None and mention.before.strip() and side.op != "letter":
@@ -292,7 +322,7 @@ def _matrix_property(reader: Reader, mention: Mention) -> tuple[Expr, Variable] 
     sides = {reader.read(side) for side in mention.clause.sides}
     names = free_names(*sides)
     symbol = next((part for side in sides for part in side.walk() if part.op == "sym"), None)
-    if len(names) != 1 or symbol is None or reader.scope.knows(symbol.name) and reader.scope.rank(symbol.name) < 2:
+    if len(names) != 1 or symbol is None or (reader.scope.knows(symbol.name) and reader.scope.rank(symbol.name) < 2):
         return None
     if reader.scope.defining(symbol.name) or "orthogonal" in getattr(reader.scope.variable(symbol.name), "traits", ()):
         return None

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from percproof.expr.tree import Expr, Span
-from percproof.goals import Reading
+from percproof.goals import Reading, Variable
 from percproof.meaning.scope import Fact
 from percproof.subjects.parts import Obligation
+
+Strength = Literal["firm", "slip", "none"]
+Otherwise = Literal["given", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,8 @@ class Stance:
     """What a counterexample would show. A firm claim is refuted by one. A `slip` may be an equation, or need some
     context, so it is refuted only if one small edit also makes it an identity. `otherwise` is the verdict if not."""
 
-    strength: Literal["firm", "slip", "none"]
-    otherwise: Literal["given", "undecided"] = "undecided"
+    strength: Strength
+    otherwise: Otherwise = "undecided"
     reason: str = ""
     hint: str = ""
     everywhere: bool = False  # failing in one region, or at an edge, is failing
@@ -32,6 +35,17 @@ class Premise:
     step: int | None = None
 
 
+@dataclass(frozen=True)
+class Lemma:
+    """A fact of a model, or an earlier step in it, that a prover may use."""
+
+    statement: Expr
+    variables: tuple[Variable, ...]
+    assumptions: frozenset[Expr]
+    model: str
+    premise: Premise
+
+
 @dataclass
 class Step:
     span: Span
@@ -44,7 +58,7 @@ class Step:
     lemmas: tuple[Premise, ...] = ()  # for each of the primary reading's
     stance: Stance = field(default_factory=lambda: Stance("none"))
     editable: tuple[int, ...] = ()  # the definitions in which its fault might lie
-    strays: frozenset[str] = frozenset()  # symbols that occur nowhere else in the document
+    strays: tuple[str, ...] = ()  # symbols that occur nowhere else in the document
     doubted: bool = False
     misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
     obligation: Obligation | None = None

@@ -18,7 +18,7 @@ from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied
 from percproof.meaning.scope import Fact, Life, Moment, Scope
 from percproof.meaning.sentences import Mention, Sentence
-from percproof.meaning.steps import Premise, Step
+from percproof.meaning.steps import Lemma, Premise, Step
 
 T = TypeVar("T")
 _WORDS_REACH = 12  # clauses
@@ -68,14 +68,6 @@ class Equation:
     premise: Premise
     born: Moment
     is_definition: bool = False
-
-
-@dataclass(frozen=True)
-class Lemma:
-    statement: Expr
-    assumptions: frozenset[Expr]
-    model: str
-    premise: Premise
 
 
 @dataclass

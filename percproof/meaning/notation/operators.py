@@ -221,6 +221,9 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
         operand, after = operand.args[0], [reader.read(part) for part in operand.args[1:]]
     tree = reader.read(operand)
     variables = [reader.read(variable) for variable in written if variable.op != "none"]
+    variables = [
+        v.args[0] if v.op == "call" and core(w).op == "letter" else v for v, w in zip(variables, written, strict=False)
+    ]
     if not variables and tree.op == "call" and len(tree.args) == 2:
         variables = [tree.args[1]]
     if not variables or any(variable.op not in ("sym", "array", "at") for variable in variables):
@@ -232,6 +235,11 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
     layout = "denominator" if by_vector and reader.prefers("a Jacobian is in denominator layout") else ""
     for variable in variables:
         tree = node("diff", tree, variable, name=layout)
+        if not variable.args and any(
+            d.head == variable and d.ingredients for d in reader.scope.definitions(variable.name)
+        ):
+            # As in the chain rule: it is a variable for the derivative, and then has its value again.
+            tree = node("subs", variable.with_span(None), tree, variable.with_span(None))
     return joined("mul", [tree, *after])
 
 

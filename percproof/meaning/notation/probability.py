@@ -53,6 +53,8 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     if group.args[0].op == "chain" and group.args[0].name == "|":
         inside, given = group.args[0].args[0], [group.args[0].args[1]]
     if op == "prob":
+        if not all(_is_event(test) for part in (inside, *given) for test in items(part)):
+            return None  # a function of its arguments, like any other
         value = _probability(reader, name, inside, given)
     elif given or len(items(inside)) != 1 + (op == "covariance"):
         raise NotUnderstoodError(f"this form of {name} is not checked", group)
@@ -69,10 +71,15 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     return value, rest[1:]
 
 
+def _is_event(syntax: Expr) -> bool:
+    names = letters(syntax) - {"c", "i", "j", "k", "n"}
+    return syntax.has("chain") or all(is_capital(name) and not is_bold(name) and name != r"\Omega" for name in names)
+
+
 def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
     names = letters(group)
     if op == "prob":
-        return first.op == "letter" and all(is_capital(name) and not is_bold(name) for name in names) and bool(names)
+        return first.op == "letter" and any(map(is_capital, names))
     if any(reader.scope.is_random(name) or (is_capital(name) and not is_bold(name)) for name in names):
         return True
     return group.name == "[]" and not (len(group.args) == 1 and is_bold(group.args[0].name))
@@ -128,7 +135,7 @@ def _event(reader: Reader, syntax: Expr) -> Expr:
         _random(reader, max(syntax.args, key=lambda side: sum(map(is_capital, letters(side)))))
         return reader.condition(syntax)
     event = reader.read(syntax)
-    if event.op != "sym" or not is_capital(event.name) or event.name == r"\Omega":
+    if event.op != "sym" or not is_capital(event.name):
         raise NotUnderstoodError("this event is not understood", syntax)
     reader.events.add(event.name)  # an event is a random variable that is 1 where it happens
     return rel(event, "=", ONE)

@@ -149,7 +149,11 @@ class Reader:
             case "neg" | "factorial":
                 return node("neg", self.read(parts[0])) if syntax.op == "neg" else fn("factorial", self.read(parts[0]))
             case "pm":
-                return self.read(parts[0]) if self.upper_sign == (syntax.name == "+-") else node("neg", self.read(parts[0]))
+                return (
+                    self.read(parts[0])
+                    if self.upper_sign == (syntax.name == "+-")
+                    else node("neg", self.read(parts[0]))
+                )
             case "times":
                 return self._times(syntax)
             case "frac":
@@ -215,7 +219,11 @@ class Reader:
 
     def _times(self, syntax: Expr) -> Expr:
         left, right = syntax.args
-        if syntax.name in (r"\cdot", r"\times") and syntax.has("dots") and (found := patterns.read_factors(self, syntax)):
+        if (
+            syntax.name in (r"\cdot", r"\times")
+            and syntax.has("dots")
+            and (found := patterns.read_factors(self, syntax))
+        ):
             return found
         if syntax.name == "/" and right.op == "row" and self.prefers("a slash divides by the next factor alone"):
             first, rest = rows.next_factor(self, right.args)
@@ -243,7 +251,7 @@ class Reader:
             value = fn("norm", self.read(base.args[0]), *order).with_span(self.through_script(base, lower))
         elif lower.op == "none":
             value = self.read(base)
-        elif is_group(base, "[]") and upper.op != "none" and upper.name != "2" or lower.op == "chain":
+        elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
             return operators.evaluated(self, base, lower, upper)
         elif is_group(base, "<>") and len(base.args) == 1:
             value = probability.average(self, base.args[0], certain=True)

@@ -51,6 +51,8 @@ def uncalled_letters(syntax: Expr) -> Iterator[str]:
 
 
 def read_row(reader: Reader, row: Rest) -> Expr:
+    if len(row) == 2 and row[1].op == "dots" and row[0].op == "num" and "." in row[0].name:
+        return row[0]  # 3.14...
     factors: list[Expr] = []
     while row:
         if row[0].op == "dots":
@@ -142,7 +144,9 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
         return True
     if is_simple or parts.primes:
-        return not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
+        return (
+            not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
+        )
     if name in reader.standalone or parts.operations or scope.rank(symbol.name) == 2 or scope.is_value(symbol.name):
         return False
     if plain(name) in _FUNCTION_LETTERS or _is_called_simply(reader, name):
@@ -172,7 +176,10 @@ def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
         before, after = (side.args if side.op == "list" else (side,) for side in group.args[0].args)
         parts.mark += rf"\mid {len(after)}"
         group = group.with_args(*before, *after)
-    arguments = [reader.read(argument) for argument in group.args]
+    # In p(y = 1 | x), the name of the outcome is part of the function's name.
+    named = [argument for argument in group.args if argument.op == "chain" and argument.name == "="]
+    parts.label += ",".join(spell(core(argument.args[0])) for argument in named)
+    arguments = [reader.read(argument.args[1] if argument in named else argument) for argument in group.args]
     if any(argument.op in ("rel", "and") for argument in arguments):
         raise NotUnderstoodError("a function is given a statement", group)
     if parts.is_bare and not parts.operations and not scope.knows(parts.base) and len(arguments) == 1:
@@ -215,7 +222,10 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         raise NotUnderstoodError("it is not clear what is small or large in this order term", size.with_span(None))
     variable = small[0] if small else min(names)
     # After terms of lower degree it is a Taylor remainder. Otherwise x may as well be large.
-    is_remainder = any(side.op == "add" and size.op == "pow" and _top_power(side.args[:-1]) < _top_power([size]) for side in reader.sides)
+    is_remainder = any(
+        side.op == "add" and size.op == "pow" and _top_power(side.args[:-1]) < _top_power([size])
+        for side in reader.sides
+    )
     is_large = not is_remainder and bool(small) == reader.prefers("the order term is for the opposite limit")
     point = INFINITY if is_large else ZERO
     return node("order", size, sym(variable), point, name="o" if letter == "o" else "")

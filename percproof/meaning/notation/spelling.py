@@ -1,6 +1,7 @@
 """Small questions about syntax trees, and the names that symbols get."""
 
 import re
+from functools import lru_cache
 
 from percproof.expr.tree import Expr
 
@@ -44,11 +45,13 @@ def letters(node: Expr) -> set[str]:
     return {part.name for part in node.walk() if part.op == "letter"}
 
 
+@lru_cache(maxsize=1024)
 def stem(name: str) -> str:
     """A symbol's name without its scripts."""
     return re.split(r"[_^']", name, maxsplit=1)[0]
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """The letter inside a symbol's fonts and accents."""
     letter = stem(name).removeprefix("\\Delta ")
@@ -57,14 +60,17 @@ def plain(name: str) -> str:
     return letter
 
 
+@lru_cache(maxsize=1024)
 def unbold(name: str) -> str:
     return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)
 
 
+@lru_cache(maxsize=1024)
 def is_bold(name: str) -> bool:
     return unbold(stem(name)) != stem(name) and "(" not in stem(name)
 
 
+@lru_cache(maxsize=1024)
 def is_capital(name: str) -> bool:
     letter = plain(name)
     return (len(letter) == 1 and letter.isupper()) or letter in _CAPITALS

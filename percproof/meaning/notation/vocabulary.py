@@ -59,7 +59,10 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
                     if part.args[2].op == "none" and not part.args[1].has("chain"):
                         upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
-                elif part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
+                elif part.op == "script" and len(pair := factors(part.args[1])) == 2 and all(map(is_letter, pair)):
+                    if letters(part.args[1]) & set("ijk") and all(letter.name.islower() for letter in pair):
+                        indices.update(letters(part.args[1]))
+                if part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
                     superscripts.add((part.args[0].name, part.args[2].name))
         if clause.signs:
             head = factors(clause.sides[0])

@@ -11,7 +11,16 @@ SUBJECT = Subject(
     terms=[r"perceptron|感知[机器]"],
     notation=Notation(
         indices={"i": "K", "k l": "N", r"\mu \nu \lambda \alpha": "p"},
-        families=["w_{ik}", r"\xi_k^\mu", r"x_{ik}^\mu", r"\zeta_i^\mu", r"O_i^\mu", r"h_i^\mu", r"S_i^\mu", r"\delta_i^\mu"],
+        families=[
+            "w_{ik}",
+            r"\xi_k^\mu",
+            r"x_{ik}^\mu",
+            r"\zeta_i^\mu",
+            r"O_i^\mu",
+            r"h_i^\mu",
+            r"S_i^\mu",
+            r"\delta_i^\mu",
+        ],
         component="k",
         facts=[
             r"h_i^\mu = \sum_k w_{ik} \xi_k^\mu",

@@ -64,7 +64,12 @@ def is_only_bounded(passage: Passage) -> Iterator[Obligation]:
 def is_normal_distribution(passage: Passage) -> Iterator[Obligation]:
     for statement in passage.statements:
         head = statement.tree.args[0] if statement.tree.args else statement.tree
-        if statement.role == "definition" and head.op == "call" and head.args[0] == sym(r"\Phi") and len(head.args) == 2:
+        if (
+            statement.role == "definition"
+            and head.op == "call"
+            and head.args[0] == sym(r"\Phi")
+            and len(head.args) == 2
+        ):
             area = passage.read(r"\int_{-\infty}^{z} \frac{1}{\sqrt{2\pi}} e^{-t^2/2} dt")
             yield Obligation(
                 statement=statement,

@@ -1,5 +1,6 @@
 """The worlds in which a passage's formulas are evaluated: training runs, noisy units, and counts of dichotomies."""
 
+import itertools
 from fractions import Fraction
 from functools import cache
 from math import isqrt
@@ -9,7 +10,7 @@ from typing import Any
 from percproof.expr.tree import Expr, fn, node, num
 from percproof.subjects import Model, Notation
 from percproof.subjects.perceptron.counting import cover, dichotomies
-from percproof.subjects.perceptron.linear import Number, Rows, dot, fields
+from percproof.subjects.perceptron.linear import Number, Rows, dot
 from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
 
 World = dict[str, Any]
@@ -32,7 +33,7 @@ def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run:
     """The state of a training run after `count` of its updates."""
     states = [weights_after(patterns, eta, run[:done]) for done in range(min(count + 2, len(run) + 1))]
     squares = [dot(state, state) for state in states]
-    increases = [later - earlier for earlier, later in zip(squares, squares[1:], strict=False)]
+    increases = [later - earlier for earlier, later in itertools.pairwise(squares)]
     return {
         "N": len(solution),
         "p": len(patterns),
@@ -52,7 +53,10 @@ def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run:
 
 def training_run(rng: Random, *, optimal: bool = False) -> World:
     patterns, teacher = _separable(rng)
-    eta, kappa = rng.choice((1, 2, Fraction(1, 2), Fraction(1, 3))), rng.choice((0, 1, 2, Fraction(1, 2), Fraction(1, 4)))
+    eta, kappa = (
+        rng.choice((1, 2, Fraction(1, 2), Fraction(1, 3))),
+        rng.choice((0, 1, 2, Fraction(1, 2), Fraction(1, 4))),
+    )
     best = optimal_weights(patterns) if optimal else None
     run = train(patterns, eta, kappa)
     count = len(run) if optimal and rng.random() < 0.7 else rng.randint(1, min(len(run), 12))
@@ -70,7 +74,11 @@ def longer_runs(rng: Random) -> list[World]:
     runs = [(kappa, train(patterns, 1, kappa)) for kappa in (2, 8, 32, 128)]
     return [
         _after(patterns, teacher, 1, kappa, run[:1], 1)
-        | {"w_k": weights_after(patterns, 1, run), "M": len(run), r"M^\mu": [run.count(n) for n in range(len(patterns))]}
+        | {
+            "w_k": weights_after(patterns, 1, run),
+            "M": len(run),
+            r"M^\mu": [run.count(n) for n in range(len(patterns))],
+        }
         for kappa, run in runs
     ]
 
@@ -121,7 +129,9 @@ _RUN_FACTS = [
     r"\vec{w} \cdot \vec{x}^\alpha \leq N \kappa",
 ]
 _LARGEST_STEP = {
-    r"the change in $\|\vec{w}\|^2$ is the largest of the $M$ changes": [r"\Delta(\|\vec{w}\|^2) \geq \Delta_{\text{max}}"]
+    r"the change in $\|\vec{w}\|^2$ is the largest of the $M$ changes": [
+        r"\Delta(\|\vec{w}\|^2) \geq \Delta_{\text{max}}"
+    ]
 }
 
 MODELS = (
@@ -130,7 +140,9 @@ MODELS = (
         terms=CONVERGENCE,
         symbols=[r"D_{\text{max}}"],
         draw=optimal_run,
-        notation=Notation(indices={"t": "M"}, families=_RUN_FAMILIES, facts=[*_RUN_FACTS, r"D_{\text{max}} = D(\vec{w}^*)"]),
+        notation=Notation(
+            indices={"t": "M"}, families=_RUN_FAMILIES, facts=[*_RUN_FACTS, r"D_{\text{max}} = D(\vec{w}^*)"]
+        ),
     ),
     Model(
         name="training run",

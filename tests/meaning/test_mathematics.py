@@ -1,0 +1,80 @@
+"""From the text to the verdict: each true claim is confirmed, and its false twin refuted."""
+
+import pytest
+from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
+
+CLAIMS = {
+    "product, not a call": r"Expanding, $$y(y+2) = y^2 + «2y¦y».$$",
+    "power written before the index": r"$$a^2_3 - 4 = (a_3 - 2)(a_3 «+¦-» 2)$$",
+    "percentages": r"The tax is $20\% \times 50 = «10¦12»$.",
+    "degrees": r"We have $\sin 30^\circ = «\frac{1}{2}¦\frac{\sqrt{3}}{2}»$.",
+    "rounding": r"Hence $\sqrt{2} \approx «1.414¦1.424»$.",
+    "base of the logarithm": r"All logarithms are to base 2. Then $\log x^3 + \log 8 = 3\log x + «3¦2»$.",
+    "complex numbers": r"Let $z = 1 + i$ be a complex number. Then $z^2 = «2i¦2»$.",
+    "values carried forward": r"Let $a = 5$ and $b = 12$. Then $$\sqrt{a^2 + b^2} = «13¦17».$$",
+    "where binds backwards": r"The area is $$A = \pi r^2 = \frac{\pi d^2}{«4¦2»},$$ where $d = 2r$.",
+    "a function defined again": r"Let $f(x) = x^2$. Now let $f(x) = x^4$. Then $f'(x) = «4x^3¦2x»$.",
+    "prime on a quantity": r"Let $y = e^{3x}$. Then $$y' = «3¦2» e^{3x}.$$",
+    "product rule": r"For smooth $f$ and $g$, $$(f(x) g(x))' = f'(x) g(x) «+¦-» f(x) g'(x).$$",
+    "quotient rule": r"For all functions $u$ and $v$, $$\left(\frac{u}{v}\right)' = \frac{u'v «-¦+» uv'}{v^2}.$$",
+    "chain rule through a definition": (
+        r"Let $s = x^2$ and $J = \sin s$. Then $$\frac{\partial J}{\partial x} = «¦2»"
+        r"\frac{\partial J}{\partial s} \cdot \frac{\partial s}{\partial x}.$$"
+    ),
+    "limit": r"$$\lim_{x\to 0} \frac{1-\cos x}{x^2} = «\frac12¦1»$$",
+    "indefinite integral": r"$$\int x e^x \, dx = x e^x «-¦+» e^x + C$$",
+    "evaluation bar": r"$$\int_1^2 3x^2 \, dx = x^3 \Big|_1^2 = «7¦8»$$",
+    "order term": r"Near zero, $$\cos x = 1 «-¦+» \frac{x^2}{2} + O(x^4).$$",
+    "approximation for small x": r"For small $x$, $$\sqrt{1+x} \approx 1 + «\frac{x}{2}¦2x».$$",
+    "sum with dots": r"For every positive integer $n$, $$1 + 2 + \cdots + n = \frac{n(n«+¦-»1)}{2}.$$",
+    "series": r"For $|r| < 1$, $$\sum_{k=«0¦1»}^\infty r^k = \frac{1}{1-r}.$$",
+    "implied ranges": r"$$\Big(\sum_i a_i\Big)^2 = \sum_{ij} a_i a_«j¦i»$$",
+    "sample mean": r"Expanding, $$\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 - «n¦2n»\bar{x}^2.$$",
+    "softmax": (
+        r"With $p_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$, we get "
+        r"$$\frac{\partial p_i}{\partial z_j} = p_i(\delta_{ij} «-¦+» p_j).$$"
+    ),
+    "matrices do not commute": r"For invertible $n \times n$ matrices $A$ and $B$, $$(AB)^{-1} = «B^{-1}A¦A^{-1}B»^{-1}.$$",
+    "gradient": (
+        r"Let $X$ be an $n \times p$ matrix, $y \in \mathbb{R}^n$ and $\beta \in \mathbb{R}^p$. The loss "
+        r"$L(\beta) = \|y - X\beta\|^2$ has gradient $$\nabla_\beta L(\beta) = «-2¦2»X^\top (y - X\beta).$$"
+    ),
+    "entries of a vector": r"$$\mathbf{x}^\top \mathbf{y} = \sum_{i=1}^n x_i «y¦x»_i$$",
+    "a list as a column": r"Let $x = [1, 2]$ and $w = [3, 4]$. Then $w^T x = «11¦10»$.",
+    "variance": r"For a random variable $X$ and constants $a$, $b$, $$\mathrm{Var}(aX+b) = «a^2¦a» \mathrm{Var}(X).$$",
+    "independence": (
+        r"If $X$ and $Y$ are independent random variables, then "
+        r"$$\mathrm{Var}(X-Y) = \mathrm{Var}(X) «+¦-» \mathrm{Var}(Y).$$"
+    ),
+    "a law in symbols": r"Let $X \sim \mathrm{Poisson}(\lambda)$. Then $$E[X^2] = \lambda^2 «+¦-» \lambda.$$",
+    "a law in words": r"Let $X$ be normal with mean $\mu$ and variance $\sigma^2$. Then $$E[(X-\mu)^4] = «3¦2»\sigma^4.$$",
+    "events": r"For events $A$ and $B$, $$P(A \cup B) = P(A) + P(B) «-¦+» P(A \cap B).$$",
+    "density": r"For $\lambda > 0$, the density on $x \geq 0$ is $$f(x) = \lambda e^{-«\lambda x¦x/\lambda»}.$$",
+    "density that diverges": r"The standard normal density is $$f(x) = \frac{1}{\sqrt{2\pi}} e^{-«x^2¦x»/2}.$$",
+    "inequality": r"For $a, b > 0$ we have $$\sqrt{ab} «\leq¦\geq» \frac{a+b}{2}.$$",
+    "tail bound": r"Let $X$ be a non-negative random variable. For every $a > 0$, $$P(X \geq a) \leq \frac{E[X]}{«a¦a^2»}.$$",
+    "solved back": r"Suppose that $$y = \frac{x}{1+x}.$$ Solving for $x$ gives $$x = \frac{y}{1«-¦+»y}.$$",
+    "rearranged": r"The budget is $$p x + q y = m.$$ Solving for $y$, we get $$y = \frac{m «-¦+» p x}{q}.$$",
+    "implication": r"$$2x + 3 = 7 \implies x = «2¦5»$$",
+    "congruence": r"Hence $$2^{10} \equiv «2¦3» \pmod{7}.$$",
+    "condition in Chinese": r"当 $x < 0$ 时，有 $\sqrt{x^2} = «-x¦x»$。",
+    "type in Chinese": r"设 $A$ 为对称矩阵，则 $$\nabla_x (x^T A x) = «2¦3» A x.$$",
+    "where in Chinese": r"$$\cos(2n\pi) = «1¦-1»,$$ 其中 $n$ 是正整数。",
+    "assume directive": "<!-- percproof: assume $x < 0$ -->\nThen $$|x| = «-x¦x».$$",
+    "define directive": "<!-- percproof: define $f(x) = x^2$ -->\nThen $f'(x) = «2¦3»x$.",
+    "claim directive": "<!-- percproof: claim -->\n$$x^2 = «x \\cdot x¦2x»$$",
+    "claim stated in a directive": "Squares are not negative. <!-- percproof: claim $x^2 «\\geq¦>» 0$ -->",
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    return check_texts([version for text in CLAIMS.values() for version in twins(text)])
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_true_claim_is_confirmed_and_its_twin_refuted(results, name):
+    right, wrong = (verdicts(results[version]) for version in twins(CLAIMS[name]))
+    assert right & CONFIRMED
+    assert not right & FLAGGED
+    assert "refuted" in wrong

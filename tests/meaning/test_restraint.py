@@ -1,0 +1,86 @@
+"""A formula that fails is an error only if it was claimed, and its context is understood."""
+
+import pytest
+from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
+
+# With the first wording the formula is no error. With the second, the same formula is one.
+WORDINGS = {
+    "a mistake on show": r"«A common mistake is to write¦For all $a$ and $b$ we have» $(a+b)^2 = a^2 + b^2$.",
+    "an equation to solve": r"«We solve the equation¦Expanding gives» $$(x+1)^2 = x^2 + 3x + 1.$$",
+    "an unknown adjective": r"For «idempotent¦any» $n \times n$ matrices $P$ we have $$(I-P)^2 = I - P.$$",
+    "an unknown verb": r"«If $A$ and $B$ commute, then¦For all matrices $A$ and $B$,» $$(A+B)^2 = A^2 + 2AB + B^2.$$",
+    "an unknown predicate": r"If $n$ is «even¦an integer», then $(-1)^n + n = 1 + n$.",
+    "a regime": r"For «small¦all» $x$ we have $\sin x = x$.",
+    "a hypothesis in Chinese": r"«若 $f$ 是凸函数，则¦对任意函数 $f$ 都有» $$f(x) + f(-x) = 2f(0).$$",
+    "an ignore directive": "«<!-- percproof: ignore a joke -->\n¦»$$1 + 1 = 3$$",
+    "a given directive": "«<!-- percproof: given -->\n¦»$$\\frac{d}{dx} x^2 = 3x$$",
+    "a case that has ended": r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦Now let $x = 3$. Then» $f(x) = 4$.",
+}
+NO_CLAIMS = [
+    r"At each step set $k = k + 1$ and $$\theta = \theta - \alpha g.$$",
+    r"Consider the system $$x + y = 3$$ $$x - y = 1$$",
+    r"The motion obeys $$y'' + y = 0.$$",
+    r"The identity is $$f(x) = x.$$ The square is $$f(x) = x^2.$$",
+    r"In the triangle we have $a^2 + b^2 = c^2$.",
+    r"Is $2^3 = 9$?",
+]
+UNSTATED = {
+    r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",
+    r"The gradient is $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
+}
+VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
+RESTATED = r"Let $f(x) = x^2 + 1$. Recall that $$f(x) = x^2 + 1.$$"
+MISSING = r"Hence $$u = (a + b)^2 = a^2 + 2ab + c^2.$$"
+CHAIN = r"$$(x+1)^2 - 1 = x^2 + 3x = x(x+2)$$"
+UNREADABLE = "$$(1 + 2 = 3$$\n\n$$1 + 2 = 3$$"
+
+
+@pytest.fixture(scope="module")
+def results():
+    worded = [version for text in WORDINGS.values() for version in twins(text)]
+    return check_texts([*worded, *NO_CLAIMS, *UNSTATED, VACUOUS, RESTATED, MISSING, CHAIN, UNREADABLE])
+
+
+@pytest.mark.parametrize("name", WORDINGS)
+def test_the_words_decide_whether_a_failure_is_an_error(results, name):
+    excused, claimed = (verdicts(results[version]) for version in twins(WORDINGS[name]))
+    assert not excused & FLAGGED
+    assert "refuted" in claimed
+
+
+@pytest.mark.parametrize("text", NO_CLAIMS)
+def test_definitions_and_equations_claim_nothing(results, text):
+    assert results[text]
+    assert not verdicts(results[text]) & (CONFIRMED | FLAGGED)
+
+
+@pytest.mark.parametrize("text", UNSTATED)
+def test_an_unstated_condition_is_named_with_a_witness(results, text):
+    [result] = results[text]
+    assert result.verdict == "qualified"
+    assert UNSTATED[text] in result.message
+    assert result.witness.left != result.witness.right
+
+
+def test_nothing_is_proved_from_impossible_premises(results):
+    assert results[VACUOUS][-1].verdict == "undecided"
+
+
+def test_a_definition_is_not_confirmed_against_itself(results):
+    assert verdicts(results[RESTATED]) == {"given"}
+
+
+def test_missing_context_suggests_the_directive_that_would_settle_it(results):
+    result = results[MISSING][-1]
+    assert result.verdict == "undecided"
+    assert result.hint.startswith("<!-- percproof: define $")
+
+
+def test_one_slip_is_one_error_with_its_consequence_under_it(results):
+    cause, consequence = results[CHAIN]
+    assert (cause.verdict, consequence.verdict, consequence.caused_by) == ("refuted", "qualified", cause.id)
+    assert cause.fix.corrected == "(x+1)^2 - 1 = x^2 + 2x"
+
+
+def test_an_unreadable_formula_does_not_stop_the_next(results):
+    assert [result.verdict for result in results[UNREADABLE]] == ["unread", "proved"]
