@@ -86,7 +86,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
 
     def update(done: int, total: int) -> None:
         nonlocal due, line
-        if time.monotonic() >= due:
+        if done < total and time.monotonic() >= due:
             due, line = time.monotonic() + interval, f"checking: {done} of {total}".ljust(len(line) * live)
             print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
 

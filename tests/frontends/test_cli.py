@@ -161,7 +161,7 @@ def test_a_terminal_gets_hanging_lines_and_a_pipe_whole_ones(run, checker, monke
     assert run("check", "notes.md").out.splitlines()[0].count("word") == 50
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     printed = Text.from_ansi(run("check", "notes.md").out).plain
-    assert max(map(len, printed.splitlines())) <= 80
+    assert max(map(len, printed.splitlines()[:-1])) <= 80  # the counts stay on one line
     assert (printed.count("word"), f"\n{terminal.HANGING}word" in printed) == (50, True)
 
 
