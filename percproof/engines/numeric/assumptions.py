@@ -10,7 +10,7 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from percproof.engines.numeric import arrays
+from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Key, weight
@@ -27,7 +27,7 @@ Curve = Callable[[Value], Value]
 Label = tuple[object, ...]
 Tactics = dict[Label, Callable[[], Iterable[Change]]]
 
-_MOVABLE = ("value", "support", "weight", "coefficient")
+_MOVABLE = ("value", "support", "weight", "coefficients")
 _MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
 _MAX_UNKNOWNS = 24
 _FAILURES = (Undefined, Doubt, Unmet)
@@ -212,7 +212,7 @@ class _Builder:
             moved = [self._gaps(equations, self._nudged([(unknown, 1)])) for unknown in unknowns]
             if all(len(after) == len(gaps) for after in moved):
                 rows = [[*(after[i] - gap for after in moved), -gap] for i, gap in enumerate(gaps)]
-                reduced, pivots, _ = arrays.eliminate(rows, len(unknowns))
+                reduced, pivots, _ = algebra.eliminate(rows, len(unknowns))
                 yield self._nudged([(unknowns[j], reduced[i][-1]) for i, j in enumerate(pivots)])
 
 

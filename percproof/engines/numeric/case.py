@@ -62,6 +62,8 @@ class Case:
     def domain(self, key: Key) -> Domain:
         if key.role == "choice":
             return Domain("integer", low=0, high=self.value(Key("outcomes", key.name, key.indices)) - 1)
+        if key.role == "coefficients":
+            return Domain(shape=(len(unnamed.terms(key.part[0])), 1))
         return self.symbols.domain(key, self._bound)
 
     def validate(self) -> None:
@@ -127,8 +129,7 @@ class Case:
         return arrays.matrix([results[i : i + domain.shape[1]] for i in range(0, len(results), domain.shape[1])])
 
     def coefficients(self, name: str, indices: tuple[int, ...], count: int, output: int) -> list[Value]:
-        places = range(len(unnamed.terms(count)))
-        return [self.value(Key("coefficient", name, indices, (count, output, place))) for place in places]
+        return arrays.entries(self.value(Key("coefficients", name, indices, (count, output))))
 
     def _result(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
         if any(type(entry) not in EXACT for argument in arguments for entry in arrays.entries(argument)):

@@ -7,7 +7,7 @@ from functools import partial
 
 from flint import acb, arb
 
-from percproof.engines.numeric import arrays, calculus, probability
+from percproof.engines.numeric import algebra, arrays, calculus, probability
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, names_in, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
@@ -121,15 +121,15 @@ def _pow(tree: Expr, scope: Scope) -> Code:
         return _applying(partial(apply, "exp"))(fn("exp", exponent), scope)
     if exponent == TWO and base.op == "fn" and base.name == "norm" and len(base.args) == 1:
         # Exact, and smooth at zero, as its root is not.
-        return _applying(arrays.squared_norm)(base, scope)
-    return _applying(arrays.power)(tree, scope)
+        return _applying(algebra.squared_norm)(base, scope)
+    return _applying(algebra.power)(tree, scope)
 
 
 def _fn(tree: Expr, scope: Scope) -> Code:
     if tree.name == "indicator":
         return _applying(int)(tree, scope)
-    if tree.name in arrays.ARRAY_FUNCTIONS:
-        return _applying(arrays.ARRAY_FUNCTIONS[tree.name])(tree, scope)
+    if tree.name in algebra.ARRAY_FUNCTIONS:
+        return _applying(algebra.ARRAY_FUNCTIONS[tree.name])(tree, scope)
     if tree.name not in SCALAR_FUNCTIONS:
         raise Unsupported(f"the function {tree.name} is not implemented")
     return _applying(partial(arrays.entrywise, SCALAR_FUNCTIONS[tree.name]))(tree, scope)

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import acb
 
-from percproof.engines.numeric import arrays
+from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.functions import floor
 from percproof.engines.numeric.meter import Doubt
 from percproof.engines.numeric.scalars import Infinity, Value, agree, sign, whole
@@ -28,12 +28,17 @@ class Domain:
     open_high: bool = False
     traits: Sequence[str] = ()
 
+    def is_free(self) -> bool:
+        return not (self.values or self.traits) and self.low is None and self.high is None
+
     def contains(self, value: Value) -> bool:
+        if type(value) is not arrays.Matrix and not self.traits:
+            return self.shape == (1, 1) and self.admits(value)
         if arrays.shape(value) != self.shape or not all(map(self.admits, arrays.entries(value))):
             return False
         if not self.traits:
             return True
-        exact = arrays.rational(value)
+        exact = algebra.rational(value)
         return exact is not None and all(TRAITS[trait](exact) for trait in self.traits)
 
     def admits(self, entry: Value) -> bool:

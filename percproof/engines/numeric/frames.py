@@ -20,9 +20,9 @@ _WORTH_KEEPING = _LOOPS | {"fn", "call", "pow", "dot", "matrix"}
 
 
 class Key(NamedTuple):
-    """One thing that a case chooses. `role` is "value" for a symbol's own. A function has a "coefficient" for each
-    term, or a "result" from a model. A finite distribution has a count of "outcomes", a "weight" and a "support"
-    point for each, the "choice" of one outside any expectation, and the "copy" that a dependent variable follows."""
+    """One thing that a case chooses. `role` is "value" for a symbol's own. A function has "coefficients", or a
+    "result" from a model. A finite distribution has a count of "outcomes", a "weight" and a "support" point for each,
+    the "choice" of one outside any expectation, and the "copy" that a dependent variable follows."""
 
     role: str
     name: str

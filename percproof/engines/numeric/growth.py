@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean, linear_regression
 from typing import Any
 
-from percproof.engines.numeric import arrays, records
+from percproof.engines.numeric import algebra, records
 from percproof.engines.numeric.assumptions import check
 from percproof.engines.numeric.case import Case, World
 from percproof.engines.numeric.frames import Key, names_in
@@ -92,7 +92,7 @@ def _sample(problem: Problem, point: Point, relation: Expr) -> Sample:
     with problem.metered(30 * WORK_PER_CASE):
         check([tree for tree in problem.assumptions if not is_asymptotic(tree)], point.case)
         left, right = sides(relation, point.case)
-        moduli = [size(arrays.norm(value)) for value in (left, right, left - right)]
+        moduli = [size(algebra.norm(value)) for value in (left, right, left - right)]
         first, second, gap = (float(modulus.log()) if modulus > 0 else _TINY for modulus in moduli)
         return Sample(point, left, right, (first, second, gap))
 

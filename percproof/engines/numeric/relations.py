@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from percproof.engines.numeric import arrays, decimals
+from percproof.engines.numeric import algebra, arrays, decimals
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Frame, names_in, weight
@@ -221,8 +221,8 @@ def _remainder(relation: Expr, case: Case) -> Comparison:
         def ratio(x: Value) -> Value:
             meter.spend(4 * weight(relation) * (1 + len(effects)))
             left_over = frame.at(rest, variable.name, x)
-            sizes = [(side, arrays.norm(frame.at(code, variable.name, x) - left_over)) for side, code in effects]
-            excess = (left_over + modulus(left_over)) if relation.name == "<=" else arrays.norm(left_over)
+            sizes = [(side, algebra.norm(frame.at(code, variable.name, x) - left_over)) for side, code in effects]
+            excess = (left_over + modulus(left_over)) if relation.name == "<=" else algebra.norm(left_over)
             excess += sum(size for side, size in sizes if strictly and side != last_side)
             return divide(excess, sum(size for side, size in sizes if side == last_side or not strictly))
 

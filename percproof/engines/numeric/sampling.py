@@ -6,7 +6,7 @@ from typing import Protocol
 
 from flint import acb, fmpq
 
-from percproof.engines.numeric import arrays
+from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.domains import ZERO_WHERE, Domain
 from percproof.engines.numeric.meter import Undefined, Unmet
 from percproof.engines.numeric.pool import pool
@@ -107,13 +107,8 @@ class Sampler:
 
     def draw(self, domain: Domain) -> Value:
         for _ in range(8):
-            if domain.shape == (1, 1) and not domain.traits:
-                value = self._scalar(domain)
-                if not domain.values and domain.low is None and domain.high is None:
-                    return value
-            else:
-                value = self._array(domain)
-            if domain.contains(value):
+            value = self._scalar(domain) if domain.shape == (1, 1) and not domain.traits else self._array(domain)
+            if domain.is_free() or domain.contains(value):
                 return value
             self.numbers, self.edginess = self.numbers or _NUMBERS["generic"], min(self.edginess, 0.4)
         raise Unmet("no value was found within a symbol's range")
@@ -197,6 +192,8 @@ class Sampler:
         if traits & {"orthogonal", "unit"}:
             return self._orthogonal(height, width)
         rows = [[self._scalar(domain) for _ in range(width)] for _ in range(height)]
+        if not traits:
+            return arrays.matrix(rows)
         definite = traits & {"positive-definite", "positive-semidefinite"}
         masks = traits | {"lower-triangular"} if definite and height == width else traits
         for i, row in enumerate(rows):
@@ -216,7 +213,7 @@ class Sampler:
         product = arrays.diagonal([1] * count)
         for _ in range(self.pick((count, count + 1, 1) if self.edginess else (count, count + 1))):
             normal = arrays.column([self.random.randint(-3, 3) for _ in range(count)])
-            if not is_zero(length := arrays.squared_norm(normal)):
+            if not is_zero(length := algebra.squared_norm(normal)):
                 product = product - divide(2 * (product * normal) * arrays.transpose(normal), length)
         return arrays.matrix([row[:width] for row in arrays.rows_of(product)[:height]])
 

@@ -17,7 +17,11 @@ _SIMPLE = (0, 1, -1, 2, HALF, -2, 3)
 
 
 def complexity(case: Case) -> int:
-    return sum(40 + _cost(entry) for value in case.values.values() for entry in _entries(value))
+    return sum(map(_total, case.values.values()))
+
+
+def _total(value: Value) -> int:
+    return sum(40 + _cost(entry) for entry in _entries(value))
 
 
 def _entries(value: Value) -> list[Value]:
@@ -59,11 +63,9 @@ def _simpler(case: Case, key: Key, place: int) -> Iterator[Value]:
         return
     value, entry, domain = case.values[key], entries[place], case.domain(key)
     height, width = arrays.shape(value)
-    if domain.traits and not place:
-        unit = [[int(i == j) for j in range(width)] for i in range(height)]
-        graded = [[(i + 1) * (i == j) for j in range(width)] for i in range(height)]
-        coupled = [[1 + (i == j) for j in range(width)] for i in range(height)]
-        yield from (simple for simple in map(arrays.matrix, (unit, graded, coupled)) if domain.contains(simple))
+    if not place and type(value) is arrays.Matrix:
+        wholes = (simple for simple in _simple_arrays(height, width) if domain.contains(simple))
+        yield from (simple for simple in wholes if _total(simple) < _total(value))
     nearby = [fmpq(round(float(entry) * q), q) for q in (1, 2, 4, 10)] if _is_modest(entry) else []
     options = [acb(0, 1)] * (type(entry) is acb) + [
         *_SIMPLE,
@@ -81,6 +83,18 @@ def _simpler(case: Case, key: Key, place: int) -> Iterator[Value]:
                 changed[place % width * width + place // width] = option
             if domain.contains(candidate := arrays.shaped_like(value, changed)):
                 yield candidate
+
+
+def _simple_arrays(height: int, width: int) -> Iterator[Value]:
+    """To replace a whole array in one step. A vector's later entries are an unnamed function's simpler terms."""
+    yield arrays.matrix([[0] * width] * height)
+    if width == 1:
+        for place in range(height - 1, max(height - 7, -1), -1):
+            yield arrays.column([int(i == place) for i in range(height)])
+        return
+    yield arrays.matrix([[int(i == j) for j in range(width)] for i in range(height)])
+    yield arrays.matrix([[(i + 1) * (i == j) for j in range(width)] for i in range(height)])
+    yield arrays.matrix([[1 + (i == j) for j in range(width)] for i in range(height)])
 
 
 def _is_modest(entry: Value) -> bool:

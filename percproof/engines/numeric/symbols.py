@@ -20,7 +20,6 @@ _FIXED = {
     "outcomes": Domain("integer", values=(2, 2, 2, 3, 3, 4)),
     "weight": Domain(use="weight", low=0, open_low=True),
     "copy": Domain("integer", values=(0, 1, 2)),
-    "coefficient": Domain(),
 }
 
 

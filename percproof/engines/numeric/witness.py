@@ -87,7 +87,7 @@ def values_in(problem: Problem, case: Case) -> dict[str, str]:
             shown.update(_family(name, {key.indices: case.value(key) for key in keys}, uses.get(name)))
         elif role == "result":
             shown.update({_call(key): show(case.value(key)) for key in keys[:MAX_SHOWN]})
-        elif role == "coefficient":
+        elif role == "coefficients":
             shown.update(_functions(case, keys))
         elif role == "support":
             shown.update(_tables(case, keys))
