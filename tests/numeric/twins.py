@@ -108,6 +108,7 @@ TWINS = {
         positive("R", "1"),
     ),
     "vector equation": ("implies(T(A)*(A*u - v) == 0, u == {A**-1|A}*v)", var("A", "invertible", shape="n n"), VECTORS),
+    "distance zero": ("iff(norm(u - v) == 0, u == {v|0})", VECTORS),
     "equivalence": ("iff(abs(1 - 2*h*a) < 1, h < {1|2}/a)", positive("a h")),
     "stationary": ("implies(subs(x, diff(f(x), x), 1) == 0, subs(x, diff(x*f(x), x), 1) == {f(1)|0})",),
     "definite integral": ("integral(x, cos(x)**2, -pi, pi) == {pi|pi/2}",),

@@ -7,6 +7,7 @@ every bound then hold. So a proposal may be a mere guess: none is trusted.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 
 from flint import arb, fmpq
 
@@ -82,6 +83,7 @@ class _Builder:
 
     def _keeps(self, change: Change, condition: Expr) -> bool:
         case, before = self.case, dict(self.case.values)
+        meter.spend(40)
         with suppress(*_FAILURES):
             if all(case.allows(key, value) for key, value in change.items()):
                 case.values.update(change)
@@ -119,7 +121,16 @@ class _Builder:
             {(solve, *name): partial(self._along, line, curves[name], solve) for name, line in lines.items()}
             for solve in (_rational_root, _quadratic_roots, _bracketed_root)
         )
-        return tactics | (systems | rational if len(gaps) > 1 else rational | systems) | quadratic | bracketed
+        tactics |= (systems | rational if len(gaps) > 1 else rational | systems) | quadratic
+        # The secant method is dear, and cannot help a system.
+        tactics |= dict(list(bracketed.items())[: 3 if len(gaps) == 1 else 0])
+        return tactics | {("coincide",): partial(self._coincidences, keys[:4])}
+
+    def _coincidences(self, keys: list[Key]) -> Iterator[Change]:
+        """For what no root-finder reaches, such as |u - v| = 0: values that are equal, or zero."""
+        values = self.case.values
+        yield from ({key: values[other]} for key, other in permutations(keys, 2))
+        yield from ({key: 0 * values[key]} for key in keys)
 
     def _redraws(self, keys: list[Key]) -> Iterator[Change]:
         for count in (1, 1, 1, 2, 2, len(keys), len(keys)):
@@ -153,7 +164,7 @@ class _Builder:
         """Left minus right, entry by entry, after a change."""
         before = dict(self.case.values)
         self.case.values.update(change)
-        meter.spend(sum(map(weight, equations)) + 20)
+        meter.spend(sum(map(weight, equations)) + 60)
         try:
             pairs = [pair for tree in equations for pair in paired(*sides(tree, self.case), tree.name != "=")]
         finally:
@@ -200,14 +211,15 @@ class _Builder:
         def scaling(step: Value) -> Change:
             return {key: (1 + step) * values[key] for key in group}
 
-        singles = [moving([unknown]) for unknown in unknowns[:3]]
+        singles = [moving([unknown]) for unknown in unknowns[:2]]
         return singles if len(unknowns) == 1 else [singles[0], scaling, moving(unknowns), *singles[1:]]
 
     def _system(self, condition: Expr, keys: list[Key]) -> Iterator[Change]:
         """This equation and the earlier ones, taken to be linear in the entries of some values."""
         earlier = [tree for tree, read in self.met if tree.name == "=" and not read.isdisjoint(keys)]
-        equations, unknowns = [condition, *earlier], self._unknowns(keys)[:_MAX_UNKNOWNS]
+        equations = [condition, *earlier]
         gaps = self._gaps(equations, {})
+        unknowns = self._unknowns(keys)[: min(2 * len(gaps) + 2, _MAX_UNKNOWNS)]
         if len(gaps) > 1:
             moved = [self._gaps(equations, self._nudged([(unknown, 1)])) for unknown in unknowns]
             if all(len(after) == len(gaps) for after in moved):
@@ -221,7 +233,7 @@ def _groups(keys: list[Key]) -> dict[Label, list[Key]]:
     groups: dict[Label, list[Key]] = {}
     for key in keys:
         groups.setdefault(key[: 2 if key.role == "value" else 3], []).append(key)
-    return dict(list(groups.items())[:8])
+    return dict(list(groups.items())[:5])
 
 
 def _rational_root(curve: Curve, sampler: Sampler) -> list[Value]:

@@ -113,7 +113,7 @@ class Search:
         self.valid, self.attempts = min(self.valid, self.wanted * 2 // 3), 0
         for style in self._styles(STYLES, record):
             hopeless = self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid or self.suspects > 3
-            costly = self.problem.spent - start > self.work * (self.valid + self.wanted // 5) // self.wanted
+            costly = self.problem.spent - start > self.work * (self.valid + 5) // self.wanted
             if self.valid >= self.wanted or hopeless or costly:
                 break
             case, spent, distinct = self._case(self.attempts, style, reach), self.problem.spent, len(self.seen)
@@ -126,8 +126,8 @@ class Search:
             if outcome is None and not new:
                 reach, stale = min(reach + 3 * (style in GENERIC_STYLES), widest), stale + 1
                 self.valid -= stale < _STALE and self.confirming
-            elif new and stale < _STALE:
-                stale = 0
+            elif new:
+                reach, stale = reach if _fingerprint(case) else 0, stale if stale >= _STALE else 0
             if isinstance(outcome, TooCostly) or self.problem.spent - spent > WORK_PER_CASE // 2:
                 reach = widest = reach // 2
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain
@@ -44,7 +45,7 @@ class Symbols:
         bars = any(n.op == "fn" and n.name == "abs" for n in nodes) and any(len(v.shape) == 2 for v in declared)
         self.least_dimension = 2 if bars or any(node.op == "diff" for node in nodes) else 1
         self.partners = self._partners(nodes)
-        self._settled: dict[tuple[str, bool], Domain] = {}
+        self._settled: dict[tuple[str, str, tuple[int, int]], Domain] = {}
 
     def _used(self) -> frozenset[str]:
         """The names that matter. A companion is not mentioned, but its bounds restrict one that is: n > p > 1."""
@@ -73,22 +74,23 @@ class Symbols:
         return partners
 
     def variable(self, name: str) -> Variable:
-        return self.variables.get(name) or Variable(name)
+        return self.variables.get(name) or _undeclared(name)
 
     def domain(self, key: Key, evaluate: Evaluator) -> Domain:
         """`evaluate` gives None for a bound that has to wait for this very value."""
         if key.role in _FIXED:
             return _FIXED[key.role]
-        if known := self._settled.get((key.name, key.role == "support")):
-            return known
         variable = self.variable(key.name)
+        shape = shape_of(variable, evaluate) if variable.shape else (1, 1)
+        if known := self._settled.get((key.name, key.role, shape)):
+            return known
         low, high = (end and evaluate(end) for end in (variable.low, variable.high))
         values = [value for tree in variable.values if (value := evaluate(tree)) is not None]
         use = "size" if key.name in self.sizes else "index" if key.name in self.indices else ""
         domain = Domain(
             "integer" if use else variable.kind,
             "support" if key.role == "support" else use,
-            shape_of(variable, evaluate),
+            shape,
             values,
             low,
             high,
@@ -100,9 +102,14 @@ class Symbols:
             domain.low = 1
         if key.name in self.dimensions and not values and replace(domain, high=None).admits(self.least_dimension - 1):
             domain.low, domain.open_low = min(self.least_dimension, 2 if domain.admits(2) else 1), False
-        if all(literal(part) is not None for part in _parts(variable)):
-            self._settled[key.name, key.role == "support"] = domain
+        if all(part is None or literal(part) is not None for part in (variable.low, variable.high, *variable.values)):
+            self._settled[key.name, key.role, shape] = domain
         return domain
+
+
+@lru_cache(maxsize=1_024)
+def _undeclared(name: str) -> Variable:
+    return Variable(name)
 
 
 def shape_of(variable: Variable, evaluate: Evaluator) -> tuple[int, int]:

@@ -84,11 +84,14 @@ def evaluate(tree: Expr, values: Mapping[str, Any]) -> Any:
 
     `values` maps names to numbers, nested lists or functions. Where there is no value, a ValueError says why.
     """
-    problem = Problem(Goal(tree), tree, (), 0)
-    with problem.metered(100 * WORK_PER_CASE):
-        meter.imaginary = meter.imaginary or any(isinstance(value, complex) for value in values.values())
-        value = Case(problem.symbols, Nothing(), values).evaluate(tree)
-        return value if type(value) is bool else _as_fractions(to_python(value))
+    try:
+        problem = Problem(Goal(tree), tree, (), 0)
+        with problem.metered(100 * WORK_PER_CASE):
+            meter.imaginary = meter.imaginary or any(isinstance(value, complex) for value in values.values())
+            value = Case(problem.symbols, Nothing(), values).evaluate(tree)
+            return value if type(value) is bool else _as_fractions(to_python(value))
+    except RecursionError:
+        raise NoValue(_TOO_DEEP) from None
 
 
 def _as_fractions(value: Any) -> Any:

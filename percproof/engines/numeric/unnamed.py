@@ -17,8 +17,8 @@ Term = tuple[str, Callable[[Sequence[Value]], Value]]
 
 def _monomial(*places: int) -> Term:
     def compute(xs: Sequence[Value]) -> Value:
-        product = 1
-        for place in places:
+        product = xs[places[0]] if places else 1
+        for place in places[1:]:
             product = product * xs[place]
         return product
 
@@ -37,8 +37,8 @@ def _ridge(name: str, count: int, first: int) -> Term:
 @cache
 def terms(count: int) -> list[Term]:
     """For a function of `count` numbers. Simple terms come last, so they are the last that shrinking removes."""
-    products = [_monomial(i, j) for i in range(count) for j in range(i, min(count, i + 3))]
-    cubes = [_monomial(i, i, (i + 1) % count) for i in range(count)]
+    products = [_monomial(i, j) for i in range(count) for j in range(i, min(count, i + 2))]
+    cubes = [_monomial(i, i, (i + 1) % count) for i in range(min(count, 2))]
     return [
         _ridge("exp", count, 3),
         _ridge("sin", count, 1),
