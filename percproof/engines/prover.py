@@ -19,6 +19,7 @@ READING_WORK = 100_000
 SEARCH_WORK = 20_000
 MAX_SINGLE_LEMMAS = 3
 MAX_STEPS = 8
+MAX_DIGITS = 4_000  # Python will not read a longer number
 _SAME = "Both sides have the same normal form."
 
 # Given a query, the premises from which its claim follows.
@@ -41,6 +42,8 @@ def prove(goal: Goal, budget: Budget) -> Proof | None:
 
 
 def prove_with(goal: Goal, decide: Decider) -> Proof | None:
+    if any(len(part.name) > MAX_DIGITS for tree in (goal.statement, *goal.assumptions) for part in tree.walk()):
+        return None
     steps, whole = [], Derivation()
     with workspace(READING_WORK):
         for hypotheses, conclusion in directions(goal):
@@ -65,7 +68,7 @@ def _direction(
         with suppress(Stuck, OutOfWork, RecursionError):
             allow(READING_WORK)
             problem = formalise(goal, hypotheses, conclusion, evaluates)
-            searches = _searches(goal, problem, decide) if evaluates == has_closed_form else [Search(depth=0)]
+            searches = _searches(goal, problem, decide) if evaluates == has_closed_form else [Search(depth=2)]
             for number, search in enumerate(searches, 1):
                 allow(SEARCH_WORK)
                 context = problem.context.restarted(number * 10**7)
@@ -90,6 +93,8 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
     if not goal.lemmas:
         return
     informed = with_lemmas(problem, goal)
+    if not informed.is_consistent():
+        return
     known = tuple(rules_from(context, informed.premises))
     for lemma in _likeliest(context, known, list(values_in(problem.claim))):
         yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=2 * is_equation)

@@ -13,7 +13,6 @@ SPINS = var("z o z__ o__", values="-1 1")
 RANDOM = var("X Y", "random")
 FIELD = "sum(l, w[j,l]*x[l,m], 1, N)"
 OWN = FIELD.replace("j", "i")
-ONE_FIELD = "sum(l, w[i,l]*x[l,u], 1, N)"
 OVERLAP = "array(a, array(b, sum(l, x[l,a]*x[l,b], 1, N)/N, p), p)"
 ENTROPY = f"(1+z[j,m])/2*log((1+z[j,m])/(1+tanh(b*{FIELD}))) + (1-z[j,m])/2*log((1-z[j,m])/(1-tanh(b*{FIELD})))"
 UP, DOWN = f"exp(b*{FIELD})", f"exp(-b*{FIELD})"
@@ -22,12 +21,14 @@ MEAN_COST = "E(sum(j, sum(m, (z[j,m] - S[j,m])**2, 1, p), 1, M)/2)"
 COIN = var("X", "random", law="Binomial(p - 1, 1/2)")
 UNROLLED = "sum(j, binom(p-1, j)*C(1, N-j), 0, p-1)"
 RECURSION = "lemma C(p+1, N) == C(p, N) + C(p, N-1)"
+COUNTING = (RECURSION, "lemma C(1, N) == 2", "lemma implies(d <= 0, C(p, d) == 0)", integer("d", low=""))
 LEAST = "minimum(m, x[m] @ v, 1, p)"
 RUN = SIZES + var("v w x_", shape="n") + positive("h D") + var("q c_", low="0") + var("K", kind="integer", low="0")
 
 PERCEPTRON = {
     "threshold": (
-        "g(sum(k, cases(t[i], k == 0, w[i,k])*cases(-1, k == 0, x[k]), 0, N)) == g(sum(k, w[i,k]*x[k], 1, N) {-|+} t[i])",
+        "g(sum(k, cases(t[i], k == 0, w[i,k])*cases(-1, k == 0, x[k]), 0, N))"
+        " == g(sum(k, w[i,k]*x[k], 1, N) {-|+} t[i])",
         PATTERNS,
     ),
     "hyperplane": ("iff(w @ x == b, w/norm(w) @ x == b/norm(w){|**2})", VECTORS),
@@ -84,7 +85,8 @@ PERCEPTRON = {
     "logistic": ("diff(1/(1+exp(-2*b*h)), h) == {2|1}*b/(1+exp(-2*b*h))*(1 - 1/(1+exp(-2*b*h)))",),
     "saturation": ("tanh(0 - inf - inf) == {-1|1}",),
     "entropy": (
-        f"diff(sum(j, sum(m, {ENTROPY}, 1, p), 1, M), w[i,k]) == -sum(m, {{b|1}}*(z[i,m] - tanh(b*{OWN}))*x[k,m], 1, p)",
+        f"diff(sum(j, sum(m, {ENTROPY}, 1, p), 1, M), w[i,k])"
+        f" == -sum(m, {{b|1}}*(z[i,m] - tanh(b*{OWN}))*x[k,m], 1, p)",
         PATTERNS,
     ),
     "spin's chance": (f"P(S[j,m] == -1) == 1/(1 + exp({{2|-2}}*b*{FIELD}))", SIZES, UNITS),
@@ -115,6 +117,8 @@ PERCEPTRON = {
     "symmetry": ("binom(2*n, n-m) == binom(2*n, n+m{|+1})", SIZES, integer("m", low="")),
     "half a row": ("2*sum(i, binom(2*N-1, i), 0, N-1) == 2**(2*N{-1|})", SIZES),
     "unrolling": (f"C(p, N) == {{1|2}}*{UNROLLED}", integer("p"), integer("N", low=""), RECURSION),
+    "unrolling from the boundary": (f"C(p, N) == {{1|2}}*{UNROLLED}", SIZES, *COUNTING),
+    "cover": ("C(p, N) == 2*sum(i, binom(p-1, i), 0, N{-1|})", SIZES, *COUNTING),
     "binomial tail": ("sum(i, binom(p-1, i)/2**(p-1), 0, N-1) == P(X {<=|<} N-1)", SIZES, COIN),
     "binomial spread": ("E(X**2) - E(X)**2 == (p-1)/{4|2}", SIZES, COIN),
     "erf": ("erf((N - p/2)/sqrt(p/4)/{sqrt(2)|2}) == erf(sqrt(p/2)*(2*N/p - 1))", SIZES),
@@ -178,6 +182,12 @@ GENERAL = {
         var("X_", "random", "independent", "identical"),
     ),
     "normal moment": ("E(X**4) == {3|1}*s**2", positive("s"), var("X", "random", law="Normal(0, s)")),
+    "markov": ("P(X >= a) <= E(X)/a{|**2}", RANDOM, positive("a"), "X >= 0"),
+    "normal equations": (
+        "implies(T(X)*X*b == T(X)*y, b == (T(X)*X)**-1*T(X)*{y|(2*y)})",
+        SIZES + var("X", shape="n p") + var("y", shape="n") + var("b", shape="p"),
+    ),
+    "laplace": ("integral(t, t*exp(-s*t), 0, inf) == 1/s**{2|3}", positive("s")),
     "means": ("(a + b)/2 {>=|>} sqrt(a*b)", positive("a b")),
     "consequence": ("implies(x**2 == 4, {x == 2 or x == -2|x == 2})",),
     "sine bound": ("sin(x) {<=|<} x", var("x", low="0")),

@@ -21,12 +21,13 @@ from percproof.engines.symbolic.conditions import (
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.display import stating
 from percproof.engines.symbolic.factors import base, denominators, numerator
-from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, spend
+from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, bits, spend
 from percproof.engines.symbolic.problem import Problem
 from percproof.engines.symbolic.search import Derivation, resting_on
 
 MAX_ATOMS = 40
 MAX_DEGREE = 24
+MAX_BITS = 1_000
 MAX_CHARACTERS = 30_000
 _SIGNS = {signs: "distinct" if sign == "!=" else sign for sign, signs in RELATIONS.items()}
 
@@ -87,7 +88,7 @@ def query(
     known += [(fact, Derivation()) for fact in facts.between(context, described)]
     writer = _Writer(context)
     denial = writer.condition(negate(claim))
-    premises = {}
+    premises: dict[str, Assertion] = {}
     for condition, origin in known:
         if (text := writer.condition(condition)) != "true" and (
             text not in premises or _is_better(origin, premises[text])
@@ -155,7 +156,7 @@ class _Writer:
 
 
 def _number(value: Number) -> str:
-    if max(abs(value.numerator), value.denominator).bit_length() > 1_000:
+    if bits(value) > MAX_BITS:
         raise Stuck
     size = f"{abs(value)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
     return f"(- {size})" if value < 0 else size

@@ -1,5 +1,6 @@
 """Integrals, limits and series. sympy proposes, and is believed only as far as each function here says."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from math import perm
@@ -46,8 +47,7 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
     """By an antiderivative that we have differentiated ourselves, and that has no pole or kink between the limits."""
     start, end = context.limits(dummy)
     try:
-        parts = body.split(lambda factor: dummy.name in factor.free).items()
-        primitive = add_all(_antiderivative(context, dummy, monomial) * rest for monomial, rest in parts)
+        primitive = _antiderivative(context, dummy, body)
         kinks = [a.args[0] for a in nested_atoms(primitive) if a.op in ("abs", "root") and dummy.name in a.free]
         poles = [part for value in (primitive, body) for part in _singular(value, dummy) if dummy.name in part.free]
         if not all(context.proves(part, NONZERO) for part in kinks + poles):
@@ -64,9 +64,8 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
         return None
 
 
-def _antiderivative(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
-    if (found := _by_parts(context, dummy, monomial)) is not None:
-        return found
+def _proposed(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
+    """sympy's antiderivative, if its derivative is right."""
     from percproof.engines.symbolic import sympy_bridge
 
     found = sympy_bridge.antiderivative(context, dummy, term(monomial))
@@ -86,13 +85,11 @@ def _rate(factor: Atom, dummy: Atom) -> Poly | None:
     return line and line[0]
 
 
-def _by_parts(context: Context, dummy: Atom, monomial: Monomial) -> Poly | None:
-    """A power times exponentials and waves. It is the commonest integrand, and sympy takes up to a second over it."""
-    power, modes = dict(monomial).get(dummy, 0), [(ZERO, ONE)]  # each is a rate r, and a multiple of exp(r x)
+def _modes(dummy: Atom, monomial: Monomial) -> list[tuple[Poly, Poly]] | None:
+    """Exponentials and waves, as a sum of multiples of exp(r x), each with its rate r."""
+    modes = [(ZERO, ONE)]
     for factor, times in monomial:
-        if factor is dummy:
-            continue
-        if (rate := _rate(factor, dummy)) is None or power < 0 or (factor.op != "exp" and not 0 < times < 8):
+        if (rate := _rate(factor, dummy)) is None or (factor.op != "exp" and not 0 < times < 8):
             return None
         if factor.op == "exp":
             modes = [(own + rate * times, wave * term([(factor, times)])) for own, wave in modes]
@@ -102,16 +99,30 @@ def _by_parts(context: Context, dummy: Atom, monomial: Monomial) -> Poly | None:
         for _ in range(times):
             halves = ((rate * I, half), (-rate * I, conjugate(half)))
             modes = [(own + more, wave * part) for own, wave in modes for more, part in halves]
-    parts = []
-    for rate, wave in modes:
-        if not rate and power != -1:
-            parts.append(wave * term([(dummy, power + 1)]) * Fraction(1, power + 1))
-        elif any(context.needs(part, NONZERO) for part in complex_parts(rate)):
-            step = -invert(rate)
-            parts += [-wave * dummy.poly ** (power - k) * step ** (k + 1) * perm(power, k) for k in range(power + 1)]
-        else:
-            return None
-    return add_all(parts)
+    return modes
+
+
+def _antiderivative(context: Context, dummy: Atom, body: Poly) -> Poly:
+    """Powers times exponentials and waves are the commonest integrands, and sympy takes up to a second over one."""
+    parts, waves = [], defaultdict[tuple[int, Poly], Poly](lambda: ZERO)
+    for monomial, rest in body.split(lambda factor: dummy.name in factor.free).items():
+        power, others = dict(monomial).get(dummy, 0), tuple(pair for pair in monomial if pair[0] is not dummy)
+        modes = _modes(dummy, others) if power >= 0 or (power < -1 and not others) else None
+        if modes is None:
+            parts.append(_proposed(context, dummy, monomial) * rest)
+        for rate, wave in modes or ():
+            waves[power, rate] += wave * rest
+    return add_all(parts + [_by_parts(context, dummy, *key) * wave for key, wave in waves.items() if wave])
+
+
+def _by_parts(context: Context, dummy: Atom, power: int, rate: Poly) -> Poly:
+    """The antiderivative of x^power exp(rate x), over the exponential."""
+    if not rate:
+        return term([(dummy, power + 1)]) * Fraction(1, power + 1)
+    if not any(context.needs(part, NONZERO) for part in complex_parts(rate)):
+        raise Stuck
+    step = -invert(rate)
+    return add_all(-(dummy.poly ** (power - k)) * step ** (k + 1) * perm(power, k) for k in range(power + 1))
 
 
 def _dies_away(context: Context, dummy: Atom, monomial: Monomial) -> bool:

@@ -15,6 +15,8 @@ from percproof.engines.symbolic.polynomials import (
     Poly,
     add_all,
     atom,
+    bits,
+    nested_atoms,
     rank,
     term,
 )
@@ -35,7 +37,8 @@ class Note:
     briefly: str = ""
 
     def written(self, context: Context) -> str:
-        if sum(len(value.terms) for value in self.values) > MAX_SHOWN // 10:
+        parts = [*self.values, *(part for inner in nested_atoms(*self.values) for part in inner.args)]
+        if sum(4 + bits(number) for part in parts for number in part.terms.values()) > 4 * MAX_SHOWN:
             return self.briefly
         printer = _Printer(context)
         shown = [to_latex(printer.tree(value)) for value in self.values]

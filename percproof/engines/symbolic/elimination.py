@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, floor
 
 from percproof.engines.symbolic.conditions import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, Sign, Signs
-from percproof.engines.symbolic.polynomials import Monomial, Number, Poly, atom, spend
+from percproof.engines.symbolic.polynomials import Monomial, Number, Poly, atom, magnitude, spend
 
 MAX_ROWS = 60  # dropping the rest only weakens the bounds
 
@@ -41,7 +41,7 @@ def project(value: Poly, facts: list[Sign], is_integer: bool) -> Interval:
     ends: dict[bool, list[tuple[Number, bool]]] = {True: [], False: []}
     for row, strict in rows:
         if slope := row.terms.get(kept):
-            end = Fraction(-row.offset, abs(slope))  # of the value, or of its negative
+            end = Fraction(-row.offset, magnitude(slope))  # of the value, or of its negative
             ends[slope > 0].append((floor(end) + 1 if strict else ceil(end), False) if is_integer else (end, strict))
         elif row.offset < 0 or (strict and not row.offset):
             return Interval(None, None, is_empty=True)

@@ -83,10 +83,12 @@ def _irreducible(value: Poly) -> list[tuple[Poly, int]]:
         return [(value, 1)]
     atoms = sorted(value.atoms(), key=lambda factor: factor.digest)
     spend(20 + len(value.terms) * len(atoms))
-    exponents = {tuple(dict(monomial).get(factor, 0) for factor in atoms): c for monomial, c in value.terms.items()}
+    exponents = {
+        tuple(dict(monomial).get(factor, 0) for factor in atoms): int(c) for monomial, c in value.terms.items()
+    }
     sign, parts = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(exponents).factor()
 
-    def ours(terms: dict[tuple[int, ...], int]) -> Poly:
+    def ours(terms: dict[tuple[int, ...], fmpz]) -> Poly:
         return Poly(
             {tuple((a, int(n)) for a, n in zip(atoms, ns, strict=True) if n): int(c) for ns, c in terms.items()}
         )
@@ -102,7 +104,7 @@ def _is_binomial(value: Poly) -> bool:
 
 def primes(number: Number) -> dict[int, int]:
     """The prime powers in a number's magnitude. One that is too large to factor quickly counts as a prime."""
-    found = {}
+    found: dict[int, int] = {}
     for whole, direction in ((abs(number.numerator), 1), (number.denominator, -1)):
         parts = fmpz(whole).factor() if whole.bit_length() <= MAX_FACTORED_BITS else [(whole, 1)]
         found |= {int(prime): direction * int(power) for prime, power in parts}

@@ -44,6 +44,7 @@ from percproof.engines.symbolic.polynomials import (
     add_all,
     atom,
     constant,
+    magnitude,
     multiply_all,
     term,
 )
@@ -130,7 +131,7 @@ def absolute(context: Context, value: Poly) -> Poly:
     if imaginary:
         return root(context, real**2 + imaginary**2, 2, is_nonnegative=True)
     content, powers = factorise(value)
-    return multiply_all(whole_power(_abs_factor(context, part), n) for part, n in powers.items()) * abs(content)
+    return multiply_all(whole_power(_abs_factor(context, part), n) for part, n in powers.items()) * magnitude(content)
 
 
 def _abs_factor(context: Context, part: Poly) -> Poly:
@@ -243,7 +244,7 @@ def is_positive(context: Context, value: Poly) -> Poly:
 
 def _above(context: Context, core: Poly) -> Poly:
     """Between integers, k > j + 1 is k > j less k = j + 1."""
-    shift = int(core.offset) if context.is_integer(core) and abs(core.offset) <= MAX_STEPS else 0
+    shift = int(core.offset) if context.is_integer(core) and magnitude(core.offset) <= MAX_STEPS else 0
     if not shift:
         return atom("positive", core).poly
     steps = add_all(is_zero(context, core - shift + step) for step in range(min(shift, 0), max(shift, 0)))

@@ -10,7 +10,18 @@ from percproof.engines.symbolic.conditions import NONNEGATIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import factorise, from_factors, invert, real_only
 from percproof.engines.symbolic.functions import is_zero, power
-from percproof.engines.symbolic.polynomials import ONE, ZERO, Atom, Poly, Stuck, add_all, atom, constant, multiply_all
+from percproof.engines.symbolic.polynomials import (
+    ONE,
+    ZERO,
+    Atom,
+    Poly,
+    Stuck,
+    add_all,
+    atom,
+    constant,
+    magnitude,
+    multiply_all,
+)
 from percproof.engines.symbolic.rewriting import builds, close_binder, open_binder, refresh, substitute
 from percproof.engines.symbolic.sums import product, summation
 
@@ -243,7 +254,7 @@ def _inverse_entry(context: Context, dummies: list[Atom], body: Poly) -> Entry:
     if is_zero(context, first.poly - second.poly) in powers:  # it is diagonal
         diagonal = substitute(context, body, {second: first.poly})
         return lambda row, column: is_zero(context, row - column) * invert(substitute(context, diagonal, {first: row}))
-    scale = invert(from_factors(abs(content), steady))
+    scale = invert(from_factors(magnitude(content), steady))
     body = from_factors(1 if content > 0 else -1, {part: n for part, n in powers.items() if part not in steady})
     plain, flipped = (close_binder(context, "matrix", order, body) for order in (dummies, dummies[::-1]))
 

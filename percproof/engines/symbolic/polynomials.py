@@ -52,7 +52,9 @@ class Atom:
         if op in BINDERS:
             self.height = max(self.height, int(name) + len(args) // 2)
             self.free -= set(self.labels)
-        self.degree, self.top, self.poly = 0, ZERO, Poly({((self, 1),): 1})
+        self.poly: Poly = Poly({((self, 1),): 1})
+        self.degree: int = 0
+        self.top: Poly = ZERO
 
     @property
     def labels(self) -> list[int]:
@@ -131,7 +133,7 @@ class Poly:
         if exponent < 2:
             return {0: ONE, 1: self}[exponent]
         half = self ** (exponent // 2)
-        if any(max(abs(c.numerator), c.denominator).bit_length() > MAX_BITS for c in half.terms.values()):
+        if any(bits(c) > MAX_BITS for c in half.terms.values()):
             raise Stuck
         return half * half * self if exponent % 2 else half * half
 
@@ -192,6 +194,14 @@ class Poly:
 
 def rank(monomial: Monomial) -> tuple[Any, ...]:
     return sum(2 * abs(power) for _, power in monomial), *((factor.digest, 2 * power) for factor, power in monomial)
+
+
+def magnitude(number: Number) -> Number:
+    return -number if number < 0 else number
+
+
+def bits(number: Number) -> int:
+    return max(abs(number.numerator), number.denominator).bit_length()
 
 
 def constant(value: Number) -> Poly:

@@ -9,14 +9,16 @@ from dataclasses import dataclass, replace
 from percproof.engines.symbolic import statements
 from percproof.engines.symbolic.conditions import NONZERO, Condition, Either, Sign, conjuncts
 from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic.elimination import project
 from percproof.engines.symbolic.factors import base, denominators, real_only
-from percproof.engines.symbolic.polynomials import Atom, Poly, Stuck
+from percproof.engines.symbolic.polynomials import ZERO, Atom, Poly, Stuck
 from percproof.engines.symbolic.reading import Reader, Scope
 from percproof.expr import tree as trees
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import INFINITY, Expr, fn, node, rel, sym
 from percproof.goals import Goal, Variable
 
+_AVERAGES = ("expect", "prob", "variance", "covariance")
 _IDENTITY = node("identity")
 _TRAITS = {
     "unit": lambda v: [rel(node("dot", v, v), "=", trees.ONE)],
@@ -43,6 +45,11 @@ class Problem:
     hints: tuple[Condition, ...]
     vectors: tuple[tuple[Atom, Poly], ...]
 
+    def is_consistent(self) -> bool:
+        """As far as linear arithmetic on the plainest premises can tell."""
+        plain = [p.body for p in self.premises if isinstance(p.body, Sign) and not p.variables and not p.guards]
+        return not project(ZERO, plain, is_integer=False).is_empty
+
 
 def directions(goal: Goal) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
     """Hypotheses and a conclusion: once for most statements, and both ways round for an equivalence."""
@@ -57,6 +64,8 @@ def directions(goal: Goal) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
 def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluates: bool) -> Problem:
     reader = Reader(_context(goal), evaluates)
     context = reader.context
+    if conclusion.has(*_AVERAGES) and any(map(context.is_random, _outcomes(hypotheses))):
+        raise Stuck  # an assumption is about every outcome, but a hypothesis may be about this one
     premises = [premise for tree in (*goal.assumptions, *hypotheses) for premise in _assume(reader, tree)]
     premises += [premise for variable in goal.variables for premise in _of_variable(reader, variable)]
     claim, sides = _read_claim(reader, conclusion)
@@ -66,6 +75,13 @@ def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluate
     if not context.is_consistent():
         raise Stuck
     return Problem(context, claim, sides, tuple(premises), tuple(dict.fromkeys(reader.hints)), tuple(reader.vectors))
+
+
+def _outcomes(parts: Sequence[Expr]) -> Iterator[str]:
+    """The symbols that are not under an average."""
+    for part in (part for part in parts if part.op not in _AVERAGES):
+        yield from [part.name] if part.op == "sym" else []
+        yield from _outcomes(part.args)
 
 
 def _context(goal: Goal) -> Context:
@@ -155,14 +171,14 @@ def _of_variable(reader: Reader, variable: Variable) -> list[Premise]:
 
 
 def with_lemmas(problem: Problem, goal: Goal) -> Problem:
-    premises, hints, vectors = list(problem.premises), list(problem.hints), list(problem.vectors)
+    premises, vectors = list(problem.premises), list(problem.vectors)
     for position, lemma in enumerate(goal.lemmas):
         for general in dict.fromkeys([(), _general_names(goal, lemma)]):
             with suppress(Stuck):
                 reader, found = _read_lemma(problem.context, goal, lemma, general)
                 premises += [replace(premise, lemma=position) for premise in found]
                 vectors += reader.vectors
-    return replace(problem, premises=tuple(premises), hints=tuple(hints), vectors=tuple(vectors))
+    return replace(problem, premises=tuple(premises), vectors=tuple(vectors))
 
 
 def _general_names(goal: Goal, lemma: Expr) -> tuple[str, ...]:

@@ -276,7 +276,7 @@ class Reader:
         low, high = (self.integer(limit, scope) for limit in tree.args[2:])
         if tree.op in ("sum", "prod") and (indices := sums.unrolled(low, high)) is not None:
             parts = [self.value(body, scope.binding(variable, index)) for index in indices]
-            return matrices.add(parts) if tree.op == "sum" else reduce(self.times, parts, ONE)
+            return matrices.add(parts) if tree.op == "sum" else reduce(self.times, parts or [ONE])
         dummy = context.index(low, high)
         inside = scope.guarded(not context.proves(high - low, NONNEGATIVE))
         value = self.value(body, inside.binding(variable, dummy.poly))

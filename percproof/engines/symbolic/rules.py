@@ -167,9 +167,12 @@ def _match_all(
         fits = (unknown[0].op == "real" or context.is_integer(value)) and not any(a.has_labels for a in value.atoms())
         options = [binding | {unknown[0]: value}] if fits else []
     elif unknown and len(pattern.terms) == len(target.terms) == 1:
-        options = list(_match_factors(context, *pattern.terms, *target.terms, variables, binding))
-    elif pattern.atom in binding or not any(variable.name in pattern.free for variable in variables):
-        options = [binding] if binding.get(pattern.atom, pattern) == target else []  # type: ignore[arg-type]
+        (wanted,), (available,) = pattern.terms, target.terms
+        options = list(_match_factors(context, wanted, available, variables, binding))
+    elif pattern.atom and pattern.atom in binding:
+        options = [binding] if binding[pattern.atom] == target else []
+    elif not any(variable.name in pattern.free for variable in variables):
+        options = [binding] if pattern == target else []
     for option in options:
         yield from _match_all(context, pairs[1:], variables, option)
 

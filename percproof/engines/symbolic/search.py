@@ -186,7 +186,7 @@ class Search:
         inside = nested_atoms(claim.value)
         listed = [a.poly - a.tag[0] for a in inside if a.op == "sym" and a.tag and context.is_fixed(a)]
         doubts = [doubt for doubt in context.doubts + listed if doubt.free & claim.value.free]
-        doubt = next((doubt for doubt in doubts if len(context.signs(doubt)) > 1), None)
+        doubt = next((doubt for doubt in doubts if len(context.signs(doubt)) > 1 and context.is_total(doubt)), None)
         if doubt is None:
             return None
         whole = noted("Take the cases of the sign of ${}$.", doubt, briefly="Go by cases.")
@@ -249,7 +249,8 @@ def _letters(context: Context, values: Sequence[Poly]) -> list[Atom]:
 def _alike(context: Context, letter: Atom) -> Atom:
     """A dummy that ranges between the numbers that bound the letter."""
     known = context.interval(letter.poly)
-    return context.dummy("index", Bounds(*(constant(end[0]) if end else None for end in (known.low, known.high))))
+    low, high = (constant(end[0]) if end else None for end in (known.low, known.high))
+    return context.dummy("index", Bounds(low, high))
 
 
 def _equations(context: Context, doubt: Poly, sign: int) -> Iterator[Poly]:

@@ -20,6 +20,7 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     atom,
     constant,
+    magnitude,
     multiply_all,
     term,
 )
@@ -61,7 +62,7 @@ def gamma(context: Context, argument: Poly) -> Poly:
     argument = together(real_only(argument))
     if (value := argument.value) is None:
         return atom("gamma", argument).poly
-    if abs(value) > MAX_FACTORIAL or (isinstance(value, int) and value < 1):
+    if magnitude(value) > MAX_FACTORIAL or (isinstance(value, int) and value < 1):
         raise Stuck
     if isinstance(value, int):
         return constant(factorial(value - 1))

@@ -25,6 +25,7 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     add_all,
     constant,
+    magnitude,
     multiply_all,
     spend,
     term,
@@ -216,7 +217,7 @@ def minimum(context: Context, dummy: Atom, body: Poly) -> Poly:
         return steady
     outside = {p: n for p, n in powers.items() if dummy.name not in p.free and context.proves(p, NONNEGATIVE)}
     inside = from_factors(1 if content > 0 else -1, {p: n for p, n in powers.items() if p not in outside})
-    return steady + from_factors(abs(content), outside) * close_binder(context, "minimum", [dummy], inside)
+    return steady + from_factors(magnitude(content), outside) * close_binder(context, "minimum", [dummy], inside)
 
 
 def linear(context: Context, op: str, dummy: Atom, body: Poly) -> Poly:

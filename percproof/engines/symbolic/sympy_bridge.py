@@ -30,8 +30,8 @@ from percproof.engines.symbolic.polynomials import (
     term,
 )
 
-MAX_CALLS = 400_000  # of Python functions, in one request
-CALLS_PER_WORK = 10
+MAX_CALLS = 300_000  # of Python functions, in one request
+CALLS_PER_WORK = 5
 MAX_SIZE = 12  # terms in a request
 _TO_SYMPY = {
     "sin": sympy.sin,

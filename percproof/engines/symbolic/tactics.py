@@ -9,7 +9,7 @@ from percproof.engines.symbolic import functions, special, sums
 from percproof.engines.symbolic.conditions import NONNEGATIVE, POSITIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import complex_parts, invert, numerator
-from percproof.engines.symbolic.polynomials import ONE, Atom, Poly, add_all, atom, multiply_all, nested_atoms
+from percproof.engines.symbolic.polynomials import ONE, Atom, Poly, add_all, atom, magnitude, multiply_all, nested_atoms
 from percproof.engines.symbolic.rewriting import Change, open_binder, rewrite, substitute, with_ops
 
 MAX_SHIFT = 6
@@ -40,7 +40,7 @@ def _extremes(values: Iterable[Poly], pick: Callable[..., Poly]) -> Callable[[Po
         groups[_stem(value)].append(value)
 
     def extreme(value: Poly) -> Poly:
-        near = [other for other in groups[_stem(value)] if abs(other.offset - value.offset) <= MAX_SHIFT]
+        near = [other for other in groups[_stem(value)] if magnitude(other.offset - value.offset) <= MAX_SHIFT]
         return pick([value, *near], key=lambda other: other.offset)
 
     return extreme
@@ -74,8 +74,10 @@ def common_units(context: Context, atoms: Sequence[Atom]) -> Change | None:
 def common_gammas(context: Context, atoms: Sequence[Atom]) -> Change | None:
     """(n + 1)! = (n + 1) n!"""
     gammas = _of(atoms, "gamma")
-    all_defined = not any(factor.op == "cases" for factor in atoms)
-    least = _extremes((a.args[0] for a in gammas if all_defined or context.needs(a.args[0], POSITIVE)), min)
+    arguments = [factor.args[0] for factor in gammas]
+    # One that is not a whole number is only read where it is defined, unless it stands behind a condition.
+    is_plain = not any(factor.op == "cases" for factor in atoms) and not any(map(context.is_integer, arguments))
+    least = _extremes((argument for argument in arguments if is_plain or context.needs(argument, POSITIVE)), min)
     changes = {}
     for factor in gammas:
         start = least(factor.args[0])
