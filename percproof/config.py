@@ -1,6 +1,7 @@
 """The nearest `percproof.toml`, or `[tool.percproof]` in a `pyproject.toml`."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from pathspec import GitIgnoreSpec
 
 from percproof.errors import UsageError
 from percproof.goals import Budget
@@ -93,8 +95,10 @@ def _load(file: Path) -> Config | None:
             table = tools["percproof"]
         for complaint in _complaints(table):
             raise ValueError(complaint)
-        return _anchored(msgspec.convert(table, Config), file.parent)
-    except ValueError as error:
+        config = msgspec.convert(table, Config)
+        GitIgnoreSpec.from_lines([*config.exclude, *(each.files for each in config.assumptions)])  # raises on a bad one
+        return _anchored(config, file.parent)
+    except (ValueError, re.error) as error:
         raise UsageError(f"{os.path.relpath(file)}: {str(error).replace('`$.', '`')}") from None
 
 

@@ -4,8 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from percproof.cli.arguments import parse
-
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
@@ -14,6 +12,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
+        from percproof.cli.arguments import parse
+
         arguments = parse(argv)
         from percproof.cli.commands import run
 

@@ -13,5 +13,5 @@ def render(outcome: Outcome, everything: bool = False) -> str:
 
 
 def _line(result: Result) -> str:
-    details = "".join(f"; {name}: {text}" for name, text in wording.details(result))
-    return f"{wording.place(result)}: {wording.label(result)}: {wording.summary(result)}{details}"
+    parts = [wording.summary(result), *(f"{name}: {text}" for name, text in wording.details(result))]
+    return f"{wording.place(result)}: {wording.label(result)}: " + "; ".join(part.removesuffix(".") for part in parts)

@@ -78,6 +78,7 @@ def test_notes_elsewhere_get_the_current_folders(tmp_path, monkeypatch):
         ("[budget]\nseconds = nan", "budget.seconds"),
         ("fail-on = 'proved'", "one of refuted, qualified, undecided, unread"),
         ("version = 2\nnew = 1", "version 2 is not supported"),
+        ("[[assumptions]]\nfiles = '!'", "Invalid git pattern"),
         ("paths = [", "Invalid value"),
     ],
 )
