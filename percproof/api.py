@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from percproof import pipeline
 from percproof.config import find_config
@@ -91,7 +92,7 @@ def verify(latex: str, assume: str | Iterable[str] = ()) -> Verification:
 
 def strings(value: object, name: str) -> list[str]:
     """An argument that is one string or path, or several."""
-    items = value if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    items: Iterable[Any] = value if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
     found = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
     if not all(isinstance(item, str) for item in found):
         raise UsageError(f"{name} must be a string or several, not {value!r}")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import Parameter
 from typing import Any
 
@@ -16,6 +16,8 @@ from percproof.matching.labels import Equation
 from percproof.matching.names import axes, called, python_name
 from percproof.meaning.context import context, gathered
 from percproof.meaning.scope import UNSTATED
+
+_COUNTS = ("n", "N", "m", "M")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class _Binder:
         self.parameters = _parameters(function, self.positional)
         self.held = self._named_definitions() | free_names(*self.positional)
         self.stale: set[str] = set()
+        self.vocabulary = equation.workspace.vocabulary
 
     def binding(self) -> Binding:
         while True:
@@ -73,9 +76,8 @@ class _Binder:
             letters = [letter for letter in _index_letters(self.first, side) if letter not in fixed]
             implied = {*letters, *fixed.intersection(_index_letters(side)), *_sizes(side, reading)}
             missing = [s for s in free_symbols(side) if s.name not in implied and not _is_given(s, arguments)]
-            if not (earlier := self._defined_earlier(missing)):
+            if not (self._recall_definitions(missing) or self._count_terms(missing)):
                 break
-            self.stale |= earlier
         self._require(arguments, missing, side, implied)
         unused = [a.symbol for a in arguments if not any(map(a.gives, free_symbols(side)))]
         mentions = [_for_all(_index_letters(s), rel(s, "=", s)) for s in unused]
@@ -83,9 +85,8 @@ class _Binder:
         return Binding(tuple(arguments), _right_side(goal.statement.args[0]), goal.statement.args[1:], goal)
 
     def _reading(self, statement: Expr) -> Reading:
-        workspace, notes = self.equation.workspace, self.equation.notes
-        stale = self.stale or None
-        return context(statement, workspace.scope, workspace.vocabulary, notes, held=self.held, stale=stale).reading
+        scope, notes = self.equation.workspace.scope, self.equation.notes
+        return context(statement, scope, self.vocabulary, notes, held=self.held, stale=self.stale or None).reading
 
     def _named_definitions(self) -> set[str]:
         """A symbol that the function takes is an input, even if the notes say how to compute it."""
@@ -98,16 +99,32 @@ class _Binder:
             if head.op == "sym" and names & {python_name(head, indexed=i).replace("_", "") for i in (False, True)}
         }
 
-    def _defined_earlier(self, missing: Iterable[Expr]) -> set[str]:
-        """Those that an earlier section defines by a formula. A mere value from there was only an example."""
+    def _recall_definitions(self, missing: Iterable[Expr]) -> bool:
+        """Take the formulas that an earlier section gives for them. A mere value from there was only an example."""
         definitions = (d for s in missing for d in self.equation.workspace.scope.definitions(s.name, stale=True))
-        return {d.name for d in definitions if free_names(d.body)} - self.stale - self.held
+        recalled = {d.name for d in definitions if free_names(d.body)} - self.stale - self.held
+        self.stale |= recalled
+        return bool(recalled)
+
+    def _count_terms(self, missing: Iterable[Expr]) -> bool:
+        r"""In \frac{1}{N} \sum_i, an N that the function does not take is the number of terms."""
+        counts = [symbol for symbol in missing if symbol.name in _COUNTS]
+        total = next((part for part in self.side.walk() if part.op == "sum"), None)
+        if not counts or total is None or total.args[3] != UNSTATED or total.args[0].name in self.vocabulary.ranges:
+            return False
+        self.vocabulary = replace(self.vocabulary, ranges=self.vocabulary.ranges | {total.args[0].name: counts[0]})
+        return True
 
     def _arguments(self, side: Expr, first: Expr) -> list[Argument]:
-        found = {p.name: _argument(p, side) or _argument(p, first) for p in self.parameters}
-        spare = [symbol for symbol in self.positional if not _is_given(symbol, filter(None, found.values()))]
+        found = {p.name: _argument(p, p.name, side) or _argument(p, p.name, first) for p in self.parameters}
+        taken = [argument for argument in found.values() if argument]
+        families = {python_name(argument.symbol) for argument in taken if argument.whole}
+        spare = [s for s in self.positional if not _is_given(s, taken) and python_name(s) not in families]
         unnamed = [p for p in self.parameters if not found[p.name] and p.kind != Parameter.KEYWORD_ONLY]
-        found |= {parameter.name: Argument(parameter, s) for parameter, s in zip(unnamed, spare, strict=False)}
+        for parameter, symbol in zip(unnamed, spare, strict=False):
+            # The p of H(p) may only occur as p_i.
+            family = None if symbol.name in free_names(side) else _argument(parameter, python_name(symbol), side)
+            found[parameter.name] = family or Argument(parameter, symbol)
         return [argument for argument in found.values() if argument]
 
     def _require(self, arguments: Sequence[Argument], missing: Sequence[Expr], side: Expr, implied: set[str]) -> None:
@@ -134,14 +151,14 @@ def _parameters(function: Callable[..., Any], positional: Sequence[Expr]) -> lis
     return named or [Parameter(f"argument_{n + 1}", Parameter.POSITIONAL_ONLY) for n in range(len(positional))]
 
 
-def _argument(parameter: Parameter, tree: Expr) -> Argument | None:
+def _argument(parameter: Parameter, name: str, tree: Expr) -> Argument | None:
     free, functions = free_names(tree), {part.args[0] for part in tree.walk() if part.op == "call"}
     symbols = [symbol for symbol in free_symbols(tree) if symbol not in functions]
     members = [s for s in symbols if all(i.op == "num" or (i.op == "sym" and i.name in free) for i in s.args)]
     families = {symbol.name: symbol for symbol in symbols if symbol.args}.values()
-    options = [Argument(parameter, symbol) for symbol in called(parameter.name, members, indexed=True)]
-    wholes = [Argument(parameter, symbol, whole=True) for symbol in called(parameter.name, families)]
-    if not options or (wholes and python_name(options[0].symbol) != parameter.name == python_name(wholes[0].symbol)):
+    options = [Argument(parameter, symbol) for symbol in called(name, members, indexed=True)]
+    wholes = [Argument(parameter, symbol, whole=True) for symbol in called(name, families)]
+    if not options or (wholes and python_name(options[0].symbol) != name == python_name(wholes[0].symbol)):
         options = wholes
     if len(options) > 1:
         choices = " or ".join(to_latex(option.symbol) for option in options)

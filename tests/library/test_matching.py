@@ -72,6 +72,12 @@ TWINS = {
         lambda w_t, g_t, lambda_: w_t + lambda_ * g_t,
     ),
     "numbered members": (r"$$y = x_1 - 3 x_2 \label{it}$$", lambda x1, x_2: x1 - 3 * x_2, lambda x: x[1] - 3 * x[0]),
+    "a family by position": (
+        r"$$H(p) = -\sum_i p_i \log p_i \label{it}$$",
+        lambda q: -q @ np.log(q),
+        lambda q: q @ np.log(q),
+    ),
+    "an unstated count": (r"$$m = \frac{1}{N} \sum_i x_i \label{it}$$", lambda x: x.mean(), lambda x: x.sum()),
     "sequence": (r"$$a_n = \sum_{k=1}^n k^2 \label{it}$$", lambda n: sum(k * k for k in range(n + 1)), lambda n: n**3),
     "definitions are expanded": (
         PREDICTION,
