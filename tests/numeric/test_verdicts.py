@@ -38,6 +38,8 @@ def tried(statement, *context):
         ("integral(x, 1/x**2, -1, 1) == -2", "pole"),
         ("integral(x, 1/x, -1, 1) == 0", "pole"),
         ("integral(x, x/(1 + x**2), -inf, inf) == 0", "converge"),
+        ("integral(x, x, -inf, inf) == 0", "converge"),
+        ("integral(x, x**(-1001/1000), 1, inf) == 1000", "converge"),
         ("sum(n, (-1)**n, 0, inf) == 1/2", "converge"),
         ("sum(n, 2**n, 0, inf) == -1", "converge"),
         ("sum(n, a[n], 1, inf) == 0", "no formula"),

@@ -119,6 +119,7 @@ TWINS = {
     "heavy tail": ("integral(x, 1/(1 + x**2), -inf, inf) == {pi|2*pi}",),
     "kinked integrand": ("integral(x, exp(-abs(x - 1/3)), -inf, inf) == {2|1}",),
     "density": ("integral(x, exp(-(x-m)**2/({2|1}*s**2))/(sqrt(2*pi)*s), -inf, inf) == 1", positive("s")),
+    "never converges": ("integral(x, exp(-(x-m){**2|}/2), -inf, inf) == sqrt(2*pi)",),
     "laplace": ("integral(t, t*exp(-s*t), 0, inf) == 1/s**{2|3}",),
     "leibniz": ("diff(integral(t, sin(x*t), 0, x), x) == {sin(x**2)|0} + integral(t, t*cos(x*t), 0, x)",),
     "double integral": ("integral(x, integral(y, x*y, 0, x), 0, 1) == 1/{8|4}",),

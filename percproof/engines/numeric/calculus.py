@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from flint import acb
+
 from percproof.engines.numeric import arrays
 from percproof.engines.numeric.frames import Builder, Code, Frame, Scope, weight
-from percproof.engines.numeric.meter import ShapeClash, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, Unsupported, meter
 from percproof.engines.numeric.quadrature import inside, integrate
 from percproof.engines.numeric.scalars import Dual, Infinity, Value, integer, is_zero, plain, sign, split
 from percproof.engines.numeric.sequences import LIMIT_BITS, limit
@@ -63,6 +65,8 @@ def definite(function: Function, low: Value, high: Value, piecewise: bool) -> Va
         ends = [(high, high_speed), (low, -low_speed)]
         swept = sum(Dual(moving, 0, speed) * _smoothly(function, end) for end, speed in ends if not is_zero(speed))
         return definite(function, low, high, piecewise) + swept
+    if acb in (type(low), type(high)):
+        raise Doubt("an integral runs between complex numbers")
     direction = sign(high - low)
     if direction <= 0:
         return -definite(function, high, low, piecewise) if direction else 0

@@ -15,8 +15,8 @@ from percproof.engines.numeric.scalars import Value
 from percproof.expr.tree import BINDERS, Expr
 from percproof.goals import Variable
 
-_LOOPS = BINDERS | {"diff", "antiderivative", "expect", "prob", "variance", "covariance"}
-_WORTH_KEEPING = _LOOPS | {"fn", "call", "pow", "dot", "matrix"}
+_COSTLY = {"fn", "call", "pow", "dot", "matrix", "diff", "antiderivative", "expect", "prob", "variance", "covariance"}
+_WORTH_KEEPING = BINDERS | _COSTLY
 
 
 class Key(NamedTuple):

@@ -50,6 +50,7 @@ class Meter:
         self.work = work  # what is left, in units of about one node evaluated
         self.careful = careful  # an estimate needs a second method
         self.imaginary = imaginary  # the logarithm or root of a negative number has a value
+        self.extended = False  # an integral that plainly diverges is infinite, rather than undefined
         self.estimated = False  # some ball's radius is an estimate, and not a bound
         self.derivatives = 0  # how many are being taken, one inside another
         self.integrating = False

@@ -32,6 +32,7 @@ class Problem:
         self.assumptions = sorted(conditions, key=self._urgency)
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
+        self.extended = False
         self.spent = 0
         self._lately: dict[Expr, Label] = {}
 
@@ -47,6 +48,7 @@ class Problem:
     @contextmanager
     def metered(self, work: int, careful: bool = False) -> Iterator[None]:
         meter.reset(work, careful=careful, imaginary=self.symbols.imaginary)
+        meter.extended = self.extended
         try:
             with ctx.workprec(BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS):
                 yield

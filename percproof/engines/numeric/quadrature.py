@@ -166,8 +166,21 @@ def _check_end(last: Value, before: Value, peak: arb) -> None:
         raise Doubt("an integral converges too slowly, if at all")
 
 
+def _overflow(function: Integrand, low: Value, high: Value) -> Infinity | None:
+    """The integral, if its integrand keeps one sign and does not shrink, at two unrelated runs of far points."""
+    far = [arb(base**times) for base, times in ((2, 20), (3, 25), (2, 80), (3, 100), (2, 240))]
+    tails = [[ball(function(end.sign * x)) for x in far] for end in (low, high) if type(end) is Infinity]
+    signs = {sign(value) for tail in tails for value in tail if is_nonzero(value)}
+    if len(signs) == 1 and any(size(tail[0]) > 0 and all(2 * size(x) > size(tail[0]) for x in tail) for tail in tails):
+        meter.estimated = True
+        return Infinity(signs.pop())
+    return None
+
+
 def _smooth(function: Integrand, low: Value, high: Value, careful: bool) -> Value:
     bounded = type(low) is not Infinity and type(high) is not Infinity
+    if meter.extended and not meter.imaginary and (overflow := _overflow(function, low, high)):
+        return overflow
     if bounded and (enclosure := _enclose(function, low, high, 2_000 if careful else 120)) is not None:
         return enclosure
     place = _chart(low, high)

@@ -10,7 +10,7 @@ from percproof.engines.numeric import records
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.meter import Doubt, NoValue, TooCostly, Undefined, Unmet, Unsupported, meter
+from percproof.engines.numeric.meter import Diverges, Doubt, NoValue, TooCostly, Undefined, Unmet, Unsupported, meter
 from percproof.engines.numeric.problem import Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, NotFinite, Odometer, Sampler
@@ -49,7 +49,7 @@ class Search:
         self.reasons: Counter[tuple[bool, str]] = Counter()  # whether the assumptions were met, and what went wrong
         self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
         self.seen: set[str] = set()
-        self.exhausted = False
+        self.exhausted = self.diverged = False
 
     def run(self) -> Failure | None:
         if self.worlds is None:
@@ -139,6 +139,7 @@ class Search:
             result = self._decide(case, work, thorough)
         except _INVALID as error:
             self.reasons[not isinstance(error, Unmet), str(error)] += 1
+            self.diverged = self.diverged or isinstance(error, Diverges)
             return error
         if isinstance(result, Failure):
             return result
@@ -266,6 +267,7 @@ def report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Tri
     data = {
         "version": records.VERSION,
         "direction": problem.direction,
+        "extended": problem.extended,
         "world": case.world_number,
         "values": records.record(case),
     }
@@ -276,6 +278,7 @@ def report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Tri
 
 
 def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
+    problem.extended = bool(data["extended"])
     case = records.restored(problem.symbols, data["values"])
     result = problem.attempt(case, 100 * WORK_PER_CASE, careful=True)
     if result.holds:

@@ -13,7 +13,7 @@ from percproof.engines.numeric.scalars import EXACT, HALF, Value
 Retry = Callable[[Mapping[Key, Value]], Case | None]
 
 MAX_TRIES = 160
-_SIMPLE = (0, 1, -1, 2, HALF, -2, 3)
+_SIMPLE = (0, 1, -1, 2, HALF, -2, 3, fmpq(1, 4), fmpq(1, 10))
 
 
 def complexity(case: Case) -> int:

@@ -44,6 +44,12 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
             return growth.measure(problem, budget, worlds)
         search = Search(problem, budget, worlds, budget.cases)
         failure = search.run()
+        if not failure and search.diverged and not search.valid:
+            # Where an integral converges for no values at all, its divergence is no missing condition.
+            problem.extended = True
+            second = Search(problem, budget, worlds, SCREEN_CASES)
+            if failure := second.run():
+                search = second
         return search.refutation(failure) if failure else search.verdict()
     except NoValue as error:
         return Trial("unknown", detail=str(error))
