@@ -16,7 +16,7 @@ from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr
 from percproof.goals import Budget, Reading
-from percproof.judge import keeps_symbols
+from percproof.judge import is_slip
 from percproof.meaning.steps import Strength
 from percproof.subjects.loading import load_subject, module_of
 
@@ -64,15 +64,13 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
 
     reading = question.readings[question.primary]
     worlds, is_firm = _worlds(reading.model), question.strength == "firm"
-    original = reading.goal().statement
 
     def plausible(candidate: Reading) -> bool:
         try:
-            goal = candidate.goal()
+            is_of_use = is_firm or is_slip(reading, candidate, question.strays)
+            return is_of_use and numeric.screen(candidate.goal(), budget, worlds, failure.replay)
         except ExpansionError:
             return False
-        is_of_use = is_firm or keeps_symbols(original, goal.statement, question.strays)
-        return is_of_use and numeric.screen(goal, budget, worlds, failure.replay)
 
     def exact(tree: Expr) -> Fraction | None:
         try:

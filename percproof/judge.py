@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from percproof.diagnosis.repairs import mended
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Repair, Witness
 from percproof.expr.tree import Expr
+from percproof.goals import Reading
 from percproof.meaning.steps import Step
 from percproof.results import Verdict
 
@@ -22,6 +23,7 @@ Answer = Evidence | Finding | Interrupted | None
 
 CONFIRMED = ("proved", "tested")
 MIN_CASES = 100
+_LEAST_SIZE, _LARGEST_EDIT = 7, 6  # in nodes of the tree
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,11 @@ def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruli
     if attempt.proof is not None:
         message = "a prover and the numeric engine disagree, which is a bug in percproof"
         return Ruling("undecided", message, f"{attempt.proof.method}; {trial.method}", attempt, trial.witness)
-    is_slip = any(_shows_a_slip(step, repair) for repair in repairs)
-    is_claimed = stance.strength == "firm" or (stance.strength == "slip" and is_slip)
-    if is_claimed and trial.witness is not None and (trial.generic or stance.everywhere or is_slip):
-        message = step.message or _how_it_fails(step.readings[step.primary].statement)
+    reading = step.readings[step.primary]
+    has_slipped = any(is_slip(reading, mended(reading, repair), step.strays) for repair in repairs)
+    is_claimed = stance.strength == "firm" or (stance.strength == "slip" and has_slipped)
+    if is_claimed and trial.witness is not None and (trial.generic or stance.everywhere or has_slipped):
+        message = step.message or _how_it_fails(reading.statement)
         return Ruling("refuted", "; ".join(filter(None, [message, trial.detail])), trial.method, attempt, trial.witness)
     if not is_claim:
         return Ruling("given", stance.reason)
@@ -116,17 +119,23 @@ def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruli
     )
 
 
-def _shows_a_slip(step: Step, repair: Repair) -> bool:
-    reading = step.readings[step.primary]
-    return repair.part < 0 and keeps_symbols(
-        reading.goal().statement, mended(reading, repair).goal().statement, step.strays
+def is_slip(printed: Reading, edited: Reading, strays: Sequence[str]) -> bool:
+    """Whether an edit that makes a step hold is a sign that the step was a slip, and no equation.
+
+    The formula must be long enough for that to be no accident, and the edit short. It must not swap one symbol for
+    another, which may be a substitution that the author had in mind, unless the document has that symbol nowhere else.
+    """
+    size, new_size = (sum(1 for _ in reading.statement.walk()) for reading in (printed, edited))
+    if printed.definitions != edited.definitions or size < _LEAST_SIZE or new_size - size > _LARGEST_EDIT:
+        return False
+    before, after = printed.goal().statement, edited.goal().statement
+    one_sided = after.args[0].free ^ after.args[-1].free
+    is_explained = (
+        not one_sided
+        or bool(printed.definitions)
+        or after.has("diff", "integral", "limit", "sum", "expect", "variance", "prob")
     )
-
-
-def keeps_symbols(before: Expr, after: Expr, strays: Sequence[str]) -> bool:
-    """An edit that swaps one symbol for another may only be a substitution that the author had in mind. That is no
-    sign of a slip, unless the symbol is a stray that the document has nowhere else."""
-    return before.free - after.free <= set(strays) and after.free <= before.free
+    return before.free - after.free <= set(strays) and after.free <= before.free and is_explained
 
 
 def _how_it_fails(statement: Expr) -> str:

@@ -103,7 +103,7 @@ class Expr:
         self.args = args
         self.name = name
         self.span = span
-        self._hash = hash((op, name, *[child._hash for child in args]))
+        self._hash: int = hash((op, name, *[child._hash for child in args]))
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
 

@@ -14,7 +14,7 @@ from percproof.expr.tree import BINDERS, ONE, Expr, node, rel, sym
 from percproof.goals import Goal, Reading
 from percproof.matching.labels import Equation
 from percproof.matching.names import axes, called, python_name
-from percproof.meaning.context import context, gathered
+from percproof.meaning.context import Setting, gathered
 from percproof.meaning.scope import UNSTATED
 
 _COUNTS = ("n", "N", "m", "M")
@@ -86,7 +86,11 @@ class _Binder:
 
     def _reading(self, statement: Expr) -> Reading:
         scope, notes = self.equation.workspace.scope, self.equation.notes
-        return context(statement, scope, self.vocabulary, notes, held=self.held, stale=self.stale or None).reading
+        return (
+            Setting(scope, self.vocabulary, notes, frozenset(self.held))
+            .context(statement, stale=self.stale or None)
+            .reading
+        )
 
     def _named_definitions(self) -> set[str]:
         """A symbol that the function takes is an input, even if the notes say how to compute it."""

@@ -9,7 +9,7 @@ from percproof.documents.model import Directive, Formula
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import Expr, rel
-from percproof.meaning.context import Notes, context
+from percproof.meaning.context import Setting
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied, applied_models, read_latex, with_notation
 from percproof.meaning.scope import Fact, Moment, Scope
@@ -55,12 +55,12 @@ def _stated(reader: SentenceReader, latex: str, subject: str) -> list[Fact]:
 
 
 def _as_lemma(reader: SentenceReader, fact: Fact, latex: str, applied: Applied) -> None:
-    """A relation between a model's symbols holds in its worlds, so it is for the provers and no condition on the data."""
+    """A relation between a model's symbols holds in its worlds, so it is a lemma and no condition on the data."""
     workspace, content = reader.workspace, fact.content
     if isinstance(content, Definition) and content.name in applied.symbols:
         content = rel(content.head, "=", content.body)
     if isinstance(content, Expr):
         workspace.scope.retract([fact])
-        read = context(content, workspace.scope, workspace.vocabulary, Notes())
+        read = Setting(workspace.scope, workspace.vocabulary).context(content)
         premise = Premise(f"${latex}$", fact.origin)
         applied.facts.append(Lemma(read.expanded, read.reading.variables, frozenset(), applied.key, premise))

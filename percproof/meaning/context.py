@@ -53,7 +53,7 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
         live = scope.about(name)
         if name not in held and not scope.defining(name) and (whole := _from_entries(scope, name)):
             facts[id(whole)] = whole
-            pending += sorted(whole.content.ingredients)
+            pending += [f"{name}_{{#,#}}" if is_capital(name) else f"{unbold(name)}_{{#}}"]
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
@@ -87,30 +87,35 @@ def _parts(variable: Variable) -> list[Expr]:
     return [*variable.shape, *variable.values, *(part for part in optional if part is not None)]
 
 
-def context(
-    statement: Expr,
-    scope: Scope,
-    vocabulary: Vocabulary,
-    notes: Notes,
-    *,
-    held: Iterable[str] = (),
-    stale: Iterable[str] | None = None,
-    assuming: Sequence[Expr] = (),
-) -> Context:
-    facts = gathered(scope, [statement, *assuming], held, stale)
-    definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
-    defined = {definition.name for definition in definitions}
-    for name, variables in notes.dependent.items():
-        if name not in defined and not scope.is_constant(name) and all(v.op == "sym" for v in variables):
-            use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
-            head = use.with_args(*(sym(letter) for letter in "ijkl"[: len(use.args)]))
-            definitions.append(Definition(head, node("call", head, *variables)))
-    conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
-    names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
-    declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
-    builder = _Builder(statement, definitions, [*conditions, *assuming], declared, vocabulary)
-    reading, expanded = builder.reading(notes)
-    return Context(reading, tuple(facts), expanded)
+@dataclass(frozen=True)
+class Setting:
+    """Where a statement is read."""
+
+    scope: Scope
+    vocabulary: Vocabulary
+    notes: Notes = field(default_factory=Notes)
+    held: frozenset[str] = frozenset()  # symbols to leave as they are, although they have a definition
+    assuming: tuple[Expr, ...] = ()
+
+    def context(self, statement: Expr, *, stale: Iterable[str] | None = None, assuming: Sequence[Expr] = ()) -> Context:
+        scope, assuming = self.scope, [*self.assuming, *assuming]
+        facts = gathered(scope, [statement, *assuming], self.held, stale)
+        definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
+        definitions += self._functions(statement, {definition.name for definition in definitions})
+        conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
+        names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
+        declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
+        builder = _Builder(statement, definitions, [*conditions, *assuming], declared, self.vocabulary)
+        reading, expanded = builder.reading(self.notes)
+        return Context(reading, tuple(facts), expanded)
+
+    def _functions(self, statement: Expr, defined: set[str]) -> Iterable[Definition]:
+        """In dy/dx, a y that nothing defines is some function of x."""
+        for name, variables in self.notes.dependent.items():
+            if name not in defined and not self.scope.is_constant(name) and all(v.op == "sym" for v in variables):
+                use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
+                head = use.with_args(*(sym(letter) for letter in "ijkl"[: len(use.args)]))
+                yield Definition(head, node("call", head, *variables))
 
 
 @dataclass
@@ -191,12 +196,12 @@ class _Builder:
         for name, variable in self.declared.items():
             self.declared[name] = replace(variable, high=variable.high and substitute(variable.high, merged))
         for name, shape in sizes.shapes.items():
-            final = tuple(map(sizes.final, shape))
-            self.declared[name] = replace(self.declared.get(name, Variable(name)), shape=final)
-            self._adopt(Variable(size, "integer", low=ONE) for size in sorted(free_names(*final)))
+            settled = tuple(map(sizes.final, shape))
+            self.declared[name] = replace(self.declared.get(name, Variable(name)), shape=settled)
+            self._adopt(Variable(size, "integer", low=ONE) for size in sorted(free_names(*settled)))
 
     def _variables(self) -> tuple[Variable, ...]:
-        """Those that are left once definitions are expanded. What was declared of a defined one becomes an assumption."""
+        """Those left once definitions are expanded. What was declared of a defined one becomes an assumption."""
         found: dict[str, Variable] = {}
         pending = sorted(free_names(*self._expanded()[: 1 + len(self.assumptions)]))
         while pending:

@@ -25,11 +25,12 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
         None,
     ),
     ("let", _words(r"take|taking|set|(?<!ed )(?<!es )with|given(?! by)|say", "(?!)"), 5),
-    ("where", _words(r"where|here", "其中|(?<!公)式中|这里"), None),
+    ("where", _words(r"(?<!is )where|here", "其中|(?<!公)式中|这里"), None),
     (
         "case",
         _words(
-            r"if|when|whenever|unless|provided|as long as|in case|otherwise", "否则|若|如果|假如|当(?![然前作做])|只要"
+            r"if|when|whenever|either|unless|provided|as long as|in case|otherwise",
+            "否则|若|如果|假如|当(?![然前作做])|只要",
         ),
         None,
     ),
@@ -37,9 +38,9 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
     (
         "goal",
         _words(
-            r"solve|solving(?= *$)|solutions? (?:of|to)|roots? of|equations?|system|constraints?|conditions?|goal|task|"
-            r"requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|for which|setting|equat(?:e|ing)|"
-            r"whether|until|satisf(?:y|ying)|zero",
+            r"(?:condition|constraint) is|solve|solving(?= *$)|solutions? (?:of|to)|roots? of|equations?|system|constraints?|conditions?|(?:goal|task)(?! is)|"
+            r"(?:goal|task|requirement) is|requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|for which|setting|equat(?:e|ing)|"
+            r"whether|until|satisf(?:y|ying)|(?:that|which) satisfies|is where|zero",
             "目标|要求|条件|方程|约束|求解|满足|是否|达成",
         ),
         None,
@@ -48,7 +49,7 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
         "claim",
         _words(
             r"then|hence|thus|therefore|so(?! that)|have|gets?|obtains?|find|conclude|gives?(?! by)|yields?|follows?|"
-            r"satisfies|implies|shows?|leaves|becomes?|recall|know|indeed|identity",
+            r"(?<!that )(?<!which )satisfies|implies|shows?|leaves|becomes?|recall|know|indeed|identity",
             "时|(?<!否)则|所以|因此|因而|于是|那么|从而|可得|得到|得|可知|有|即|故|此时",
         ),
         None,

@@ -65,6 +65,33 @@ def is_instance(workspace: Workspace, definition: Definition, place: Place) -> b
     return definition.head.op == "call" and (definition.head != earlier[-1].head or not free_names(definition.body))
 
 
+def is_circular(definition: Definition) -> bool:
+    """a_t = a_0 r^t is not, since a_0 is only its starting value."""
+    uses = [symbol for symbol in free_symbols(definition.body) if symbol.name == definition.name]
+    is_indexed = is_general(definition) and definition.head.op == "sym"
+    return any(not (is_indexed and use.args and all(map(_is_number, use.args))) for use in uses)
+
+
+def is_constant_value(definition: Definition, place: Place) -> bool:
+    """P(A) = 0 and f(a) = 1 give one value, and not the whole function."""
+    is_whole = place.cue == "let" or (place.mention.formula.display and definition.parameters <= {"x", "t", "z"})
+    has_arguments = definition.head.op == "call" and any(part.op == "sym" for part in definition.head.args[1:])
+    return has_arguments and not definition.body.free and not is_whole
+
+
+def is_recurrence(workspace: Workspace, tree: Expr) -> bool:
+    head = tree.args[0]
+    is_shifted = head.op == "sym" and any(index.op != "sym" and index.free for index in head.args)
+    return is_shifted and not any(map(is_general, workspace.scope.definitions(head.name)))
+
+
+def is_solved_for(workspace: Workspace, definition: Definition, place: Place) -> bool:
+    """Whether the equation just before has the symbol in it."""
+    latest = list(workspace.equations.latest)[-1:]
+    is_stated = place.cue in ("let", "where", "case") or place.sentence.directive
+    return not is_stated and any(not e.is_definition and definition.name in e.tree.free for e in latest)
+
+
 def restates(workspace: Workspace, definition: Definition, place: Place) -> bool:
     """Whether a second formula claims to equal the first."""
     scope, earlier = workspace.scope, previous(workspace, definition)
@@ -103,7 +130,7 @@ def solved_for_new_symbol(workspace: Workspace, known: Expr, other: Expr) -> Def
     ):
         return None
     value = _isolated(other, new[0], known)
-    return value and as_definition(new[0], value)
+    return None if value is None else as_definition(new[0], value)
 
 
 def _isolated(tree: Expr, symbol: Expr, value: Expr) -> Expr | None:

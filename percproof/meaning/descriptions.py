@@ -47,7 +47,7 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     ),
     (r"(?:strictly )?negative|负(?=[整实常]?数)|(?<=为)负", {"high": ZERO, "open_high": True}),
     (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
-    (r"constants?|常数?", {}),
+    (r"constants?|events?|常数?|事件", {}),
     (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
     (r"non-?zero|非零|finite (?:mean|variance|moments?|expectation)", {}),
 ]

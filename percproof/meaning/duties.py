@@ -1,51 +1,18 @@
-"""Definitions that claim something through their role: a density integrates to 1, and what subjects ask."""
+"""Shows a passage to its subjects, and makes claims of what their duties ask."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from percproof.expr.definitions import Definition
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, Span, joined, node, rel
-from percproof.meaning import cues
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.context import Notes
 from percproof.meaning.defining import as_definition
 from percproof.meaning.passages import mentions_any, read_latex
-from percproof.meaning.steps import Stance, Step
-from percproof.meaning.workspace import Place, Read, Workspace
+from percproof.meaning.steps import Stance
+from percproof.meaning.workspace import Read, Workspace
 from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Obligation, Passage, Statement, Subject
-
-
-def density_claim(workspace: Workspace, definition: Definition, place: Place, span: Span) -> Step | None:
-    head, sentence = definition.head, place.sentence.text
-    is_mass = bool(cues.MASS.search(sentence))
-    if head.op != "call" or head.args[1].op != "sym" or not (is_mass or cues.DENSITY.search(place.words)):
-        return None
-    variable, body = head.args[1], definition.body
-    if body.has("call", "diff", "integral", "limit", "prob", "prod") or variable not in body.walk():
-        return None
-    declared = workspace.scope.variable(variable.name)
-    low, high = (declared.low, declared.high) if declared else (None, None)
-    everywhere = not (low or high) and (body.op == "cases" or bool(cues.WHOLE_LINE.search(sentence)))
-    totals: list[Expr] = []
-    if declared and declared.values:
-        totals = [joined("add", [node("subs", variable, body, value) for value in declared.values])]
-    elif declared and declared.shape:
-        return None
-    elif is_mass:
-        totals = [node("sum", variable, body, start, high or INFINITY) for start in ([low] if low else [ZERO, ONE])]
-    else:
-        supports = [(low or node("neg", INFINITY), high or INFINITY), (ZERO, INFINITY), (ZERO, ONE)]
-        totals = [node("integral", variable, body, *support) for support in supports[: 1 if low or everywhere else 3]]
-    first, *others = (rel(total, "=", ONE) for total in totals)
-    is_certain = bool(declared and (declared.values or low)) or everywhere
-    is_partial = bool(cues.PARTIAL.search(sentence))
-    stance = Stance("firm" if is_certain and not is_partial else "none", "given", "a definition")
-    read = Read(first, Notes(), tuple(("it is 0 outside a shorter range", other) for other in others))
-    step = checked(workspace, Claim(read, span, place, stance=stance, held=frozenset([variable.name])))
-    return replace(step, role="definition", tree=rel(head, "=", body), message="its total probability must be 1")
 
 
 def passage_of(workspace: Workspace, text: str) -> Passage:

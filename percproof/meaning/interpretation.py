@@ -21,7 +21,8 @@ from percproof.meaning.workspace import Workspace
 from percproof.subjects.parts import Passage, Subject
 
 _LOG_BASE = re.compile(
-    r"base[- ](2|10|two|ten) log|log\w*(?: \w+){0,4}? (?:to|in|with|use|are) (?:the )?base[- ](2|10|two|ten)\b|以 ?(2|10) ?为底",
+    r"base[- ](2|10|two|ten) log|"
+    r"log\w*(?: \w+){0,4}? (?:to|in|with|use|are) (?:the )?base[- ](2|10|two|ten)\b|以 ?(2|10) ?为底",
     re.IGNORECASE,
 )
 _COMPLEX = re.compile(r"imaginary|complex (?:number|plane|exponential|conjugate|root|valued)|euler's|复数|虚数", re.I)
@@ -89,13 +90,13 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpr
             )
         if before is not None and not _has_learnt(before, workspace.scope):
             document = workspace.document
-            position = (
+            at = (
                 document.locate(sentence.mentions[0].formula.start)
                 if sentence.mentions and not sentence.origin
                 else None
             )
             message = f"this {sentence.directive} directive was not understood, and has no effect"
-            result.problems.append(Problem(document.path, message, "error", position))
+            result.problems.append(Problem(document.path, message, "error", at))
 
 
 def _has_learnt(before: Mapping[str, Sequence[object]], scope: Scope) -> bool:

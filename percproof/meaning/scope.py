@@ -15,6 +15,7 @@ from percproof.goals import Variable
 # directive: to the end of its section, subsections included.  subject: to the end of its passage.
 Life = Literal["sentence", "nearby", "lasting", "directive", "subject"]
 
+RECENT = 3  # paragraphs
 _TIMELESS = ("directive", "subject")
 _FACTS_PER_SYMBOL = 16
 
@@ -51,6 +52,7 @@ class Fact:
     step: int | None = None
     introduces: bool = False  # the symbol starts afresh here
     implicit: bool = False  # the text did not spell it out
+    guesses: tuple[str, ...] = ()  # made in reading it
 
     @property
     def names(self) -> set[str]:

@@ -142,6 +142,10 @@ class Sizes:
         self.limits = dict(limits)
         for tree in trees:
             self._shape(tree)
+        identities = {part.args[0] for part in distinct_parts(trees) if part.op == "identity" and part.args}
+        for shape in self.shapes.values() if len(identities) == 1 else ():  # I_n gives the size of square matrices
+            if len(shape) == 2 and self.final(shape[0]) == self.final(shape[1]):
+                self._equate(shape[0], *identities)
         for size, position in sorted(self.picked, key=lambda pick: -pick[1]):  # only x_1 and x_2: it has two entries
             self._equate(size, num(max(position, 2)))
 

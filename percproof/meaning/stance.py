@@ -2,45 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, literal, sym
 from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.context import Context
+from percproof.meaning.notation.operators import REACH
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import stem
-from percproof.meaning.steps import Stance
+from percproof.meaning.steps import Otherwise, Stance
 from percproof.meaning.workspace import Place, Read
 
-_OPERATORS = ("diff", "integral", "antiderivative", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
-_BRANCHING = frozenset(
-    [
-        "sqrt",
-        "root",
-        "log",
-        "abs",
-        "sgn",
-        "arcsin",
-        "arccos",
-        "arctan",
-        "arg",
-        "floor",
-        "ceil",
-        "max",
-        "min",
-        "binom",
-        "cases",
-        "sum",
-        "prod",
-    ]
-)
+STATED = Stance("none", "given", "an assumption, or an equation to solve")
+CONDITION = Stance("none", "given", "a condition")
+FIRM = Stance("firm", everywhere=True)
+
+_OPERATORS = ("diff", "integral", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
+_BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
+_BRANCHING |= {"binom", "cases", "sum", "prod"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
-STATED = "an assumption, or an equation to solve"
-CONDITION = "a condition"
-_CLAIM = "percproof: claim"
+_CLAIM, _ASSUME = "percproof: claim", "percproof: assume $...$"
 
 
 @dataclass(frozen=True)
@@ -52,200 +38,219 @@ class Situation:
     context: Context
     first: bool  # the first link of its chain
     tentative: bool  # something other than its cue shows that it need not hold
+    restates: bool  # a second formula for something already defined
     understood: bool  # a subject knows all of its symbols
-    modelled: bool
+    modelled: bool  # a model's worlds give them their values
     recent: bool  # every definition that it uses was given close by
-    constrained: bool  # an equation nearby may tie its symbols together
-    restates: bool = False  # a second formula for something already defined
+    constrained: bool  # an earlier equation may tie its symbols together
 
-    @property
+    @cached_property
     def relation(self) -> Expr:
         tree = self.context.expanded
         while tree.op in ("and", "implies", "iff"):
             tree = tree.args[-1]
         return tree
 
-    def side_names(self) -> tuple[set[str], set[str]]:
-        """A variable with a known distribution stands for the parameters of that distribution."""
-        tree, variables = self.context.expanded, self.context.reading.variables
-        laws = {variable.name: variable.law for variable in variables if variable.law}
-        written = free_names(self.read.tree, *(definition.body for definition in self.context.reading.definitions))
-        sizes = {v.name for v in variables if v.kind == "integer" and v.name not in written}
-        sizes |= {part.args[2].name for part in tree.walk() if part.op == "array"}
-        left, right = (
-            {found for name in free_names(side) for found in (free_names(laws[name]) if name in laws else [name])}
-            - sizes
-            for side in (tree if tree.op in ("implies", "iff") else self.relation).args
-        )
+    @cached_property
+    def names(self) -> tuple[set[str], set[str]]:
+        """Those of each side, without sizes that the author did not write. A variable with a known distribution
+        stands for the parameters of that distribution."""
+        tree, reading = self.context.expanded, self.context.reading
+        laws = {variable.name: variable.law.free for variable in reading.variables if variable.law}
+        written = free_names(self.read.tree, *(definition.body for definition in reading.definitions))
+        sizes = {variable.name for variable in reading.variables if variable.kind == "integer"} - written
+        sizes |= {part.args[-1].name for part in tree.walk() if part.op in ("array", "identity") and part.args}
+        sides = (tree if tree.op in ("implies", "iff") else self.relation).args
+        left, right = ({found for name in side.free for found in laws.get(name, [name])} - sizes for side in sides)
         return left, right
 
+    @cached_property
+    def described(self) -> set[str]:
+        return {name for fact in self.context.facts for name in fact.names}
 
-def stance(situation: Situation) -> Stance:
-    place, sentence = situation.place, situation.place.sentence.text
-    if place.sentence.directive == "claim" or place.mention.order:
-        return Stance("firm", everywhere=True)
-    left, right = situation.side_names()
-    is_arithmetic = not free_names(situation.read.tree)
-    is_stated = place.cue in ("let", "where", "case", "goal") and (situation.first or situation.relation.name != "=")
-    is_set_as_task = place.cue == "goal" and not (is_arithmetic and situation.read.tree.has("add", "mul", "div", "dot"))
-    if situation.tentative or (is_stated and (is_set_as_task or not is_arithmetic)):
-        return Stance("none", "given", STATED)
-    is_equality = situation.relation.name in ("=", "~=")
-    is_worked = not situation.first or situation.relation.args[0].has("diff")
-    is_set_out = left == right or (place.mention.formula.display and is_worked)
-    if situation.modelled or (situation.understood and is_equality and is_set_out and not situation.restates):
-        return Stance("firm", everywhere=True)
-    if (unknown := _unknown_condition(situation)) is not None:
-        return unknown
-    if not left | right:
-        return _of_numbers(situation, is_arithmetic)
-    everywhere = bool(cues.UNIVERSAL.search(sentence))
-    if situation.restates:
-        return _of_second_formula(situation)
-    if situation.context.expanded.op in ("implies", "iff"):
-        return _of_consequence(situation, left, right)
-    if situation.relation.name in ("~=", "~"):
+    @cached_property
+    def guesses(self) -> list[str]:
+        return [*self.read.notes.guesses, *(guess for fact in self.context.facts for guess in fact.guesses)]
+
+    @property
+    def is_universal(self) -> bool:
+        return bool(cues.UNIVERSAL.search(self.place.sentence.text))
+
+    @property
+    def otherwise(self) -> Otherwise:
+        is_equation = self.first and self.place.cue != "claim"
+        return "given" if is_equation or literal(self.relation.args[1]) == 0 else "undecided"
+
+    def shown(self, name: str) -> str:
+        return to_latex(next((s for s in free_symbols(self.context.expanded) if s.name == name), sym(name)))
+
+
+def stance(step: Situation) -> Stance:
+    if step.place.sentence.directive == "claim" or step.place.mention.order:
+        return FIRM
+    if step.tentative or _is_stated(step):
+        return STATED
+    if (known := _within_subject(step) or _unknown_condition(step)) is not None:
+        return known
+    if not any(step.names):
+        return _of_numbers(step)
+    if step.restates:
+        return _of_second_formula(step)
+    if step.context.expanded.op in ("implies", "iff"):
+        return _of_consequence(step)
+    if step.relation.name in ("~=", "~"):
         return Stance("none", "undecided", "the text does not say in what limit this approximation is meant")
-    return (_of_equality if is_equality else _of_inequality)(situation, left, right, everywhere)
+    return _of_equality(step) if step.relation.name == "=" else _of_inequality(step)
 
 
-def _unknown_condition(situation: Situation) -> Stance | None:
-    said = [remark.words for remark in situation.context.remarks if remark.condition]
-    if (
-        not said
-        and not situation.relation.has("order", "limit")
-        and (hedge := cues.HEDGE.search(situation.place.sentence.text))
-    ):
-        said = [hedge[0]]
+def _is_stated(step: Situation) -> bool:
+    """Sums on bare numbers are checked even after "if" or "where", since nobody assumes one."""
+    is_calculation = not step.read.tree.free and step.read.tree.has("add", "mul", "div", "dot", "pow", "fn")
+    is_cued = step.place.cue in ("let", "where", "case", "goal") and (step.first or step.relation.name != "=")
+    return is_cued and not is_calculation
+
+
+def _within_subject(step: Situation) -> Stance | None:
+    display, is_equality = step.place.mention.formula.display, step.relation.name in ("=", "~=")
+    if step.modelled:
+        is_claimed = display or is_equality or step.place.cue == "claim"
+        return FIRM if is_claimed else replace(CONDITION, strength="slip", everywhere=True)
+    is_worked = display and (not step.first or step.relation.args[0].has("diff"))
+    is_identity = is_equality and not step.restates and (is_worked or step.names[0] == step.names[1])
+    return FIRM if step.understood and is_identity else None
+
+
+def _unknown_condition(step: Situation) -> Stance | None:
+    if misreadings := [guess for guess in step.guesses if guess not in (PATTERN, REACH)]:
+        return Stance("none", step.otherwise, misreadings[0], _CLAIM)
+    said = [remark.words for remark in step.context.remarks if remark.condition]
+    if not step.relation.has("order", "limit"):  # these say for themselves what is small
+        said += cues.HEDGE.findall(step.place.sentence.text)
     if not said:
         return None
-    reason = f'it may depend on "{said[0]}", which was not understood'
-    return Stance("none", _if_not_claimed(situation), reason, "percproof: assume $...$")
+    return Stance("none", step.otherwise, f'it may depend on "{said[0]}", which was not understood', _ASSUME)
 
 
-def _if_not_claimed(situation: Situation) -> str:
-    is_equation = situation.first and situation.place.cue != "claim"
-    return "given" if is_equation or literal(situation.relation.args[1]) == 0 else "undecided"
-
-
-def _of_numbers(situation: Situation, is_arithmetic: bool) -> Stance:
-    written = situation.read.tree
-    if is_arithmetic and written.op == "rel" and all(literal(side) is not None for side in written.args):
-        return Stance("none", "undecided", "two bare numbers may be a contradiction on purpose", _CLAIM)
-    if situation.restates:
+def _of_numbers(step: Situation) -> Stance:
+    written = step.read.tree
+    values = {known.head for known in step.context.reading.definitions if literal(known.body) is not None}
+    if step.restates:
         return Stance("none", "given", "a new value")
-    if situation.read.notes.guesses and situation.read.notes.guesses != (PATTERN,):
-        return Stance("none", "undecided", situation.read.notes.guesses[0], _CLAIM)
-    if not situation.recent:
-        return Stance("none", _if_not_claimed(situation), "the values given earlier may no longer apply", _CLAIM)
-    return Stance("firm", everywhere=True)
+    if written.op == "rel" and all(literal(side) is not None or side in values for side in written.args):
+        return Stance("none", "given", "another case, or a contradiction on purpose")
+    if not step.recent or step.context.remarks:
+        return Stance("none", step.otherwise, "the values given earlier may no longer apply", _CLAIM)
+    return FIRM
 
 
-def _of_second_formula(situation: Situation) -> Stance:
-    head = next(free_symbols(situation.read.tree)).name
-    is_same = situation.understood or cues.RESTATING.search(situation.place.words) or head.startswith(r"\text")
-    has_cases = situation.context.expanded.has("cases") and any(v.values for v in situation.context.reading.variables)
-    if is_same and situation.recent and has_cases:
-        return Stance("firm", everywhere=True)
-    is_slip = situation.understood or (situation.recent and (is_same or situation.place.cue == "claim"))
+def _of_second_formula(step: Situation) -> Stance:
+    is_named = next(free_symbols(step.read.tree)).name.startswith(r"\text")
+    is_same = step.understood or (step.recent and (is_named or bool(cues.RESTATING.search(step.place.words))))
+    covers_cases = step.context.expanded.has("cases") and any(v.values for v in step.context.reading.variables)
+    if is_same and covers_cases:
+        return FIRM
+    is_slip = is_same or (step.recent and step.place.cue == "claim")
     return Stance("slip" if is_slip else "none", "given", "a new definition", everywhere=True)
 
 
-def _of_consequence(situation: Situation, before: set[str], after: set[str]) -> Stance:
-    if before != after or situation.relation.name != "=":
+def _of_consequence(step: Situation) -> Stance:
+    before, after = step.names
+    if before != after or step.relation.name != "=" or step.context.expanded.has("call"):
         return Stance("none", "undecided", "it does not follow from that statement alone", _CLAIM)
-    is_plain = not (situation.read.notes.guesses or situation.context.remarks or _has_unnamed_function(situation))
-    place = situation.place
-    has_one_answer = place.mention is place.sentence.mentions[-1] and not situation.constrained
-    is_solving = has_one_answer if len(before) == 1 else bool(cues.DERIVING.search(place.words))
-    return Stance(
-        "firm" if is_plain and is_solving else "slip", "undecided", "it may use more than that equation", _CLAIM
-    )
+    has_one_answer = step.place.mention is step.place.sentence.mentions[-1] and not step.constrained
+    is_solving = has_one_answer if len(before) == 1 else bool(cues.DERIVING.search(step.place.words))
+    is_firm = is_solving and not (step.guesses or step.context.remarks)
+    return Stance("firm" if is_firm else "slip", "undecided", "it may use more than that equation", _CLAIM)
 
 
-def _of_equality(situation: Situation, left: set[str], right: set[str], everywhere: bool) -> Stance:
-    otherwise, relation = _if_not_claimed(situation), situation.relation
-    computes = [side.has(*_OPERATORS) for side in relation.args]
-    # An operator may use a symbol up, as a derivative does a constant.
-    missing = sorted(
-        (set() if computes[0] and right else left - right) | (set() if computes[1] and left else right - left)
-    )
-    if situation.read.notes.dependent and _has_unnamed_function(situation) and situation.first:
-        return Stance("none", "given", "a differential equation, or a rule for functions that are not given")
-    if missing:
-        symbol = _shown(missing[0], situation)
+def _of_equality(step: Situation) -> Stance:
+    (left, right), sides = step.names, step.relation.args
+    if step.first and not step.is_universal and (literal(sides[1]) == 0 or _constrains_a_function(step)):
+        return STATED
+    slip = Stance("slip", step.otherwise, "it is not an identity, so it was taken as an equation", _CLAIM, True)
+    if _is_solved_back(step) and _doubt(step) is None:
+        return Stance("firm", "undecided", "only for some", _ASSUME)
+    if missing := sorted(_unexplained(sides[0], left, right) | _unexplained(sides[1], right, left)):
+        symbol = step.shown(missing[0])
         reason = f"${symbol}$ is on one side only, and nothing says what it is"
-        return Stance("slip", otherwise, reason, f"percproof: define ${symbol} = ...$", everywhere)
-    if (doubt := _doubt(situation)) is not None:
-        return Stance("slip", otherwise, doubt, _CLAIM, everywhere)
-    is_identity = (
-        not situation.first
-        or everywhere
-        or any(computes)
-        or cues.REWRITING.search(situation.place.words)
-        or len(left) > (1 if situation.place.cue == "claim" else 2)
-    )
-    if is_identity and not (situation.first and _has_unnamed_function(situation)):
-        # Roots, logarithms and short sums are often meant for only some values, without a word.
-        has_branches = any(part.name in _BRANCHING or part.op in _BRANCHING for part in relation.walk())
-        return Stance("firm", "undecided", "only for some", "percproof: assume $...$", everywhere or not has_branches)
-    return Stance("slip", otherwise, "it is not an identity, so it was taken as an equation", _CLAIM, everywhere)
+        return replace(slip, reason=reason, hint=f"percproof: define ${symbol} = ...$")
+    if (doubt := _doubt(step)) is not None:
+        return replace(slip, reason=doubt)
+    if (loose := _loose_symbols(step)) and not step.is_universal:
+        return replace(slip, reason=f"the text may have more in mind for ${step.shown(loose[0])}$ than it says here")
+    is_worked = not step.first or step.relation.has(*_OPERATORS) or cues.REWRITING.search(step.place.words)
+    if not (is_worked or step.is_universal or len(left) > (1 if step.place.cue == "claim" else 2)):
+        return slip
+    # Roots, logarithms and short sums are often meant for only some values, without a word.
+    has_branches = any(part.name in _BRANCHING or part.op in _BRANCHING for part in step.relation.walk())
+    return Stance("firm", "undecided", "only for some", _ASSUME, step.is_universal or not has_branches)
 
 
-def _of_inequality(situation: Situation, left: set[str], right: set[str], everywhere: bool) -> Stance:
-    is_claimed = situation.place.cue == "claim" or everywhere or not situation.first
-    is_claimed |= situation.place.mention.formula.display and bool(cues.BOUNDING.search(situation.place.words))
-    is_bound = not situation.first and not (left and right)
-    is_unrelated = (
-        not left & right and not situation.context.reading.assumptions and not situation.context.expanded.has("prob")
-    )
-    if not is_claimed or is_bound or (is_unrelated and situation.first and left and right):
-        return Stance("none", "given", CONDITION)
-    described = {name for fact in situation.context.facts for name in fact.names}
-    described |= {variable.name for variable in situation.context.reading.variables if variable.kind == "integer"}
-    loose = sorted((left | right) - described)
-    if loose and not (everywhere and left == right):
-        symbol = _shown(loose[0], situation)
-        return Stance(
-            "none", "undecided", f"nothing says what ${symbol}$ ranges over", f"percproof: assume ${symbol} > 0$"
-        )
-    if (doubt := _doubt(situation)) is not None or _has_unnamed_function(situation):
+def _is_solved_back(step: Situation) -> bool:
+    """ "Solving for x gives", of a definition that has just the same symbols."""
+    definitions = step.context.reading.definitions
+    is_same = len(definitions) == 1 and step.read.tree.free == {definitions[0].name} | definitions[0].ingredients
+    return is_same and step.first and not step.relation.has("call") and bool(cues.DERIVING.search(step.place.words))
+
+
+def _constrains_a_function(step: Situation) -> bool:
+    """An equation in an unnamed function, unless it works out an operator on something made from that function."""
+    left = step.relation.args[0]
+    is_rule = left.op == "diff" and left.args[0].op not in ("call", "diff") and not step.read.notes.dependent
+    return step.relation.has("call") and not is_rule
+
+
+def _unexplained(side: Expr, own: set[str], other: set[str]) -> set[str]:
+    """A derivative may lose a constant, and an integral or a limit of a formula in one variable too."""
+    is_explicit = not side.has("call", "expect", "variance", "covariance", "prob") and not any("#" in n for n in own)
+    loses = side.has("diff") or (is_explicit and side.has("integral", "limit"))
+    return set() if loses and other and other <= own else own - other
+
+
+def _loose_symbols(step: Situation) -> list[str]:
+    """Data, matrices, random variables and functions often have properties that were given far away, or never."""
+    rich = {variable.name for variable in step.context.reading.variables if variable.shape or variable.traits}
+    rich |= {part.args[0].name for part in step.relation.walk() if part.op == "call"}
+    return sorted(name for name in step.relation.free - step.described if "#" in name or name in rich)
+
+
+def _of_inequality(step: Situation) -> Stance:
+    left, right = step.names
+    is_claimed = step.place.cue == "claim" or step.is_universal or not step.first
+    is_claimed |= step.place.mention.formula.display and bool(cues.BOUNDING.search(step.place.words))
+    is_related = left & right or step.context.reading.assumptions or step.relation.has("prob")
+    is_plain_bound = step.first and not (left and right)
+    if not is_claimed or not (is_related or is_plain_bound) or (not step.first and not (left and right)):
+        return CONDITION
+    counters = {variable.name for variable in step.context.reading.variables if variable.kind == "integer"}
+    if (loose := sorted((left | right) - step.described - counters)) and not (step.is_universal and left == right):
+        symbol = step.shown(loose[0])
+        reason = f"nothing says what ${symbol}$ ranges over"
+        return Stance("none", "undecided", reason, f"percproof: assume ${symbol} > 0$")
+    if (doubt := _doubt(step)) is not None or step.relation.has("call"):
         return Stance("none", "undecided", doubt or "it may depend on what kind of function this is", _CLAIM)
-    return Stance("firm", everywhere=True)
+    return FIRM
 
 
-def _doubt(situation: Situation) -> str | None:
+def _doubt(step: Situation) -> str | None:
     """Why a claim may be true although it fails for arbitrary values."""
-    context = situation.context
-    if situation.read.notes.guesses:
-        return situation.read.notes.guesses[0]
+    context = step.context
+    if step.guesses:
+        return step.guesses[0]
     if context.remarks:
         return f'"{context.remarks[0].words}" was not understood'
-    if situation.constrained:
-        return "an equation nearby may tie its symbols together"
-    if not situation.recent:
+    if step.constrained or any(assumption.has("call") for assumption in context.reading.assumptions):
+        return "an earlier equation may tie its symbols together"
+    if not step.recent:
         return "the definitions given earlier may no longer apply"
-    described = {name for fact in context.facts for name in fact.names}
-    defined = {definition.name for definition in context.reading.definitions if definition.ingredients}
-    for fact in context.facts:
-        if (
-            isinstance(fact.content, Variable)
-            and fact.content.name in defined
-            and set(fact.content.traits) - {"square"}
-        ):
-            return f"what is said of ${fact.content.name}$ was not carried over to its parts"
-    for name in sorted(free_names(context.expanded) - described):
+    said = [fact.content for fact in context.facts]
+    built = {known.name for known in said if isinstance(known, Definition) and known.ingredients}
+    for known in said:
+        if isinstance(known, Variable) and known.name in built and set(known.traits) - {"square"}:
+            return f"what is said of ${known.name}$ was not carried over to its parts"
+    for name in sorted(context.expanded.free - step.described):
         if stem(name).startswith(_ESTIMATES) or "*" in name:
-            return f"${_shown(name, situation)}$ looks like a particular value, but is not defined"
-    derivatives = [part for part in context.expanded.walk() if part.op == "diff"]
-    if any(not free_names(part.args[0]) & free_names(part.args[1]) for part in derivatives):
+            return f"${step.shown(name)}$ looks like a particular value, but is not defined"
+    if any(part.op == "diff" and not part.args[0].free & part.args[1].free for part in context.expanded.walk()):
         return "a derivative is taken of something that may depend on its variable in a way not stated"
     return None
-
-
-def _has_unnamed_function(situation: Situation) -> bool:
-    return situation.context.expanded.has("call")
-
-
-def _shown(name: str, situation: Situation) -> str:
-    return to_latex(next((s for s in free_symbols(situation.context.expanded) if s.name == name), sym(name)))

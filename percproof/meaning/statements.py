@@ -192,10 +192,10 @@ class SentenceReader:
             return []
         symbols = [found[0]]
         for earlier, later in zip(own[:position][::-1], own[1 : position + 1][::-1], strict=True):
-            other = earlier.mention
-            if other.formula is not formula or later.mention.clause.lead != "," or other.clause.signs:
+            mate = earlier.mention
+            if mate.formula is not formula or later.mention.clause.lead != "," or mate.clause.signs:
                 break
-            symbols += filter(None, [symbol_in(reader, other.clause.sides[0])])
+            symbols += filter(None, [symbol_in(reader, mate.clause.sides[0])])
         variable, facts = found[1], []
         is_type = bool(variable.values or variable.shape or variable.law) or place.mention.clause.signs[0] == r"\in"
         for symbol in symbols:
@@ -249,7 +249,7 @@ class SentenceReader:
             self._set_aside(place, "a list of values")
             return
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(place.mention), clause.sides[0])):
-            workspace.state(Remark(symbol.name, "in the limit", condition=True), place, "nearby")
+            workspace.scope.add(place.fact(Remark(symbol.name, "in the limit", condition=True), "nearby"))
         earlier = own[position - 1] if position else None
         has_arrow = self._arrow(earlier, place) if earlier and clause.lead in _ARROWS else False
         opens_arrow = (

@@ -12,13 +12,14 @@ from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, node
 from percproof.meaning.context import Notes
 from percproof.meaning.cues import Cue
+from percproof.meaning.equations import Equations
 from percproof.meaning.notation.reader import Reader
 from percproof.meaning.notation.spelling import NotUnderstoodError
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied
-from percproof.meaning.scope import Fact, Life, Moment, Scope
+from percproof.meaning.scope import Fact, Life, Said, Scope
 from percproof.meaning.sentences import Mention, Sentence
-from percproof.meaning.steps import Lemma, Premise, Step
+from percproof.meaning.steps import Lemma, Step
 
 T = TypeVar("T")
 _WORDS_REACH = 12  # clauses
@@ -45,6 +46,9 @@ class Place:
         displays = [at for at, m in enumerate(earlier) if m.formula.display and m.formula is not self.mention.formula]
         return " ".join(mention.before for mention in earlier[displays[-1] + 1 if displays else 0 :])
 
+    def fact(self, content: Said, life: Life, *, step: int | None = None, introduces: bool = False) -> Fact:
+        return Fact(content, life, self.sentence.moment, self.origin, step, introduces)
+
     def life(self, *, lasting: bool) -> Life:
         if self.sentence.directive:
             return "subject" if self.sentence.directive == "subject" else "directive"
@@ -60,23 +64,13 @@ class Read:
     alternatives: tuple[tuple[str, Expr], ...] = ()
 
 
-@dataclass(frozen=True)
-class Equation:
-    """A recent relation that may be an equation, and not an identity."""
-
-    tree: Expr
-    premise: Premise
-    born: Moment
-    is_definition: bool = False
-
-
 @dataclass
 class Workspace:
     document: Document
     vocabulary: Vocabulary
     scope: Scope = field(default_factory=Scope)
     steps: list[Step] = field(default_factory=list)
-    equations: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
+    equations: Equations = field(default_factory=Equations)
     last_side: tuple[Formula, Expr] | None = None  # for a display that starts with a relation
     labelled: list[tuple[Mention, Workspace]] = field(default_factory=list)  # each with the state that it was read in
     # Of the present passage.
@@ -117,10 +111,9 @@ class Workspace:
         self.steps.append(step)
         return len(self.steps) - 1
 
-    def state(self, content: object, place: Place, life: Life, **details: object) -> Fact:
-        fact = Fact(content, life, place.sentence.moment, place.origin, **details)  # type: ignore[arg-type]
-        self.scope.add(fact)
-        return fact
+    def unread(self, span: Span, cause: str, place: Place, fault: Span | None) -> Step:
+        at = self.document.locate(place.mention.formula.source_span(*fault)[0]) if fault else None
+        return Step(span, "unread", f"{cause} (line {at.line}, column {at.column})" if at else cause)
 
     def model_for(self, trees: Sequence[Expr]) -> Applied | None:
         names = free_names(*trees)

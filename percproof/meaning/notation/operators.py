@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
 
 
+REACH = "it is not clear how far a sum reaches"
 _OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}
 
 
@@ -60,7 +61,7 @@ def with_full_reach(reader: Reader, terms: Sequence[Expr]) -> list[Expr]:
                 later = list(terms[position + 1 : end])
                 if term.op == "neg" and not reader.prefers("the minus before a sum covers all of its terms"):
                     later = [part.args[0] if part.op == "neg" else node("neg", part) for part in later]
-                reader.guesses.append("it is not clear how far a sum reaches")
+                reader.guesses.append(REACH)
                 term = term.replaced((*path, 0), node("add", big.args[0], *later))
         result.append(term)
         position = end
@@ -110,9 +111,9 @@ def _add_ranges(reader: Reader, item: Expr, ranges: list[_Range], conditions: li
         raise NotUnderstoodError("this range is not understood", item)
     if len(sides) > 2 and set(signs) <= {"<", "<="} and all(map(is_letter, sides[1:-1])):
         low, top = _next(reader.read(sides[0]), signs[0]), reader.read(sides[-1])
-        for letter, sign in zip(sides[1:-1], signs[1:], strict=True):
-            ranges.append(_Range(letter.name, low, top if signs[-1] == "<=" else node("add", top, node("neg", ONE))))
-            low = _next(sym(letter.name), sign)
+        for inner, sign in zip(sides[1:-1], signs[1:], strict=True):
+            ranges.append(_Range(inner.name, low, top if signs[-1] == "<=" else node("add", top, node("neg", ONE))))
+            low = _next(sym(inner.name), sign)
         return
     letter, other = sides[0].name, sides[-1]
     if len(sides) > 2 or not is_letter(sides[0]):
@@ -125,7 +126,9 @@ def _add_ranges(reader: Reader, item: Expr, ranges: list[_Range], conditions: li
             bounds.low = low
         ranges.append(_Range(letter, low))
     elif signs == [r"\in"] and is_letter(core(other)):
-        reader.guesses.append("a sum over a set was read as one over its numbered members")
+        reader.sets.add(spell(other))
+        if len(reader.sets) > 1:
+            reader.guesses.append("it is not known which members these sets share")
         ranges.append(_Range(letter, ONE, set_size(other)))
     elif signs[0] in (">", ">=") and not letters(other):
         unbounded = not has_top and letter not in reader.vocabulary.ranges
@@ -178,14 +181,26 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
         variable = _variable(reader, differential)
     with reader.binding(variable.name):
         integrand = ONE if body.op == "none" else reader.read(body)
+    is_by_parts = variable.name in ("u", "v") and any(is_letter(d, *"xt") for d in _differentials(reader))
+    if is_by_parts or (variable.name in ("u", "v") and {"u", "v"} <= reader.standalone):
+        if not reader.scope.definitions_for(variable):
+            reader.guesses.append(f"${variable.name}$ may be a function of another variable")
+        else:  # dv is v' dx
+            function = reader.read(differential)
+            variable = reader.main_variable(function, syntax)
+            integrand = node("mul", reader.read(body) if body.op != "none" else ONE, node("diff", function, variable))
+            reader.guesses.append("its limits may be those of either variable")
     if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
     if lower.op == upper.op == "none":
-        if variable.name in ("u", "v") and reader.scope.definitions_for(variable):  # by parts: dv is v' dx
-            inner = reader.main_variable(variable, syntax)
-            return node("antiderivative", node("mul", integrand, node("diff", variable, inner)), inner)
         return node("antiderivative", integrand, variable)
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
+
+
+def _differentials(reader: Reader) -> list[Expr]:
+    return [
+        part.args[3] for side in reader.sides for part in side.walk() if part.op == "integral" and part.args[3].name
+    ]
 
 
 def _endpoint(reader: Reader, syntax: Expr) -> Expr:
@@ -193,9 +208,7 @@ def _endpoint(reader: Reader, syntax: Expr) -> Expr:
 
 
 def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
-    differentials = [
-        part.args[3] for side in reader.sides for part in side.walk() if part.op == "integral" and part.args[3].name
-    ]
+    differentials = _differentials(reader)
     named = [lower.args[0]] if lower.op == "chain" else [d for d in differentials if d.name in letters(operand)]
     variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):

@@ -60,6 +60,9 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
         raise NotUnderstoodError(f"this form of {name} is not checked", group)
     else:
         value = node(op, *(_random(reader, item) for item in items(inside)))
+        if op != "expect" and any(is_bold(name) or reader.scope.rank(name) for name in value.free):
+            centred = [node("add", part, node("neg", node("expect", part))) for part in value.args]
+            value = node("expect", node("mul", centred[0], node("fn", centred[-1], name="transpose")))
     if first.op == "script" and first.args[1].op != "none":
         reader.guesses.append(f"the subscript of {name} was not used")
     for scripted in (first, rest[0]):
@@ -91,8 +94,13 @@ def _random(reader: Reader, syntax: Expr) -> Expr:
     names = free_names(reader.scope.expanded(tree)) - reader.bound
     if not any(map(reader.scope.is_random, names)):
         unknown = {name for name in names if not (reader.scope.is_constant(name) or reader.is_index(name))}
-        likely = {name for name in unknown if is_capital(name) or "epsilon" in name or name.startswith(r"\hat")}
-        reader.random |= likely or unknown
+        noise = {name for name in unknown if "epsilon" in name or name.startswith(r"\hat")}
+        vectors = {name for name in unknown if is_bold(name) and plain(name) in "xyXY"}
+        scalars = {name for name in unknown if is_capital(name) and not is_bold(name)}
+        likely = noise or scalars or {name for name in vectors if plain(name) in "yY"} or vectors or unknown
+        reader.random |= likely
+        if len(unknown) > 1 and (likely is not scalars or reader.has_transpose):
+            reader.guesses.append("the text does not say which of these symbols are random")
     else:
         reader.random |= {name for name in names if plain(name) in "XYZ" and not reader.scope.knows(name)}
     return tree

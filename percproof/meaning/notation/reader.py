@@ -57,6 +57,7 @@ class Reader:
         self.guesses: list[str] = []
         self.random: set[str] = set()
         self.events: set[str] = set()
+        self.sets: set[str] = set()
         self.dependent: dict[str, list[Expr]] = {}
 
     def prefers(self, alternative: str) -> bool:
@@ -249,6 +250,8 @@ class Reader:
         if is_group(base, "norm") and lower.op != "none":
             order = [] if is_letter(lower, "F") or lower.name == "2" else [self.read(lower)]
             value = fn("norm", self.read(base.args[0]), *order).with_span(self.through_script(base, lower))
+        elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and symbols.is_transpose(self, upper):
+            return patterns.read_entries(self, base.args)  # the usual way to write a column in a line
         elif lower.op == "none":
             value = self.read(base)
         elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
@@ -271,9 +274,8 @@ class Reader:
         if syntax.name == "<>" and len(parts) in (1, 2):
             return probability.average(self, parts[0]) if len(parts) == 1 else fn("inner", *map(self.read, parts))
         if syntax.name in ("()", "[]") and len(parts) > 1:
-            self.guesses.append("a list in brackets was read as a vector")
             column = patterns.read_entries(self, parts)
-            return column if syntax.name == "()" else fn("transpose", column)
+            return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
 
     def _matrix(self, syntax: Expr) -> Expr:

@@ -77,7 +77,11 @@ def next_factor(reader: Reader, row: Rest) -> tuple[Expr, Rest]:
     """The factor that the row starts with, and what is left."""
     first, rest = row[0], row[1:]
     if first.op == "derivative" and is_letter(first.args[0]) and rest and is_group(rest[0], "()"):
-        reader.guesses.append("brackets after a derivative may give the point at which it is taken")
+        if len(rest[0].args) == 1 and _is_function(reader, first.args[0].name) and len(set(first.args[1:])) == 1:
+            function, point = sym(first.args[0].name), reader.read(rest[0].args[0])
+            return derivative_at(function, point, len(first.args) - 1).with_span(reader.span(first, rest[0])), rest[1:]
+        if _is_function(reader, first.args[0].name) or len(rest[0].args) > 1:
+            reader.guesses.append("brackets after a derivative may give the point at which it is taken")
     if core(first).op not in ("letter", "word"):
         return reader.read(first), rest
     factor, rest = probability.read_operator(reader, first, rest) or _named(reader, first, rest)
@@ -107,6 +111,11 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     return symbols.read_symbol(reader, first, prefix), rest
 
 
+def _is_function(reader: Reader, name: str) -> bool:
+    is_likely = name in _FUNCTION_LETTERS or _is_called_simply(reader, name)
+    return reader.scope.is_function(name) or (is_likely and not reader.scope.is_value(name))
+
+
 def _is_prefix(reader: Reader, name: str, following: Expr) -> bool:
     if name == r"\Delta":
         return is_letter(following) or (is_group(following, "()", "<>") and not reader.scope.knows(name))
@@ -134,7 +143,7 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     symbol = replace(parts, primes=0).symbol()
     if name in set(uncalled_letters(group)) and parts.is_bare:
         return False  # g(1 - g)
-    if scope.is_function(symbol.name):
+    if scope.is_function(symbol.name) or (parts.operations and parts.is_bare and _is_function(reader, name)):
         return True
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False

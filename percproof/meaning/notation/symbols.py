@@ -185,6 +185,10 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
         return node("const", name=_CONSTANTS[parts.base])
     if parts.is_bare and parts.base == "i" and reader.is_imaginary():
         return node("const", name="i")
+    if parts.base in (r"\mu", r"\sigma") and parts.label in ("X", "Y", "Z") and not (parts.lower or parts.mark):
+        reader.random.add(parts.label)
+        variable = sym(parts.label)
+        return node("expect", variable) if parts.base == r"\mu" else node("fn", node("variance", variable), name="sqrt")
     if letter == "0":
         return node("num", name="0")
     if letter == r"\delta" and len(parts.lower) == 2 and not (parts.upper or parts.label or parts.mark):

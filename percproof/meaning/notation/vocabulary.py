@@ -59,9 +59,8 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
                     if part.args[2].op == "none" and not part.args[1].has("chain"):
                         upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
-                elif part.op == "script" and len(pair := factors(part.args[1])) == 2 and all(map(is_letter, pair)):
-                    if letters(part.args[1]) & set("ijk") and all(letter.name.islower() for letter in pair):
-                        indices.update(letters(part.args[1]))
+                elif part.op == "script" and _is_index_pair(part.args[1]):
+                    indices.update(letters(part.args[1]))
                 if part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
                     superscripts.add((part.args[0].name, part.args[2].name))
         if clause.signs:
@@ -91,6 +90,12 @@ def bound_letters(lower: Expr) -> set[str]:
 
 def is_pair_column(node: Expr) -> bool:
     return node.op == "matrix" and node.name == "()" and [len(row.args) for row in node.args] == [1, 1]
+
+
+def _is_index_pair(lower: Expr) -> bool:
+    """In v_{kb}, the b is an index because the k is."""
+    pair = factors(lower)
+    return len(pair) == 2 and all(is_letter(p) and p.name.islower() for p in pair) and bool(letters(lower) & set("ijk"))
 
 
 def _is_binomial(node: Expr) -> bool:

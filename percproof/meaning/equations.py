@@ -1,0 +1,80 @@
+"""Earlier relations that may be equations, and the readings in which a step follows from them."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from percproof.expr.binding import free_names
+from percproof.expr.tree import Expr, joined, node
+from percproof.meaning.context import Context, Setting
+from percproof.meaning.scope import RECENT, Fact, Moment
+
+
+@dataclass(frozen=True)
+class Equation:
+    tree: Expr
+    fact: Fact  # the same, as something that a reading can cite
+    is_definition: bool
+
+
+@dataclass
+class Equations:
+    latest: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
+    by_left_side: dict[Expr, Equation] = field(default_factory=dict)
+
+    def add(self, equation: Equation, *, is_whole_chain: bool) -> None:
+        """A chain that works something out gives a value to its left side, but is no equation to go on from."""
+        left, right = equation.tree.args
+        if not is_whole_chain or equation.is_definition:
+            self.latest.append(equation)
+        if equation.tree.name == "=" and not equation.is_definition and left.args and left.free and left != right:
+            self.by_left_side[left] = equation
+
+    def related(self, main: Context, now: Moment) -> list[Equation]:
+        """Those just before, newest first, that share two symbols with the step, or the only one that they have."""
+        names = free_names(main.reading.statement, main.expanded)
+        return [
+            equation
+            for equation in reversed(self.latest)
+            if equation.fact.born.headings == now.headings
+            and now.paragraph - equation.fact.born.paragraph <= RECENT
+            and len(equation.tree.free & names) >= min(2, len(equation.tree.free))
+        ]
+
+    def rewritten(self, tree: Expr) -> tuple[Expr, list[Equation]]:
+        """The statement with each earlier left side in it replaced, as P^2 is by P, unless the other side has it too."""
+        used: list[Equation] = []
+
+        def change(part: Expr, other: set[Expr]) -> Expr:
+            if part in self.by_left_side and part not in other:
+                used.append(self.by_left_side[part])
+                return used[-1].tree.args[1]
+            return part.map(lambda child: change(child, other))
+
+        if tree.op != "rel" or (
+            tree.args[0] in self.by_left_side and is_same(self.by_left_side[tree.args[0]].tree, tree)
+        ):
+            return tree, []
+        left, right = tree.args
+        return tree.with_args(change(left, set(right.walk())), change(right, set(left.walk()))), used
+
+
+def is_same(one: Expr, other: Expr) -> bool:
+    return one == other or (one.name == other.name == "=" and one.args == other.args[::-1])
+
+
+def citing(option: Context, equations: Sequence[Equation]) -> Context:
+    return replace(option, facts=(*option.facts, *(equation.fact for equation in equations)))
+
+
+def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> Iterator[Context]:
+    """The step as following from the equation before it, or from the last two."""
+    if tree.op != "rel" or any(is_same(equation.tree, tree) for equation in related):
+        return
+    for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
+        statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
+        yield citing(replace(setting, held=statement.free).context(statement), chosen)
+        if not any(equation.is_definition for equation in chosen):
+            yield citing(setting.context(statement), chosen)
