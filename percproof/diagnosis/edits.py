@@ -26,7 +26,7 @@ _INVERSE = num(-1)
 
 def edits(place: Place, stock: Stock) -> Iterator[Edit]:
     if place.node.op == "rel":
-        for cost, sign in zip((0.5, 2), _TURNED.get(place.node.name, ()), strict=False):
+        for cost, sign in zip((0.5, 3), _TURNED.get(place.node.name, ()), strict=False):
             yield Edit(cost, "direction", Expr("rel", place.node.args, sign))
     elif place.role in ("index", "bound", "count", "offset", "variable"):
         yield from _indices(place, stock)
@@ -111,9 +111,9 @@ def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
         yield Edit(2, "factor", _scaled(tree, TWO))
         yield from (Edit(4.5, "factor", _scaled(tree, n)) for n in stock.numbers if n not in (ZERO, ONE, TWO))
     if place.role not in ("numerator", "denominator") and tree.op != "div" and not _counts(place, stock):
-        half = node("div", ONE, TWO)
-        yield Edit(3, "factor", node("div", tree, TWO) if _is_small(tree) else _scaled(tree, half))
-        yield from (Edit(5.5 - _missed(s, place), "factor", node("div", tree, s)) for s in stock.symbols + stock.nearby)
+        yield Edit(3, "factor", _divided(tree, TWO))
+        for symbol in stock.symbols + stock.nearby:
+            yield Edit(5.5 - _missed(symbol, place), "factor", _divided(tree, symbol))
     if place.role == "numerator" and tree.op not in ("mul", "num"):
         yield Edit(3.5, "factor", ONE)
     for cost, factors in ((4, stock.symbols), (5, stock.factors), (4.5, stock.nearby)):
@@ -126,12 +126,15 @@ def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
 
 
 def _counts(place: Place, stock: Stock) -> bool:
-    """Whether this is an argument that a fraction would take out of its function's domain, as in C(p, N - j)."""
-    return place.role in ("argument", "term", "negated") and not place.node.args[1:] and stock.is_whole(place.node)
+    """Whether a fraction here may well leave a function's domain, as in C(1, N - j)."""
+    if place.role == "argument":
+        return place.node.op == "num" or stock.is_whole(place.node)
+    return place.role in ("term", "negated") and place.node.op == "sym" and stock.is_whole(place.node)
 
 
-def _is_small(tree: Expr) -> bool:
-    return not any(child.args for child in tree.args)
+def _divided(tree: Expr, divisor: Expr) -> Expr:
+    is_small = not any(child.args for child in tree.args)
+    return node("div", tree, divisor) if is_small else _scaled(tree, node("div", ONE, divisor))
 
 
 def _missed(part: Expr, place: Place) -> float:

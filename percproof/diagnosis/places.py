@@ -112,13 +112,13 @@ class Stock:
         nearby = [symbol for part in context for symbol in free_symbols(part)]
         nearby += [Expr("sym", (), name) for name in self.variables if "#" not in name]
         known = {*self.symbols, *self.indices}
-        self.nearby = _distinct(symbol for symbol in nearby if not symbol.args and symbol not in known)
+        self.nearby = _distinct(symbol for symbol in nearby if symbol not in known and known.issuperset(symbol.args))
         counts = (place.node for place in written if place.role in ("index", "bound", "count"))
         self._counters = free_names(*counts) | {
             name for name, known in self.variables.items() if known.kind == "integer"
         }
         heads = (definition.head for definition in reading.definitions if definition.body is tree)
-        self._free = free_names(tree, *self.nearby, *heads)
+        self._free = free_names(tree, *heads) | {symbol.name for symbol in self.nearby}
 
     def fits(self, replacement: Expr, place: Place) -> bool:
         """Whether no bound variable is carried out of its binder."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from percproof.latex.bars import OPERATORS, ends_operand, last_base
-from percproof.latex.expressions import split
+from percproof.latex.cutting import split
 from percproof.latex.tokens import Token
 from percproof.latex.vocabulary import BIG_WORDS, CASES, CONNECTIVES, LAYOUTS, MATRICES
 

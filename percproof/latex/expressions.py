@@ -1,12 +1,11 @@
 """One side of a relation, as nested tokens, becomes a tree. Each level of precedence is a method."""
 
-import re
 from collections.abc import Sequence
 
 from percproof.expr.tree import Expr
 from percproof.latex import calculus
-from percproof.latex.bars import OPERATORS, ends_operand
 from percproof.latex.calculus import Tokens
+from percproof.latex.cutting import case_parts, split, trimmed, without_layout
 from percproof.latex.syntax import MAX_DEPTH, NONE, TOO_DEEP, ParseError, Unreadable
 from percproof.latex.tokens import Token
 from percproof.latex.vocabulary import BIG_WORDS, CASES, LAYOUTS, MATRICES
@@ -15,10 +14,7 @@ _END = Token("end", "", 0, 0)
 _MARKS = frozenset({"*", "+", "-", r"\cdot", r"\perp"})
 _POSTFIX = {"!": "factorial", "%": "percent", "°": "degrees"}
 _DOTS = {"...": "", r"\vdots": "v", r"\ddots": "d"}
-_PUNCTUATION = frozenset({"comma", "stop", "gap", "cell"})
 _NO_FACTOR = frozenset({"end", "plus", "times", "evaluate"})
-_IF = re.compile(r"(?:(?:if|for|when|where)\b|如果|若|当|时$)?[\s,:]*", re.IGNORECASE)
-_OTHERWISE = re.compile(r"(?:otherwise|else|elsewhere|o\.?w|o/w|其他|其它|否则|其余)(?:情况)?\W*", re.IGNORECASE)
 
 
 def expression(tokens: Tokens, depth: int = 0) -> Expr:
@@ -26,13 +22,6 @@ def expression(tokens: Tokens, depth: int = 0) -> Expr:
     if len(tokens) == 1 and tokens[0].text in _MARKS:
         return Expr("letter", (), tokens[0].text, (tokens[0].start, tokens[0].end))
     return _Parser(tokens, depth).whole()
-
-
-def split(tokens: Tokens, *kinds: str) -> tuple[list[Tokens], list[Token]]:
-    """The stretches between tokens of these kinds, and those tokens."""
-    cuts = [position for position, token in enumerate(tokens) if token.kind in kinds]
-    parts = [tokens[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
-    return parts, [tokens[cut] for cut in cuts]
 
 
 def _over(tokens: Tokens, op: str, args: Sequence[Expr], name: str = "") -> Expr:
@@ -276,11 +265,6 @@ def _unbraced(tree: Expr) -> Expr:
     return tree.args[0] if tree.op == "group" and not tree.name and len(tree.args) == 1 else tree
 
 
-def _trimmed(tokens: Tokens) -> Tokens:
-    kept = [position for position, token in enumerate(tokens) if token.kind not in _PUNCTUATION]
-    return tokens[kept[0] : kept[-1] + 1] if kept else ()
-
-
 class _Enclosure:
     """What brackets, an argument or an environment hold: items, relations, rows and cells."""
 
@@ -315,25 +299,12 @@ class _Enclosure:
     def items(self, tokens: Tokens) -> list[Expr]:
         if len(tokens) == 1:
             return [expression(tokens, self.depth)]
-        tokens = self.without_layout(tokens)
+        tokens = without_layout(tokens)
         parts, bars = split(tokens, "mid", *(["colon"] if self.token.text == "{}" else []))
         if not bars:
             return [self.chain(part) for part in split(tokens, "comma")[0]] if tokens else []
         signs = " ".join("|" if bar.kind == "colon" else bar.text for bar in bars)
         return [_over(tokens, "chain", [self.listed(part) for part in parts], signs)]
-
-    @staticmethod
-    def without_layout(tokens: Tokens) -> Tokens:
-        """Brackets may run over several rows. A wide space between two operands parts them."""
-        kept: list[Token] = []
-        for position, token in enumerate(tokens):
-            if token.kind not in ("row", "cell", "gap"):
-                kept.append(token)
-            elif token.kind == "gap" and ends_operand(kept) and position + 1 < len(tokens):
-                following = tokens[position + 1]
-                if following.kind not in (*OPERATORS, *_PUNCTUATION, "mid", "colon", "row", "text"):
-                    kept.append(token._replace(kind="comma"))
-        return kept
 
     def listed(self, tokens: Tokens) -> Expr:
         items = [self.chain(part) for part in split(tokens, "comma")[0]]
@@ -349,45 +320,24 @@ class _Enclosure:
         return _over(tokens, "chain", [expression(side, self.depth) for side in sides], names)
 
     def rows(self) -> list[Tokens]:
-        return [row for row in split(self.token.inner, "row")[0] if _trimmed(row)]
+        return [row for row in split(self.token.inner, "row")[0] if trimmed(row)]
 
     def grid(self) -> Expr:
         name = self.token.text
         if name in CASES:
-            return self.node("cases", [self.case(_trimmed(row)) for row in self.rows()])
+            return self.node("cases", [self.case(trimmed(row)) for row in self.rows()])
         if name not in MATRICES:
             raise Unreadable(f"unknown environment {name}", self.token.start, self.token.end)
         rows = [_over(row, "list", list(map(self.cell, split(row, "cell")[0]))) for row in self.rows()]
         return self.node("matrix", rows, MATRICES[name])
 
     def cell(self, tokens: Tokens) -> Expr:
-        tokens = _trimmed(tokens)
-        return self.listed(self.without_layout(tokens)) if tokens else NONE
+        tokens = trimmed(tokens)
+        return self.listed(without_layout(tokens)) if tokens else NONE
 
     def case(self, row: Tokens) -> Expr:
-        if len(row) == 1 and row[0][:2] == ("environment", "matrix") and len(split(row[0].inner, "row")[0]) == 1:
-            row = _trimmed(row[0].inner) or row  # as equation editors write it
-        kinds = [token.kind for token in row]
-        parting = ("cell",) if "cell" in kinds else ("comma", "gap", "text")
-        cut = next((position for position, kind in enumerate(kinds) if position and kind in parting), None)
-        if cut is None:
-            raise Unreadable("this case has no condition", row[0].start, row[-1].end)
-        return _over(row, "list", [self.cell(row[:cut]), self.condition(list(_trimmed(row[cut:])))])
-
-    def condition(self, tokens: list[Token]) -> Expr:
-        if _OTHERWISE.fullmatch("".join(token.text for token in tokens)):
-            return NONE
-        kept: list[Token] = []
-        for token in tokens:
-            if token.kind == "text" and token.text in ("and", "且", "or", "或"):
-                kept.append(token._replace(kind="comma" if token.text in ("and", "且") else "or"))
-            elif token.kind != "text":
-                kept.append(token)
-            elif words := _IF.sub("", token.text, count=1):
-                kept.append(token._replace(text=words))
-        first, *others = map(self.cell, split(kept, "or")[0])
-        if NONE in (first, *others):
-            raise Unreadable("this case has no condition", tokens[0].start, tokens[-1].end)
+        value, alternatives = case_parts(row)
+        condition, *others = map(self.cell, alternatives or [()])
         for other in others:
-            first = _over(tokens, "times", [first, other], r"\lor")
-        return first
+            condition = _over([alternatives[0][0], row[-1]], "times", [condition, other], r"\lor")
+        return _over(row, "list", [self.cell(value), condition])

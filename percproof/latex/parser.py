@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from percproof.expr.tree import Expr
 from percproof.latex.clauses import Draft, drafts
-from percproof.latex.expressions import expression, split
+from percproof.latex.cutting import split
+from percproof.latex.expressions import expression
 from percproof.latex.nesting import nest
 from percproof.latex.syntax import MAX_DEPTH, MAX_LENGTH, NONE, TOO_DEEP, Clause, ParseError, Unreadable
 from percproof.latex.tokens import Token, tokenize

@@ -77,6 +77,11 @@ def test_a_definition_is_edited_only_if_it_is_editable():
     assert holds(mended(reading, repair))
 
 
+def test_a_factor_may_come_from_a_definition():
+    reading = Reading(read("c = b x_i + b"), (Definition(sym("c"), read("b (y_i x_i + 1)")),))
+    assert mended(reading, find_repairs(reading, holds)[0]).statement == read("c = y_i b x_i + b")
+
+
 def test_what_the_author_did_not_write_is_not_edited():
     statement = read("(a-b)^2 = a^2 + 2ab + b^2")
     assert find_repairs(Reading(statement), holds)

@@ -67,6 +67,10 @@ def clauses(tex):
         (r"\frac{d}{dx} a b \Big|_0", "bar<derivative:prefix<row<a b> x> 0 _>"),
         (r"\left. a + b \right|_0^1", "bar<add<a b> 0 1>"),
         (r"a + b |_0^1", "add<a bar<b 0 1>>"),
+        (
+            r"\begin{cases} 1 & x=0 \text{ or } y=0 \end{cases}",
+            r"cases<list<1 times:\lor<chain:=<x 0> chain:=<y 0>>>>",
+        ),
         (r"\nabla_w L", "derivative:prefix<L w>"),
         (r"\begin{vmatrix} a & \\ \vdots & d \\ \end{vmatrix}", "matrix:||<list<a _> list<dots:v d>>"),
         (
