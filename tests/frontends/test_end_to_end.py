@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from percproof.cli import main
+
 NOTES = """# Squares
 
 For every real $x$,
@@ -44,12 +46,11 @@ def run(*words, **options):
     return subprocess.run(words, encoding="utf-8", timeout=200, **options)
 
 
-def test_the_patch_mends_the_notes():
+def test_the_patch_mends_the_notes(capsys):
     subprocess.run(["git", "init", "-q"], check=True)
-    found = run(*PERCPROOF, "check", "notes", "--diff")
-    assert found.returncode == 1
-    assert run("git", "apply", input=found.stdout).returncode == 0
-    assert run(*PERCPROOF, "check", "notes").returncode == 0
+    assert main(["check", "notes", "--diff", "--jobs", "1"]) == 1
+    assert run("git", "apply", input=capsys.readouterr().out).returncode == 0
+    assert main(["check", "notes", "--jobs", "1"]) == 0
 
 
 def test_the_c_locale():
@@ -75,24 +76,25 @@ def test_a_full_disk():
     assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "percproof: error: No space left on device")
 
 
-def test_an_unknown_subject():
-    done = run(*PERCPROOF, "check", "notes", "--with", "alchemy")
-    assert (done.returncode, done.stderr.count("\n"), "alchemy" in done.stderr) == (2, 1, True)
+def test_an_unknown_subject(capsys):
+    assert main(["check", "notes", "--with", "alchemy"]) == 2
+    [complaint] = capsys.readouterr().err.splitlines()
+    assert "alchemy" in complaint
 
 
 def test_the_hooks_flags_let_prose_and_empty_files_through():
     Path("prose.md").write_text("Only words.")
     Path("empty.md").write_text("\n")
-    hook = (*PERCPROOF, "check", "--allow-empty", "--force-exclude")
-    assert run(*hook, "prose.md", "empty.md").returncode == 0
-    assert run(*hook, "missing.md").returncode == run(*PERCPROOF, "check", "empty.md").returncode == 2
+    hook = ("check", "--allow-empty", "--force-exclude")
+    assert main([*hook, "prose.md", "empty.md"]) == 0
+    assert main([*hook, "missing.md"]) == main(["check", "empty.md"]) == 2
 
 
 @pytest.mark.parametrize(("assumption", "status"), [("x > 0", 0), ("x < 0", 1)])
-def test_verify(assumption, status):
-    done = run(*PERCPROOF, "verify", r"\sqrt{x^2} = x", "--assume", assumption, "--format", "json")
-    [result] = json.loads(done.stdout)["results"]
-    assert (done.returncode, result["verdict"] == "refuted") == (status, bool(status))
+def test_verify(capsys, assumption, status):
+    assert main(["verify", r"\sqrt{x^2} = x", "--assume", assumption, "--format", "json"]) == status
+    [result] = json.loads(capsys.readouterr().out)["results"]
+    assert result["verdict"] == ("refuted" if status else "proved")
 
 
 def test_watch_checks_again_on_save_and_stops_on_ctrl_c():
@@ -140,7 +142,7 @@ def test_pytest_with_its_setting_a_baseline_and_xdist():
         '[tool.pytest.ini_options]\npercproof = true\ntestpaths = ["tests"]\n'
         '[tool.percproof]\npaths = ["notes"]\nbaseline = "known.json"'
     )
-    assert run(*PERCPROOF, "check", "--write-baseline", "known.json").returncode == 0
+    assert main(["check", "--write-baseline", "known.json"]) == 0
     assert "2 passed, 1 skipped, 1 xfailed" in run(*PYTEST, "-p", "xdist", "-n", "2").stdout
     assert "1 failed, 2 passed, 1 xfailed" in run(*PYTEST, "--percproof-fail-on", "unread").stdout
 
