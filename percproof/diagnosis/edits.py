@@ -66,15 +66,22 @@ def _scaled(tree: Expr, factor: Expr) -> Expr:
 
 
 def _signs(place: Place, stock: Stock) -> Iterator[Edit]:
+    # Another sign loosens a bound far more than a lost factor would, so there it comes later.
+    delay = 3 if place.step and place.step.name in _TURNED else 0
+    for cost, replacement in _sign_changes(place):
+        yield Edit(cost + delay, "sign", replacement)
+
+
+def _sign_changes(place: Place) -> Iterator[tuple[float, Expr]]:
     tree = place.node
     if tree.op == "add" and len(tree.args) == 2 and [term.op == "neg" for term in tree.args] == [False, True]:
-        yield Edit(1.2, "sign", node("add", negated(tree.args[1]), negated(tree.args[0])))
+        yield 1.2, node("add", negated(tree.args[1]), negated(tree.args[0]))
     elif tree.op == "add" and place.role == "side":
-        yield Edit(1.2, "sign", tree.map(negated))
+        yield 1.2, tree.map(negated)
     elif tree.op == "neg" or (place.role in _WHOLE - {"negated"} and tree != ZERO):
-        yield Edit(1 if tree.op == "neg" or place.role in ("term", "side") else 2, "sign", negated(tree))
+        yield 1 if tree.op == "neg" or place.role in ("term", "side") else 2, negated(tree)
     if tree.op == "neg" and (inner := tree.args[0]).op == "fn" and len(inner.args) == 1:
-        yield Edit(3, "sign", inner.map(negated))
+        yield 3, inner.map(negated)
 
 
 def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
