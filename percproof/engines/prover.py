@@ -10,7 +10,8 @@ from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts,
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
 from percproof.engines.symbolic.problem import Problem, directions, formalise, with_lemmas
-from percproof.engines.symbolic.search import Derivation, Search, noted, rules_from
+from percproof.engines.symbolic.rewriting import is_plain
+from percproof.engines.symbolic.search import Derivation, Search, is_recursive, noted, rules_from
 from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
@@ -83,35 +84,39 @@ def _direction(
 def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]:
     """Those without lemmas come first, so that a proof rests on no more than it must."""
     yield Search(depth=0)
-    context = problem.context
+    context, claimed = problem.context, list(values_in(problem.claim))
     is_equation = all(isinstance(part, Sign) and part.allowed == NULL for _, part in conjuncts(problem.claim))
-    assumed = tuple(rules_from(context, problem.premises))
-    turned = tuple(rules_from(context, problem.premises, backwards=True))
-    by_algebra = [Search(choice, depth=5 if is_equation else 2) for choice in dict.fromkeys([assumed, turned])]
-    by_z3 = [Search(choice, partial(_by_z3, problem, decide), depth=3) for choice in dict.fromkeys([(), assumed])]
-    yield from by_algebra + by_z3 if is_equation or not goal.lemmas else by_z3
-    if not goal.lemmas:
-        return
-    informed = with_lemmas(problem, goal)
-    if not informed.is_consistent():
-        return
-    known = tuple(rules_from(context, informed.premises))
-    for lemma in _likeliest(context, known, list(values_in(problem.claim))):
-        yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=2 * is_equation)
-    yield from [Search(known, depth=4)] if is_equation and known != assumed else []
-    for choice in dict.fromkeys([(), known]):
-        yield Search(choice, partial(_by_z3, informed, decide), depth=1)
+    assumed, turned = (tuple(rules_from(context, problem.premises, backwards)) for backwards in (False, True))
+    firing = [choice for choice in dict.fromkeys([assumed, turned]) if _sizes_after(context, choice, claimed)]
+    for choice in (firing or [assumed]) if is_equation or not goal.lemmas else ():
+        yield Search(choice, depth=5 if is_equation else 2)
+    # With nothing assumed, z3 has no more to go on in an equation than the normal form had.
+    if not is_equation or context.facts or problem.premises or not all(map(is_plain, nested_atoms(*claimed))):
+        for choice in [(), *firing[:1]]:
+            yield Search(choice, partial(_by_z3, problem, decide), depth=1 if is_equation else 3)
+    if goal.lemmas and (informed := with_lemmas(problem, goal)).is_consistent():
+        yield from _searches_with_lemmas(informed, decide, is_equation)
 
 
-def _likeliest(context: Context, known: Sequence[rules.Rule], claimed: Sequence[Poly]) -> list[int]:
-    """Of the lemmas that rewrite the claim, those that leave it shortest."""
+def _searches_with_lemmas(problem: Problem, decide: Decider, is_equation: bool) -> Iterator[Search]:
+    known, claimed = tuple(rules_from(problem.context, problem.premises)), list(values_in(problem.claim))
+    sizes = _sizes_after(problem.context, [rule for rule in known if rule.lemma is not None], claimed)
+    for lemma in sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS] if is_equation else ():
+        yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=1)
+    by_z3 = partial(_by_z3, problem, decide)
+    yield Search((), by_z3, depth=1)
+    if sizes or any(is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
+        yield Search(known, depth=4) if is_equation else Search(known, by_z3, depth=1)
+
+
+def _sizes_after(context: Context, known: Sequence[rules.Rule], claimed: list[Poly]) -> dict[int | None, int]:
+    """For the rules that rewrite the claim, by their lemmas, how many atoms they leave in it."""
     sizes = {}
     for rule in known:
         with suppress(Stuck):
-            after = [rules.apply(context, rule, value) for value in claimed] if rule.lemma is not None else claimed
-            if rule.lemma is not None and after != claimed:
+            if (after := [rules.apply(context, rule, value) for value in claimed]) != claimed:
                 sizes[rule.lemma] = len(nested_atoms(*after))
-    return sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS]
+    return sizes
 
 
 def _by_z3(

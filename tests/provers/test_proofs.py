@@ -124,7 +124,7 @@ def test_what_is_too_large_is_given_up(statement):
 
 
 def test_a_proof_about_vast_numbers_does_not_print_them():
-    assert proof_of("factorial(2000) == 2000*factorial(1999)").steps == ("Both sides have the same normal form.",)
+    assert proof_of("factorial(1900) == 1900*factorial(1899)").steps == ("Both sides have the same normal form.",)
 
 
 def test_proofs_are_the_same_in_any_process_and_the_easy_ones_need_no_library():

@@ -89,6 +89,11 @@ def _rebuild(context: Context, old: Atom, visit: Callable[[Poly], Poly], afresh:
     return args[0] if old.op == "group" else _BUILDERS[old.op](context, old, *args)
 
 
+def is_plain(factor: Atom) -> bool:
+    """Whether nothing in it depends on a sign or a case."""
+    return factor.ops <= _PLAIN
+
+
 def with_ops(*ops: str) -> Callable[[Atom], bool]:
     return lambda factor: not factor.ops.isdisjoint(ops)
 
@@ -99,7 +104,7 @@ def substitute(context: Context, value: Poly, values: Mapping[Atom, Poly]) -> Po
     is_renaming = all(new.atom and not new.atom.args for new in values.values())
 
     def change(factor: Atom) -> Poly | None:
-        if is_renaming and factor.op == "sum" and factor.ops <= _PLAIN and len(factor.args) == 3:
+        if is_renaming and factor.op == "sum" and is_plain(factor) and len(factor.args) == 3:
             return _renamed_sum(context, factor, values)
         return values.get(factor)
 
@@ -122,7 +127,7 @@ def _renamed_sum(context: Context, old: Atom, values: Mapping[Atom, Poly]) -> Po
 
 def refresh(context: Context, value: Poly, everything: bool = False) -> Poly:
     """The normal form again, in a context that now knows more. Most atoms have no use for what it knows."""
-    return rewrite(context, value, lambda _: None, lambda factor: everything or not factor.ops <= _PLAIN, afresh=True)
+    return rewrite(context, value, lambda _: None, lambda factor: everything or not is_plain(factor), afresh=True)
 
 
 def open_binder(

@@ -29,6 +29,7 @@ from percproof.engines.symbolic.rules import Rule
 
 MAX_DEPTH = 5
 MAX_ROUNDS = 8
+MAX_RECURSIONS = 3
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,8 @@ class Search:
     def _simplified(self, context: Context, value: Poly, is_equation: bool) -> tuple[Poly, Derivation]:
         steps = Derivation()
         cancelling = cache(partial(rules.inverse_rules, context))
-        for _ in range(MAX_ROUNDS):
+        # A recursion would go on for ever, and each round makes the value longer.
+        for _ in range(MAX_RECURSIONS if any(map(is_recursive, self.rules)) else MAX_ROUNDS):
             before = value
             inverted = dict.fromkeys(factor.args[0] for factor in nested_atoms(value) if factor.op == "inverse")
             for rule in (rule for closed in inverted for rule in cancelling(closed)):
@@ -205,7 +207,7 @@ class Search:
 
     def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
         ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
-        recursive = [rule.head.name for rule in self.rules if rule.variables and rule.head.op == "call"]
+        recursive = [rule.head.name for rule in self.rules if is_recursive(rule)]
         ends = [argument for a in claim.value.atoms() if a.name in recursive for argument in a.args[:1]] or ends
         for letter in _letters(context, ends) if claim.allowed == NULL and self.may_induct else ():
             lowest = context.interval(letter.poly).low
@@ -239,6 +241,10 @@ class Search:
         step = replace(self, rules=(*self.rules, hypothesis))
         found = step._prove(inside, Sign(rules.apply(inside, hypothesis, later), NULL))
         return found and replace(base + found, notes=tuple(note for note in found.notes if not note.values))
+
+
+def is_recursive(rule: Rule) -> bool:
+    return rule.head.op == "call" and bool(rule.variables) and rule.head.name in rule.value.free
 
 
 def _letters(context: Context, values: Sequence[Poly]) -> list[Atom]:
