@@ -187,6 +187,7 @@ GENERAL = {
         "implies(T(X)*X*b == T(X)*y, b == (T(X)*X)**-1*T(X)*{y|(2*y)})",
         SIZES + var("X", shape="n p") + var("y", shape="n") + var("b", shape="p"),
     ),
+    "by parts": ("integral(x, x*log(x) + 1/x, 1, 2) == 3*log(2) - {3|1}/4",),
     "laplace": ("integral(t, t*exp(-s*t), 0, inf) == 1/s**{2|3}", positive("s")),
     "means": ("(a + b)/2 {>=|>} sqrt(a*b)", positive("a b")),
     "consequence": ("implies(x**2 == 4, {x == 2 or x == -2|x == 2})",),

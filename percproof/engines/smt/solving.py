@@ -7,7 +7,7 @@ import z3
 
 from percproof.engines.smt.scripts import Assertion, Query
 
-RLIMIT = 150_000  # for one script
+RLIMIT = 40_000  # for one script
 GOAL_RLIMIT = 1_000_000
 STARTING_STEPS = 25_000  # what it costs to start z3, however easy the script
 FOREIGN_RLIMIT = 20_000_000
@@ -99,7 +99,8 @@ class Solver:
     def _answer(self, script: str) -> Answer:
         if script not in self.answers:
             self.answers[script] = run(script) if self.steps < GOAL_RLIMIT else Answer("unknown", (), 0)
-            self.steps += STARTING_STEPS + self.answers[script].steps
+            is_hard = self.answers[script].outcome == "unknown"  # its later steps are by far the slowest
+            self.steps += GOAL_RLIMIT // 2 if is_hard else STARTING_STEPS + self.answers[script].steps
         return self.answers[script]
 
 

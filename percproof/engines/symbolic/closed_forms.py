@@ -8,7 +8,15 @@ from math import perm
 from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Bounds, Context
 from percproof.engines.symbolic.derivatives import differentiate
-from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, numerator, together
+from percproof.engines.symbolic.factors import (
+    base,
+    complex_parts,
+    denominators,
+    invert,
+    numerator,
+    together,
+    whole_power,
+)
 from percproof.engines.symbolic.functions import I, conjugate
 from percproof.engines.symbolic.polynomials import (
     HALF,
@@ -107,7 +115,12 @@ def _antiderivative(context: Context, dummy: Atom, body: Poly) -> Poly:
     parts, waves = [], defaultdict[tuple[int, Poly], Poly](lambda: ZERO)
     for monomial, rest in body.split(lambda factor: dummy.name in factor.free).items():
         power, others = dict(monomial).get(dummy, 0), tuple(pair for pair in monomial if pair[0] is not dummy)
-        modes = _modes(dummy, others) if power >= 0 or (power < -1 and not others) else None
+        logarithm, times = others[0] if others else (atom("log", dummy.poly), 0)
+        if len(others) < 2 and logarithm is atom("log", dummy.poly) and times >= 0:  # x is exp(log x)
+            growth = whole_power(dummy.poly, power + 1)
+            parts.append(_by_parts(context, logarithm, times, ONE * (power + 1)) * growth * rest)
+            continue
+        modes = _modes(dummy, others) if power >= 0 else None
         if modes is None:
             parts.append(_proposed(context, dummy, monomial) * rest)
         for rate, wave in modes or ():
