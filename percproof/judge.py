@@ -129,6 +129,8 @@ def is_slip(printed: Reading, edited: Reading, strays: Sequence[str]) -> bool:
     if printed.definitions != edited.definitions or size < _LEAST_SIZE or new_size - size > _LARGEST_EDIT:
         return False
     before, after = printed.goal().statement, edited.goal().statement
+    if after.has("diff") > before.has("diff"):
+        return False
     one_sided = after.args[0].free ^ after.args[-1].free
     is_explained = (
         not one_sided

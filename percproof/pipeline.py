@@ -29,6 +29,8 @@ from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject, 
 from percproof.subjects.parts import Subject, Theorem
 
 Progress = Callable[[int, int], None] | None
+_DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
+_COMMENT = re.compile(r"(?<![\\\d])%.*")
 
 
 @dataclass
@@ -55,8 +57,8 @@ def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = N
 def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Report:
     """The formula is taken as a claim, whatever its shape."""
     stated = tuple(f"assume {text}" if "$" in text else f"assume ${text}$" for text in assume)
-    formula = " ".join(latex.strip().strip("$").split())
-    document = read_text(f"<!-- percproof: claim -->\n$${formula}$$\n", "<formula>")
+    formula = " ".join(_DELIMITERS.sub("", _COMMENT.sub("", latex)).split())
+    document = read_text(f"$${formula}$$ <!-- percproof: claim -->\n", "<formula>")
     return check_documents([document], replace(settings, annotations=(Annotation(stated),)))
 
 

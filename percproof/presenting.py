@@ -186,7 +186,7 @@ def _symbols(reading: Reading) -> dict[str, str]:
 
 def _described(variable: Variable) -> str:
     if variable.law:
-        return f"distributed as ${to_latex(variable.law)}$"
+        return f"distributed as ${to_latex(variable.law)}$, independently of any other variable"
     if variable.values:
         return "one of " + ", ".join(f"${to_latex(value)}$" for value in variable.values)
     sizes = r" \times ".join(map(to_latex, variable.shape))

@@ -198,7 +198,7 @@ def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
 
 def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
     tree = place.node
-    if tree.op == "fn":
+    if tree.op == "fn" and (len(tree.args) == 1 or tree.name != "log"):
         yield from (Edit(3.5, "function", fn(other, *tree.args)) for name, other in _CONFUSED if name == tree.name)
     if tree.op == "fn" and len(tree.args) == 1 and tree.name not in ("sqrt", "transpose"):
         yield Edit(4, "function", tree.args[0])

@@ -29,7 +29,6 @@ class Chain:
     workspace: Workspace
     place: Place
     tentative: bool = False
-    binds_back: bool = False
     modulus: Expr | None = None
 
     def steps(self) -> None:
@@ -39,7 +38,7 @@ class Chain:
         continues = clause.sides[0].op == "none"
         if continues and workspace.last_side and (formula.display or not mention.before.strip()):
             sides[0] = workspace.last_side
-        start, whole = len(workspace.steps), formula.source_span(*clause.span)
+        start, whole = len(workspace.steps), self.place.span
         for position, sign in enumerate(clause.signs):
             left, right = sides[position : position + 2]
             first, last = position == 0 and not continues, position == len(clause.signs) - 1
@@ -82,8 +81,7 @@ class Chain:
             workspace.add(Step(span, "condition", _MEANINGS.get(sign, f"the relation ${sign}$ is not checked")), place)
             return
         read = self.read(left, sign, right)
-        is_ordered = place.sentence.directive == "claim" or place.mention.order is not None
-        if not is_ordered and Link(workspace, place, read, sign, span, first, last, self.binds_back).defines():
+        if not place.is_claim_by_order and Link(workspace, place, read, sign, span, first, last).defines():
             return
         tree, claim = read.tree, Claim(read, span, place, first, held=self._differentials())
         if tree.name == "~=" and (expansion := as_expansion(workspace, place, tree)) is not None:
@@ -94,7 +92,7 @@ class Chain:
             claim = replace(claim, restates=first and tree.args[0].args[0].op in ("sym", "call"))
         is_congruence = sign == r"\equiv" and self.modulus is None and not tree.free
         position = workspace.add(checked(workspace, replace(claim, tentative=self.tentative or is_congruence)), place)
-        is_assumed = place.cue in ("let", "where", "case") and (first or tree.name != "=")
+        is_assumed = place.is_premise and (first or tree.name != "=")
         if is_assumed and tree.free and tree.name not in ("~", "~="):
             life = place.life(lasting=False)
             is_aside = life == "lasting" and tree.name == "=" and place.cue == "where"
@@ -121,7 +119,7 @@ class Chain:
             workspace.scope.add(place.fact(Remark(head, "its definition"), life, introduces=True))
             return
         workspace.add(workspace.unread(span, str(error), place, error.span), place)
-        for letter in sorted(letters(left)) if first and place.cue in ("let", "where", "case") else ():
+        for letter in sorted(letters(left)) if first and place.is_premise else ():
             workspace.scope.add(place.fact(Remark(letter, "an earlier condition", True), place.life(lasting=False)))
 
     def _from_end_to_end(self, sides: list[Side], start: int) -> None:

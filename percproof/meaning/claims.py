@@ -39,7 +39,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     setting = Setting(scope, workspace.vocabulary, claim.read.notes, _held(workspace, claim), claim.assuming)
     main = setting.context(tree)
     is_repetition = tree.op == "rel" and tree.args[0] == tree.args[1] and PATTERN not in claim.read.notes.guesses
-    if is_repetition or tree in main.reading.assumptions:
+    if not claim.place.is_claim_by_order and (is_repetition or tree in main.reading.assumptions):
         return Step(claim.span, "condition", "it says again what is already given", tree)
     applied = claim.model or workspace.model_for([tree, main.expanded])
     counters = {variable.name for variable in main.reading.variables if variable.kind == "integer"}
@@ -66,7 +66,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         options.append(setting.context(tree, stale=one_sided))
         options += [citing(setting.context(rewritten), used)] if used else []
         options += consequences(tree, setting, related)
-    if weight.strength != "none":
+    if weight.strength != "none" and not claim.place.is_claim_by_order:
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}
     readings = tuple(dict.fromkeys(option.reading for option in options))
@@ -100,7 +100,7 @@ def _without_definitions(main: Context, setting: Setting) -> Iterator[Context]:
 
 
 def _editable(main: Context) -> Iterator[int]:
-    written = {f.content.head for f in main.facts if isinstance(f.content, Definition) and f.step is not None}
+    written = {f.content.head for f in main.facts if isinstance(f.content, Definition) and isinstance(f.origin, int)}
     for position, definition in enumerate(main.reading.definitions):
         if definition.head in written and definition.body.span and definition.ingredients | definition.parameters:
             yield position

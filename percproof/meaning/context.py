@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import ONE, ZERO, Expr, node, rel, sym
+from percproof.expr.tree import ONE, ZERO, Expr, node, sym
 from percproof.goals import Reading, Variable
 from percproof.meaning import shapes
+from percproof.meaning.declarations import bounds_on
 from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
@@ -57,12 +58,14 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
-                if name in held or not (fact in live or name in bridged or fact.life == "sentence"):
+                if name in held or not (fact in live or name in bridged):
                     continue
                 pending += sorted(content.ingredients)
             elif isinstance(content, Variable):
                 pending += sorted(free_names(*_parts(content)))
             elif isinstance(content, Expr):
+                if fact not in live and content.name == "=":
+                    continue  # an old special case could make anything true
                 if any(fact not in scope.about(other, stale=stale is not None) for other in fact.names):
                     continue  # one of its symbols has since been given a new meaning
                 pending += sorted(fact.names)
@@ -212,10 +215,7 @@ class _Builder:
         for definition in self.definitions:
             stated, head = self.declared.get(definition.name), definition.head
             if stated and head.op == "sym" and not head.args and stated.kind == "real" and definition.ingredients:
-                if stated.low:
-                    self.assumptions.append(rel(head, ">" if stated.open_low else ">=", stated.low))
-                if stated.high:
-                    self.assumptions.append(rel(head, "<" if stated.open_high else "<=", stated.high))
+                self.assumptions += bounds_on(head, stated)
         return tuple(found[name] for name in sorted(found))
 
     def _without_definitions(self, variable: Variable) -> Variable:

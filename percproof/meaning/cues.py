@@ -60,14 +60,17 @@ _CLAUSE_BREAK = re.compile(r"[,;，；]")
 _ONLY_GLUE = re.compile(r"(?:[\s,，、;；()（）]|and|or|和|与|且|及)*", re.IGNORECASE)
 
 MISTAKE = _words(
-    r"mistake\w*|wrong\w*|incorrect\w*|erroneous\w*|fallac\w+|misconception|pitfall|tempt\w+|false|invalid|"
+    r"(?<!each )(?<!every )(?<!of )(?<!on a )(?<!no )mistake(?:s|n|nly)?|(?:common|frequent|typical|classic) errors?|"
+    r"(?:wrong|incorrect)(?:ly)?(?! (?:side|class\w*|label\w*|predict\w*))|false(?! (?:posi|nega|alarm|disc))|"
+    r"erroneous\w*|fallac\w+|misconception|pitfall|tempt\w+|invalid|"
     r"(?:not|n't) (?:\w+ ){0,2}(?:true|hold|correct|valid|the case|follow|imply|write|conclude)|never write|"
     r"absurd|nonsense|counterexample",
-    "错误|不成立|并非|不正确|误以为|误认为|不一定|不能写",
+    "错误(?![率分])|不成立|并非|不正确|误以为|误认为|不一定|不能写",
 )
 SUPPOSING = re.compile(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|设)", re.IGNORECASE)
 CONDITIONAL = re.compile(r"\W*(?:for|if|when|since|对|若|当|如果)", re.IGNORECASE)
 BOUNDING = _words(r"bounds?|bounded|inequality|estimate", "不等式|上界|下界")
+SOLVED = _words(r"solv\w+|solutions?|roots?|equation|only (?:if|when|for)", "解|根|方程")
 DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
@@ -97,7 +100,7 @@ HEDGE = _words(
     r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
     r"commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
     r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
-    r"element-?wise|entry-?wise|optimum|optimal|stationary|equilibrium|by assumption|for some|there (?:is|exists?)|"
+    r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|for some|there (?:is|exists?)|"
     r"right[- ](?:angled )?triangle|constant of|degrees",
     "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模",
 )

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from percproof.expr.binding import free_names
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, literal, node
-from percproof.goals import Variable
+from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, fn, literal, node, rel
+from percproof.goals import Trait, Variable
 from percproof.latex.syntax import Clause
 from percproof.meaning.notation.probability import read_law
 from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_group, is_letter
+from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_capital, is_group, is_letter, letters
 
-_FIELDS = {r"\mathbb{R}": "real", r"\mathbb{Z}": "integer", r"\mathbb{N}": "integer", r"\mathbb{C}": "complex"}
-_FIELDS |= {r"\mathbf{R}": "real", "R": "real", r"\Re": "real"}
+_FIELDS: dict[str, Literal["real", "integer", "complex"]] = {
+    **dict.fromkeys([r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re"], "real"),
+    r"\mathbb{Z}": "integer",
+    r"\mathbb{N}": "integer",
+    r"\mathbb{C}": "complex",
+}
 _ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -35,6 +40,9 @@ def declared(reader: Reader, clause: Clause, following: Sequence[Clause]) -> tup
     sides, signs = clause.sides, clause.signs
     if signs and set(signs) <= set(_ORDERS):
         return _bounded(reader, sides, signs)
+    has_transpose = signs == ("=",) and (letters(sides[0]) | letters(sides[1])) & {r"\top", "T"}
+    if has_transpose and (found := _matrix_property(reader, {reader.read(side) for side in sides})):
+        return found
     if len(signs) != 1 or (symbol := symbol_in(reader, sides[0])) is None:
         return None
     name, right = symbol.name, sides[1]
@@ -42,7 +50,7 @@ def declared(reader: Reader, clause: Clause, following: Sequence[Clause]) -> tup
     if signs[0] == r"\in":
         variable = member_of(reader, right, name)
     elif signs[0] == r"\sim" and (law := read_law(reader, right)) is not None:
-        variable = Variable(name, traits=("random", "independent", *["identical"][: bool(symbol.args)]), law=law)  # type: ignore[arg-type]
+        variable = with_law(symbol, law)
     elif signs[0] in (r"\succ", r"\succeq") and right.name == "0":
         variable = Variable(name, traits=("positive-definite" if signs[0] == r"\succ" else "positive-semidefinite",))
     elif signs[0] == "=" and right.op == "pm" and right.args[0].op == "num":
@@ -52,6 +60,33 @@ def declared(reader: Reader, clause: Clause, following: Sequence[Clause]) -> tup
     return (symbol, variable) if variable else None
 
 
+def bounds_on(symbol: Expr, variable: Variable) -> list[Expr]:
+    """A variable's bounds, as conditions on one symbol."""
+    low = [rel(symbol, ">" if variable.open_low else ">=", variable.low)] if variable.low else []
+    return low + ([rel(symbol, "<" if variable.open_high else "<=", variable.high)] if variable.high else [])
+
+
+def with_law(symbol: Expr, law: Expr) -> Variable:
+    """Variables that are each given a law are independent, unless the text says how they go together."""
+    traits: tuple[Trait, ...] = ("random", "independent", "identical") if symbol.args else ("random", "independent")
+    return Variable(symbol.name, traits=traits, law=law)
+
+
+def _matrix_property(reader: Reader, sides: set[Expr]) -> tuple[Expr, Variable] | None:
+    """A^T = A, and Q^T Q = I: data is built with these properties, and could not be solved for."""
+    symbol = next((part for side in sides for part in side.walk() if part.op == "sym"), None)
+    if symbol is None or free_names(*sides) != {symbol.name} or reader.scope.defining(symbol.name):
+        return None
+    known, transposed = reader.scope.variable(symbol.name), fn("transpose", symbol)
+    if not is_capital(symbol.name) or (known and known.traits):
+        return None  # then it is a claim about what has been declared
+    if sides == {symbol, transposed}:
+        return symbol, Variable(symbol.name, traits=("symmetric",))
+    if any(side.op == "identity" for side in sides) and node("mul", transposed, symbol) in sides:
+        return symbol, Variable(symbol.name, traits=("orthogonal",))
+    return None
+
+
 def _bounded(reader: Reader, sides: Sequence[Expr], signs: Sequence[str]) -> tuple[Expr, Variable] | None:
     trees = [reader.read(side) for side in sides]
     open_places = [place for place, tree in enumerate(trees) if free_names(tree)]
@@ -59,7 +94,7 @@ def _bounded(reader: Reader, sides: Sequence[Expr], signs: Sequence[str]) -> tup
         return None
     place = open_places[0]
     symbol = trees[place]
-    if symbol.op != "sym" or any(index.op != "sym" for index in symbol.args):
+    if symbol.op != "sym" or any(index.op not in ("sym", "num") for index in symbol.args):
         return None
     variable = Variable(symbol.name)
     for link, sign in enumerate(signs):
@@ -94,7 +129,7 @@ def member_of(reader: Reader, collection: Expr, name: str) -> Variable | None:
 
 def _number_space(reader: Reader, space: Expr, name: str) -> Variable:
     letter = core(space).name
-    variable = Variable(name, _FIELDS[letter], low=ZERO if letter == r"\mathbb{N}" else None)  # type: ignore[arg-type]
+    variable = Variable(name, _FIELDS[letter], low=ZERO if letter == r"\mathbb{N}" else None)
     lower, upper = space.args[1:] if space.op == "script" else (node("none"), node("none"))
     if is_letter(upper, "+", "*") or lower.op != "none":
         variable = replace(variable, low=ZERO, open_low=lower.op != "chain" and lower.name != "0")

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, signature, slots
-from percproof.expr.tree import ONE, Expr, joined, literal, node, sym
+from percproof.expr.tree import ONE, TWO, Expr, fn, joined, literal, node, sym
+from percproof.goals import Variable
 from percproof.meaning import cues
+from percproof.meaning.declarations import bounds_on
 from percproof.meaning.scope import UNSTATED, Fact
 from percproof.meaning.workspace import Place, Workspace
+
+_SPREADS = (r"\sigma", r"\Delta X", r"\Delta Y")  # a variance defines its standard deviation
 
 
 def as_definition(head: Expr, body: Expr) -> Definition | None:
@@ -20,6 +24,8 @@ def as_definition(head: Expr, body: Expr) -> Definition | None:
         )
     if head.op == "const" and head.name == "e" and not body.has("limit", "sum") and not 2.5 < (literal(body) or 0) < 3:
         head = sym("e")
+    if head.op == "pow" and head.args[1] == TWO and head.args[0].name.startswith(_SPREADS):
+        head, body = head.args[0], fn("sqrt", body)
     if head.op not in ("sym", "call"):
         return None
     if head.op == "call" and len(head.args) == 2 and head.args[1].op == "array":  # a function of a subject's vector
@@ -72,6 +78,23 @@ def is_circular(definition: Definition) -> bool:
     return any(not (is_indexed and use.args and all(map(_is_number, use.args))) for use in uses)
 
 
+def on_its_domain(workspace: Workspace, definition: Definition, end: int) -> Definition:
+    """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere."""
+    later = [
+        bound
+        for name in sorted(definition.parameters)
+        for fact in workspace.scope.about(name)
+        if isinstance(fact.content, Variable) and isinstance(fact.origin, int) and fact.origin >= end
+        for bound in bounds_on(sym(name), fact.content)
+    ]
+    is_function = definition.head.op == "call"
+    return (
+        Definition(definition.head, node("cases", definition.body, joined("and", later)))
+        if later and is_function
+        else definition
+    )
+
+
 def is_constant_value(definition: Definition, place: Place) -> bool:
     """P(A) = 0 and f(a) = 1 give one value, and not the whole function."""
     is_whole = place.cue == "let" or (place.mention.formula.display and definition.parameters <= {"x", "t", "z"})
@@ -88,7 +111,7 @@ def is_recurrence(workspace: Workspace, tree: Expr) -> bool:
 def is_solved_for(workspace: Workspace, definition: Definition, place: Place) -> bool:
     """Whether the equation just before has the symbol in it."""
     latest = list(workspace.equations.latest)[-1:]
-    is_stated = place.cue in ("let", "where", "case") or place.sentence.directive
+    is_stated = place.is_premise or place.sentence.directive
     return not is_stated and any(not e.is_definition and definition.name in e.tree.free for e in latest)
 
 

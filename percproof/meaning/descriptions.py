@@ -36,9 +36,6 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"identically distributed", {"traits": ("random", "identical")}),
     (r"(?<!linearly )independent(?! variable)|(?<!线性)(?:相互)?独立", {"traits": ("random", "independent")}),
     (r"random(?: variables?)?|随机(?:变量)?", {"traits": _RANDOM}),
-    (r"natural numbers?|自然数", {"kind": "integer", "low": ZERO}),
-    (r"integers?|whole numbers?|整数", {"kind": "integer"}),
-    (r"complex(?: numbers?)?|复数", {"kind": "complex"}),
     (r"non-?negative|非负", {"low": ZERO}),
     (r"non-?positive|非正", {"high": ZERO}),
     (
@@ -46,6 +43,9 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
         {"low": ZERO, "open_low": True},
     ),
     (r"(?:strictly )?negative|负(?=[整实常]?数)|(?<=为)负", {"high": ZERO, "open_high": True}),
+    (r"natural numbers?|自然数", {"kind": "integer", "low": ZERO}),
+    (r"integers?|whole numbers?|整数", {"kind": "integer"}),
+    (r"complex(?: numbers?)?|复数", {"kind": "complex"}),
     (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
     (r"constants?|events?|常数?|事件", {}),
     (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
@@ -174,5 +174,5 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         if adjectives and _NOUN_AT_END.search(before):
             description.said.append(Remark(symbol.name, before.strip(), condition=is_condition))
         if predicate and not (symbol.name.startswith(r"\bar") and re.search(r"sample mean|average|样本均值", after)):
-            is_named = bool(re.match(r"\s*(?:the|its|our|their|finite)\b", after, re.IGNORECASE))
+            is_named = bool(re.match(r"\s*(?:the|its|our|their|finite|called|known|termed)\b", after, re.IGNORECASE))
             description.said.append(Remark(symbol.name, after.strip(), condition=is_condition and not is_named))

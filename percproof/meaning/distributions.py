@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
-from percproof.goals import Trait, Variable
+from percproof.goals import Variable
+from percproof.meaning.declarations import with_law
 from percproof.meaning.scope import Remark, Said
 from percproof.meaning.sentences import Mention
 
@@ -61,13 +62,10 @@ def described_distribution(
         variable = Variable("", traits=("random",))
     stated, end = _parameters(nouns, position + 1)
     if law is not None and not variable.shape:
-        traits: tuple[Trait, ...] = (
-            ("random", "independent", "identical") if symbols[0].args else ("random", "independent")
-        )
         is_joint = len(symbols) > 1 and "independent" not in variable.traits
         if is_joint or (arguments := _arguments(law, words, stated)) is None:
             return None
-        return [Variable(symbol.name, traits=traits, law=node("law", *arguments, name=law)) for symbol in symbols], end
+        return [with_law(symbol, node("law", *arguments, name=law)) for symbol in symbols], end
     if "random" not in variable.traits or not (stated or count) or law is not None:
         return None
     if interval := stated["range"].interval if "range" in stated else None:

@@ -58,7 +58,7 @@ def _oblige(workspace: Workspace, key: str, obligation: Obligation) -> None:
         # Only the steps before it may serve as lemmas, and it serves as none.
         earlier = [lemma for lemma in workspace.lemmas if (lemma.premise.step or 0) < position]
         then = replace(workspace, scope=scope, lemmas=type(workspace.lemmas)(earlier))
-        step = replace(checked(then, claim), role=step.role, tree=step.tree, doubted=step.doubted, labels=step.labels)
+        step = replace(checked(then, claim), role=step.role, tree=step.tree, doubted=step.doubted)
         for words, weaker in obligation.weaker.items():
             other = checked(then, replace(claim, read=Read(weaker, Notes())))
             step.readings += (replace(other.readings[other.primary], concession=words, lemmas=()),)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Span
@@ -12,7 +13,7 @@ from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.densities import density_claim
 from percproof.meaning.notation.spelling import factors
-from percproof.meaning.scope import Fact, Life, Remark
+from percproof.meaning.scope import Life, Remark
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
 
@@ -31,7 +32,6 @@ class Link:
     span: Span
     first: bool
     last: bool
-    binds_back: bool  # it has already served as the "where" of an earlier formula
 
     def defines(self) -> bool:
         """If the link is a definition, add it to the steps and to the scope."""
@@ -43,7 +43,10 @@ class Link:
         if self.first and defining.is_recurrence(self.workspace, tree):
             self.workspace.add(self._step("a recurrence"), self.place)
             return True
-        definition = defining.as_definition(*tree.args[:: -1 if self.sign == "=:" else 1])
+        head, body = tree.args[:: -1 if self.sign == "=:" else 1]
+        if head.op == "call" and self.first and not self.place.mention.clause.sides[0].has("group"):
+            head = head if free_names(*head.args[1:]) & body.free else head.args[0]  # its old argument is gone
+        definition = defining.as_definition(head, body)
         if definition is not None and self._is_free_to_define(definition):
             return self._lone_head(definition)
         return self._names_a_new_symbol()
@@ -89,10 +92,13 @@ class Link:
                 return False  # solved back from a definition, so it should be an identity
             scope.retract([f for name in definition.ingredients for f in scope.defining(name) if f.life != "subject"])
         if earlier and len({scope.expanded(side) for side in self.read.tree.args}) == 1:
-            workspace.add(self._step("it says again what is already defined"), place)
+            step = self._step("it says again what is already defined")
+            if earlier[-1].life != "subject":
+                return self._define(definition, step)  # later derivatives are by the symbols of the newest form
+            workspace.add(step, place)
             return True
         step, claim = self._step("a definition"), Claim(self.read, self.span, place)
-        is_explicit = self.sign in (":=", "=:") or self.binds_back
+        is_explicit = self.sign in (":=", "=:") or id(place.mention) in workspace.bound_back
         if not is_explicit and defining.restates(workspace, definition, place):
             step = replace(checked(workspace, replace(claim, restates=True)), role="definition")
         elif not (is_explicit or earlier) and defining.is_solved_for(workspace, definition, place):
@@ -113,7 +119,8 @@ class Link:
         for argument in head[-1].args if head[1:] and head[-1].op == "group" else ():
             if symbol := symbol_in(reader, argument):  # a function's argument is a variable again
                 scope.retract([f for f in scope.defining(symbol.name) if f.born != scope.now and f.life != "subject"])
-        fact: Fact = place.fact(definition, life, step=position, introduces=defining.is_general(definition))
+        definition = defining.on_its_domain(self.workspace, definition, self.span[1])
+        fact = place.fact(definition, life, step=position, introduces=defining.is_general(definition))
         scope.add(replace(fact, implicit=implicit, guesses=self.read.notes.guesses))
         return True
 

@@ -95,7 +95,8 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpr
                 if sentence.mentions and not sentence.origin
                 else None
             )
-            message = f"this {sentence.directive} directive was not understood, and has no effect"
+            said = " ".join(dict.fromkeys(f"${mention.formula.tex}$" for mention in sentence.mentions)) or sentence.text
+            message = f"{sentence.directive} {said.strip()}: this was not understood, and has no effect"
             result.problems.append(Problem(document.path, message, "error", at))
 
 

@@ -19,8 +19,8 @@ def objective(workspace: Workspace, place: Place) -> bool:
     body, variables = clause.sides[0], tuple[Expr, ...]()
     terms = body.args if body.op == "add" else (body,)
     asked = cues.OPTIMISING.search(mention.before)
-    if terms[0].op == "big" and terms[0].name in ("min", "max") and mention.formula.display:
-        sense, variables = terms[0].name, items(terms[0].args[1])
+    if terms[0].op == "big" and terms[0].name in ("min", "max", "argmin", "argmax") and mention.formula.display:
+        sense, variables = terms[0].name[-3:], items(terms[0].args[1])
         if all(reader.is_index(variable.name) for variable in variables) and variables:
             return False
         body = body.with_args(terms[0].args[0], *terms[1:]) if terms[1:] else terms[0].args[0]

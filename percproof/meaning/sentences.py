@@ -14,6 +14,7 @@ from percproof.meaning.scope import Moment
 
 MARK = "⟦"  # stands for a clause in a sentence's text
 
+_LONGEST_SENTENCE = 48  # clauses; a sheet of formulas with no full stop is not all one thought
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bw\.r\.t)(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bFig)"
     r"[.!?]+(?=\s|$)|[。！？．]+"
@@ -178,6 +179,8 @@ class _Builder:
             self.moment = replace(self.moment, paragraph=self.moment.paragraph + 1, item=None)
         self.new_paragraph, self.last = False, piece
         if isinstance(piece, Formula):
+            if self.sentence and len(self.sentence.mentions) >= _LONGEST_SENTENCE:
+                self.sentence = None
             sentence = self._current()
             start = len(sentence.mentions)
             _append(sentence, piece)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from percproof.expr.binding import free_names, fresh
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import BINDERS, ONE, Expr, literal, node, num, sym
+from percproof.expr.tree import BINDERS, ONE, ZERO, Expr, literal, node, num, sym
 from percproof.goals import Variable
 from percproof.meaning.notation.spelling import is_bold, is_capital, plain, stem, unbold
 from percproof.meaning.scope import UNSTATED
@@ -100,13 +100,14 @@ def _acts_on_vectors(tree: Expr, found: Mapping[str, int]) -> bool:
 def entries(trees: Sequence[Expr], arrays: Mapping[str, int]) -> Iterator[Definition]:
     """x_i is an entry of the vector x, and a_{ij} of the matrix A, where a step has both."""
     symbols = _symbols(trees) if arrays else {}
+    from_zero = {part.name for part in distinct_parts(trees) if part.op == "sym" and ZERO in part.args}
     for name, symbol in symbols.items():
         for whole, rank in arrays.items():
             own = len(symbols[whole].args)
             letter = unbold(stem(whole))
             if name in arrays or len(symbol.args) != own + rank or unbold(stem(name)) not in (letter, letter.lower()):
                 continue
-            if _without_indices(name) == _without_indices(whole):
+            if _without_indices(name) == _without_indices(whole) and name not in from_zero:  # w_0 is a bias
                 indices = [sym(index) for index in "ijkl"[: own + rank]]
                 # x_j^{(i)} is entry j of x^{(i)}, and x_{ij} is entry j of x_i.
                 outer, inner = (indices[rank:], indices[:rank]) if "^" in whole else (indices[:own], indices[own:])

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
+from percproof.expr.linear import linear
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, literal, sym
 from percproof.goals import Variable
@@ -86,10 +87,13 @@ class Situation:
 
 
 def stance(step: Situation) -> Stance:
-    if step.place.sentence.directive == "claim" or step.place.mention.order:
+    if step.place.is_claim_by_order:
         return FIRM
-    if step.tentative or _is_stated(step):
+    if step.tentative:
         return STATED
+    if _is_stated(step):
+        is_likely_identity = step.understood and step.relation.name == "=" and step.names[0] == step.names[1]
+        return replace(STATED, strength="slip", everywhere=True) if is_likely_identity else STATED
     if (known := _within_subject(step) or _unknown_condition(step)) is not None:
         return known
     if not any(step.names):
@@ -123,9 +127,14 @@ def _within_subject(step: Situation) -> Stance | None:
 def _unknown_condition(step: Situation) -> Stance | None:
     if misreadings := [guess for guess in step.guesses if guess not in (PATTERN, REACH)]:
         return Stance("none", step.otherwise, misreadings[0], _CLAIM)
+    if any(part.op == "diff" and not part.args[0].free & part.args[1].free for part in step.context.expanded.walk()):
+        reason = "a derivative is taken of something that may depend on its variable in a way not stated"
+        return Stance("none", step.otherwise, reason, "percproof: define $...$")
+    if step.understood:
+        return None
     said = [remark.words for remark in step.context.remarks if remark.condition]
     if not step.relation.has("order", "limit"):  # these say for themselves what is small
-        said += cues.HEDGE.findall(step.place.sentence.text)
+        said += cues.HEDGE.findall(step.place.surroundings)
     if not said:
         return None
     return Stance("none", step.otherwise, f'it may depend on "{said[0]}", which was not understood', _ASSUME)
@@ -179,11 +188,16 @@ def _of_equality(step: Situation) -> Stance:
     if (loose := _loose_symbols(step)) and not step.is_universal:
         return replace(slip, reason=f"the text may have more in mind for ${step.shown(loose[0])}$ than it says here")
     is_worked = not step.first or step.relation.has(*_OPERATORS) or cues.REWRITING.search(step.place.words)
-    if not (is_worked or step.is_universal or len(left) > (1 if step.place.cue == "claim" else 2)):
+    # In real notes, a display with the same symbols on both sides is seldom an equation.
+    is_set_out = step.place.cue == "claim" or step.place.mention.formula.display
+    is_linear = len(left) == 1 and all(linear(side) is not None for side in sides)
+    if not (is_worked or step.is_universal or (is_set_out and not (step.place.is_solved or is_linear))):
         return slip
     # Roots, logarithms and short sums are often meant for only some values, without a word.
     has_branches = any(part.name in _BRANCHING or part.op in _BRANCHING for part in step.relation.walk())
-    return Stance("firm", "undecided", "only for some", _ASSUME, step.is_universal or not has_branches)
+    return Stance(
+        "firm", "undecided", "only for some", _ASSUME, step.is_universal or left <= step.described or not has_branches
+    )
 
 
 def _is_solved_back(step: Situation) -> bool:
@@ -251,6 +265,4 @@ def _doubt(step: Situation) -> str | None:
     for name in sorted(context.expanded.free - step.described):
         if stem(name).startswith(_ESTIMATES) or "*" in name:
             return f"${step.shown(name)}$ looks like a particular value, but is not defined"
-    if any(part.op == "diff" and not part.args[0].free & part.args[1].free for part in context.expanded.walk()):
-        return "a derivative is taken of something that may depend on its variable in a way not stated"
     return None

@@ -63,4 +63,3 @@ class Step:
     misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
     obligation: Obligation | None = None
     subject: str = ""  # whose obligation it is
-    labels: tuple[str, ...] = ()

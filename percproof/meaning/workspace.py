@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from percproof.meaning.notation.spelling import NotUnderstoodError
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied
 from percproof.meaning.scope import Fact, Life, Said, Scope
-from percproof.meaning.sentences import Mention, Sentence
+from percproof.meaning.sentences import MARK, Mention, Sentence
 from percproof.meaning.steps import Lemma, Step
 
 T = TypeVar("T")
@@ -34,10 +35,23 @@ class Place:
     mention: Mention
     cue: Cue
     position: int  # in the sentence
+    is_solved: bool = False  # the text goes on to give its solutions
+
+    @property
+    def span(self) -> Span:
+        return self.mention.formula.source_span(*self.mention.clause.span)
 
     @property
     def origin(self) -> int | str:
-        return self.sentence.origin or self.mention.formula.source_span(*self.mention.clause.span)[0]
+        return self.sentence.origin or self.span[0]
+
+    @property
+    def is_claim_by_order(self) -> bool:
+        return self.sentence.directive == "claim" or self.mention.order is not None
+
+    @property
+    def is_premise(self) -> bool:
+        return self.cue in ("let", "where", "case")
 
     @property
     def words(self) -> str:
@@ -45,6 +59,13 @@ class Place:
         earlier = self.sentence.mentions[max(0, self.position - _WORDS_REACH) : self.position + 1]
         displays = [at for at, m in enumerate(earlier) if m.formula.display and m.formula is not self.mention.formula]
         return " ".join(mention.before for mention in earlier[displays[-1] + 1 if displays else 0 :])
+
+    @property
+    def surroundings(self) -> str:
+        """Its sentence, without a closing "where ..." that only says what the symbols are."""
+        parts = self.sentence.text.split(MARK)
+        later = MARK.join(parts[self.position + 1 :])
+        return MARK.join([*parts[: self.position + 1], re.split(r"\bwhere\b|其中", later)[0]])
 
     def fact(self, content: Said, life: Life, *, step: int | None = None, introduces: bool = False) -> Fact:
         return Fact(content, life, self.sentence.moment, self.origin, step, introduces)
@@ -73,6 +94,7 @@ class Workspace:
     equations: Equations = field(default_factory=Equations)
     last_side: tuple[Formula, Expr] | None = None  # for a display that starts with a relation
     labelled: list[tuple[Mention, Workspace]] = field(default_factory=list)  # each with the state that it was read in
+    bound_back: set[int] = field(default_factory=set)  # the ids of the mentions that have served as a "where"
     # Of the present passage.
     models: list[Applied] = field(default_factory=list)
     subject_names: frozenset[str] = frozenset()
@@ -105,7 +127,6 @@ class Workspace:
         """Returns the step's position. What a directive or a subject says is no step of the text."""
         if place.sentence.directive not in ("", "claim"):
             return None
-        step.labels = place.mention.formula.labels
         if self.snapshots is not None and step.tree is not None:
             self.snapshots[len(self.steps)] = place, self.scope.copy()
         self.steps.append(step)

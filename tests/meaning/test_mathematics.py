@@ -28,7 +28,7 @@ CLAIMS = {
     "approximation for small x": r"For small $x$, $$\sqrt{1+x} \approx 1 + «\frac{x}{2}¦2x».$$",
     "sum with dots": r"For every positive integer $n$, $$1 + 2 + \cdots + n = \frac{n(n«+¦-»1)}{2}.$$",
     "series": r"For $|r| < 1$, $$\sum_{k=«0¦1»}^\infty r^k = \frac{1}{1-r}.$$",
-    "implied ranges": r"$$\Big(\sum_i a_i\Big)^2 = \sum_{ij} a_i a_«j¦i»$$",
+    "implied ranges": r"$$\Big(\sum_i a_i\Big)^2 = «¦2»\sum_{ij} a_i a_j$$",
     "sample mean": r"Expanding, $$\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 - «n¦2n»\bar{x}^2.$$",
     "softmax": (
         r"With $p_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$, we get "
@@ -39,7 +39,7 @@ CLAIMS = {
         r"Let $X$ be an $n \times p$ matrix, $y \in \mathbb{R}^n$ and $\beta \in \mathbb{R}^p$. The loss "
         r"$L(\beta) = \|y - X\beta\|^2$ has gradient $$\nabla_\beta L(\beta) = «-2¦2»X^\top (y - X\beta).$$"
     ),
-    "entries of a vector": r"$$\mathbf{x}^\top \mathbf{y} = \sum_{i=1}^n x_i «y¦x»_i$$",
+    "entries of a vector": r"$$\mathbf{x}^\top \mathbf{y} = \sum_{i=1}^n x_i y_i«¦^2»$$",
     "a list as a column": r"Let $x = [1, 2]$ and $w = [3, 4]$. Then $w^T x = «11¦10»$.",
     "variance": r"For a random variable $X$ and constants $a$, $b$, $$\mathrm{Var}(aX+b) = «a^2¦a» \mathrm{Var}(X).$$",
     "independence": (
@@ -59,7 +59,7 @@ CLAIMS = {
     "congruence": r"Hence $$2^{10} \equiv «2¦3» \pmod{7}.$$",
     "condition in Chinese": r"当 $x < 0$ 时，有 $\sqrt{x^2} = «-x¦x»$。",
     "type in Chinese": r"设 $A$ 为对称矩阵，则 $$\nabla_x (x^T A x) = «2¦3» A x.$$",
-    "where in Chinese": r"$$\cos(2n\pi) = «1¦-1»,$$ 其中 $n$ 是正整数。",
+    "where in Chinese": r"$$\cos(n\pi) = (-1)^{«n¦n+1»},$$ 其中 $n$ 是正整数。",
     "assume directive": "<!-- percproof: assume $x < 0$ -->\nThen $$|x| = «-x¦x».$$",
     "define directive": "<!-- percproof: define $f(x) = x^2$ -->\nThen $f'(x) = «2¦3»x$.",
     "claim directive": "<!-- percproof: claim -->\n$$x^2 = «x \\cdot x¦2x»$$",

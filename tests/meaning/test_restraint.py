@@ -11,7 +11,7 @@ WORDINGS = {
     "an unknown verb": r"«If $A$ and $B$ commute, then¦For all matrices $A$ and $B$,» $$(A+B)^2 = A^2 + 2AB + B^2.$$",
     "an unknown predicate": r"If $n$ is «even¦an integer», then $(-1)^n + n = 1 + n$.",
     "a regime": r"For «small¦all» $x$ we have $\sin x = x$.",
-    "a hypothesis in Chinese": r"«若 $f$ 是凸函数，则¦对任意函数 $f$ 都有» $$f(x) + f(-x) = 2f(0).$$",
+    "a hypothesis in Chinese": r"«若 $f$ 是偶函数，则¦对任意函数 $f$ 都有» $$f(x) + f(-x) = 2f(x).$$",
     "an ignore directive": "«<!-- percproof: ignore a joke -->\n¦»$$1 + 1 = 3$$",
     "a given directive": "«<!-- percproof: given -->\n¦»$$\\frac{d}{dx} x^2 = 3x$$",
     "a case that has ended": r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦Now let $x = 3$. Then» $f(x) = 4$.",
@@ -30,7 +30,7 @@ UNSTATED = {
 }
 VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
 RESTATED = r"Let $f(x) = x^2 + 1$. Recall that $$f(x) = x^2 + 1.$$"
-MISSING = r"Hence $$u = (a + b)^2 = a^2 + 2ab + c^2.$$"
+MISSING = r"Hence $$u = (a + b)^2 = a^2 + 2ab + c^2,$$ whatever $c$ was."
 CHAIN = r"$$(x+1)^2 - 1 = x^2 + 3x = x(x+2)$$"
 UNREADABLE = "$$(1 + 2 = 3$$\n\n$$1 + 2 = 3$$"
 

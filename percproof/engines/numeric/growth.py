@@ -134,7 +134,7 @@ def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:
     if errors[-1] < math.log(1e-12):
         return True, f"{span}, the error vanishes"
     rate = slope(errors)
-    first, last = math.exp(errors[0]), math.exp(errors[-1])
+    first, last = (math.exp(min(error, 700)) for error in (errors[0], errors[-1]))  # within the range of a float
     detail = f"{span}, the largest relative error goes from {first:.2g} to {last:.2g}, like size^{rate:z.2f}"
     return (True if rate < -0.3 else False if rate > -0.15 and last > 0.01 else None), detail
 

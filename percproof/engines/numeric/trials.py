@@ -56,7 +56,10 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
 
 
 def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict[str, Any] | None = None) -> bool:
-    """Whether a goal holds on a few cases, beginning with `known`, the `replay` of a similar goal that failed."""
+    """Whether a goal holds on a few cases, beginning with `known`, the `replay` of a similar goal that failed.
+
+    It must be defined there too, so that no edit passes by shrinking the domain to where nothing can go wrong.
+    """
     try:
         return all(_screened(problem, budget, worlds, known) for problem in problems(goal))
     except (NoValue, RecursionError):
@@ -67,7 +70,7 @@ def _screened(problem: Problem, budget: Budget, worlds: Worlds | None, known: di
     if worlds and growth.applies(problem, worlds, budget.seed):
         return growth.measure(problem, replace(budget, cases=SCREEN_CASES), worlds).outcome == "holds"
     search = Search(problem, budget, worlds, SCREEN_CASES, confirming=False)
-    if known and "values" in known and search.fails_quickly(search.from_record(known)):
+    if known and "values" in known and search.fails_quickly(search.from_record(known)) is not False:
         return False
     return search.run() is None and search.verdict().outcome == "holds"
 

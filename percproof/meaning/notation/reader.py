@@ -45,7 +45,8 @@ class Reader:
     ) -> None:
         self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
         self.standalone = {name for side in sides for name in rows.uncalled_letters(side)}
-        self.has_transpose = any(is_letter(part, r"\top") for side in sides for part in side.walk())
+        scripts = [part for side in sides for part in side.walk() if part.op == "script"]
+        self.has_transpose = any(is_letter(script.args[2], r"\top", "T") for script in scripts)
         # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
         primed = [part.args[0] for side in sides for part in side.walk() if part.op == "prime"]
         self.primed_letters = {base.name for base in primed if is_letter(base) and any(p.op == "group" for p in primed)}

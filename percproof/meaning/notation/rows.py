@@ -32,6 +32,7 @@ _SPELLINGS = {"ln": "log", "lg": "log", "sign": "sgn", "tr": "trace", "arcsinh":
 _SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "cosec": "csc"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
+_ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross", "hadamard", "kronecker"], (2,))
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
@@ -92,7 +93,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     name = core(first).name
     if core(first).op == "word":
         standard = _SPELLINGS.get(name.lower(), name.lower())
-        if standard in FUNCTIONS:
+        if standard in FUNCTIONS and standard != "indicator":
             return _standard_function(reader, standard, first, rest)
         if " " in name.strip():
             raise NotUnderstoodError("it has words where a quantity should be", first)
@@ -106,6 +107,8 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
         return fn("indicator", reader.condition(node("list", *rest[0].args))), rest[1:]
     if rest and is_group(rest[0], "[]") and is_capital(name) and _is_lone_vector(rest[0]):
         return symbols.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
+    if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(_is_lone, rest[0].args)):
+        return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return _with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
     return symbols.read_symbol(reader, first, prefix), rest
@@ -143,11 +146,14 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     symbol = replace(parts, primes=0).symbol()
     if name in set(uncalled_letters(group)) and parts.is_bare:
         return False  # g(1 - g)
-    if scope.is_function(symbol.name) or (parts.operations and parts.is_bare and _is_function(reader, name)):
+    is_inverse = any(upper.op == "neg" for upper in parts.operations)
+    if scope.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
         return True
+    if (variable := scope.variable(symbol.name)) and (variable.low or variable.high) and name not in _FUNCTION_LETTERS:
+        return False
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False
-    is_simple = group.args[0].op in ("letter", "num", "script", "prime") and not group.args[0].has("group", "neg")
+    is_simple = _is_lone(group.args[0])
     if name in reader.vocabulary.families:
         return False
     if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
@@ -166,6 +172,12 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     return not group.args[0].has("add") and not is_capital(name)
 
 
+def _is_lone(syntax: Expr) -> bool:
+    """A symbol or a number, and no power of one."""
+    is_power = syntax.op == "script" and syntax.args[2].op not in ("none", "group") and syntax.args[2].name != "*"
+    return core(syntax).op in ("letter", "num") and not is_power
+
+
 def _is_called_simply(reader: Reader, name: str) -> bool:
     """Whether the chain has name(x) for a lone x, which nobody writes for a product."""
     return any(
@@ -175,7 +187,7 @@ def _is_called_simply(reader: Reader, name: str) -> bool:
         if row.op == "row"
         for before, after in zip(row.args, row.args[1:], strict=False)
         for argument in core(after).args[:1]
-        if core(argument).op in ("letter", "num")
+        if _is_lone(argument)
     )
 
 
@@ -280,9 +292,13 @@ def _standard_function(reader: Reader, name: str, first: Expr, rest: Rest) -> tu
             arguments = [patterns.read_entries(reader, group.args)]
         else:
             arguments = [reader.read(argument) for argument in group.args]
+        if len(arguments) not in _ARITIES.get(name, (1,)) and name not in ("max", "min"):
+            raise NotUnderstoodError(f"{name} does not take {len(arguments)} arguments", group)
         value = fn(name, *arguments, *base).with_span(reader.span(first, group))
         value, rest = _with_scripts(reader, value, rest[0]), rest[1:]
     else:
+        if 1 not in _ARITIES.get(name, (1,)):
+            raise NotUnderstoodError(f"{name} needs its arguments in brackets", first)
         argument, rest = _bare_argument(reader, name, rest)
         value = fn(name, argument, *base)
     return (value if upper.op == "none" else symbols.raised(reader, value, upper)), rest

@@ -72,7 +72,7 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
 def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
     """Nothing, if the subscript is a label."""
     if item.op == "num" and item.name.isdigit():
-        is_pair = len(item.name) == 2 and "0" not in item.name
+        is_pair = len(item.name) == 2 and (item.name[1] != "0" or reader.vocabulary.counts_from_zero)
         return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
     if item.has("word", "chain", "dots") or not all(map(reader.is_index, letters(item))):
         return []

@@ -30,6 +30,7 @@ class Vocabulary:
     compounds: frozenset[str] = frozenset()  # letters w for which "\delta w" is one symbol
     mentions: Counter[str] = field(default_factory=Counter)
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
+    counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
     # From subjects.
     ranges: dict[str, Expr] = field(default_factory=dict)
     families: dict[str, Family] = field(default_factory=dict)
@@ -47,6 +48,7 @@ class Vocabulary:
 def survey(clauses: Iterable[Clause]) -> Vocabulary:
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
     mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
+    counts_from_zero = False
     for clause in clauses:
         for side in clause.sides:
             standalone.update(_standalone(side))
@@ -59,6 +61,8 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
                     if part.args[2].op == "none" and not part.args[1].has("chain"):
                         upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
+                elif part.op == "script" and part.args[1].name in ("00", "01"):
+                    counts_from_zero = True
                 elif part.op == "script" and _is_index_pair(part.args[1]):
                     indices.update(letters(part.args[1]))
                 if part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
@@ -76,6 +80,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         compounds=frozenset(compounds),
         mentions=mentions,
         column_binomials=column_binomials,
+        counts_from_zero=counts_from_zero,
     )
 
 

@@ -70,7 +70,7 @@ def is_normal_distribution(passage: Passage) -> Iterator[Obligation]:
             and head.args[0] == sym(r"\Phi")
             and len(head.args) == 2
         ):
-            area = passage.read(r"\int_{-\infty}^{z} \frac{1}{\sqrt{2\pi}} e^{-t^2/2} dt")
+            area = passage.read(r"\frac{1}{2} \operatorname{erfc}(-z / \sqrt{2})")
             yield Obligation(
                 statement=statement,
                 description=r"$\Phi$ must be the normal distribution function",

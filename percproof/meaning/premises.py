@@ -1,0 +1,121 @@
+"""The facts that a sentence states about its symbols, in words or in formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from percproof.expr.definitions import ExpansionError
+from percproof.expr.tree import Expr
+from percproof.goals import Variable
+from percproof.meaning.chains import binding, head_of
+from percproof.meaning.declarations import bounds_on, declared, member_of, sizes_in, symbol_in
+from percproof.meaning.descriptions import descriptions
+from percproof.meaning.distributions import Noun
+from percproof.meaning.notation.spelling import NotUnderstoodError, letters, plain
+from percproof.meaning.scope import Fact, Remark
+from percproof.meaning.workspace import Place, Workspace
+
+_LOOKAHEAD = 12  # clauses
+
+
+def described(workspace: Workspace, own: Sequence[Place]) -> Iterator[tuple[Place, Fact]]:
+    """What the words say."""
+    by_mention = {id(place.mention): place for place in own}
+    for description in descriptions([_noun(workspace, place) for place in own]):
+        place = by_mention[id(description.mention)]
+        for said in description.said:
+            if isinstance(said, Variable | Remark) and workspace.vocabulary.is_entry(said.name):
+                continue
+            is_new = description.introduces and isinstance(said, Variable) and not _is_subjects(workspace, said.name)
+            yield place, place.fact(said, place.life(lasting=True), introduces=is_new)
+
+
+def _is_subjects(workspace: Workspace, name: str) -> bool:
+    return any(fact.life == "subject" for fact in workspace.scope.defining(name))
+
+
+def _noun(workspace: Workspace, place: Place) -> Noun:
+    mention, sides = place.mention, place.mention.clause.sides
+    noun = Noun(mention, [], is_condition=place.is_premise)
+    if mention.formula.display and mention.clause.signs and not mention.after.strip():
+        return noun
+    reader = workspace.reader(mention)
+    with suppress(NotUnderstoodError):
+        noun.symbols += filter(None, [symbol_in(reader, sides[len(sides) == 3 and not letters(sides[0])])])
+        if not mention.clause.signs:
+            noun.sizes, noun.interval = sizes_in(reader, sides[0]), member_of(reader, sides[0], "")
+            noun.value = reader.read(sides[0])
+    return noun
+
+
+def declarations(workspace: Workspace, own: Sequence[Place], place: Place) -> list[Fact]:
+    """What the clause says that its symbols range over. In "a, b = 1, ..., n" it has neighbours on both sides."""
+    scope, mention, reader = workspace.scope, place.mention, workspace.reader(place.mention)
+    later = (other.mention for other in own[place.position + 1 : place.position + _LOOKAHEAD])
+    listed = takewhile(lambda m: m.formula is mention.formula and m.clause.lead == "," and not m.clause.signs, later)
+    try:
+        found = declared(reader, mention.clause, [other.clause for other in listed])
+    except NotUnderstoodError:
+        return []
+    if found is None:
+        return []
+    symbols, variable = [found[0]], found[1]
+    for after, before in pairwise(other.mention for other in own[place.position :: -1]):
+        if before.formula is not mention.formula or after.clause.lead != "," or before.clause.signs:
+            break
+        symbols += filter(None, [symbol_in(reader, before.clause.sides[0])])
+    is_type = bool(variable.values or variable.shape or variable.law) or mention.clause.signs[0] == r"\in"
+    facts = []
+    for symbol in symbols:
+        shape = () if workspace.vocabulary.is_entry(symbol.name) else variable.shape
+        has_value = any(fact.born != scope.now or fact.life == "subject" for fact in scope.defining(symbol.name))
+        is_number = not any(definition.ingredients for definition in scope.definitions(symbol.name))
+        afresh = place.is_premise and has_value and (is_type or is_number)
+        said = replace(variable, name=symbol.name, shape=shape)
+        if not is_type and any(index.op == "num" for index in symbol.args):  # x_1 > 0 says nothing of x_2
+            facts += (place.fact(bound, place.life(lasting=False)) for bound in bounds_on(symbol, said))
+        else:
+            facts.append(place.fact(said, place.life(lasting=is_type), introduces=afresh))
+    return facts
+
+
+def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, where: Sequence[Place]) -> list[Fact]:
+    """The conditions and definitions that come after the formula that they are about: in its own sentence, up to the
+    next claim, and for a display also in a sentence that starts with "where"."""
+    found: list[Fact] = []
+    for later in own[place.position + 1 : place.position + _LOOKAHEAD]:
+        if later.mention.clause.signs:
+            is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.lead in (",", ";")
+            may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",)
+            facts = declarations(workspace, own, later) if may_declare else []
+            facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])
+            if not facts:
+                break
+            found += facts
+    if place.mention.formula.display:
+        found += (fact for _, fact in described(workspace, where))
+        for later in (other for other in where[:_LOOKAHEAD] if other.mention.clause.signs):
+            found += declarations(workspace, where, later) or _explaining(workspace, later, place)
+    return [replace(fact, life="sentence", born=workspace.scope.now) for fact in found]
+
+
+def _explaining(workspace: Workspace, later: Place, place: Place) -> list[Fact]:
+    """The definition of a symbol that the earlier formula uses, or a condition on it."""
+    formula, clause = later.mention.formula, later.mention.clause
+    with suppress(NotUnderstoodError, ExpansionError):
+        if (fact := binding(workspace, later)) is not None:
+            [name] = fact.names
+            used = {plain(letter) for side in place.mention.clause.sides for letter in letters(side)}
+            is_restated = formula.display and formula is not place.mention.formula and workspace.scope.defining(name)
+            is_own_head = name == head_of(workspace, place, place.mention.clause.sides[0])
+            if plain(name).split()[-1] in used and not (is_restated or is_own_head):
+                if formula is place.mention.formula or not formula.display:
+                    workspace.bound_back.add(id(later.mention))
+                return [fact]
+        elif later.cue in ("where", "case") and not formula.display:
+            condition = workspace.reader(later.mention).condition(Expr("chain", clause.sides, " ".join(clause.signs)))
+            return [later.fact(condition, "sentence")]
+    return []
