@@ -92,6 +92,8 @@ def read_latex(latex: str, vocabulary: Vocabulary, scope: Scope) -> Expr:
     try:
         tree = Reader(Formula(0, 0, latex, display=False), [syntax], vocabulary, scope).read(syntax)
     except NotUnderstoodError as error:
+        if scope.facts:  # the document may have given its symbols other meanings, which is not the subject's fault
+            return read_latex(latex, vocabulary, Scope())
         raise SubjectError(f"a subject's formula {latex} cannot be read: {error}") from error
     return Expr.from_data(tree.to_data())
 
