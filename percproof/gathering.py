@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import Expr
+from percproof.expr.tree import TWO, Expr, node, rel, sym
 from percproof.goals import Budget, Reading
 from percproof.judge import is_slip
 from percproof.meaning.steps import Strength
@@ -22,6 +22,8 @@ from percproof.subjects.loading import load_subject, module_of
 
 if TYPE_CHECKING:
     from percproof.engines.numeric import Worlds
+
+_LIKELY_EDITS = 100
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Question:
     strength: Strength  # of the step's stance, which says how much diagnosis a failure is worth
     editable: tuple[int, ...] = ()
     strays: tuple[str, ...] = ()
+
+
+def warm_up() -> None:
+    """Load the engines, and generate the cases."""
+    x = sym("x")
+    examine(Question((Reading(rel(node("mul", x, x), "=", node("pow", x, TWO))),), 0, "none"), Budget())
 
 
 def examine(question: Question, budget: Budget) -> Evidence:
@@ -45,7 +53,9 @@ def examine(question: Question, budget: Budget) -> Evidence:
         if position == question.primary or numeric.screen(goal, budget, worlds):
             trial = numeric.trial(goal, budget, worlds)
             if trial.outcome == "holds":
-                return Evidence((*attempts, Attempt(position, trial, prove(goal, budget))))
+                return Evidence(
+                    (*attempts, Attempt(position, trial, None if reading.concession else prove(goal, budget)))
+                )
             if position == question.primary:
                 attempts.append(Attempt(position, trial))
     failure, goal = attempts[0], question.readings[question.primary].goal()
@@ -59,7 +69,7 @@ def examine(question: Question, budget: Budget) -> Evidence:
 
 
 def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair, ...]:
-    from percproof.diagnosis.repairs import find_repairs, mended
+    from percproof.diagnosis.repairs import MAX_CANDIDATES, find_repairs, mended
     from percproof.engines import numeric
 
     reading = question.readings[question.primary]
@@ -79,7 +89,9 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
             return None
         return value if isinstance(value, Fraction) else None
 
-    found = find_repairs(reading, plausible, question.editable if is_firm else (), exact)
+    # An unlikely edit is no sign of a slip, and each try of an approximation measures a whole family of worlds.
+    limit = MAX_CANDIDATES if is_firm and not (worlds and reading.statement.name == "~=") else _LIKELY_EDITS
+    found = find_repairs(reading, plausible, question.editable if is_firm else (), exact, limit)
     return tuple(repair for repair in found if holds((mended(reading, repair),), budget))
 
 

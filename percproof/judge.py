@@ -75,7 +75,7 @@ def _on_its_own(step: Step, answer: Answer) -> Ruling:
     if last.trial.outcome != "holds":
         return _of_failure(step, primary, answer.repairs)
     if concession := step.readings[last.reading].concession:
-        message = f"it holds if {concession}, which the text does not say"
+        message = "; ".join(filter(None, [step.message, f"it holds if {concession}, which the text does not say"]))
         return Ruling("qualified", message, primary.trial.method, last, primary.trial.witness, last.trial.cases)
     return _of_success(last)
 
@@ -143,6 +143,8 @@ def is_slip(printed: Reading, edited: Reading, strays: Sequence[str]) -> bool:
 def _how_it_fails(statement: Expr) -> str:
     if statement.op in ("implies", "iff"):
         return "the one statement does not follow from the other"
+    if statement.name == "~":
+        return "the two sides do not grow at the same rate"
     return "the inequality fails" if statement.name[:1] in ("<", ">") else "the two sides differ"
 
 

@@ -16,7 +16,7 @@ from percproof.documents.files import UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
 from percproof.documents.walking import find_files
-from percproof.evidence import Evidence, Finding
+from percproof.evidence import Evidence, Finding, Interrupted
 from percproof.goals import Budget, Reading
 from percproof.judge import Answer, judge, judge_theorem
 from percproof.meaning.interpretation import Interpretation, interpret, suited
@@ -26,7 +26,7 @@ from percproof.results import CheckedFile, Illustration, Report
 from percproof.run.runner import Job, Runner
 from percproof.settings import Annotation, Settings
 from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject, place
-from percproof.subjects.parts import Subject, Theorem
+from percproof.subjects.parts import Figure, Passage, Subject, Theorem
 
 Progress = Callable[[int, int], None] | None
 _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
@@ -40,6 +40,7 @@ class _File:
     meaning: Interpretation
     theorems: list[tuple[str, Theorem, int]]
     answers: list[Answer] = field(default_factory=list)
+    findings: list[Finding | Interrupted] = field(default_factory=list)
     candidates: list[mends.Candidate] = field(default_factory=list)
 
 
@@ -65,24 +66,27 @@ def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Repo
 def check_documents(documents: Sequence[Document], settings: Settings, progress: Progress = None) -> Report:
     subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
     problems: list[Problem] = []
-    files = [_read(document, subjects, settings, problems) for document in documents]
-    budget = settings.budget
     with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
-        # One batch for all the files keeps every worker busy. The slow jobs go first, so that none is left to the end.
-        theorems = [_theorem_job(key, theorem) for file in files for key, theorem, _ in file.theorems]
-        jobs = [[_job(step, budget) for step in file.meaning.steps] for file in files]
-        found = runner.run(batch := [*(job for own in jobs for job in own if job), *theorems])
-        answers = iter(found)
-        for file, own in zip(files, jobs, strict=True):
-            file.answers = [next(answers) if job else None for job in own]
-            file.candidates = mends.candidates(
-                file.meaning.steps, file.answers, judge(file.meaning.steps, file.answers, {})
-            )
+        runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
+        files = [_read(document, subjects, settings, problems) for document in documents]
+        _gather(runner, files, settings.budget)
         edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
-        outcomes = dict(zip(edited, runner.run([Job(gathering.holds, (r, budget), bool) for r in edited]), strict=True))
-    findings = iter(found[len(batch) - len(theorems) :])
-    checked = tuple(_checked(file, outcomes, findings) for file in files)
-    return Report(checked, (*problems, *_suggestion(files, settings)))
+        outcomes = runner.run([Job(gathering.holds, (readings, settings.budget), bool) for readings in edited])
+    holding = {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
+    return Report(tuple(_checked(file, holding) for file in files), (*problems, *_suggestion(files, settings)))
+
+
+def _gather(runner: Runner, files: Sequence[_File], budget: Budget) -> None:
+    """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
+    steps = [[_job(step, budget) for step in file.meaning.steps] for file in files]
+    theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
+    answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
+    for file, jobs in zip(files, steps, strict=True):
+        file.answers = [next(answers) if job else None for job in jobs]
+        rulings = judge(file.meaning.steps, file.answers, {})
+        file.candidates = mends.candidates(file.meaning.steps, file.answers, rulings)
+    for file in files:
+        file.findings = [next(answers) for _ in file.theorems]
 
 
 def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
@@ -142,20 +146,16 @@ def _job(step: Step, budget: Budget) -> Job | None:
     return Job(gathering.examine, (question, budget), Evidence)
 
 
-def _theorem_job(subject: str, theorem: Theorem) -> Job:
-    return Job(gathering.check_theorem, (subject, theorem.name), Finding)
-
-
-def _checked(file: _File, outcomes: Mapping[tuple[Reading, ...], object], findings: Iterator[Finding]) -> CheckedFile:
+def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
     steps, answers = file.meaning.steps, file.answers
-    chosen = mends.choose(file.candidates, judge(steps, answers, {}), lambda readings: outcomes[readings] is True)
+    chosen = mends.choose(file.candidates, judge(steps, answers, {}), holding.__contains__)
     presenter = Presenter(file.document, steps)
     results = [
         presenter.step(position, answers[position], ruling, chosen.repairs.get(position))
         for position, ruling in enumerate(judge(steps, answers, chosen.mended_by))
         if steps[position].role != "label" or steps[position].obligation
     ]
-    for (_, theorem, offset), finding in zip(file.theorems, findings, strict=False):
+    for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
         results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
     results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))
     return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)))
@@ -166,11 +166,11 @@ def _illustrations(file: _File) -> Iterator[Illustration]:
         if (offset := place(figure.terms, file.document.text)) is not None:
             passage = next(passage for (_, end), passage in file.meaning.passages if offset < end)
             at = file.document.locate(offset)
-            yield Illustration(figure.name, figure.caption, at.line, at.cell, partial(_draw, figure.draw, passage))
+            yield Illustration(figure.name, figure.caption, at.line, at.cell, partial(_draw, figure, passage))
 
 
-def _draw(draw: Callable[..., None], passage: object, figure: object) -> None:
-    draw(figure, passage)
+def _draw(figure: Figure, passage: Passage, canvas: object) -> None:
+    figure.draw(canvas, passage)
 
 
 def _suggestion(files: Sequence[_File], settings: Settings) -> list[Problem]:

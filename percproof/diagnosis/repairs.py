@@ -18,6 +18,7 @@ from percproof.goals import Reading
 
 MAX_CANDIDATES = 500
 MAX_REPAIRS = 4
+_MAX_NODES = 40_000  # in all the candidates of one step together
 MAX_NODES = 1_000  # a larger formula is not searched
 _PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
 
@@ -43,6 +44,7 @@ def find_repairs(
     holds: Callable[[Reading], bool],
     editable: Sequence[int] = (),
     values: Values | None = None,
+    limit: int = MAX_CANDIDATES,
 ) -> tuple[Repair, ...]:
     """The likeliest edits, of the statement or of the definitions at `editable`, after which `holds` is true.
 
@@ -52,9 +54,9 @@ def find_repairs(
     repairs: list[Repair] = []
     tried: set[tuple[int, Expr]] = set()
     per_side: Counter[tuple[int, Path]] = Counter()
-    ceiling = float("inf")
+    ceiling, limit = float("inf"), min(limit, _MAX_NODES // sum(1 for _ in reading.statement.walk()))
     for cost, part, where, edit, stock in sorted(candidates, key=lambda candidate: candidate.cost):
-        if cost > ceiling or len(tried) == MAX_CANDIDATES or len(repairs) == MAX_REPAIRS:
+        if cost > ceiling or len(tried) == limit or len(repairs) == MAX_REPAIRS:
             break
         side = part, where[0].side
         if per_side[side] == _PER_SIDE or not all(stock.fits(edit.replacement, place) for place in where):

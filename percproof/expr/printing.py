@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from percproof.expr.tree import Expr
@@ -74,6 +75,7 @@ _SUBSCRIPT = re.compile(r"_\{(?:[^{}]|\{[^{}]*\})*\}")
 _STARTS_NUMBER = re.compile(r"[0-9]|\\frac\{[0-9]+\}\{[0-9]+\}")
 
 
+@lru_cache(maxsize=4096)
 def to_latex(tree: Expr) -> str:
     return Printer().show(tree).text
 

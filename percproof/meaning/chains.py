@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from percproof.documents.model import Formula
 from percproof.expr.definitions import ExpansionError
@@ -30,6 +30,7 @@ class Chain:
     place: Place
     tentative: bool = False
     modulus: Expr | None = None
+    assumed: list[Fact] = field(default_factory=list)  # no link is a premise of the next, so these wait
 
     def steps(self) -> None:
         workspace, mention = self.workspace, self.place.mention
@@ -52,6 +53,8 @@ class Chain:
             except ExpansionError as error:
                 workspace.add(Step(span, "unread", str(error)), self.place)
         workspace.last_side = sides[-1]
+        for fact in self.assumed:
+            workspace.scope.add(fact)
         if start < len(workspace.steps) and not continues:
             with suppress(NotUnderstoodError, ExpansionError):
                 self._from_end_to_end(sides, start)
@@ -96,7 +99,7 @@ class Chain:
         if is_assumed and tree.free and tree.name not in ("~", "~="):
             life = place.life(lasting=False)
             is_aside = life == "lasting" and tree.name == "=" and place.cue == "where"
-            workspace.scope.add(place.fact(tree, "nearby" if is_aside else life, step=position))
+            self.assumed.append(place.fact(tree, "nearby" if is_aside else life, step=position))
 
     def _differentials(self) -> frozenset[str]:
         """A value given earlier does not apply to what any link of the chain differentiates by."""
@@ -138,7 +141,8 @@ class Chain:
             if orders and is_modelled and (len(signs) > 2 or not is_definition):
                 workspace.add(checked(workspace, Claim(read, span, place, first=False)), place)
             only = read.tree
-        if only is not None and only.op == "rel" and only.free:
+        is_value = is_definition and only is not None and not only.args[-1].free  # it could make anything true
+        if only is not None and only.op == "rel" and only.free and place.cue != "case" and not is_value:
             equation = Equation(only, Fact(only, "nearby", place.sentence.moment, span[0], start), is_definition)
             workspace.equations.add(equation, is_whole_chain=len(signs) > 1 and place.cue != "goal")
 

@@ -65,7 +65,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
         options.append(setting.context(tree, stale=one_sided))
         options += [citing(setting.context(rewritten), used)] if used else []
-        options += consequences(tree, setting, related)
+        options += consequences(tree, setting, related) if weight.strength != "firm" else ()
     if weight.strength != "none" and not claim.place.is_claim_by_order:
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}

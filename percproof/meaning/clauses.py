@@ -24,7 +24,7 @@ from percproof.meaning.workspace import Place, Workspace, span_of
 
 _ARROWS = {r"\Rightarrow": "implies", r"\Leftarrow": "implies", r"\Leftrightarrow": "iff"}
 _NO_PROSE = re.compile(r"(?:[\s,;]|s\.t\.|subject to|such that|for all|and)*", re.IGNORECASE)
-_RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lgn]eq?|approx)(?![a-z])")
+_RELATION = re.compile(r"[=<>≤≥≈＝＜＞]|\\(?:[lgn]eq?|approx)(?![a-z])")
 
 
 @dataclass
@@ -34,6 +34,7 @@ class ClauseReader:
 
     def read(self, own: Sequence[Place], place: Place) -> None:
         workspace, mention, clause = self.workspace, place.mention, place.mention.clause
+        follows_problem = self.in_problem
         self.in_problem &= mention.formula.display and bool(_NO_PROSE.fullmatch(mention.before))
         if self.in_problem and clause.signs[:1] == ("=",) and head_of(workspace, place, clause.sides[0]):
             self.in_problem = False  # its solution
@@ -50,7 +51,7 @@ class ClauseReader:
             for fact in facts:
                 workspace.scope.add(replace(fact, step=step))
         else:
-            self._chain(own, place)
+            self._chain(own, place, follows_problem=follows_problem)
 
     def set_aside(self, place: Place, reason: str) -> None:
         for left, right in pairwise(place.mention.clause.sides):
@@ -61,7 +62,7 @@ class ClauseReader:
         is_known = bool(self.workspace.scope.defining(name)) or self.workspace.is_modelled(name)
         return is_known and place.mention.clause.signs[0][0] in "<>" and not place.is_premise
 
-    def _chain(self, own: Sequence[Place], place: Place) -> None:
+    def _chain(self, own: Sequence[Place], place: Place, *, follows_problem: bool = False) -> None:
         workspace, mention, clause = self.workspace, place.mention, place.mention.clause
         following = [other.mention for other in own[place.position + 1 : place.position + 2]]
         after = next((other.clause for other in following if other.formula is mention.formula), Clause((), (), (0, 0)))
@@ -71,7 +72,7 @@ class ClauseReader:
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(mention), clause.sides[0])):
             workspace.scope.add(place.fact(Remark(symbol.name, "in the limit", condition=True), "nearby"))
         follows = bool(place.position) and _is_implication(own[place.position - 1].mention.clause, clause)
-        if follows and not mention.before.strip():
+        if follows and not (mention.before.strip() or follows_problem):
             self._implication(own[place.position - 1], place)
         tentative = follows or _is_implication(clause, after) or clause.signs[-1] == r"\to"
         Chain(workspace, place, tentative, after.sides[0] if after.lead == r"\pmod" else None).steps()

@@ -23,6 +23,8 @@ _LOOKAHEAD = 12  # clauses
 
 def described(workspace: Workspace, own: Sequence[Place]) -> Iterator[tuple[Place, Fact]]:
     """What the words say."""
+    if not any(place.mention.before.strip() or place.mention.after.strip() for place in own):
+        return
     by_mention = {id(place.mention): place for place in own}
     for description in descriptions([_noun(workspace, place) for place in own]):
         place = by_mention[id(description.mention)]

@@ -89,8 +89,10 @@ class Scope:
 
     def _state(self, fact: Fact) -> Literal["live", "stale", "gone"]:
         born, now = fact.born, self.now
+        if fact.life == "subject":
+            return "live"
         same_section = now.headings[: len(born.headings)] == born.headings
-        if fact.life in _TIMELESS:
+        if fact.life == "directive":
             return "live" if same_section else "gone"
         if born.sentence == now.sentence or (born.item is not None and born.item == now.item):
             return "live"
@@ -102,6 +104,8 @@ class Scope:
 
     def about(self, name: str, *, stale: bool = False) -> list[Fact]:
         """Oldest first, from the sentence that last introduced the symbol."""
+        if name not in self.facts:
+            return []
         found: list[Fact] = []
         since: Fact | None = None
         for fact in reversed(self.facts.get(name, ())):

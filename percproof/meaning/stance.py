@@ -65,6 +65,13 @@ class Situation:
         left, right = ({found for name in side.free for found in laws.get(name, [name])} - sizes for side in sides)
         return left, right
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether the two sides share at least half of their symbols, counters aside."""
+        counters = {variable.name for variable in self.context.reading.variables if variable.kind == "integer"}
+        left, right = (names - counters for names in self.names)
+        return 2 * len(left & right) >= len(left | right) > 0
+
     @cached_property
     def described(self) -> set[str]:
         return {name for fact in self.context.facts for name in fact.names}
@@ -92,8 +99,7 @@ def stance(step: Situation) -> Stance:
     if step.tentative:
         return STATED
     if _is_stated(step):
-        is_likely_identity = step.understood and step.relation.name == "=" and step.names[0] == step.names[1]
-        return replace(STATED, strength="slip", everywhere=True) if is_likely_identity else STATED
+        return _as_stated(step)
     if (known := _within_subject(step) or _unknown_condition(step)) is not None:
         return known
     if not any(step.names):
@@ -114,13 +120,24 @@ def _is_stated(step: Situation) -> bool:
     return is_cued and not is_calculation
 
 
+def _as_stated(step: Situation) -> Stance:
+    """What is "defined as" or "required to be" something in the same symbols is mostly an identity all the same."""
+    if step.relation.name != "=" or not step.place.mention.formula.display:
+        return STATED
+    if (step.understood or step.modelled) and step.is_balanced:
+        return FIRM
+    is_standard = step.relation.args[0].op == "fn" and step.names[0] == step.names[1] and step.place.cue != "goal"
+    return replace(STATED, strength="slip", everywhere=True) if is_standard else STATED
+
+
 def _within_subject(step: Situation) -> Stance | None:
     display, is_equality = step.place.mention.formula.display, step.relation.name in ("=", "~=")
     if step.modelled:
         is_claimed = display or is_equality or step.place.cue == "claim"
         return FIRM if is_claimed else replace(CONDITION, strength="slip", everywhere=True)
     is_worked = display and (not step.first or step.relation.args[0].has("diff"))
-    is_identity = is_equality and not step.restates and (is_worked or step.names[0] == step.names[1])
+    is_concluded = display and (step.place.cue == "claim" or cues.RESTATING.search(step.place.words))
+    is_identity = is_equality and (is_concluded if step.restates else is_worked or step.is_balanced)
     return FIRM if step.understood and is_identity else None
 
 
@@ -240,7 +257,7 @@ def _of_inequality(step: Situation) -> Stance:
     if (loose := sorted((left | right) - step.described - counters)) and not (step.is_universal and left == right):
         symbol = step.shown(loose[0])
         reason = f"nothing says what ${symbol}$ ranges over"
-        return Stance("none", "undecided", reason, f"percproof: assume ${symbol} > 0$")
+        return Stance("none", "undecided", reason, _ASSUME)
     if (doubt := _doubt(step)) is not None or step.relation.has("call"):
         return Stance("none", "undecided", doubt or "it may depend on what kind of function this is", _CLAIM)
     return FIRM

@@ -22,6 +22,7 @@ _TICK = 0.05  # seconds between two looks at the workers
 _MEGABYTE = 2**20
 _RETIRING_SIZE = 450 * _MEGABYTE  # the engines' own caches only grow
 _LEAST_PATIENCE = 2.0
+_EARLY_WORKERS = 2
 _MOST_WORKERS = 8  # by default, as each takes a few hundred megabytes
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from percproof.run.worker import main; main()"
 _THREAD_COUNTS = (
@@ -117,6 +118,14 @@ class Pool:
         self._replies: SimpleQueue[tuple[Worker, bytes]] = SimpleQueue()
         self._next_look = 0.0
 
+    def start(self, job: bytes) -> None:
+        """Set the first workers going on a job whose answer does not matter."""
+        with suppress(OSError):  # reported when a real job needs a worker
+            for _ in range(min(self._size, _EARLY_WORKERS)):
+                worker = Worker(self._replies)
+                self._busy[worker] = b""
+                worker.submit(job)
+
     def answers(self, jobs: Iterable[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
         """For each key and pickled job, the key and the reply, as they come."""
         for key, job in jobs:
@@ -129,7 +138,7 @@ class Pool:
                 continue
             self._busy[worker] = key
             worker.submit(job)
-        while self._busy:
+        while any(self._busy.values()):
             yield from self._wait()
 
     def close(self) -> None:

@@ -47,6 +47,20 @@ class Runner:
         if self._pool:
             self._pool.close()
 
+    def anticipate(self, warm_up: Callable[[], object], inputs: str) -> None:
+        """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
+        key = digest(self._salt, inputs.encode(errors="backslashreplace"))
+        if not (self._cache and self._cache.get(key)):
+            self._workers().start(pickle.dumps((warm_up, ())))
+            if self._cache:
+                self._cache.put(key, b"true")
+
+    def _workers(self) -> Pool:
+        from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
+
+        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget)
+        return self._pool
+
     def run(self, jobs: Sequence[Job]) -> list[Any]:
         """The result of each job, or an `Interrupted`. A result is the same whether or not it was cached."""
         keys = [self._key(job) for job in jobs]
@@ -61,11 +75,11 @@ class Runner:
         return [self._results[key] if key else _TOO_DEEP for key in keys]
 
     def _compute(self, pending: dict[bytes, Job], total: int) -> None:
-        from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
         from percproof.run.worker import RESULT, describe
 
-        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget)
-        for key, reply in self._pool.answers(self._pickled(pending)):
+        for key, reply in self._workers().answers(self._pickled(pending)):
+            if key not in pending:
+                continue  # a warm-up
             kind, data = reply[:1], reply[1:]
             try:
                 self._results[key] = (

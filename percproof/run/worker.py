@@ -5,6 +5,7 @@ It reads jobs from standard input, each a length and a pickle, and answers each 
 """
 
 import ctypes
+import gc
 import os
 import pickle
 import signal
@@ -28,6 +29,7 @@ def main() -> None:
         os.dup2(nowhere, descriptor)
     if sys.platform == "linux":  # the kernel can end us even inside a call that holds the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    gc.set_threshold(100_000)  # most of what a job builds has no cycles
     sys.setrecursionlimit(5000)  # trees may be 200 deep, and a walk takes several frames a level
 
     jobs: SimpleQueue[bytes] = SimpleQueue()
@@ -58,6 +60,8 @@ def _answer(job: bytes) -> bytes:
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, RecursionError):
+        return "the claim is nested too deeply"
     """One line that is enough for a bug report."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     message = " ".join(traceback.format_exception_only(error)[0].split())[:200]

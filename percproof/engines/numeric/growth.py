@@ -124,7 +124,7 @@ def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:
         start = min(len(groups) // 2, len(groups) - 3)
         return linear_regression(sizes[start:], values[start:]).slope
 
-    span = f"from size {round(math.exp(sizes[0]))} to {round(math.exp(sizes[-1]))}"
+    span = f"in worlds from size {round(math.exp(sizes[0]))} to {round(math.exp(sizes[-1]))}"
     if relation.name == "~":
         left, right = (slope([fmean(s.logs[side] for s in group) for group in groups]) for side in (0, 1))
         drift = abs(left - right)

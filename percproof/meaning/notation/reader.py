@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from percproof.documents.model import Formula
@@ -32,6 +33,17 @@ _USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
 _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ceil"}
 
 
+@lru_cache(maxsize=256)
+def _habits(sides: tuple[Expr, ...]) -> tuple[set[str], set[str], bool]:
+    """The letters of a chain that stand as values, those that are primed functions, and whether it transposes."""
+    parts = [part for side in sides for part in side.walk()]
+    standalone = {name for side in sides for name in rows.uncalled_letters(side)}
+    # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
+    primed = [part.args[0] for part in parts if part.op == "prime"]
+    functions = {base.name for base in primed} & standalone if any(base.op == "group" for base in primed) else set()
+    return standalone, functions, any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in parts)
+
+
 class Reader:
     """`sides` are all the sides of the chain, since one side often shows what a letter means in another."""
 
@@ -44,13 +56,7 @@ class Reader:
         chosen: frozenset[str] = frozenset(),
     ) -> None:
         self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
-        self.standalone = {name for side in sides for name in rows.uncalled_letters(side)}
-        scripts = [part for side in sides for part in side.walk() if part.op == "script"]
-        self.has_transpose = any(is_letter(script.args[2], r"\top", "T") for script in scripts)
-        # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
-        primed = [part.args[0] for side in sides for part in side.walk() if part.op == "prime"]
-        self.primed_letters = {base.name for base in primed if is_letter(base) and any(p.op == "group" for p in primed)}
-        self.primed_letters &= self.standalone
+        self.standalone, self.primed_letters, self.has_transpose = _habits(tuple(sides))
         self.bound: frozenset[str] = frozenset()
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.

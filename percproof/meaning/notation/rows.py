@@ -168,7 +168,8 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
         return True
     if scope.knows(symbol.name):
         return False
-    reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
+    if not (parts.lower and group.args[0].has("add")):  # a coefficient
+        reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
     return not group.args[0].has("add") and not is_capital(name)
 
 

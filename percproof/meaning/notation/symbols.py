@@ -71,6 +71,8 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
 
 def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
     """Nothing, if the subscript is a label."""
+    if is_letter(item) and item.name in reader.bound:  # by far the commonest case
+        return [sym(item.name).with_span(reader.span(item))]
     if item.op == "num" and item.name.isdigit():
         is_pair = len(item.name) == 2 and (item.name[1] != "0" or reader.vocabulary.counts_from_zero)
         return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
@@ -219,6 +221,8 @@ def _family_member(reader: Reader, parts: Scripted) -> Expr | None:
             return None
         filled[fitting[0]] = index
         free.remove(fitting[0])
+    if [filled[slot] for slot in slots if slot in filled] != given:
+        return None  # in another order it is another entry
     lower, upper = ([filled.get(slot, sym(slot)) for slot in side] for side in (family.lower, family.upper))
     entry = Scripted(base, lower, upper, mark=parts.mark, primes=parts.primes).symbol()
     if vocabulary.component not in slots or vocabulary.component in filled:

@@ -28,6 +28,7 @@ SUBJECT = Subject(
             r"\eta > 0",
             r"\beta > 0",
             r"\kappa \geq 0",
+            r"a_\lambda, w_\lambda, w_\lambda^0 \in \mathbb{R}",  # the modes of a quadratic cost
         ],
     ),
     models=MODELS,

@@ -8,6 +8,7 @@ from percproof.expr.tree import Expr, node, rel, sym
 from percproof.subjects import Duty, Obligation, Passage, Statement
 from percproof.subjects.perceptron.models import CONVERGENCE, STOCHASTIC
 
+_BATCH = r"$\langle E \rangle$ sums over all patterns, so the update is taken as a batch"
 _PATTERN = sym(r"\mu")
 
 
@@ -44,7 +45,7 @@ def changes_the_total(passage: Passage) -> Iterator[Obligation]:
         if statement.role != "definition" and tree.op == "rel" and definitions:
             in_batch = _replaced(tree, update, _total(update, statement, passage))
             if update in tree.walk():
-                yield Obligation(statement=statement, description="", claim=in_batch, model="noisy units")
+                yield Obligation(statement=statement, description=_BATCH, claim=in_batch, model="noisy units")
 
 
 def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:

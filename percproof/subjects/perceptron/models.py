@@ -122,6 +122,7 @@ STOCHASTIC = [r"stochastic units?|随机(?:单元|神经元)"]
 _RUN_FAMILIES = ["w_k", r"x_k^\mu", r"M^\mu", r"\Delta w_{tk}"]
 _RUN_FACTS = [
     r"x_k^\mu = \pm 1",
+    r"M \in \mathbb{N}",
     r"M \geq 1",
     r"M^\mu \geq 0",
     r"D(\vec{w}) = \frac{1}{\|\vec{w}\|} \min_\mu \vec{w} \cdot \vec{x}^\mu",
