@@ -1,0 +1,122 @@
+"""Breaks the confirmed steps of a document in its text, and reads the broken text again."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from percproof.diagnosis.edits import Edit, edits
+from percproof.diagnosis.patches import Change, text_edit
+from percproof.diagnosis.places import Place, Stock, places
+from percproof.documents.model import Document, Formula
+from percproof.expr.tree import BINDERS, Span
+from percproof.gathering import holds
+from percproof.goals import Reading
+from percproof.meaning.steps import Step
+from percproof.pipeline import read_meaning
+from percproof.settings import Settings
+
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_DOTS = re.compile(r"\\[lc]?dots|\.\.\.|[…⋯]")
+
+
+@dataclass(frozen=True)
+class Mutant:
+    step: Step  # as it was
+    kind: str
+    reading: Reading  # the one that held, with the edit made in its tree
+    change: Change
+    formula: Formula  # with the edit made in its text
+
+    @property
+    def sources(self) -> list[Span]:
+        """The text that it depends on."""
+        trees = [*(known.body for known in self.reading.definitions), *self.reading.assumptions]
+        return [(self.formula.start, self.formula.end), *(tree.span for tree in trees if tree.span)]
+
+
+def mutants(document: Document, settings: Settings, ways: int) -> Iterator[Mutant]:
+    """For each step that holds, up to `ways` edits, each of another kind."""
+    steps = read_meaning(document, settings)[0].steps
+    held: set[int | None] = {None}
+    for position, step in enumerate(steps):
+        plain = (reading for reading in step.readings if not reading.concession)
+        if reading := next((reading for reading in plain if holds((reading,), settings.budget)), None):
+            held.add(position)
+            lemmas = [lemma for lemma, source in zip(reading.lemmas, step.lemmas, strict=False) if source.step in held]
+            rng = Random(f"{settings.budget.seed} {document.text[slice(*step.span)]}")
+            yield from _broken(document, step, replace(reading, lemmas=tuple(lemmas)), rng, ways)
+
+
+def _broken(document: Document, step: Step, reading: Reading, rng: Random, ways: int) -> list[Mutant]:
+    text, tree, stock = document.text, reading.statement, Stock(reading, reading.statement)
+    by_kind: dict[str, list[tuple[Place, Edit]]] = defaultdict(list)
+    # A pattern with dots is written several times and read as one sum, so an edit of its text is no edit of its tree.
+    dotted = {path for path, part in tree.paths() if part.op in BINDERS and _DOTS.search(text, *part.span or (0, 0))}
+    for place in places(tree):
+        if any(place.path[:length] in dotted for length in range(len(place.path))):
+            continue
+        for edit in edits(place, stock):
+            # A symbol from outside the step would bring its own context, which the evaluator does not have.
+            if edit.replacement != place.node and edit.replacement.free <= tree.free | place.bound:
+                by_kind[edit.kind].append((place, edit))
+    found: list[Mutant] = []
+    for kind in rng.sample(list(by_kind), len(by_kind)):
+        for place, edit in rng.sample(by_kind[kind], min(len(by_kind[kind]), 5)):
+            change = text_edit(text, tree, place.path, edit.replacement)
+            if not change or not step.span[0] <= change[0] <= change[1] <= step.span[1]:
+                continue
+            if (formula := _edited(document, change)) and all(change != other.change for other in found):
+                broken = replace(reading, statement=tree.replaced(place.path, edit.replacement))
+                found.append(Mutant(step, kind, broken, change, formula))
+                break
+        if len(found) == ways:
+            break
+    return found
+
+
+def _edited(document: Document, change: Change) -> Formula | None:
+    """The new text takes the place of the old, as a macro's body does, so that nothing after it moves."""
+    start, end, new = change
+    formulas = (piece for piece in document.pieces if isinstance(piece, Formula))
+    if not (formula := next((piece for piece in formulas if piece.start <= start and end <= piece.end), None)):
+        return None
+    origins = [formula.source_span(at, at + 1) for at in range(len(formula.tex))]
+    first = sum(origin[0] < start for origin in origins)
+    last = first + end - start
+    macros = set(_COMMAND.findall(document.text, formula.start, formula.end)) - set(_COMMAND.findall(formula.tex))
+    if formula.tex[first:last] != document.text[start:end] or macros & set(_COMMAND.findall(new)):
+        return None
+    origins[first:last] = [(start, end)] * len(new)
+    return replace(formula, tex=formula.tex[:first] + new + formula.tex[last:], origins=tuple(origins))
+
+
+def read_again(document: Document, settings: Settings, broken: Sequence[Mutant]) -> Iterator[tuple[Mutant, Step]]:
+    """Each mutant, with the step that a check now finds in its place. Those that do not touch share one reading."""
+    batches: list[list[Mutant]] = []
+    for mutant in broken:
+        free = (batch for batch in batches if not any(_touch(mutant, other) for other in batch))
+        if (batch := next(free, None)) is None:
+            batches.append(batch := [])
+        batch.append(mutant)
+    for batch in batches:
+        formulas = {(mutant.formula.start, mutant.formula.end): mutant.formula for mutant in batch}
+        pieces = tuple(formulas.get((piece.start, piece.end), piece) for piece in document.pieces)
+        steps = read_meaning(replace(document, pieces=pieces), settings)[0].steps
+        yield from ((mutant, _nearest(steps, mutant.step)) for mutant in batch)
+
+
+def _touch(one: Mutant, other: Mutant) -> bool:
+    pairs = (one, other), (other, one)
+    return any(start < b.formula.end and b.formula.start < end for a, b in pairs for start, end in a.sources)
+
+
+def _nearest(steps: Sequence[Step], old: Step) -> Step:
+    def distance(step: Step) -> tuple[int, bool, bool]:
+        moved = abs(step.span[0] - old.span[0]) + abs(step.span[1] - old.span[1])
+        return moved, step.message != old.message, step.role != old.role
+
+    return min(steps, key=distance)
