@@ -23,7 +23,7 @@ from hypothesis import strategies as st
 from percproof.documents.model import Formula
 from percproof.documents.reading import Format, read_text
 from percproof.latex.vocabulary import TOKENS
-from percproof.meaning.interpretation import interpret
+from percproof.meaning.interpretation import INTERNAL_ERROR, interpret
 from percproof.subjects.loading import BUILT_IN, load_subject
 
 T = TypeVar("T")
@@ -150,6 +150,8 @@ def exercise(text: str, format: Format) -> None:
     spans = [(piece.start, piece.end) for piece in document.pieces]
     for names in ((), BUILT_IN):
         for step in interpret(document, {name: load_subject(name) for name in names}).steps:
+            if step.message.startswith(INTERNAL_ERROR):
+                raise RuntimeError(step.message)
             statements = [reading.statement for reading in step.readings]
             spans += [step.span, *(part.span for tree in statements for part in tree.walk() if part.span)]
             for reading in step.readings:

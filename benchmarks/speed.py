@@ -78,9 +78,8 @@ def time_growth(folder: Path) -> None:
         runs.append(run(folder, "check", "long.md", "--no-cache"))
         print(f"{count} distinct formulas:", runs[-1])
     short, long = runs
-    print(
-        f"ten times as long: {long.seconds / short.seconds:.1f} x the time, {long.megabytes / short.megabytes:.1f} x the memory"
-    )
+    slower, larger = long.seconds / short.seconds, long.megabytes / short.megabytes
+    print(f"ten times as long: {slower:.1f} x the time, {larger:.1f} x the memory")
 
 
 def time_corpus(folder: Path, corpus: Path) -> None:

@@ -89,8 +89,12 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
             return None
         return value if isinstance(value, Fraction) else None
 
-    # An unlikely edit is no sign of a slip, and each try of an approximation measures a whole family of worlds.
-    limit = MAX_CANDIDATES if is_firm and not (worlds and reading.statement.name == "~=") else _LIKELY_EDITS
+    # One edit seldom accounts for three symbols, and each try of an approximation measures a whole family of worlds.
+    sides = reading.goal().statement.args
+    is_long_shot = (not is_firm and len(sides[0].free ^ sides[-1].free) > 2) or (
+        worlds and reading.statement.name == "~="
+    )
+    limit = _LIKELY_EDITS if is_long_shot else MAX_CANDIDATES
     found = find_repairs(reading, plausible, question.editable if is_firm else (), exact, limit)
     return tuple(repair for repair in found if holds((mended(reading, repair),), budget))
 

@@ -82,7 +82,11 @@ class _Expander:
             picked = [(wanted, given) for wanted, given in pairs if wanted.op != "sym"]
             if any(literal(given) not in (None, literal(wanted)) for wanted, given in picked):
                 continue
-            body = self.expand(definition.body, hidden | definition.parameters | {definition.name})
+            # One entry may be defined by another, as y_1 is by y_0.
+            own = repr(definition.head) if picked else definition.name
+            if own in hidden:
+                continue
+            body = self.expand(definition.body, hidden | definition.parameters | {own})
             value = substitute(body, {slot.name: given for slot, given in pairs if slot.op == "sym" and slot != given})
             tests = [rel(given, "=", wanted) for wanted, given in picked if literal(given) is None]
             if not tests:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from percproof.documents.model import Formula
-from percproof.expr.definitions import ExpansionError
+from percproof.expr.definitions import Definition, ExpansionError
 from percproof.expr.tree import Expr, Span, fn, node, rel
 from percproof.meaning import defining
 from percproof.meaning.claims import Claim, checked
@@ -95,6 +95,12 @@ class Chain:
             claim = replace(claim, restates=first and tree.args[0].args[0].op in ("sym", "call"))
         is_congruence = sign == r"\equiv" and self.modulus is None and not tree.free
         position = workspace.add(checked(workspace, replace(claim, tentative=self.tentative or is_congruence)), place)
+        if (
+            place.is_premise and tree.name == "!=" and tree.args[0].op == "sym"
+        ):  # the case in which it was equal is over
+            workspace.scope.retract(
+                [f for f in workspace.scope.defining(tree.args[0].name) if f.content == Definition(*tree.args)]
+            )
         is_assumed = place.is_premise and (first or tree.name != "=")
         if is_assumed and tree.free and tree.name not in ("~", "~="):
             life = place.life(lasting=False)
@@ -141,8 +147,9 @@ class Chain:
             if orders and is_modelled and (len(signs) > 2 or not is_definition):
                 workspace.add(checked(workspace, Claim(read, span, place, first=False)), place)
             only = read.tree
+        is_example = only is not None and not is_definition and not workspace.scope.expanded(only).free
         is_value = is_definition and only is not None and not only.args[-1].free  # it could make anything true
-        if only is not None and only.op == "rel" and only.free and place.cue != "case" and not is_value:
+        if only is not None and only.op == "rel" and only.free and place.cue != "case" and not (is_value or is_example):
             equation = Equation(only, Fact(only, "nearby", place.sentence.moment, span[0], start), is_definition)
             workspace.equations.add(equation, is_whole_chain=len(signs) > 1 and place.cue != "goal")
 

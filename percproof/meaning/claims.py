@@ -10,7 +10,7 @@ from percproof.expr.tree import Expr, Span, node
 from percproof.meaning import cues
 from percproof.meaning.concessions import concessions
 from percproof.meaning.context import Context, Setting
-from percproof.meaning.equations import Equation, citing, consequences, is_same
+from percproof.meaning.equations import Equation, citing, consequences, is_same, may_support
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied
@@ -49,9 +49,17 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     rewritten, used = workspace.equations.rewritten(tree) if is_general else (tree, [])
     if source := _source(claim, related):
         main, related = citing(setting.context(node("implies", source.tree, tree)), [source]), []
+    is_repeated = claim.first and workspace.equations.has(tree) and not claim.place.is_claim_by_order
     known = (*main.reading.assumptions, *tree.args)
     situation = Situation(
-        *(claim.place, claim.read, main, claim.first, claim.tentative, claim.restates),
+        *(
+            claim.place,
+            claim.read,
+            main,
+            claim.first,
+            claim.tentative or is_repeated,
+            claim.restates,
+        ),
         understood=understood,
         modelled=applied is not None and applied.model.draw is not None,
         recent=all(scope.age(fact) <= RECENT for fact in main.facts if isinstance(fact.content, Definition)),
@@ -64,7 +72,8 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
         options.append(setting.context(tree, stale=one_sided))
-        options += [citing(setting.context(rewritten), used)] if used else []
+        if used and all(may_support(equation, tree) for equation in used):
+            options.append(citing(setting.context(rewritten), used))
         options += consequences(tree, setting, related) if weight.strength != "firm" else ()
     if weight.strength != "none" and not claim.place.is_claim_by_order:
         options += concessions(main, setting, applied, universal=situation.is_universal)

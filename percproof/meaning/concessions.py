@@ -49,9 +49,9 @@ def _narrowed(main: Context, *, universal: bool) -> Iterator[Context]:
     stated = {name for fact in main.facts if isinstance(fact.content, Variable) for name in fact.names}
     known = {variable.name: variable for variable in main.reading.variables}
     variables = [known.get(name, Variable(name)) for name in sorted(main.expanded.free)]
-    reals = [v for v in variables if v == Variable(v.name) and not (universal and v.name in stated)]
+    reals = [v for v in variables if v == Variable(v.name) and v.name not in stated]
     square = [v for v in variables if len(v.shape) == 2 and v.shape[0] == v.shape[1] and not (v.traits or universal)]
-    random = [v for v in variables if v.traits == ("random",) and not universal]
+    random = [v for v in variables if v.traits == ("random",) and not (universal or main.expanded.has("covariance"))]
     for changed, words in (
         ([replace(v, low=ZERO, open_low=True) for v in reals if not main.expanded.has("cases")], "positive"),
         ([replace(v, kind="integer", low=ONE) for v in reals if v.name in _COUNTERS], "whole and positive"),

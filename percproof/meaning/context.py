@@ -58,7 +58,7 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
-                if name in held or not (fact in live or name in bridged):
+                if name in held or not (fact in live or (name in bridged and content.body != ZERO)):
                     continue
                 pending += sorted(content.ingredients)
             elif isinstance(content, Variable):

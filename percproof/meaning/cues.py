@@ -38,8 +38,10 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
     (
         "goal",
         _words(
-            r"(?:condition|constraint) is|solve|solving(?= *$)|solutions? (?:of|to)|roots? of|equations?|system|constraints?|conditions?|(?:goal|task)(?! is)|"
-            r"(?:goal|task|requirement) is|requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|for which|setting|equat(?:e|ing)|"
+            r"(?:condition|constraint) is|solve|solving(?= *$)|solutions? (?:of|to)|roots? of|equations?|system|"
+            r"constraints?|conditions?|(?:goal|task)(?! is)|"
+            r"(?:goal|task|requirement) is|requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|"
+            r"for which|setting|equat(?:e|ing)|"
             r"whether|until|satisf(?:y|ying)|(?:that|which) satisfies|is where|zero",
             "目标|要求|条件|方程|约束|求解|满足|是否|达成",
         ),
@@ -71,6 +73,8 @@ SUPPOSING = re.compile(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|�
 CONDITIONAL = re.compile(r"\W*(?:for|if|when|since|对|若|当|如果)", re.IGNORECASE)
 BOUNDING = _words(r"bounds?|bounded|inequality|estimate", "不等式|上界|下界")
 SOLVED = _words(r"solv\w+|solutions?|roots?|equation|only (?:if|when|for)", "解|根|方程")
+CONSEQUENCE = re.compile(r", so that\s*$")
+SOLVING = _words(r"solv(?:e|ing)|solutions?|roots?", "解得|的解|的根")
 DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
@@ -100,7 +104,8 @@ HEDGE = _words(
     r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
     r"commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
     r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
-    r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|for some|there (?:is|exists?)|"
+    r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|"
+    r"for some|there (?:is|exists?)|"
     r"right[- ](?:angled )?triangle|constant of|degrees",
     "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模",
 )

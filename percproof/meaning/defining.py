@@ -74,8 +74,8 @@ def is_instance(workspace: Workspace, definition: Definition, place: Place) -> b
 def is_circular(definition: Definition) -> bool:
     """a_t = a_0 r^t is not, since a_0 is only its starting value."""
     uses = [symbol for symbol in free_symbols(definition.body) if symbol.name == definition.name]
-    is_indexed = is_general(definition) and definition.head.op == "sym"
-    return any(not (is_indexed and use.args and all(map(_is_number, use.args))) for use in uses)
+    is_other_entry = [use.args and all(map(_is_number, use.args)) and use != definition.head for use in uses]
+    return bool(uses) and not (definition.head.op == "sym" and all(is_other_entry))
 
 
 def on_its_domain(workspace: Workspace, definition: Definition, end: int) -> Definition:

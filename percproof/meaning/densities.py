@@ -17,10 +17,16 @@ from percproof.meaning.workspace import Place, Read, Workspace
 def density_claim(workspace: Workspace, definition: Definition, place: Place, span: Span) -> Step | None:
     head, body, sentence = definition.head, definition.body, place.sentence.text
     is_mass = bool(cues.MASS.search(place.words))
-    if head.op != "call" or head.args[1].op != "sym" or not (is_mass or cues.DENSITY.search(place.words)):
+    if head.op != "call" or head.args[1].op != "sym":
         return None
     variable, scope = head.args[1], workspace.scope
     declared = scope.variable(variable.name) or Variable(variable.name)
+    # P(X = k), for all k from 0, is a mass function whatever it is called.
+    is_mass |= (
+        definition.name.startswith("P_{") and len(head.args) == 2 and (declared.kind, declared.low) == ("integer", ZERO)
+    )
+    if not (is_mass or cues.DENSITY.search(place.words)):
+        return None
     if (
         body.has("call", "diff", "integral", "limit", "prob", "prod")
         or variable.name not in body.free

@@ -9,7 +9,7 @@ from typing import Any
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
-from percproof.meaning.distributions import Noun, described_distribution
+from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
 from percproof.meaning.scope import UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
 
@@ -49,7 +49,7 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"reals?(?:[- ]valued| numbers?)?|scalars?|numbers?(?! of)|实数|标量", {}),
     (r"constants?|events?|常数?|事件", {}),
     (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
-    (r"non-?zero|非零|finite (?:mean|variance|moments?|expectation)", {}),
+    (r"non-?zero|非零|finite (?:means?|variances?|(?:second )?moments?|expectations?)", {}),
 ]
 _PATTERNS = [(re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.I), fields) for words, fields in _PROPERTIES]
 _FILLER = re.compile(
@@ -71,6 +71,11 @@ _PREDICATE_END = re.compile(
 )
 _NOUN_AT_END = re.compile(
     r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE
+)
+# "An idempotent matrix" has a property, and "a design matrix" only a purpose.
+_PROPERTY = re.compile(
+    r"(?:ent|ant|ic|al|ive|ian|ary|ed|ar|ous|ble|ing|tion|ity|ex|ave)\b|\b(?:even|odd|prime|zero|skew|anti|non|unit)|[^\0-~]",
+    re.IGNORECASE,
 )
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
@@ -98,7 +103,9 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         after, later_sizes, end = _words_after(nouns, position - 1)
         description = Description(symbols, group[0].mention)
         _describe(description, before, after, sizes or later_sizes, group[0].is_condition)
-        if distribution := described_distribution(symbols, f"{before} {after}", nouns, position - 1, description.said):
+        if distribution := tabled_distribution(symbols, nouns, position - 1) or described_distribution(
+            symbols, f"{before} {after}", nouns, position - 1, description.said
+        ):
             description.said, position = distribution
         elif (
             group[0].is_condition
@@ -172,7 +179,10 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
         adjectives, predicate = leftover
         if adjectives and _NOUN_AT_END.search(before):
-            description.said.append(Remark(symbol.name, before.strip(), condition=is_condition))
+            description.said.append(
+                Remark(symbol.name, before.strip(), is_condition and bool(_PROPERTY.search(adjectives)))
+            )
         if predicate and not (symbol.name.startswith(r"\bar") and re.search(r"sample mean|average|样本均值", after)):
             is_named = bool(re.match(r"\s*(?:the|its|our|their|finite|called|known|termed)\b", after, re.IGNORECASE))
-            description.said.append(Remark(symbol.name, after.strip(), condition=is_condition and not is_named))
+            is_property = is_condition and not is_named and (not understood or bool(_PROPERTY.search(predicate)))
+            description.said.append(Remark(symbol.name, after.strip(), is_property))

@@ -32,6 +32,9 @@ _ROLES = {
     "probability": r"probability|概率",
     "range": r"values in|on|over|取值于",
 }
+_TAKES = re.compile(r"\s*(?:takes?(?: on)?(?: the)?(?: values?)?|equals?|is|be)\s*")
+_CHANCE = re.compile(r"\s*with probabilit(?:y|ies)\s*")
+_AND = re.compile(r"[\s,]*(?:(?:and|or) )?(?:the value )?\s*")
 _AVERAGE = re.compile(r"\s*(?:be|is|denotes?) the (?:sample )?(?:average|mean) of\s*$", re.IGNORECASE)
 
 
@@ -80,6 +83,24 @@ def described_distribution(
     if not is_alike or set(stated) - {"mean", "variance", "deviation", "range"}:
         found += [Remark(symbol.name, words.strip(), condition=True) for symbol in symbols]
     return found, end
+
+
+def tabled_distribution(symbols: Sequence[Expr], nouns: Sequence[Noun], position: int) -> tuple[list[Said], int] | None:
+    """As in "X takes the value a with probability p and b with probability q", or "with probabilities p and q"."""
+    if len(symbols) != 1 or not _TAKES.fullmatch(nouns[position].mention.after):
+        return None
+    values: list[Expr] = []
+    chances: list[Expr] = []
+    for noun in nouns[position + 1 :]:
+        before = noun.mention.before
+        is_chance = bool(_CHANCE.fullmatch(before)) or len(values) > len(chances) > 0
+        if noun.value is None or not (is_chance or not values or _AND.fullmatch(before)):
+            break
+        (chances if is_chance else values).append(noun.value)
+    if len(values) != len(chances) or len(values) < 2:
+        return None
+    law = node("law", *(part for pair in zip(values, chances, strict=True) for part in pair), name="finite")
+    return [with_law(symbols[0], law)], position + 1 + 2 * len(values)
 
 
 def _parameters(nouns: Sequence[Noun], position: int) -> tuple[dict[str, Noun], int]:

@@ -43,8 +43,13 @@ class Equations:
             and len(equation.tree.free & names) >= min(2, len(equation.tree.free))
         ]
 
+    def has(self, tree: Expr) -> bool:
+        return tree.op == "rel" and any(
+            is_same(self.by_left_side[side].tree, tree) for side in tree.args if side in self.by_left_side
+        )
+
     def rewritten(self, tree: Expr) -> tuple[Expr, list[Equation]]:
-        """The statement with each earlier left side in it replaced, as P^2 is by P, unless the other side has it too."""
+        """The statement with each earlier left side in it replaced, as P^2 is by P, unless both sides have it."""
         used: list[Equation] = []
 
         def change(part: Expr, other: set[Expr]) -> Expr:
@@ -53,9 +58,7 @@ class Equations:
                 return used[-1].tree.args[1]
             return part.map(lambda child: change(child, other))
 
-        if tree.op != "rel" or (
-            tree.args[0] in self.by_left_side and is_same(self.by_left_side[tree.args[0]].tree, tree)
-        ):
+        if tree.op != "rel" or self.has(tree):
             return tree, []
         left, right = tree.args
         return tree.with_args(change(left, set(right.walk())), change(right, set(left.walk()))), used
@@ -63,6 +66,13 @@ class Equations:
 
 def is_same(one: Expr, other: Expr) -> bool:
     return one == other or (one.name == other.name == "=" and one.args == other.args[::-1])
+
+
+def may_support(equation: Equation, tree: Expr) -> bool:
+    """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
+    number supports only another equation, with different symbols on its two sides."""
+    is_special = not all(side.free for side in equation.tree.args)
+    return not is_special or (tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free)
 
 
 def citing(option: Context, equations: Sequence[Equation]) -> Context:
@@ -73,6 +83,7 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
     """The step as following from the equation before it, or from the last two."""
     if tree.op != "rel" or any(is_same(equation.tree, tree) for equation in related):
         return
+    related = [equation for equation in related if may_support(equation, tree)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
         yield citing(replace(setting, held=statement.free).context(statement), chosen)

@@ -14,6 +14,7 @@ from percproof.meaning.declarations import symbol_in
 from percproof.meaning.densities import density_claim
 from percproof.meaning.notation.spelling import factors
 from percproof.meaning.scope import Life, Remark
+from percproof.meaning.solutions import solution_claim
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
 
@@ -36,6 +37,13 @@ class Link:
     def defines(self) -> bool:
         """If the link is a definition, add it to the steps and to the scope."""
         tree = self.read.tree
+        if (
+            tree.op == "and"
+            and self.first
+            and (roots := solution_claim(self.workspace, self.read, self.place, self.span))
+        ):
+            self.workspace.add(roots, self.place)
+            return True
         if tree.op != "rel" or self.sign not in (*DEFINING, r"\approx"):
             return False
         if self.first and self.sign == "=" and (meant := defining.same_derivative(*tree.args)):
@@ -103,7 +111,10 @@ class Link:
             step = replace(checked(workspace, replace(claim, restates=True)), role="definition")
         elif not (is_explicit or earlier) and defining.is_solved_for(workspace, definition, place):
             step = replace(checked(workspace, replace(claim, stance=_DEFINITION)), role="definition")
-        return self._define(definition, density_claim(workspace, definition, place, self.span) or step)
+        duty = density_claim(workspace, definition, place, self.span) or solution_claim(
+            workspace, self.read, place, self.span
+        )
+        return self._define(definition, duty or step)
 
     def _set_aside(self, definition: Definition, reason: str) -> bool:
         """The symbol now has a value, but not one that can be used."""

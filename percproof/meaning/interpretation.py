@@ -13,12 +13,14 @@ from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.notation.vocabulary import Vocabulary, survey
 from percproof.meaning.passages import mentions_any, passages
-from percproof.meaning.scope import Moment, Scope
+from percproof.meaning.scope import Fact, Moment, Remark, Scope
 from percproof.meaning.sentences import Mention, Section, Sentence, directive_sentence, sections
 from percproof.meaning.statements import SentenceReader
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Workspace
 from percproof.subjects.parts import Passage, Subject
+
+INTERNAL_ERROR = "an internal error stopped the reading"
 
 _LOG_BASE = re.compile(
     r"base[- ](2|10|two|ten) log|"
@@ -83,26 +85,31 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpr
         before = dict(workspace.scope.facts) if sentence.directive in ("assume", "define") else None
         try:
             reader.read(sentence, sentences[position + 1 : position + 3])
-        except (RecursionError, ExpansionError):
-            first, last = sentence.mentions[0].formula, sentence.mentions[-1].formula
-            workspace.steps.append(
-                Step((first.start, last.end), "unread", "it is too deeply nested, with its definitions")
-            )
+        except Exception as error:  # one sentence must not cost the author the rest
+            workspace.steps.append(_unread(sentence, error))
         if before is not None and not _has_learnt(before, workspace.scope):
-            document = workspace.document
-            at = (
-                document.locate(sentence.mentions[0].formula.start)
-                if sentence.mentions and not sentence.origin
-                else None
-            )
-            said = " ".join(dict.fromkeys(f"${mention.formula.tex}$" for mention in sentence.mentions)) or sentence.text
-            message = f"{sentence.directive} {said.strip()}: this was not understood, and has no effect"
-            result.problems.append(Problem(document.path, message, "error", at))
+            result.problems.append(_without_effect(workspace.document, sentence))
 
 
-def _has_learnt(before: Mapping[str, Sequence[object]], scope: Scope) -> bool:
+def _unread(sentence: Sentence, error: Exception) -> Step:
+    span = (sentence.mentions[0].formula.start, sentence.mentions[-1].formula.end) if sentence.mentions else (0, 0)
+    if isinstance(error, RecursionError | ExpansionError):
+        return Step(span, "unread", "it is too deeply nested, with its definitions")
+    return Step(span, "unread", f"{INTERNAL_ERROR} ({type(error).__name__}: {error})")
+
+
+def _has_learnt(before: Mapping[str, Sequence[Fact]], scope: Scope) -> bool:
     new = [fact for name, facts in scope.facts.items() for fact in facts if fact not in before.get(name, ())]
-    return any(not hasattr(fact.content, "words") for fact in new)
+    return any(not isinstance(fact.content, Remark) for fact in new)
+
+
+def _without_effect(document: Document, directive: Sentence) -> Problem:
+    formulas = [mention.formula for mention in directive.mentions]
+    said = " ".join(dict.fromkeys(f"${formula.tex}$" for formula in formulas)) or directive.text.strip()
+    at = document.locate(formulas[0].start) if formulas and not directive.origin else None
+    return Problem(
+        document.path, f"{directive.directive} {said}: this was not understood, and has no effect", "error", at
+    )
 
 
 def suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:

@@ -94,10 +94,10 @@ class Situation:
 
 
 def stance(step: Situation) -> Stance:
-    if step.place.is_claim_by_order:
-        return FIRM
     if step.tentative:
         return STATED
+    if step.place.is_claim_by_order:
+        return FIRM
     if _is_stated(step):
         return _as_stated(step)
     if (known := _within_subject(step) or _unknown_condition(step)) is not None:
@@ -164,7 +164,7 @@ def _of_numbers(step: Situation) -> Stance:
         return Stance("none", "given", "a new value")
     if written.op == "rel" and all(literal(side) is not None or side in values for side in written.args):
         return Stance("none", "given", "another case, or a contradiction on purpose")
-    if not step.recent or step.context.remarks:
+    if not step.recent:
         return Stance("none", step.otherwise, "the values given earlier may no longer apply", _CLAIM)
     return FIRM
 

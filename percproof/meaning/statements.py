@@ -26,6 +26,8 @@ def places(sentence: Sentence) -> list[Place]:
             cue = "claim"
         else:
             cue = cues.cue_of(mention, cue, is_simple=_is_simple(mention))
+        if cue == "goal" and cues.CONSEQUENCE.search(mention.before) and not cues.SUPPOSING.match(sentence.text):
+            cue = "claim"
         if sentence.directive not in ("", "claim") or (cue == "case" and cues.SUPPOSING.match(sentence.text)):
             cue = "let"
         found.append(Place(sentence, mention, cue, position))

@@ -34,7 +34,10 @@ CLAIMS = {
         r"With $p_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$, we get "
         r"$$\frac{\partial p_i}{\partial z_j} = p_i(\delta_{ij} «-¦+» p_j).$$"
     ),
-    "matrices do not commute": r"For invertible $n \times n$ matrices $A$ and $B$, $$(AB)^{-1} = «B^{-1}A¦A^{-1}B»^{-1}.$$",
+    "matrices do not commute": (
+        r"For invertible $n \times n$ matrices $A$ and $B$, "
+        r"$$(AB)^{-1} = «B^{-1}A¦A^{-1}B»^{-1}.$$"
+    ),
     "gradient": (
         r"Let $X$ be an $n \times p$ matrix, $y \in \mathbb{R}^n$ and $\beta \in \mathbb{R}^p$. The loss "
         r"$L(\beta) = \|y - X\beta\|^2$ has gradient $$\nabla_\beta L(\beta) = «-2¦2»X^\top (y - X\beta).$$"
@@ -47,14 +50,33 @@ CLAIMS = {
         r"$$\mathrm{Var}(X-Y) = \mathrm{Var}(X) «+¦-» \mathrm{Var}(Y).$$"
     ),
     "a law in symbols": r"Let $X \sim \mathrm{Poisson}(\lambda)$. Then $$E[X^2] = \lambda^2 «+¦-» \lambda.$$",
-    "a law in words": r"Let $X$ be normal with mean $\mu$ and variance $\sigma^2$. Then $$E[(X-\mu)^4] = «3¦2»\sigma^4.$$",
+    "a law in words": (
+        r"Let $X$ be normal with mean $\mu$ and variance $\sigma^2$. Then "
+        r"$$E[(X-\mu)^4] = «3¦2»\sigma^4.$$"
+    ),
     "events": r"For events $A$ and $B$, $$P(A \cup B) = P(A) + P(B) «-¦+» P(A \cap B).$$",
     "density": r"For $\lambda > 0$, the density on $x \geq 0$ is $$f(x) = \lambda e^{-«\lambda x¦x/\lambda»}.$$",
     "density that diverges": r"The standard normal density is $$f(x) = \frac{1}{\sqrt{2\pi}} e^{-«x^2¦x»/2}.$$",
     "inequality": r"For $a, b > 0$ we have $$\sqrt{ab} «\leq¦\geq» \frac{a+b}{2}.$$",
-    "tail bound": r"Let $X$ be a non-negative random variable. For every $a > 0$, $$P(X \geq a) \leq \frac{E[X]}{«a¦a^2»}.$$",
+    "tail bound": (
+        r"Let $X$ be a non-negative random variable. For every $a > 0$, "
+        r"$$P(X \geq a) \leq \frac{E[X]}{«a¦a^2»}.$$"
+    ),
     "solved back": r"Suppose that $$y = \frac{x}{1+x}.$$ Solving for $x$ gives $$x = \frac{y}{1«-¦+»y}.$$",
     "rearranged": r"The budget is $$p x + q y = m.$$ Solving for $y$, we get $$y = \frac{m «-¦+» p x}{q}.$$",
+    "roots": r"The roots of $ax^2+bx+c=0$ are $$x = \frac{-b \pm \sqrt{b^2 «-¦+» 4ac}}{2a}.$$",
+    "substitution in an integral": r"With $u = x^2$, we get $$\int_0^b 2x e^{x^2} dx = \int_0^{«b^2¦b»} e^{u} du.$$",
+    "a rate is exact": r"With $r = 0.05$, it doubles after $\frac{\ln 2}{\ln(1+r)} \approx «14.2¦12.4»$ years.",
+    "one entry from another": r"With $y_0 = 1$, we get $y_1 = 3 y_0$, and so $y_1 + y_0 = «4¦5»$.",
+    "partial derivative as a subscript": r"Let $u(x,t) = e^{-t}\sin x$. Then $u_{xx} = «-¦»e^{-t}\sin x$.",
+    "a table of values": (
+        r"If $X$ takes the value $2$ with probability $p$ and $0$ with probability $1-p$, then "
+        r"$\mathrm{Var}(X) = «4¦2»p(1-p)$."
+    ),
+    "mass function": r"For $k = 0, 1, \ldots, n$ and $0 < p < 1$, $$P(X = k) = \binom{n}{k} p^k (1-p)^{«n-k¦n»}.$$",
+    "a special case that has ended": (
+        "When $a = 0$, nothing moves.\n\nThe step is $$d = -2 a (w - v) = -2 a w «+¦-» 2 a v.$$"
+    ),
     "implication": r"$$2x + 3 = 7 \implies x = «2¦5»$$",
     "congruence": r"Hence $$2^{10} \equiv «2¦3» \pmod{7}.$$",
     "condition in Chinese": r"当 $x < 0$ 时，有 $\sqrt{x^2} = «-x¦x»$。",

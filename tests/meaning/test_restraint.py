@@ -14,7 +14,10 @@ WORDINGS = {
     "a hypothesis in Chinese": r"«若 $f$ 是偶函数，则¦对任意函数 $f$ 都有» $$f(x) + f(-x) = 2f(x).$$",
     "an ignore directive": "«<!-- percproof: ignore a joke -->\n¦»$$1 + 1 = 3$$",
     "a given directive": "«<!-- percproof: given -->\n¦»$$\\frac{d}{dx} x^2 = 3x$$",
-    "a case that has ended": r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦Now let $x = 3$. Then» $f(x) = 4$.",
+    "a case that has ended": (
+        r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦Now "
+        r"let $x = 3$. Then» $f(x) = 4$."
+    ),
 }
 NO_CLAIMS = [
     r"At each step set $k = k + 1$ and $$\theta = \theta - \alpha g.$$",
@@ -23,6 +26,10 @@ NO_CLAIMS = [
     r"The identity is $$f(x) = x.$$ The square is $$f(x) = x^2.$$",
     r"In the triangle we have $a^2 + b^2 = c^2$.",
     r"Is $2^3 = 9$?",
+    r"$$x^2 + 2 = 3x$$ Its roots are whole numbers.",
+    r"A projector is a matrix $P$ that satisfies $$P^2 = P.$$ Hence $$P^2 = P.$$",
+    r"Note that $\|\mathbf{v}\| = 0$ can happen. "
+    r"Then $\|\mathbf{v} + \mathbf{w}\| \geq \|\mathbf{v}\| + \|\mathbf{w}\|$.",
 ]
 UNSTATED = {
     r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",

@@ -158,7 +158,7 @@ def _holds_rounded(relation: Expr, case: Case) -> bool:
         near, far = (decimals.moved(side, end, approximate) for end in (decimals.least, decimals.beyond))
         if near and far:
             written = True
-            actual = other if _is_bare(other) else decimals.blurred(other, approximate)
+            actual = other if _is_bare(other) else decimals.blurred(other, coarse=False)
             if _between(*(case.evaluate(tree) for tree in (near, far, actual))):
                 return True
     if not written and decimals.has_decimal(relation):

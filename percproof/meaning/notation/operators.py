@@ -181,18 +181,20 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
         variable = _variable(reader, differential)
     with reader.binding(variable.name):
         integrand = ONE if body.op == "none" else reader.read(body)
-    is_by_parts = variable.name in ("u", "v") and any(is_letter(d, *"xt") for d in _differentials(reader))
-    if is_by_parts or (variable.name in ("u", "v") and {"u", "v"} <= reader.standalone):
-        if not reader.scope.definitions_for(variable):
-            reader.guesses.append(f"${variable.name}$ may be a function of another variable")
-        else:  # dv is v' dx
+    is_indefinite = lower.op == upper.op == "none"
+    # By parts, and in a substitution without limits, dv stands for v' dx.
+    if variable.name in ("u", "v") and (
+        {"u", "v"} <= reader.standalone or (is_indefinite and len(set(_differentials(reader))) > 1)
+    ):
+        if reader.scope.definitions_for(variable):
             function = reader.read(differential)
             variable = reader.main_variable(function, syntax)
-            integrand = node("mul", reader.read(body) if body.op != "none" else ONE, node("diff", function, variable))
-            reader.guesses.append("its limits may be those of either variable")
+            integrand = node("mul", ONE if body.op == "none" else reader.read(body), node("diff", function, variable))
+        else:
+            reader.guesses.append(f"${variable.name}$ may be a function of another variable")
     if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
-    if lower.op == upper.op == "none":
+    if is_indefinite:
         return node("antiderivative", integrand, variable)
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
 

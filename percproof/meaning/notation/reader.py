@@ -15,6 +15,7 @@ from percproof.expr.tree import Expr, Span, fn, joined, node, num, rel, sym
 from percproof.meaning.notation import operators, patterns, probability, rows, symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
+    called_letters,
     core,
     is_bold,
     is_capital,
@@ -23,6 +24,7 @@ from percproof.meaning.notation.spelling import (
     items,
     letters,
     spell,
+    uncalled_letters,
 )
 from percproof.meaning.notation.vocabulary import Vocabulary, is_pair_column
 from percproof.meaning.scope import Scope
@@ -34,14 +36,20 @@ _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ce
 
 
 @lru_cache(maxsize=256)
-def _habits(sides: tuple[Expr, ...]) -> tuple[set[str], set[str], bool]:
-    """The letters of a chain that stand as values, those that are primed functions, and whether it transposes."""
+def _habits(sides: tuple[Expr, ...]) -> tuple[set[str], set[str], set[str], bool]:
+    """The letters of a chain that stand as values, are called, and are primed functions, and whether it transposes."""
     parts = [part for side in sides for part in side.walk()]
-    standalone = {name for side in sides for name in rows.uncalled_letters(side)}
+    standalone = {name for side in sides for name in uncalled_letters(side)}
     # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
     primed = [part.args[0] for part in parts if part.op == "prime"]
     functions = {base.name for base in primed} & standalone if any(base.op == "group" for base in primed) else set()
-    return standalone, functions, any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in parts)
+    called = {name for side in sides for name in called_letters(side)}
+    return (
+        standalone,
+        called,
+        functions,
+        any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in parts),
+    )
 
 
 class Reader:
@@ -56,7 +64,7 @@ class Reader:
         chosen: frozenset[str] = frozenset(),
     ) -> None:
         self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
-        self.standalone, self.primed_letters, self.has_transpose = _habits(tuple(sides))
+        self.standalone, self.called, self.primed_letters, self.has_transpose = _habits(tuple(sides))
         self.bound: frozenset[str] = frozenset()
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -18,9 +18,11 @@ from percproof.meaning.notation.spelling import (
     is_capital,
     is_group,
     is_letter,
+    is_lone,
     letters,
     plain,
     spell,
+    uncalled_letters,
 )
 
 if TYPE_CHECKING:
@@ -36,19 +38,6 @@ _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
-
-
-def uncalled_letters(syntax: Expr) -> Iterator[str]:
-    """Letters that stand as values: not before round brackets, and not as the superscript of a transpose."""
-    for position, child in enumerate(syntax.args):
-        following = syntax.args[position + 1 : position + 2] if syntax.op == "row" else ()
-        is_called = any(is_group(core(part), "()") for part in following) and is_letter(core(child))
-        is_mark = syntax.op == "script" and position == 2 and is_letter(child, "T", "t")
-        is_differentiated = syntax.op == "derivative" and position == 0 and is_letter(child)
-        if not (is_called or is_mark or is_differentiated):
-            yield from uncalled_letters(child)
-    if syntax.op == "letter":
-        yield syntax.name
 
 
 def read_row(reader: Reader, row: Rest) -> Expr:
@@ -107,7 +96,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
         return fn("indicator", reader.condition(node("list", *rest[0].args))), rest[1:]
     if rest and is_group(rest[0], "[]") and is_capital(name) and _is_lone_vector(rest[0]):
         return symbols.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
-    if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(_is_lone, rest[0].args)):
+    if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(is_lone, rest[0].args)):
         return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return _with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
@@ -115,7 +104,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
 
 
 def _is_function(reader: Reader, name: str) -> bool:
-    is_likely = name in _FUNCTION_LETTERS or _is_called_simply(reader, name)
+    is_likely = name in _FUNCTION_LETTERS or name in reader.called
     return reader.scope.is_function(name) or (is_likely and not reader.scope.is_value(name))
 
 
@@ -153,7 +142,7 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
         return False
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False
-    is_simple = _is_lone(group.args[0])
+    is_simple = is_lone(group.args[0])
     if name in reader.vocabulary.families:
         return False
     if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
@@ -164,32 +153,13 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
         )
     if name in reader.standalone or parts.operations or scope.rank(symbol.name) == 2 or scope.is_value(symbol.name):
         return False
-    if plain(name) in _FUNCTION_LETTERS or _is_called_simply(reader, name):
+    if plain(name) in _FUNCTION_LETTERS or name in reader.called:
         return True
-    if scope.knows(symbol.name):
+    if scope.knows(symbol.name) or (name in reader.vocabulary.values and name not in reader.vocabulary.called):
         return False
     if not (parts.lower and group.args[0].has("add")):  # a coefficient
         reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
     return not group.args[0].has("add") and not is_capital(name)
-
-
-def _is_lone(syntax: Expr) -> bool:
-    """A symbol or a number, and no power of one."""
-    is_power = syntax.op == "script" and syntax.args[2].op not in ("none", "group") and syntax.args[2].name != "*"
-    return core(syntax).op in ("letter", "num") and not is_power
-
-
-def _is_called_simply(reader: Reader, name: str) -> bool:
-    """Whether the chain has name(x) for a lone x, which nobody writes for a product."""
-    return any(
-        is_letter(core(before), name) and is_group(core(after), "()") and core(after).args[:1] == (argument,)
-        for side in reader.sides
-        for row in side.walk()
-        if row.op == "row"
-        for before, after in zip(row.args, row.args[1:], strict=False)
-        for argument in core(after).args[:1]
-        if _is_lone(argument)
-    )
 
 
 def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:

@@ -1,7 +1,9 @@
 """Small questions about syntax trees, and the names that symbols get."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from percproof.expr.tree import Expr
 
@@ -43,6 +45,32 @@ def factors(node: Expr) -> tuple[Expr, ...]:
 
 def letters(node: Expr) -> set[str]:
     return {part.name for part in node.walk() if part.op == "letter"}
+
+
+def is_lone(node: Expr) -> bool:
+    """A symbol or a number, and no power of one."""
+    is_power = node.op == "script" and node.args[2].op not in ("none", "group") and node.args[2].name != "*"
+    return core(node).op in ("letter", "num") and not is_power
+
+
+def uncalled_letters(node: Expr) -> Iterator[str]:
+    """Letters that stand as values: not before round brackets, and not as the superscript of a transpose."""
+    for position, child in enumerate(node.args):
+        following = node.args[position + 1 : position + 2] if node.op == "row" else ()
+        is_called = any(is_group(core(part), "()") for part in following) and is_letter(core(child))
+        is_mark = node.op == "script" and position == 2 and is_letter(child, "T", "t")
+        is_differentiated = node.op == "derivative" and position == 0 and is_letter(child)
+        if not (is_called or is_mark or is_differentiated):
+            yield from uncalled_letters(child)
+    if node.op == "letter":
+        yield node.name
+
+
+def called_letters(node: Expr) -> Iterator[str]:
+    """Those written as f(x) for a lone x, which nobody writes for a product."""
+    for before, after in (pair for row in node.walk() if row.op == "row" for pair in pairwise(row.args)):
+        if is_letter(core(before)) and is_group(core(after), "()") and any(map(is_lone, core(after).args[:1])):
+            yield core(before).name
 
 
 @lru_cache(maxsize=1024)

@@ -178,7 +178,21 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
         return node("call", symbol, *parameters)
     if scope.knows(symbol.name):
         return symbol
+    if (partial := _partial_derivative(reader, parts)) is not None:
+        return partial
     return _standard_meaning(reader, parts) or symbol
+
+
+def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
+    """u_{xt}, for a function u(x, t) that is defined."""
+    parameters = reader.scope.parameters(parts.base) or ()
+    variables = [*parts.lower, *map(sym, parts.label.split())]
+    if len(parameters) < 2 or not variables or not set(variables) <= set(parameters) or parts.upper or parts.mark:
+        return None
+    tree = node("call", sym(parts.base), *parameters)
+    for variable in variables:
+        tree = node("diff", tree, variable.with_span(None))
+    return tree
 
 
 def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:

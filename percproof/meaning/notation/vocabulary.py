@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 
 from percproof.expr.tree import Expr
 from percproof.latex.syntax import Clause
-from percproof.meaning.notation.spelling import core, factors, is_letter, items, letters, stem
+from percproof.meaning.notation.spelling import (
+    called_letters,
+    core,
+    factors,
+    is_letter,
+    items,
+    letters,
+    stem,
+    uncalled_letters,
+)
 
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 
@@ -27,6 +36,8 @@ class Vocabulary:
     upper_indices: frozenset[str] = frozenset()
     raised: frozenset[str] = frozenset()  # letters that carry an upper index somewhere
     standalone: frozenset[str] = frozenset()  # letters that occur outside the scripts of other letters
+    values: frozenset[str] = frozenset()  # letters that are somewhere not followed by brackets
+    called: frozenset[str] = frozenset()  # letters that are somewhere plainly functions
     compounds: frozenset[str] = frozenset()  # letters w for which "\delta w" is one symbol
     mentions: Counter[str] = field(default_factory=Counter)
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
@@ -48,10 +59,12 @@ class Vocabulary:
 def survey(clauses: Iterable[Clause]) -> Vocabulary:
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
     mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
-    counts_from_zero = False
+    values, called, counts_from_zero = set[str](), set[str](), False
     for clause in clauses:
         for side in clause.sides:
             standalone.update(_standalone(side))
+            values.update(uncalled_letters(side) if side.args else ())
+            called.update(called_letters(side))
             for part in side.walk():
                 if part.op == "letter":
                     mentions[part.name] += 1
@@ -77,6 +90,8 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         upper_indices=frozenset(upper),
         raised=frozenset(base for base, script in superscripts if script in upper and base != "e"),
         standalone=frozenset(standalone),
+        values=frozenset(values),
+        called=frozenset(called),
         compounds=frozenset(compounds),
         mentions=mentions,
         column_binomials=column_binomials,
