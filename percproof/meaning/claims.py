@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from percproof.expr.definitions import Definition, expand
+from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, Span, node
 from percproof.meaning import cues
 from percproof.meaning.concessions import concessions
@@ -38,15 +39,16 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     tree, scope = claim.read.tree, workspace.scope
     setting = Setting(scope, workspace.vocabulary, claim.read.notes, _held(workspace, claim), claim.assuming)
     main = setting.context(tree)
-    is_repetition = tree.op == "rel" and tree.args[0] == tree.args[1] and PATTERN not in claim.read.notes.guesses
-    if not claim.place.is_claim_by_order and (is_repetition or tree in main.reading.assumptions):
-        return Step(claim.span, "condition", "it says again what is already given", tree)
+    if not claim.place.is_claim_by_order and (reason := _nothing_to_check(claim, main)):
+        return Step(claim.span, "condition", reason, tree)
     applied = claim.model or workspace.model_for([tree, main.expanded])
     counters = {variable.name for variable in main.reading.variables if variable.kind == "integer"}
     understood = bool(workspace.subject_names) and main.expanded.free - counters <= workspace.subject_names
     is_general = not (understood or applied)
     related = workspace.equations.related(main, scope.now) if is_general else []
     rewritten, used = workspace.equations.rewritten(tree) if is_general else (tree, [])
+    if used and rewritten.args[0] == rewritten.args[1] and not claim.place.is_claim_by_order:
+        return Step(claim.span, "condition", "it only substitutes an earlier equation", tree)
     if source := _source(claim, related):
         main, related = citing(setting.context(node("implies", source.tree, tree)), [source]), []
     is_repeated = claim.first and workspace.equations.has(tree) and not claim.place.is_claim_by_order
@@ -87,10 +89,35 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     return step
 
 
+def _nothing_to_check(claim: Claim, main: Context) -> str:
+    """To confirm such a step would say nothing, or the wrong thing."""
+    tree = claim.read.tree
+    if tree.op != "rel":
+        return ""
+    left, right = (
+        side.args[0] if side.name == "transpose" and side.args[0].op == "diff" else side for side in tree.args
+    )
+    if tree in main.reading.assumptions or (
+        to_latex(left) == to_latex(right) and PATTERN not in claim.read.notes.guesses
+    ):
+        return "it says again what is already given"
+    heads = {definition.head for definition in main.reading.definitions}
+    defined = {definition.name for definition in main.reading.definitions}
+    is_plain_use = all(part in heads for part in tree.walk() if part.op == "call" and part.args[0].name in defined)
+    if heads and is_plain_use and main.expanded.free and main.expanded.args[0] == main.expanded.args[1]:
+        return "it only writes out a definition"
+    if tree.name == "!=" and main.expanded.free:
+        return CONDITION.reason
+    derivatives = [part for part in main.expanded.walk() if part.op == "diff"] if main.expanded.has("diff") else []
+    if derivatives and all(part.args[0].free and not part.args[0].free & part.args[1].free for part in derivatives):
+        return "an equation for quantities whose dependence on the variables is not stated"
+    return ""
+
+
 def _held(workspace: Workspace, claim: Claim) -> frozenset[str]:
-    """What is differentiated by is a variable, unless it has its value again afterwards. A model binds its own."""
+    """A model's symbols, and the variables of derivatives and order terms, unless they get their value afterwards."""
     parts = list(claim.read.tree.walk())
-    variables = [part.args[1] for part in parts if part.op == "diff"]
+    variables = [part.args[1] for part in parts if part.op in ("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
     held -= {part.args[0].name for part in parts if part.op == "subs" and part.args[0] == part.args[2]}
     return claim.held.union(held, filter(workspace.is_modelled, claim.read.tree.free))
@@ -104,8 +131,11 @@ def _without_definitions(main: Context, setting: Setting) -> Iterator[Context]:
     """An identity is better shown without the definitions that it does not need."""
     tree = main.reading.statement
     is_balanced = tree.op == "rel" and tree.args[0].free == tree.args[1].free
-    if is_balanced and main.reading.definitions and not tree.has("diff", "integral", "expect"):
-        yield replace(setting, held=tree.free).context(tree)
+    # Under an operator, a quantity may depend on the variable, but a function shows its argument.
+    functions = {definition.name for definition in main.reading.definitions if definition.head.op == "call"}
+    held = tree.free & functions if tree.has("diff", "integral", "expect") else tree.free
+    if is_balanced and any(definition.name in held for definition in main.reading.definitions):
+        yield replace(setting, held=setting.held | held).context(tree)
 
 
 def _editable(main: Context) -> Iterator[int]:

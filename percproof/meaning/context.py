@@ -16,6 +16,7 @@ from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Ranges, integers, ordered_limits
 
+_SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
 _USUALLY_WHOLE = ("n", "N")
 
 
@@ -138,7 +139,8 @@ class _Builder:
         self.definitions += _sample_means(self._expanded()[0])
         self._adopt(integers(self._expanded(), ranges))
         arrays = shapes.ranks(self._expanded(), self.declared, about_matrices=self.vocabulary.matrices)
-        self.definitions += shapes.entries(self._expanded(), arrays)
+        if not (self.statement.op == "rel" and {side.op for side in self.statement.args} in _SPELT_OUT):
+            self.definitions += shapes.entries(self._expanded(), arrays)
         self._settle_sizes(arrays, ranges)
         for name in sorted(notes.random | notes.events):
             values = (ZERO, ONE) if name in notes.events else ()

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import Span
-from percproof.meaning import defining
+from percproof.expr.tree import ZERO, Span
+from percproof.meaning import cues, defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.densities import density_claim
@@ -138,6 +138,13 @@ class Link:
     def _life(self, definition: Definition, implicit: bool) -> Life:
         scope, place = self.workspace.scope, self.place
         life = place.life(lasting=not implicit and (definition.head.op == "call" or place.mention.formula.display))
+        is_special = definition.body == ZERO or {definition.name, definition.body.name} <= set("ijkl")
+        if (
+            is_special
+            and not definition.head.args
+            and not (place.sentence.directive or cues.SUPPOSING.match(place.sentence.text))
+        ):
+            return "sentence"  # a case, which would make much of what follows trivial
         variable = scope.variable(definition.name)
         varies = (variable and variable.values) or any(old.ingredients for old in scope.definitions(definition.name))
         return "sentence" if life == "nearby" and varies and not definition.ingredients else life  # one of its values

@@ -70,7 +70,7 @@ def declarations(workspace: Workspace, own: Sequence[Place], place: Place) -> li
             break
         symbols += filter(None, [symbol_in(reader, before.clause.sides[0])])
     is_type = bool(variable.values or variable.shape or variable.law) or mention.clause.signs[0] == r"\in"
-    facts = []
+    facts: list[Fact] = []
     for symbol in symbols:
         shape = () if workspace.vocabulary.is_entry(symbol.name) else variable.shape
         has_value = any(fact.born != scope.now or fact.life == "subject" for fact in scope.defining(symbol.name))

@@ -66,6 +66,15 @@ class Situation:
         return left, right
 
     @property
+    def has_same_entries(self) -> bool:
+        """a_1 and a_2 are of one family, but they are not one symbol."""
+        left, right = (
+            {part for part in free_symbols(side) if part.args and not any(i.free for i in part.args)}
+            for side in self.relation.args
+        )
+        return left == right or any(side.has("diff", "sum") for side in self.relation.args)
+
+    @property
     def is_balanced(self) -> bool:
         """Whether the two sides share at least half of their symbols, counters aside."""
         counters = {variable.name for variable in self.context.reading.variables if variable.kind == "integer"}
@@ -200,6 +209,8 @@ def _of_equality(step: Situation) -> Stance:
         symbol = step.shown(missing[0])
         reason = f"${symbol}$ is on one side only, and nothing says what it is"
         return replace(slip, reason=reason, hint=f"percproof: define ${symbol} = ...$")
+    if not step.has_same_entries:
+        return replace(slip, reason="its two sides are about different entries")
     if (doubt := _doubt(step)) is not None:
         return replace(slip, reason=doubt)
     if (loose := _loose_symbols(step)) and not step.is_universal:

@@ -26,6 +26,9 @@ NO_CLAIMS = [
     r"The identity is $$f(x) = x.$$ The square is $$f(x) = x^2.$$",
     r"In the triangle we have $a^2 + b^2 = c^2$.",
     r"Is $2^3 = 9$?",
+    r"Mass is conserved: $$\frac{\partial}{\partial t}(\rho a) + \frac{\partial}{\partial x}(\rho a u) = 0.$$",
+    r"Let $s = x + y$. Then $$\sin s = \sin(x + y).$$",
+    r"The other entries have $i \neq j$.",
     r"$$x^2 + 2 = 3x$$ Its roots are whole numbers.",
     r"A projector is a matrix $P$ that satisfies $$P^2 = P.$$ Hence $$P^2 = P.$$",
     r"Note that $\|\mathbf{v}\| = 0$ can happen. "
@@ -33,7 +36,7 @@ NO_CLAIMS = [
 ]
 UNSTATED = {
     r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",
-    r"The gradient is $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
+    r"Then $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
 }
 VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
 RESTATED = r"Let $f(x) = x^2 + 1$. Recall that $$f(x) = x^2 + 1.$$"

@@ -190,8 +190,9 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
             function = reader.read(differential)
             variable = reader.main_variable(function, syntax)
             integrand = node("mul", ONE if body.op == "none" else reader.read(body), node("diff", function, variable))
+            reader.guesses.append(f"$d{differential.name}$ was read with the definition given earlier")
         else:
-            reader.guesses.append(f"${variable.name}$ may be a function of another variable")
+            raise NotUnderstoodError(f"it is not clear what ${variable.name}$ is a function of", differential)
     if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
     if is_indefinite:
@@ -211,7 +212,8 @@ def _endpoint(reader: Reader, syntax: Expr) -> Expr:
 
 def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
     differentials = _differentials(reader)
-    named = [lower.args[0]] if lower.op == "chain" else [d for d in differentials if d.name in letters(operand)]
+    variables = [d for d in differentials if d.name in letters(operand) and not reader.scope.defining(d.name)]
+    named = [lower.args[0]] if lower.op == "chain" else variables
     variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):
         body = reader.read(operand)

@@ -110,6 +110,9 @@ class Reader:
             return False
         in_exponent = any(is_letter(script.args[0], "e") and "i" in letters(script.args[2]) for script in scripts)
         likely = self.vocabulary.complex_numbers or in_exponent
+        is_squared = any(is_letter(script.args[0], "i") for script in scripts)
+        if not (likely or is_squared or any(side.has("row") and side.has("add") for side in self.sides)):
+            return False
         return likely != self.prefers("$i$ is a real number" if likely else "$i$ is the imaginary unit")
 
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
