@@ -62,21 +62,25 @@ def campaign(document: Document, settings: Settings, broken: Iterable[Mutant]) -
     for mutant, step in read_again(document, settings, false):
         # A check asks the prover to confirm only what the numeric engine has passed. Here nothing shields it.
         proof = prove(mutant.reading.goal(), settings.budget)
-        found = verdict(step, settings.budget)
+        found = verdict(step, mutant.change[0], settings.budget)
         if found in CONFIRMED:  # it may only follow from another mutant of its batch
             ((_, alone),) = read_again(document, settings, [mutant])
-            found = verdict(alone, settings.budget)
+            found = verdict(alone, mutant.change[0], settings.budget)
         yield Outcome(mutant, found, proof is not None)
 
 
-def verdict(step: Step, budget: Budget) -> str:
-    """That of a check in which all of the step's premises are confirmed."""
-    premises = tuple(replace(lemma, step=None) for lemma in step.lemmas)
+def verdict(step: Step, edited: int, budget: Budget) -> str:
+    """That of a check in which the step's premises are confirmed, but for the links of its own chain up to the edit."""
+    broken = [isinstance(lemma.origin, int) and step.span[0] <= lemma.origin <= edited for lemma in step.lemmas]
+    unconfirmed = Step(step.span, "unread")
+    premises = tuple(
+        replace(lemma, step=0 if is_broken else None) for lemma, is_broken in zip(step.lemmas, broken, strict=True)
+    )
     alone = replace(step, lemmas=premises, facts=((),) * len(step.readings))
 
     def judged(strength: Strength) -> str:
         question = Question(step.readings, step.primary, strength, step.editable, step.strays)
-        return judge([alone], [examine(question, budget) if step.readings else None], {})[0].verdict
+        return judge([unconfirmed, alone], [None, examine(question, budget) if step.readings else None], {})[1].verdict
 
     # The search for a repair is slow, and can only add to the reasons for refuting.
     quick = judged("none")
