@@ -62,7 +62,7 @@ def best_of_three(folder: Path, *arguments: str | Path) -> Run:
 
 def time_notes(folder: Path, notes: list[Path]) -> None:
     copies = [Path(shutil.copy(path, folder)) for path in notes]
-    check = ["check", *copies, "--with", "perceptron,svm"]
+    check: list[str | Path] = ["check", *copies, "--with", "perceptron,svm"]
     print("notes, no cache:", run(folder, *check))
     print("notes, cached:", best_of_three(folder, *check))
     text = copies[0].read_text(encoding="utf-8")

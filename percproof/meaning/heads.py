@@ -111,7 +111,7 @@ class Link:
             step = replace(checked(workspace, replace(claim, restates=True)), role="definition")
         elif not (is_explicit or earlier) and defining.is_solved_for(workspace, definition, place):
             step = replace(checked(workspace, replace(claim, stance=_DEFINITION)), role="definition")
-        duty = density_claim(workspace, definition, place, self.span) or solution_claim(
+        duty = density_claim(workspace, definition, self.read, place, self.span) or solution_claim(
             workspace, self.read, place, self.span
         )
         return self._define(definition, duty or step)

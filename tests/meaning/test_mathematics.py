@@ -57,6 +57,9 @@ CLAIMS = {
     "events": r"For events $A$ and $B$, $$P(A \cup B) = P(A) + P(B) «-¦+» P(A \cap B).$$",
     "density": r"For $\lambda > 0$, the density on $x \geq 0$ is $$f(x) = \lambda e^{-«\lambda x¦x/\lambda»}.$$",
     "density that diverges": r"The standard normal density is $$f(x) = \frac{1}{\sqrt{2\pi}} e^{-«x^2¦x»/2}.$$",
+    "gamma function in a density": (
+        r"For $k > 0$ and $x > 0$, the density is $$f(x) = \frac{x^{k/2-1} e^{-x/2}}{«2^{k/2}¦2^k» \Gamma(k/2)}.$$"
+    ),
     "inequality": r"For $a, b > 0$ we have $$\sqrt{ab} «\leq¦\geq» \frac{a+b}{2}.$$",
     "tail bound": (
         r"Let $X$ be a non-negative random variable. For every $a > 0$, "

@@ -90,6 +90,8 @@ def _over_integers(reader: Reader, syntax: Expr) -> Expr:
         _add_ranges(reader, item, ranges, conditions, upper.op != "none")
     if op in ("minimum", "maximum") and (conditions or not all(reader.is_index(r.letter) for r in ranges)):
         raise NotUnderstoodError("an extreme over a continuum or under conditions is not checked", syntax)
+    if upper.op == "none" and any(bounds.letter == "p" for bounds in ranges):
+        reader.guesses.append("$p$ may run over the primes")
     with reader.binding(*(bounds.letter for bounds in ranges)):
         tree = reader.read(body)
         if conditions:

@@ -143,6 +143,8 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False
     is_simple = is_lone(group.args[0])
+    if name == r"\Gamma" and name not in reader.standalone and not scope.knows(name):
+        return True
     if name in reader.vocabulary.families:
         return False
     if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
