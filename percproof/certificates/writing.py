@@ -3,11 +3,9 @@
 import json
 from dataclasses import asdict
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 from percproof.evidence import Attempt
-from percproof.files import write_atomically
 from percproof.goals import Goal
 from percproof.results import CheckedFile, Result
 from percproof.run.encoding import encode
@@ -45,10 +43,6 @@ def render_certificates(file: CheckedFile) -> str:
     """One entry a line: a tree is too deep to read indented."""
     entries = ",\n".join(json.dumps(_entry(result)) for result in file.results if result.verdict in CERTIFIED)
     return f'{{"schema": {SCHEMA}, "certificates": [\n{entries}\n]}}\n'
-
-
-def write_certificates(file: CheckedFile, target: Path) -> None:
-    write_atomically(target, render_certificates(file).encode())
 
 
 def _entry(result: Result) -> dict[str, Any]:

@@ -31,6 +31,8 @@ def right_number(place: Place, values: Values) -> Edit | None:
     if value.denominator == 1:  # and a slip of the pen changes few digits
         cost += 0.4 * max(0, sum(old != new for old, new in zip_longest(place.node.name, str(value))) - 2)
     if digits := len(place.node.name.partition(".")[2]):
+        while value and not round(value * 10**digits):  # to round it to zero would hide the value
+            digits += 1
         rounded = Expr("num", (), f"{Decimal(f'{round(abs(value) * 10**digits)}e-{digits}'):f}")
         return Edit(cost, "number", negated(rounded) if value < 0 else rounded)
     return Edit(cost, "number", num(value)) if value.denominator == 1 or not inside else None

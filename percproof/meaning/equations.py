@@ -71,8 +71,11 @@ def is_same(one: Expr, other: Expr) -> bool:
 def may_support(equation: Equation, tree: Expr) -> bool:
     """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
     number supports only another equation, with different symbols on its two sides."""
-    is_special = not all(side.free for side in equation.tree.args)
-    return not is_special or (tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free)
+    return not _is_special(equation) or (tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free)
+
+
+def _is_special(equation: Equation) -> bool:
+    return not all(side.free for side in equation.tree.args)
 
 
 def citing(option: Context, equations: Sequence[Equation]) -> Context:
@@ -84,6 +87,8 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
     if tree.op != "rel" or any(is_same(equation.tree, tree) for equation in related):
         return
     related = [equation for equation in related if may_support(equation, tree)]
+    if related and related[0].is_definition:  # a new start: a special case before it is over
+        related = [equation for equation in related if equation.is_definition or not _is_special(equation)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
         yield citing(replace(setting, held=statement.free).context(statement), chosen)

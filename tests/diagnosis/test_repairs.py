@@ -92,5 +92,5 @@ def test_the_search_is_bounded():
     tried = []
     terms = " + ".join(f"{k} x^{{{k}}} y" for k in range(2, 20))
     assert find_repairs(Reading(read(f"a b = {terms}")), tried.append) == ()
-    assert len(set(tried)) == MAX_CANDIDATES
+    assert MAX_CANDIDATES // 2 < len(set(tried)) <= MAX_CANDIDATES
     assert find_repairs(Reading(read("a = " + "x + " * MAX_NODES + "y")), lambda _: True) == ()

@@ -99,6 +99,7 @@ def test_verify(capsys, assumption, status):
 
 def test_watch_checks_again_on_save_and_stops_on_ctrl_c():
     command = [*PERCPROOF, "check", "notes/é 1.md", "--watch", "--format", "concise"]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on that it ignores Ctrl-C
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as watching:
         signal.signal(signal.SIGALRM, lambda *_: watching.kill())  # so that a hang fails the test
         signal.alarm(200)

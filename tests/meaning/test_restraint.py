@@ -36,6 +36,7 @@ NO_CLAIMS = [
     r"A projector is a matrix $P$ that satisfies $$P^2 = P.$$ Hence $$P^2 = P.$$",
     r"Note that $\|\mathbf{v}\| = 0$ can happen. "
     r"Then $\|\mathbf{v} + \mathbf{w}\| \geq \|\mathbf{v}\| + \|\mathbf{w}\|$.",
+    r"It may be that $$x y = 0.$$ Otherwise let $$u = x y.$$ Then $$u^3 + x = x - x y.$$",
 ]
 UNSTATED = {
     r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",

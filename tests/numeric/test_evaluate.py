@@ -5,9 +5,9 @@ from random import Random
 
 import mpmath
 import pytest
-from numeric.notation import goal, positive, tree, var
+from numeric.notation import goal, tree, var
 
-from percproof.engines.numeric import cases, evaluate, trial
+from percproof.engines.numeric import evaluate, trial
 from percproof.expr.tree import FUNCTIONS
 from percproof.goals import Budget
 
@@ -55,17 +55,6 @@ def test_values_are_exact_where_they_can_be(text, values, expected):
 def test_no_value_is_a_value_error(text, values):
     with pytest.raises(ValueError, match=r"no value|zero|range"):
         evaluate(tree(text), values)
-
-
-def test_cases_are_valid_and_simplest_first():
-    formula = goal("sum(k, log(x[k]), 1, n)/s + norm(u) == y", positive("s"), var("u", shape="n"))
-    found = list(cases(formula, Budget(cases=30)))
-    assert len(found) == 30
-    assert found[0]["n"] == 1 < found[-1]["n"]
-    for values in found:
-        assert set(values) == {"n", "s", "u", "x_{#}"}
-        assert len(values["x_{#}"]) == values["n"]
-        assert min(values["s"], *values["x_{#}"]) > 0
 
 
 def random_term(rng, depth):

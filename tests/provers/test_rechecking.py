@@ -3,7 +3,7 @@ import json
 import pytest
 from provers.theorems import stated, twin
 
-from percproof.certificates import certify, recheck, write_certificates
+from percproof.certificates import certify, recheck, render_certificates
 from percproof.certificates.writing import digest
 from percproof.documents.reading import read_text
 from percproof.engines import numeric
@@ -43,7 +43,7 @@ def file():
 
 @pytest.fixture
 def target(file, tmp_path):
-    write_certificates(file, tmp_path / "notes.md.certificates.json")
+    (tmp_path / "notes.md.certificates.json").write_text(render_certificates(file), encoding="utf-8")
     (tmp_path / "notes.md.report.json").write_text(json.dumps(report_json(Report((file,)))))
     return tmp_path / "notes.md.certificates.json"
 

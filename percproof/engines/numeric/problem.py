@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 
 from flint import ctx
 
@@ -12,11 +13,12 @@ from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
 from percproof.engines.numeric.sampling import Sampler
 from percproof.engines.numeric.symbols import Symbols
-from percproof.expr.tree import INFINITY, ONE, Expr, node, rel
+from percproof.expr.tree import INFINITY, ONE, Expr, literal, node, rel
 from percproof.goals import Goal
 
 BITS = 256
 CAREFUL_BITS = 4096
+_THRESHOLDS = ("<", "<=", ">", ">=", "abs", "max", "min", "sgn", "floor", "ceil")
 _EXPECTATIONS = ("expect", "prob", "variance", "covariance")
 
 
@@ -32,6 +34,7 @@ class Problem:
         self.assumptions = sorted(conditions, key=self._urgency)
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
+        self.landmarks = [] if self.analytic else _landmarks(conclusion)
         self.extended = False
         self.spent = 0
         self._lately: dict[Expr, Label] = {}
@@ -115,6 +118,20 @@ def _bare_names(tree: Expr) -> frozenset[str]:
     if tree.op in _EXPECTATIONS:
         return frozenset()
     return frozenset([tree.name] if tree.op == "sym" else ()).union(*map(_bare_names, tree.args))
+
+
+def _landmarks(conclusion: Expr) -> list[Fraction]:
+    """The largest and smallest number of a statement that may change its behaviour there, if they are unusual."""
+    parts = list(conclusion.walk())
+    if not any(part.op in ("rel", "fn") and part.name in _THRESHOLDS for part in parts):
+        return []
+    written = [literal(part) for part in parts if part.op == "num" and len(part.name) < 40]
+    numbers = [Fraction(1), *filter(None, written)]
+    for power in (part for part in parts if part.op == "pow"):
+        base, exponent = map(literal, power.args)
+        if base and exponent and exponent.denominator == 1 and abs(exponent) <= 100 and abs(base) <= 1000:
+            numbers.append(abs(base) ** int(exponent))
+    return sorted({mark for mark in (min(numbers), max(numbers)) if not 1 / 4 <= mark <= 4})
 
 
 def _is_analytic(tree: Expr) -> bool:

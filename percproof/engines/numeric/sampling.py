@@ -1,6 +1,8 @@
 """Where a case's values come from: at random in one of several styles, or every combination in turn."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil
 from random import Random
 from typing import Protocol
 
@@ -216,6 +218,22 @@ class Sampler:
             if not is_zero(length := algebra.squared_norm(normal)):
                 product = product - divide(2 * (product * normal) * arrays.transpose(normal), length)
         return arrays.matrix([row[:width] for row in arrays.rows_of(product)[:height]])
+
+
+class Landmarks(Sampler):
+    """Values on either side of a statement's own numbers, which the usual ones may never reach."""
+
+    def __init__(self, seed: int, number: int, marks: Sequence[Fraction]) -> None:
+        super().__init__(seed, number, "large")
+        mark = marks[number % len(marks)]
+        value = (2 * mark, mark / 2, mark**2 + mark, 1 / (2 * mark))[number // len(marks) % 4]
+        self.numbers = _signed([fmpq(value.numerator, value.denominator) * (1 + HALF**k) for k in (4, 5, 6)])
+        if number // len(marks) < 8:
+            self.numbers = self.numbers[:3] if number // len(marks) < 4 else self.numbers[3:]
+        self.distance = ceil(value)
+
+    def _distance(self) -> int:
+        return self.distance
 
 
 def _rational(end: Value) -> Value:

@@ -13,7 +13,7 @@ from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import Diverges, Doubt, NoValue, TooCostly, Undefined, Unmet, Unsupported, meter
 from percproof.engines.numeric.problem import Problem
 from percproof.engines.numeric.relations import Comparison
-from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, NotFinite, Odometer, Sampler
+from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, Landmarks, NotFinite, Odometer, Sampler
 from percproof.engines.numeric.scalars import EXACT, Value, bits
 from percproof.engines.numeric.shrinking import complexity, shrink
 from percproof.engines.numeric.witness import describe
@@ -55,7 +55,15 @@ class Search:
         if self.worlds is None:
             with suppress(NotFinite):
                 return self._enumerate()
-        return self._sample()
+        return self._sample() or self._pass_landmarks()
+
+    def _pass_landmarks(self) -> Failure | None:
+        marks = self.problem.landmarks if self.worlds is None and self.valid else []
+        for number in range(10 * len(marks)):
+            outcome = self.judge(Case(self.problem.symbols, Landmarks(self.seed, number, marks)), WORK_PER_CASE)
+            if isinstance(outcome, Failure):
+                return outcome
+        return None
 
     def _enumerate(self) -> Failure | None:
         """Small integers are tried in order even where they are not all that there is."""

@@ -1,18 +1,16 @@
 """The engine's entry points."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from percproof.engines.numeric import growth, records
 from percproof.engines.numeric.case import Case, to_python
-from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import NoValue, meter
 from percproof.engines.numeric.problem import Problem, problems
-from percproof.engines.numeric.sampling import STYLES, Nothing, Sampler
+from percproof.engines.numeric.sampling import Nothing
 from percproof.engines.numeric.search import WORK_PER_CASE, Search, replayed
-from percproof.engines.numeric.shrinking import complexity
 from percproof.engines.numeric.worlds import Worlds
 from percproof.evidence import Trial
 from percproof.expr.tree import Expr
@@ -107,39 +105,3 @@ def _as_fractions(value: Any) -> Any:
     return (
         list(map(_as_fractions, value)) if isinstance(value, list) else Fraction(value) if type(value) is int else value
     )
-
-
-def cases(goal: Goal, budget: Budget) -> Iterator[dict[str, Any]]:
-    """Values at which the left side of the statement is defined, simplest first, in the form that `evaluate` takes."""
-    side = goal.statement.args[0] if goal.statement.op == "rel" else goal.statement
-    problem = Problem(goal, side, (), 0)
-    found: list[tuple[int, dict[str, Any]]] = []
-    for number in range(10 * budget.cases):
-        if len(found) == budget.cases or problem.spent > budget.cases * WORK_PER_CASE:
-            break
-        case = Case(problem.symbols, Sampler(budget.seed, number, STYLES[number % len(STYLES)]))
-        try:
-            with problem.metered(10 * WORK_PER_CASE):
-                problem.prepare(case, build=True)
-                to_python(case.evaluate(side))
-                case.validate()
-                values = _nested(case)
-        except NoValue:
-            continue
-        if all(values != other for _, other in found):
-            found.append((complexity(case), values))
-    return (values for _, values in sorted(found, key=lambda entry: entry[0]))
-
-
-def _nested(case: Case) -> dict[str, Any]:
-    """Each indexed family as nested lists, filled up to the largest index used."""
-    if any(key.role != "value" or min(key.indices, default=1) < 1 for key in case.values):
-        raise NoValue("only numbers and arrays, indexed from 1, can be listed")
-
-    def filled(name: str, prefix: tuple[int, ...], ends: list[int]) -> Any:
-        if len(prefix) == len(ends):
-            return _as_fractions(to_python(case.value(Key("value", name, prefix))))
-        return [filled(name, (*prefix, place + 1), ends) for place in range(ends[len(prefix)])]
-
-    used = {name: [key.indices for key in case.values if key.name == name] for _, name, *_ in case.values}
-    return {name: filled(name, (), [max(axis) for axis in zip(*places, strict=True)]) for name, places in used.items()}

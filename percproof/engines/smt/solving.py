@@ -1,6 +1,7 @@
 """Running z3, on a budget of its own counted steps."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import z3
@@ -67,12 +68,9 @@ class Solver:
 
     def needed(self, query: Query) -> list[Assertion] | None:
         """Premises from which the claim follows, if it does and all can be true together. They use no spare lemma."""
-        # Premises about other unknowns seldom help, and may make the problem too hard.
-        unknowns = set(_NAME.findall(query.denial))
-        near = [premise for premise in query.premises if unknowns.issuperset(_NAME.findall(premise.text))]
-        premises = self._core(query, near) if any(premise.origin.lemmas for premise in near) else None
-        available = list(query.premises) if premises is None else near
-        premises = self._core(query, available) if premises is None else premises
+        for available in _selections(query):
+            if (premises := self._core(query, available)) is not None:
+                break
         if premises is None or not self.is_consistent(query, premises):
             return None
         tried: set[int] = set()
@@ -102,6 +100,17 @@ class Solver:
             is_hard = self.answers[script].outcome == "unknown"  # its later steps are by far the slowest
             self.steps += GOAL_RLIMIT // 2 if is_hard else STARTING_STEPS + self.answers[script].steps
         return self.answers[script]
+
+
+def _selections(query: Query) -> Iterator[list[Assertion]]:
+    """Premises about other unknowns than the claim's, and the last lemma's, may make the problem too hard."""
+    every = list(query.premises)
+    last = max(_lemmas(every), default=None)
+    for texts in ([], [premise.text for premise in every if last in premise.origin.lemmas]):
+        unknowns = set(_NAME.findall(" ".join([query.denial, *texts])))
+        if _lemmas(near := [premise for premise in every if unknowns.issuperset(_NAME.findall(premise.text))]):
+            yield near
+    yield every
 
 
 def _lemmas(premises: list[Assertion]) -> set[int]:

@@ -37,6 +37,7 @@ _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", 
 _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross", "hadamard", "kronecker"], (2,))
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
+_COUNTS = ("n", "N", "m", "M")
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
 
 
@@ -217,10 +218,13 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
     variable = small[0] if small else min(names)
     # After terms of lower degree it is a Taylor remainder. Otherwise x may as well be large.
     is_remainder = any(
-        side.op == "add" and size.op == "pow" and _top_power(side.args[:-1]) < _top_power([size])
+        size.op == "pow" and _top_power(side.args[:-1]) < _top_power([size])
         for side in reader.sides
+        if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
-    is_large = not is_remainder and bool(small) == reader.prefers("the order term is for the opposite limit")
+    is_large = variable in _COUNTS or (
+        not is_remainder and bool(small) == reader.prefers("the order term is for the opposite limit")
+    )
     point = INFINITY if is_large else ZERO
     return node("order", size, sym(variable), point, name="o" if letter == "o" else "")
 

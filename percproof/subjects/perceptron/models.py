@@ -127,6 +127,8 @@ _RUN_FACTS = [
     r"M^\mu \geq 0",
     r"D(\vec{w}) = \frac{1}{\|\vec{w}\|} \min_\mu \vec{w} \cdot \vec{x}^\mu",
     r"D(\vec{w}^*) > 0",
+    r"\|\vec{w}^*\| > 0",
+    r"\|\vec{w}\|^2 > 0",  # since each update adds to its overlap with w*
     r"\vec{w} \cdot \vec{x}^\alpha \leq N \kappa",
 ]
 _LARGEST_STEP = {
