@@ -7,8 +7,8 @@ from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
-from percproof.subjects.loading import place
 
+from percproof.subjects.loading import place
 from percproof.subjects.perceptron.theorems import THEOREMS
 
 BY_NAME = {theorem.name: theorem for theorem in THEOREMS}
