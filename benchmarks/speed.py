@@ -44,7 +44,7 @@ def run(folder: Path, *arguments: str | Path) -> Run:
 
 def _finished(process: psutil.Popen) -> int | None:
     try:
-        return int(process.wait(0.1))
+        return int(process.wait(0.1) or 0)
     except psutil.TimeoutExpired:
         return None
 
