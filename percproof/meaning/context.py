@@ -59,10 +59,13 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
-                if name in held or not (fact in live or (name in bridged and content.body != ZERO)):
+                is_special = content.body == ZERO or content.body.op == "sym"
+                if name in held or not (fact in live or (name in bridged and not is_special)):
                     continue
                 pending += sorted(content.ingredients)
             elif isinstance(content, Variable):
+                if fact not in live and "independent" in content.traits:
+                    continue  # it would hide any slip in a covariance
                 pending += sorted(free_names(*_parts(content)))
             elif isinstance(content, Expr):
                 if fact not in live and content.name == "=":

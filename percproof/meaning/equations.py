@@ -71,6 +71,8 @@ def is_same(one: Expr, other: Expr) -> bool:
 def may_support(equation: Equation, tree: Expr) -> bool:
     """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
     number supports only another equation, with different symbols on its two sides."""
+    if all(side.op == "sym" for side in equation.tree.args):  # and under u = v, a slip of one for the other is hidden
+        return False
     return not _is_special(equation) or (tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free)
 
 
@@ -91,6 +93,7 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
         related = [equation for equation in related if equation.is_definition or not _is_special(equation)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
-        yield citing(replace(setting, held=statement.free).context(statement), chosen)
+        if not statement.has("diff"):  # a quantity that is held has no derivative but zero
+            yield citing(replace(setting, held=statement.free).context(statement), chosen)
         if not any(equation.is_definition for equation in chosen):
             yield citing(setting.context(statement), chosen)

@@ -130,6 +130,8 @@ class Scope:
         bounded_in = None
         for fact in self.about(name, stale=stale):
             if isinstance(new := fact.content, Variable):
+                if "independent" in new.traits and self._state(fact) != "live":
+                    continue
                 if merged and (new.low or new.high or new.values):
                     if bounded_in != fact.born.sentence:  # a new case, not a narrower one
                         merged = replace(merged, low=None, high=None, values=())

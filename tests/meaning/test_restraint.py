@@ -38,6 +38,12 @@ NO_CLAIMS = [
     r"Then $\|\mathbf{v} + \mathbf{w}\| \geq \|\mathbf{v}\| + \|\mathbf{w}\|$.",
     r"It may be that $$x y = 0.$$ Otherwise let $$u = x y.$$ Then $$u^3 + x = x - x y.$$",
 ]
+# Each last step is false, but true in a special case that the text has left behind.
+LEFT_BEHIND = [
+    r"Try $$y = x^m.$$ Then $$y' = m x^{m-1}$$ $$y'' = m (m-1) x^{m-1}$$",
+    "- The distance is zero where $u = v$.\n- In general $|w - u + v - v| = |w - v + v - v|$.",
+    "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
+]
 UNSTATED = {
     r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",
     r"Then $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
@@ -52,7 +58,7 @@ UNREADABLE = "$$(1 + 2 = 3$$\n\n$$1 + 2 = 3$$"
 @pytest.fixture(scope="module")
 def results():
     worded = [version for text in WORDINGS.values() for version in twins(text)]
-    return check_texts([*worded, *NO_CLAIMS, *UNSTATED, VACUOUS, RESTATED, MISSING, CHAIN, UNREADABLE])
+    return check_texts([*worded, *NO_CLAIMS, *LEFT_BEHIND, *UNSTATED, VACUOUS, RESTATED, MISSING, CHAIN, UNREADABLE])
 
 
 @pytest.mark.parametrize("name", WORDINGS)
@@ -74,6 +80,11 @@ def test_an_unstated_condition_is_named_with_a_witness(results, text):
     assert result.verdict == "qualified"
     assert UNSTATED[text] in result.message
     assert result.witness.left != result.witness.right
+
+
+@pytest.mark.parametrize("text", LEFT_BEHIND)
+def test_an_old_special_case_confirms_nothing(results, text):
+    assert results[text][-1].verdict not in CONFIRMED
 
 
 def test_nothing_is_proved_from_impossible_premises(results):
