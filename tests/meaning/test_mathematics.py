@@ -25,6 +25,7 @@ CLAIMS = {
     "indefinite integral": r"$$\int x e^x \, dx = x e^x «-¦+» e^x + C$$",
     "evaluation bar": r"$$\int_1^2 3x^2 \, dx = x^3 \Big|_1^2 = «7¦8»$$",
     "order of growth": r"The count is $$N (N - 1) + N^2 = O(«N^2¦N»).$$",
+    "remainder in m": r"Near zero, $$\frac{1}{1-m} = 1 «+¦-» m + O(m^2).$$",
     "order term": r"Near zero, $$\cos x = 1 «-¦+» \frac{x^2}{2} + O(x^4).$$",
     "approximation for small x": r"For small $x$, $$\sqrt{1+x} \approx 1 + «\frac{x}{2}¦2x».$$",
     "sum with dots": r"For every positive integer $n$, $$1 + 2 + \cdots + n = \frac{n(n«+¦-»1)}{2}.$$",

@@ -222,8 +222,8 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         for side in reader.sides
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
-    is_large = variable in _COUNTS or (
-        not is_remainder and bool(small) == reader.prefers("the order term is for the opposite limit")
+    is_large = not is_remainder and (
+        variable in _COUNTS or bool(small) == reader.prefers("the order term is for the opposite limit")
     )
     point = INFINITY if is_large else ZERO
     return node("order", size, sym(variable), point, name="o" if letter == "o" else "")
