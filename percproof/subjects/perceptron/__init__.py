@@ -1,10 +1,50 @@
 """Simple perceptrons: threshold, linear, nonlinear and stochastic units, and their capacity."""
 
-from percproof.subjects import Notation, Subject
-from percproof.subjects.perceptron.duties import DUTIES
-from percproof.subjects.perceptron.figures import FIGURES
+from percproof.subjects import Duty, Figure, Notation, Subject
+from percproof.subjects.deferring import deferred
+from percproof.subjects.perceptron import terms
 from percproof.subjects.perceptron.models import MODELS
 from percproof.subjects.perceptron.theorems import THEOREMS
+
+_DUTIES, _DRAWING = f"{__name__}.duties", f"{__name__}.figures"
+
+DUTIES = (
+    Duty(terms=[r"gradient descent|梯度下降"], obligations=deferred(_DUTIES, "descends")),
+    Duty(terms=[terms.STOCHASTIC_UNITS], obligations=deferred(_DUTIES, "changes_the_total")),
+    Duty(terms=[terms.CONVERGENCE_PROOF], obligations=deferred(_DUTIES, "is_only_bounded")),
+    Duty(
+        terms=[r"moivre|gaussian|normal distribution|正态|高斯"],
+        obligations=deferred(_DUTIES, "is_normal_distribution"),
+    ),
+)
+
+FIGURES = (
+    Figure(
+        name="capacity",
+        caption=r"The share of labellings that are separable, beside its limit $\Phi((N - p/2)/\sqrt{p/4})$.",
+        terms=(terms.FRACTION, r"erf|\\Phi"),
+        draw=deferred(_DRAWING, "draw_capacity"),
+    ),
+    Figure(
+        name="descent",
+        caption="Gradient descent on $E = x^2 + 20y^2$, for equally many steps at each rate. The cross is the minimum.",
+        terms=terms.BOWL_RATES,
+        draw=deferred(_DRAWING, "draw_descent"),
+    ),
+    Figure(
+        name="xor-cost",
+        caption=r"The cost of a $\tanh$ unit on XOR, along four rays from $w = 0$.",
+        terms=terms.XOR_RAY,
+        draw=deferred(_DRAWING, "draw_xor"),
+    ),
+    Figure(
+        name="mean-error",
+        caption=r"A stochastic unit with the input 1 and the targets $1, 1, -1$, from $w = \log 2$, "
+        r"with $\eta = 0.1$ and $\beta = 1$. A pattern's updates lower its own error, but the total can rise.",
+        terms=terms.AVERAGE_IMPROVES,
+        draw=deferred(_DRAWING, "draw_mean_error"),
+    ),
+)
 
 SUBJECT = Subject(
     name="perceptron",

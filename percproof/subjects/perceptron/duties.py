@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import expand
 from percproof.expr.tree import Expr, node, rel, sym
-from percproof.subjects import Duty, Obligation, Passage, Statement
-from percproof.subjects.perceptron.models import CONVERGENCE, STOCHASTIC
+from percproof.subjects import Obligation, Passage, Statement
 
 _BATCH = r"$\langle E \rangle$ sums over all patterns, so the update is taken as a batch"
 _PATTERN = sym(r"\mu")
@@ -78,11 +77,3 @@ def is_normal_distribution(passage: Passage) -> Iterator[Obligation]:
                 name="normal-cdf",
                 claim=rel(_replaced(area, sym("z"), head.args[1]), "=", statement.tree.args[1]),
             )
-
-
-DUTIES = (
-    Duty(terms=[r"gradient descent|梯度下降"], obligations=descends),
-    Duty(terms=STOCHASTIC, obligations=changes_the_total),
-    Duty(terms=CONVERGENCE, obligations=is_only_bounded),
-    Duty(terms=[r"moivre|gaussian|normal distribution|正态|高斯"], obligations=is_normal_distribution),
-)

@@ -7,11 +7,9 @@ from typing import Any
 
 from percproof.expr.definitions import Definition, expand, signature
 from percproof.expr.tree import node, num
-from percproof.subjects import Figure, Passage
-from percproof.subjects.perceptron import terms
+from percproof.subjects import Passage
 from percproof.subjects.perceptron.counting import cover
-from percproof.subjects.perceptron.theorems.findings import show
-from percproof.subjects.perceptron.theorems.xor import DOUBTED_RAY, best_rays, limit_cost
+from percproof.subjects.perceptron.proofs.xor import DOUBTED_RAY, best_rays, limit_cost
 from percproof.subjects.perceptron.units import (
     BOWL,
     CONFLICT_INPUTS,
@@ -24,6 +22,7 @@ from percproof.subjects.perceptron.units import (
     mean_error,
     tanh_cost,
 )
+from percproof.subjects.steps import show
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, VERMILION, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#999999"
@@ -106,32 +105,3 @@ def draw_mean_error(figure: Any, _: Passage) -> None:
         axes.set_title(title, fontsize="medium")
     panels[0].set(ylabel=r"mean error $\langle E\rangle$")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-
-
-FIGURES = (
-    Figure(
-        name="capacity",
-        caption=r"The share of labellings that are separable, beside its limit $\Phi((N - p/2)/\sqrt{p/4})$.",
-        terms=(terms.FRACTION, r"erf|\\Phi"),
-        draw=draw_capacity,
-    ),
-    Figure(
-        name="descent",
-        caption=f"{PATH_STEPS} steps of gradient descent on $E = x^2 + 20y^2$ at each rate. The cross is the minimum.",
-        terms=terms.BOWL_RATES,
-        draw=draw_descent,
-    ),
-    Figure(
-        name="xor-cost",
-        caption=r"The cost of a $\tanh$ unit on XOR, along four rays from $w = 0$.",
-        terms=terms.XOR_RAY,
-        draw=draw_xor,
-    ),
-    Figure(
-        name="mean-error",
-        caption=r"A stochastic unit with the input 1 and the targets $1, 1, -1$, from $w = \log 2$, "
-        r"with $\eta = 0.1$ and $\beta = 1$. A pattern's updates lower its own error, but the total can rise.",
-        terms=terms.AVERAGE_IMPROVES,
-        draw=draw_mean_error,
-    ),
-)

@@ -1,4 +1,4 @@
-"""The field's key terms, in English and Chinese, by which theorems and figures find their place in a text."""
+"""The field's key terms, in English and Chinese, by which the subject's parts find their place in a text."""
 
 
 def either(*patterns: str) -> str:
@@ -30,6 +30,7 @@ PROJECTION = r"project|投影"
 RANDOM = r"random|随机"
 PROBABILITY = r"probabilit|chance|概率"
 
+CONVERGENCE_PROOF = r"proof of convergence|convergence (?:proof|theorem)|收敛(?:性?证明|定理)"
 UPDATE = r"updat|更新"
 SOLUTION = r"solution|solv|解"
 CONVERGES = r"converg|approach|收敛|趋近"
@@ -46,6 +47,7 @@ TANH = r"tanh|双曲正切"
 ENTROPY = r"entropy|kullback|D_\{?\W*(?:text|mathrm)?\W*KL|熵"
 SATURATED = either(rf"O[^$]{{0,20}}{TENDS}(?:\\pm\s*)?1", "saturat", "饱和")
 XOR_RAY = (TANH, INFINITY, either(r"w_\{?[012]", XOR_GATE))
+STOCHASTIC_UNITS = r"stochastic units?|随机(?:单元|神经元)"
 AVERAGE_IMPROVES = (UPDATE, r"averag|mean|平均", r"improv|lower|reduc|better|改善|降低|减小")
 
 COUNT = r"C\(p,\s*N\)"

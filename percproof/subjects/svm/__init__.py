@@ -1,27 +1,12 @@
 """Support vector machines: the margin, the hinge loss, and the primal and dual problems, linear and with a kernel."""
 
-from typing import Any
-
-from percproof.subjects import Duty, Figure, Notation, Passage, Subject
-from percproof.subjects.svm.duties import dual_obligations
-from percproof.subjects.svm.labels import hinge_obligations, margin_obligations
+from percproof.subjects import Duty, Figure, Notation, Subject
+from percproof.subjects.deferring import deferred
 from percproof.subjects.svm.theorems import THEOREMS
 
+_DUTIES, _LABELS, _DRAWING = f"{__name__}.duties", f"{__name__}.labels", f"{__name__}.figures"
 _SVM = r"(?<![a-z])SVMs?(?![a-z])|support[\s-]+vector|支持向量|(?:hard|soft)[\s-]+margin|[硬软]间隔"
 _DUAL = r"\bdual(?:ity)?\b|对偶"
-
-
-def _draw_margin(figure: Any, _: Passage) -> None:
-    from percproof.subjects.svm.figures import draw_margin
-
-    draw_margin(figure)
-
-
-def _draw_duality(figure: Any, passage: Passage) -> None:
-    from percproof.subjects.svm.figures import draw_duality
-
-    draw_duality(figure, passage)
-
 
 SUBJECT = Subject(
     name="svm",
@@ -38,9 +23,9 @@ SUBJECT = Subject(
         ],
     ),
     duties=[
-        Duty(terms=[_SVM, _DUAL], obligations=dual_obligations),
-        Duty(terms=["margin|间隔"], obligations=margin_obligations),
-        Duty(terms=["hinge|合页|铰链"], obligations=hinge_obligations),
+        Duty(terms=[_SVM, _DUAL], obligations=deferred(_DUTIES, "dual_obligations")),
+        Duty(terms=["margin|间隔"], obligations=deferred(_LABELS, "margin_obligations")),
+        Duty(terms=["hinge|合页|铰链"], obligations=deferred(_LABELS, "hinge_obligations")),
     ],
     theorems=THEOREMS,
     figures=[
@@ -48,7 +33,7 @@ SUBJECT = Subject(
             name="optimal-margin",
             caption="The separator of least norm. Its support vectors are the points at exactly the margin's distance.",
             terms=["margin|间隔", "distance|距离"],
-            draw=_draw_margin,
+            draw=deferred(_DRAWING, "draw_margin"),
         ),
         Figure(
             name="primal-and-dual",
@@ -57,7 +42,7 @@ SUBJECT = Subject(
                 "consistent primal has half the squared norm, a bias, and the constant as the price of slack."
             ),
             terms=["primal|原(?:始)?问题", _DUAL],
-            draw=_draw_duality,
+            draw=deferred(_DRAWING, "draw_duality"),
         ),
     ],
 )

@@ -26,7 +26,7 @@ OVERLAPPING = Sample(((1,), (2,), (3,), (4,), (5,), (7,)), (-1, -1, 1, -1, 1, 1)
 STRENGTHS = tuple(Fraction(10 ** (step / 6)).limit_denominator(100) for step in range(-8, 7))
 
 
-def draw_margin(figure: Any) -> None:
+def draw_margin(figure: Any, _: Passage) -> None:
     best = optimum(usual_primal(), SEPARABLE).values
     (w1, w2), bias = best[WEIGHTS.name], best[BIAS.name]
     axes, ends = figure.subplots(), (-1, 10)

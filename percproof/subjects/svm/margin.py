@@ -9,15 +9,16 @@ from percproof.expr.binding import rename
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import TWO, Expr, fn, node, num, sym
 from percproof.subjects import Finding, Witness
+from percproof.subjects.steps import concluded, proved
 from percproof.subjects.svm.algebra import form, length
-from percproof.subjects.svm.geometry import Separator, separator
-from percproof.subjects.svm.lemmas import MARGIN, established
+from percproof.subjects.svm.geometry import Separator, margin_is_inverse_norm, separator
 from percproof.subjects.svm.samples import Sample
 from percproof.subjects.svm.vocabulary import BIAS, WEIGHTS, NotUnderstood, vectors
 from percproof.subjects.svm.wording import Value, plain_value
 
 SAMPLES = (Sample(((-2,), (2,)), (-1, 1)), Sample(((0, 0), (6, 8), (9, 9)), (-1, 1, 1)))
 METHOD = "exact optimal margin"
+_SENSES = {1: "distance to the closest point", 2: "width of the band between the classes"}
 
 
 def judge(tree: Expr, either_sense: bool) -> Finding:
@@ -46,13 +47,8 @@ def judge(tree: Expr, either_sense: bool) -> Finding:
             )
     if sympy.cancel(printed - sides / length) != 0:
         return Finding("unknown", METHOD, "It is not the inverse norm, but no data were found on which they differ.")
-    return established(
-        f"It is the {_SENSES[sides]}, in any dimension, when the closest point has $y (w^\\top x - b) = 1$.",
-        MARGIN,
-    )
-
-
-_SENSES = {1: "distance to the closest point", 2: "width of the band between the classes"}
+    message = rf"It is the {_SENSES[sides]}, in any dimension, when the closest point has $y (w^\top x - b) = 1$."
+    return concluded(lambda: proved(message, *margin_is_inverse_norm()))
 
 
 def _values(sample: Sample, best: Separator, weights: str) -> dict[str, str]:

@@ -5,15 +5,20 @@ from fractions import Fraction
 from math import inf
 from random import Random
 
+from percproof.certificates import certify
 from percproof.engines.convex import certificate
 from percproof.engines.convex.program import squares
-from percproof.expr.tree import ONE, TWO, ZERO, fn, node, rel, sym
-from percproof.goals import Variable
-from percproof.subjects import Finding, Witness
-from percproof.subjects.svm.geometry import hull_distance, separator
-from percproof.subjects.svm.lemmas import MARGIN, UNCONFIRMED, Lemma, established, positive, times
+from percproof.engines.numeric import trial
+from percproof.engines.prover import prove
+from percproof.evidence import Attempt
+from percproof.expr.tree import ONE, TWO, node, rel, sym
+from percproof.goals import Budget, Goal, Variable
+from percproof.subjects import Finding
+from percproof.subjects.lemmas import given, lemma
+from percproof.subjects.steps import ENOUGH_CASES, StepError, argued, certified, checked, conditional, proved, require
+from percproof.subjects.svm.geometry import hull_distance, margin_is_inverse_norm, separator
 from percproof.subjects.svm.samples import Sample, optimum
-from percproof.subjects.svm.standard import minus, usual_primal
+from percproof.subjects.svm.standard import usual_primal
 from percproof.subjects.svm.vocabulary import BIAS, WEIGHTS
 from percproof.subjects.svm.wording import plain_value
 
@@ -24,62 +29,70 @@ SEPARABLE = (
     Sample(((2, 1), (0, 3), (-1, -2), (1, -3)), (1, 1, -1, -1)),
     Sample(((0, 0, 1), (1, 2, 0), (3, 1, 2)), (-1, 1, 1)),
 )
-GRAM_MATRICES = 100
+AGREEMENTS = [Fraction(k, 20) for k in range(-60, 61)]  # values of a point's label times its output
 
-_AGREEMENT = sym("z")  # a point's label times its output
-_HINGE = fn("max", ZERO, minus(ONE, _AGREEMENT))
+
+def hinge(agreement: Fraction) -> Fraction:
+    return max(Fraction(0), 1 - agreement)
 
 
 def hard_margin_problem() -> Finding:
-    best, other, least = map(sym, "WVm")
-    rescaling = Lemma(
-        r"Let another separator have norm $V$ and least $y_i (v^\top x_i - c) = m$, so that its margin is $m / V$. "
-        r"Divided by $m$ it meets the constraints, so $W \leq V / m$ for the least norm $W$, and $m / V \leq 1 / W$.",
-        rel(node("div", least, other), "<=", node("div", ONE, best)),
-        (*positive(best, least), Variable(other.name, low=times(best, least))),
-        argued=True,
+    return proved(
+        r"Its margin is $1 / \|w\|$, and no plane does better. Squaring the norm changes nothing here.",
+        *margin_is_inverse_norm(),
+        argued(
+            r"Let another separator have norm $V$ and least $y_i (v^\top x_i - c) = m$, so that its margin is $m / V$. "
+            r"Divided by $m$ it meets the constraints, so $W \leq V / m$ for the least norm $W$"
+        ),
+        lemma(
+            r"So $m / V \leq 1 / W$",
+            lambda best, other, margin, least: given(
+                best > 0, least > 0, margin * other == least, best * least <= other
+            ).then(margin * best <= 1),
+        ),
+        checked(
+            "The optimal margin is exactly half the distance between the convex hulls of the classes",
+            (4 * separator(sample).margin_squared == hull_distance(sample).upper for sample in SEPARABLE),
+        ),
     )
-    if any(4 * separator(sample).margin_squared != hull_distance(sample).upper for sample in SEPARABLE):
-        return UNCONFIRMED
-    message = (
-        r"Its margin is $1 / \|w\|$, and no plane does better. On the data tried, that is exactly half the distance "
-        "between the convex hulls of the classes. Squaring the norm changes nothing here."
-    )
-    return established(message, [*MARGIN, rescaling])
 
 
 def nonseparable_needs_slack() -> Finding:
-    lemmas = [
-        Lemma(
-            r"Where $z = y (w^\top x - b) \geq 1$, the point is on its own side. So feasible weights separate.",
-            node("implies", rel(_AGREEMENT, ">=", ONE), rel(_AGREEMENT, ">", ZERO)),
-        ),
-        Lemma(
-            r"Whatever $z$ is, the slack $\max(0, 1 - z)$ meets both soft constraints.",
-            node("and", rel(_HINGE, ">=", ZERO), rel(_AGREEMENT, ">=", minus(ONE, _HINGE))),
-        ),
-    ]
     hard, soft = optimum(usual_primal(), XOR), optimum(usual_primal(on_slack=ONE), XOR)
-    if hard.lower < inf or soft.upper == inf:
-        return UNCONFIRMED
-    return established(
-        f"On XOR the hard constraints are infeasible, and with slacks the optimum is {soft.upper}.", lemmas
+    return proved(
+        f"On XOR the hard constraints are infeasible, and with slacks the optimum is {soft.upper}.",
+        lemma(
+            r"Where $z = y (w^\top x - b) \geq 1$, the point is on its own side. So feasible weights separate",
+            lambda z: given(z >= 1).then(z > 0),
+        ),
+        lemma(
+            r"Whatever $z$ is, the slack $\max(0, 1 - z) = (1 - z + |1 - z|)/2$ meets both soft constraints",
+            lambda z, size: given(size >= 0, size * size == (1 - z) * (1 - z)).then(
+                1 - z + size >= 0, 2 * z >= 2 - (1 - z + size)
+            ),
+        ),
+        checked("So it does on a grid of values", (hinge(z) >= 0 and z >= 1 - hinge(z) for z in AGREEMENTS)),
+        certified("XOR has a feasible point only with slacks", hard.lower == inf > soft.upper),
     )
 
 
 def hinge_relaxes_count() -> Finding:
-    bound = Lemma(
-        r"A mistake has $z = y t \leq 0$, so its hinge loss $\max(0, 1 - z)$ is at least 1. No loss is negative.",
-        rel(_HINGE, ">=", fn("indicator", rel(_AGREEMENT, "<=", ZERO))),
+    return proved(
+        "The hinge loss bounds the 0/1 loss at each point, and so their sums too.",
+        lemma(
+            r"A mistake has $z = y t \leq 0$, so its hinge loss $\max(0, 1 - z)$ is at least 1. No loss is negative",
+            lambda z, loss, count: given(
+                loss >= 0, loss >= 1 - z, count * count == count, (count == 1) == (z <= 0)
+            ).then(loss >= count),
+        ),
+        checked("So it is on a grid of values", (hinge(z) >= (z <= 0) for z in AGREEMENTS)),
     )
-    return established("The hinge loss bounds the 0/1 loss at each point, and so their sums too.", [bound])
 
 
 def feature_map_separates(extra: Callable[[int, int], int] = lambda x1, x2: x1 * x2) -> Finding:
     lifted = Sample(tuple((*point, extra(*point)) for point in XOR.points), XOR.labels)
     flat, deep = optimum(usual_primal(), XOR), optimum(usual_primal(), lifted)
-    if flat.lower < inf or not (deep.exact and deep.values):
-        return UNCONFIRMED
+    require(flat.lower == inf and deep.exact and deep.values, "XOR is separable only with the third feature")
     message = (
         "In the plane a weighted sum of the four constraints is a contradiction. With the third feature, "
         f"w = {plain_value(deep.values[WEIGHTS.name])} and b = {deep.values[BIAS.name]} meet all four."
@@ -88,47 +101,49 @@ def feature_map_separates(extra: Callable[[int, int], int] = lambda x1, x2: x1 *
 
 
 def kernel_trick() -> Finding:
+    """The sums have any length, so the identity goes to the engines."""
+    text = r"$\sum_k \sum_l (u_k u_l) (v_k v_l) = (\sum_k u_k v_k)^2$"
     first, second, dimension = map(sym, "kld")
-    product = node("sum", first, times(sym("u_{#}", first), sym("v_{#}", first)), ONE, dimension)
-    features = (times(sym(name, first), sym(name, second)) for name in ("u_{#}", "v_{#}"))
-    through_map = node("sum", first, node("sum", second, times(*features), ONE, dimension), ONE, dimension)
-    identity = Lemma(
-        r"$\sum_k \sum_l (u_k u_l) (v_k v_l) = (\sum_k u_k v_k)^2$",
-        rel(through_map, "=", node("pow", product, TWO)),
-        (Variable(dimension.name, "integer", low=ONE),),
+    (u_k, u_l), (v_k, v_l) = ((sym(name, first), sym(name, second)) for name in ("u_{#}", "v_{#}"))
+    product = node("sum", first, node("mul", u_k, v_k), ONE, dimension)
+    through_map = node(
+        "sum", first, node("sum", second, node("mul", u_k, u_l, v_k, v_l), ONE, dimension), ONE, dimension
     )
-    return established("The two are equal in every dimension.", [identity])
+    goal = Goal(rel(through_map, "=", node("pow", product, TWO)), (Variable(dimension.name, "integer", low=ONE),))
+    tried, proof = trial(goal, Budget()), prove(goal, Budget())
+    if proof is None or tried.outcome != "holds":
+        raise StepError(text)
+    message, evidence = "The two are equal in every dimension.", certify(goal, Attempt(0, tried, proof))
+    return Finding("proved", proof.method, message, cases=tried.cases, steps=(text,), certificate=evidence)
 
 
 def mercer() -> Finding:
     rng = Random(0)
-    drawn = [rng.sample(range(1, 12), rng.randint(1, 4)) for _ in range(GRAM_MATRICES)]
-
-    def negative(u: int, v: int) -> Fraction:
-        return Fraction(-u * v)
-
-    semidefinite = all(has_feature_map(lambda u, v: -negative(u, v), points) for points in drawn)
-    lopsided = has_feature_map(lambda u, v: Fraction(1 if u <= v else -1), (1, 2))
-    sufficient = all(has_feature_map(lambda u, v: Fraction(1, u + v), points) for points in drawn)
-    if has_feature_map(negative, (1, 2)) or lopsided or not (semidefinite and sufficient):
-        return UNCONFIRMED
-    return Finding(
-        "conditional",
-        "exact factorisation",
+    drawn = [rng.sample(range(1, 12), rng.randint(1, 4)) for _ in range(ENOUGH_CASES)]
+    return conditional(
         r"Semi-definite is not enough. $K(u, v) = -u v$ is negative semi-definite on every set of points, "
         r"yet $K(1, 1) = -1$ is no $\|\phi(1)\|^2$. Symmetry is needed too: the matrix with rows (1, 1) and (-1, 1) "
         r"has the form $a^2 + b^2 \geq 0$, but an inner product cannot be both 1 and -1.",
-        cases=len(drawn),
-        condition="every Gram matrix is symmetric and positive semi-definite",
-        witness=Witness(
-            {"K(u, v)": "-uv", "x_{1}": "1", "x_{2}": "2"}, f"K(1, 1) = {negative(1, 1)}", "a squared norm"
-        ),
-        steps=(
+        argued(
             r"On finitely many points, $K = \sum_k d_k v_k v_k^\top$ with each $d_k > 0$ gives "
-            r"$\phi(x_i)_k = \sqrt{d_k} v_{ki}$.",
-            f"That gave back {len(drawn)} Gram matrices of the kernel $1 / (u + v)$ exactly.",
-            "For all points at once it is the Moore-Aronszajn theorem, which is not checked here.",
+            r"$\phi(x_i)_k = \sqrt{d_k} v_{ki}$"
         ),
+        checked(
+            "That gives back drawn Gram matrices of the kernels $1 / (u + v)$ and $u v$",
+            (
+                has_feature_map(lambda u, v: Fraction(1, u + v), points)
+                and has_feature_map(lambda u, v: Fraction(u * v), points)
+                for points in drawn
+            ),
+        ),
+        argued("For all points at once it is the Moore-Aronszajn theorem"),
+        certified("$-u v$ has no feature map", not has_feature_map(lambda u, v: Fraction(-u * v), (1, 2))),
+        certified(
+            "Nor has the matrix that is not symmetric",
+            not has_feature_map(lambda u, v: Fraction(1 if u <= v else -1), (1, 2)),
+        ),
+        condition="every Gram matrix is symmetric and positive semi-definite",
+        witness={"K(u, v)": "-uv", "x_{1}": 1, "x_{2}": 2},
     )
 
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from percproof.expr.tree import ONE, TWO, fn, node, rel, sym
 from percproof.subjects import Passage, Statement
-from percproof.subjects.perceptron.figures import FIGURES
+from percproof.subjects.perceptron import FIGURES
 
 Z = sym("z")
 

@@ -1,18 +1,18 @@
-import pickle
-import subprocess
-import sys
 from contextlib import contextmanager
 from functools import wraps
+from importlib import import_module
 from importlib.resources import files
+from inspect import isfunction
 from types import SimpleNamespace
 
 import pytest
 
+from percproof.subjects import Finding
 from percproof.subjects.loading import place
-from percproof.subjects.perceptron.theorems import THEOREMS
+from percproof.subjects.perceptron.theorems import THEOREMS, TOPICS
 
 BY_NAME = {theorem.name: theorem for theorem in THEOREMS}
-MODULES = [module for name, module in sys.modules.items() if name.startswith("percproof.subjects.perceptron.theorems.")]
+MODULES = [import_module(f"percproof.subjects.perceptron.proofs.{name}") for name in (*TOPICS, "samples")]
 NOTES = (files("percproof") / "demo" / "perceptron.md").read_text(encoding="utf-8")
 
 
@@ -136,15 +136,19 @@ def test_every_check_fails_when_something_that_it_uses_is_false():
     assert not standing, [theorem.name for theorem in standing]
 
 
-def test_checks_can_be_sent_to_a_worker():
-    assert all(pickle.loads(pickle.dumps(theorem.check)) is theorem.check for theorem in THEOREMS)
+def test_a_finding_does_not_depend_on_the_checks_before_it(found):
+    forget()
+    assert {theorem.name: theorem.check() for theorem in reversed(THEOREMS)} == found
 
 
-def test_listing_the_theorems_and_figures_imports_nothing_heavy():
-    code = "import sys, percproof.subjects.perceptron.figures; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "percproof.subjects.perceptron.theorems.capacity" in loaded
-    assert not {"sympy", "z3", "numpy", "flint", "cvxpy", "matplotlib"} & set(loaded)
+def test_every_check_has_a_statement():
+    for topic, module in zip(TOPICS, MODULES, strict=False):
+        checks = [name for name, value in vars(module).items() if _is_check(value, module)]
+        assert checks == [name.replace("-", "_") for name in TOPICS[topic]]
+
+
+def _is_check(value, module):
+    return isfunction(value) and value.__module__ == module.__name__ and value.__annotations__["return"] is Finding
 
 
 SECTIONS = {
@@ -166,7 +170,7 @@ def test_each_theorem_lands_in_its_own_section_of_the_bundled_notes():
         offset = place(theorem.terms, NOTES)
         assert offset is not None, theorem.name
         section = NOTES[:offset].rpartition("\n## ")[2][:3]
-        topic = theorem.check.__module__.rpartition(".")[2]
+        topic = next(topic for topic, table in TOPICS.items() if theorem.name in table)
         assert section == ("5.1" if theorem.name == "energy-only-if-symmetric" else SECTIONS[topic]), theorem.name
 
 

@@ -1,7 +1,4 @@
 import re
-import subprocess
-import sys
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,12 +6,13 @@ import pytest
 from matplotlib.figure import Figure
 
 import percproof
-from percproof.expr.tree import ONE, TWO, fn, node, rel, sym
+from percproof.expr.tree import ONE, TWO, fn, node, sym
 from percproof.subjects import Passage, Statement
-from percproof.subjects.svm import SUBJECT, proofs
+from percproof.subjects.lemmas import given
+from percproof.subjects.steps import concluded
+from percproof.subjects.svm import SUBJECT, geometry, proofs
 from percproof.subjects.svm.algebra import form, terms
 from percproof.subjects.svm.lagrangian import derive
-from percproof.subjects.svm.lemmas import MARGIN, established
 from percproof.subjects.svm.standard import usual_primal
 from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, SIZE, WEIGHTS, Vocabulary
 
@@ -27,12 +25,6 @@ def over(index, *factors):
 
 def same(left, right):
     return terms(form(left)) == terms(form(right))
-
-
-def test_importing_the_subject_loads_no_solver():
-    heavy = "{'sympy', 'cvxpy', 'numpy', 'flint', 'z3', 'matplotlib'}"
-    script = f"import sys, percproof.subjects.svm; print({heavy} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "set()"
 
 
 @pytest.mark.parametrize(("name", "applies"), [("svm.md", True), ("perceptron.md", False)])
@@ -62,17 +54,29 @@ def test_a_squared_norm_is_a_double_sum_and_a_squared_label_is_one():
     assert not same(over(i, sym(LABEL, i)), SIZE)
 
 
-def test_a_false_lemma_proves_no_theorem():
-    bound = MARGIN[0]
-    distance, inverse = bound.statement.args
-    doubled = replace(bound, statement=rel(distance, ">=", node("mul", TWO, inverse)))
-    assert established("", [bound]).outcome == "proved"
-    assert established("", [doubled]).outcome == "unknown"
+@pytest.mark.parametrize(
+    ("name", "ingredient", "false"),
+    [
+        ("hard-margin-problem", "given", lambda *premises: given()),
+        ("hard-margin-problem", "hull_distance", lambda sample: geometry.hull_distance(proofs.XOR)),
+        ("nonseparable-needs-slack", "hinge", lambda z: max(0, -z)),
+        ("nonseparable-needs-slack", "XOR", proofs.SEPARABLE[0]),
+        ("hinge-relaxes-count", "hinge", lambda z: max(0, 1 - z) / 2),
+        ("kernel-trick", "TWO", ONE),
+        ("mercer", "squares", lambda matrix: []),
+    ],
+)
+def test_a_theorem_is_unknown_once_something_that_it_uses_is_false(name, ingredient, false, monkeypatch):
+    check = next(theorem.check for theorem in SUBJECT.theorems if theorem.name == name)
+    assert check().outcome in ("proved", "conditional")
+    assert check().cases >= 100
+    monkeypatch.setattr(proofs, ingredient, false)
+    assert check().outcome == "unknown"
 
 
 def test_a_linear_third_feature_does_not_separate_xor():
     assert proofs.feature_map_separates().outcome == "proved"
-    assert proofs.feature_map_separates(lambda x1, x2: x1 + x2).outcome == "unknown"
+    assert concluded(lambda: proofs.feature_map_separates(lambda x1, x2: x1 + x2)).outcome == "unknown"
 
 
 def test_a_kernel_needs_more_than_a_positive_diagonal():

@@ -1,28 +1,22 @@
-"""What notes on the perceptron say in words, stated exactly and checked. No solver is imported until a check runs."""
+"""What notes on the perceptron say in words, stated exactly. `proofs/` checks each."""
 
-from percproof.subjects.perceptron.theorems import (
-    capacity,
-    convergence,
-    cover,
-    descent,
-    learning_rule,
-    linear_units,
-    nonlinear_units,
-    separability,
-    stochastic_units,
-    xor,
-)
+from percproof.subjects.deferring import theorems
+from percproof.subjects.perceptron.theorems import capacity, continuous_units, threshold_units
 
-_TOPICS = (
-    separability,
-    learning_rule,
-    convergence,
-    linear_units,
-    descent,
-    nonlinear_units,
-    xor,
-    stochastic_units,
-    cover,
-    capacity,
+TOPICS = {
+    "separability": threshold_units.SEPARABILITY,
+    "learning_rule": threshold_units.LEARNING_RULE,
+    "convergence": threshold_units.CONVERGENCE,
+    "linear_units": continuous_units.LINEAR_UNITS,
+    "descent": continuous_units.DESCENT,
+    "nonlinear_units": continuous_units.NONLINEAR_UNITS,
+    "xor": continuous_units.XOR,
+    "stochastic_units": continuous_units.STOCHASTIC_UNITS,
+    "cover": capacity.COVER,
+    "capacity": capacity.CAPACITY,
+}
+THEOREMS = tuple(
+    theorem
+    for topic, table in TOPICS.items()
+    for theorem in theorems(f"percproof.subjects.perceptron.proofs.{topic}", table)
 )
-THEOREMS = tuple(theorem for module in _TOPICS for theorem in module.TOPIC.theorems)

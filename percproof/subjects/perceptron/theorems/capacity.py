@@ -1,302 +1,130 @@
-"""How many random associations a unit can store, and the Gaussian limit."""
+"""Cover's count of dichotomies, and the capacity that follows from it."""
 
-import math
-from collections.abc import Iterator
-from fractions import Fraction
-from functools import cache
-from itertools import pairwise, product
-from random import Random
-from statistics import NormalDist
-
-from percproof.subjects import Finding
 from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.counting import cover, dichotomies
-from percproof.subjects.perceptron.linear import (
-    Rows,
-    Vector,
-    rank,
-    solve,
-)
-from percproof.subjects.perceptron.theorems.cover import SMALL_SIZES, half_of_the_row
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Step,
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    measured,
-    proved,
-    show,
-    tested,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, lemma
-from percproof.subjects.perceptron.theorems.samples import (
-    integer_rows,
-    integers,
-)
 
-TOPIC = Topic()
-
-
-def separable_share(p: int, n: int) -> Fraction:
-    return Fraction(cover(p, n), 2**p)
-
-
-def _shares(n: int, *counts: int) -> str:
-    return ", ".join(f"{show(float(separable_share(p, n)))} at $p = {p}$" for p in counts)
-
-
-def _generic_tasks() -> Iterator[tuple[Rows, Vector]]:
-    """N + 1 patterns and targets, from so wide a range that they stand for a continuous distribution."""
-    rng = Random(0)
-    for n in rng.choices(range(1, 5), k=ENOUGH_CASES):
-        yield integer_rows(rng, n + 1, n, 10**6), integers(rng, n + 1, 10**6)
-
-
-@TOPIC.theorem(
-    r"Patterns in general position are linearly independent exactly when $p \leq N$.",
-    terms.INDEPENDENT,
-    r"p\s*<\s*N",
-    "capacity|容量",
-)
-def independent_means_p_below_n() -> Finding:
-    square, repeated = [(1,)], [(1, 1, 1), (1, 1, 1)]
-    return conditional(
-        f"$p = N$ is allowed: the one pattern {show(square[0])} is independent. And $p < N$ alone is not enough: "
-        f"{show(repeated)} have rank {rank(repeated)}.",
-        checked(
-            "Drawn patterns have rank $N$ at $p = N$", (rank(rows[1:]) == len(rows[0]) for rows, _ in _generic_tasks())
-        ),
-        certified(
-            "Neither of the two conditions implies the other",
-            rank(square) == len(square) == len(square[0]) and rank(repeated) < len(repeated) < len(repeated[0]),
-        ),
-        condition=r"$p \leq N$, for patterns in general position",
-        witness={r"\xi": square, "p": len(square), "N": len(square[0])},
-    )
+HALFWAY = r"C\(2N,\s*N\)"
 
 
 def _capacity_is(value: str) -> str:
     return rf"p_\{{?\W*(?:text|mathrm|rm)?\W*max\W*=\s*{value}|(?:capacity|容量)\D{{0,12}}\${value}\$"
 
 
-@TOPIC.theorem("A linear unit with $N$ inputs can store $N$ random associations, and no more.", _capacity_is("N"))
-def linear_capacity() -> Finding:
-    return tested(
-        "Each drawn task of $N$ patterns has an exact solution, and has none once a pattern is added.",
-        checked(
-            "Elimination finds a solution for $N$ patterns, and none for $N + 1$",
-            (solve(rows[1:], targets[1:]) and solve(rows, targets) is None for rows, targets in _generic_tasks()),
-        ),
-    )
+COVER = {
+    "general-position-suffices": (
+        "All sets of $p$ points in general position in $N$ dimensions have the same number of dichotomies, random or "
+        "not.",
+        terms.GENERAL_POSITION,
+        terms.RANDOM,
+    ),
+    "independence-in-plane": (
+        "Two distinct points of the plane are linearly independent exactly when the line through them misses the "
+        "origin.",
+        terms.INDEPENDENT,
+        terms.ORIGIN,
+        r"\bline\b|[连直]线",
+    ),
+    "new-point-cases": (
+        "When a point is added in general position, a dichotomy extends in two ways if its plane can pass through "
+        "the new point, and in one way if not. So $C(p + 1, N) = C(p, N) + D$, where $D$ counts the first kind.",
+        r"C\(p\s*\+\s*1,\s*N\)",
+    ),
+    "constrained-count": (
+        "For points in general position, planes through the origin and one further point give $C(p, N - 1)$ "
+        "dichotomies of $p$ points.",
+        r"C\(p,\s*N\s*-\s*1\)",
+    ),
+    "projection-argument": (
+        "Planes through the origin and $P$ give the same dichotomies as planes through the origin do for the points "
+        "projected orthogonally to $P$.",
+        terms.PROJECTION,
+        r"N\s*-\s*1",
+    ),
+    "one-point-two-labels": (
+        r"$C(1, N) = 2$ for every $N \geq 1$.",
+        r"C\(1,\s*N\)\s*=\s*2",
+    ),
+    "every-base-term-two": (
+        r"In $C(p, N) = \sum_j \binom{p-1}{j} C(1, N - j)$, the factor $C(1, N - j)$ is 2 for $j < N$, and 0 for "
+        r"$j \geq N$.",
+        r"C\(1,\s*N\s*-\s*[a-z]\)\s*=\s*2",
+    ),
+    "cover-formula": (
+        r"A plane through the origin separates $C(p, N) = 2\sum_{i=0}^{N-1}\binom{p-1}{i}$ labellings of $p$ points "
+        "in general position.",
+        rf"{terms.COUNT}\s*&?=\s*2\s*\\sum|Cover's (?:\w+ ){{0,2}}(?:formula|theorem)",
+    ),
+    "half-at-2n": (
+        "$C(2N, N) = 2^{2N-1}$: at $p = 2N$, exactly half of the labellings are separable.",
+        HALFWAY,
+    ),
+    "symmetry-row-parity": (
+        r"The value of $C(2N, N)$ follows from the symmetry $\binom{2N-1}{i} = \binom{2N-1}{2N-1-i}$ of an odd row of "
+        "Pascal's triangle.",
+        HALFWAY,
+        "symmetr|对称",
+    ),
+}
 
-
-@cache
-def _sharp_threshold() -> tuple[Step, ...]:
-    def within_bound(p: int, n: int) -> bool:
-        return abs(separable_share(p, n) - (p < 2 * n)) * (p - 2 * n) ** 2 <= p
-
-    return (
-        argued(
-            r"By Cover's formula, the separable share is $P(X < N)$ for a binomial $X$ with mean $(p - 1)/2$ and "
-            "variance $(p - 1)/4$. Its distance from 1 if $p < 2N$, or from 0 if $p > 2N$, is a tail "
-            "of $X$ that starts "
-            r"at least $|p - 2N|/2$ from the mean"
-        ),
-        lemma(
-            r"By Chebyshev's inequality, with $p = \alpha N$, that tail is at most $\alpha/(N(\alpha - 2)^2)$",
-            lambda tail, alpha, n: given(n > 0, tail * (alpha * n - 2 * n) * (alpha * n - 2 * n) <= alpha * n - 1).then(
-                tail * n * (alpha - 2) * (alpha - 2) <= alpha
-            ),
-        ),
-        checked(
-            "Exact shares keep to the bound",
-            (within_bound(p, n) for n in (5, 20, 100) for p in range(1, 4 * n, n // 5)),
-        ),
-    )
-
-
-@TOPIC.theorem(
-    r"For points in general position with $p/N$ fixed, as $N \to \infty$ the share of separable labellings tends to 1 "
-    "if $p/N < 2$, and to 0 if $p/N > 2$.",
-    _capacity_is("2N"),
-)
-def threshold_capacity() -> Finding:
-    return proved(
-        f"So the capacity is $2N$. For $N = 1000$ the share is {_shares(1000, 1800, 2000, 2200)}.", *_sharp_threshold()
-    )
-
-
-@TOPIC.theorem(
-    r"For a fixed $p/N < 2$, a random labelling is separable with a probability that tends to 1 as $N \to \infty$.",
-    rf"p(?:{terms.AT_MOST}|\s*<\s*)2N",
-    "almost|nearly|几乎",
-)
-def almost_always_up_to_2n() -> Finding:
-    n = 100
-    share = separable_share(2 * n, n)
-    return conditional(
-        f"At $p = 2N$ the probability is {share}, however large $N$ is. For $N = {n}$ it is "
-        f"{_shares(n, 160, 180, 199)}.",
-        *_sharp_threshold(),
-        *half_of_the_row(),
-        condition="$p/N$ stays below 2 by a fixed amount, and $N$ is large",
-        witness={"N": n, "p": 2 * n},
-    )
-
-
-@TOPIC.theorem(
-    "For $p > 2N$, the share of separable labellings is at most $e^{-(p - 2N)^2/(2p)}$.",
-    r"p\s*>\s*2N",
-    terms.PROBABILITY,
-)
-def drops_beyond_2n() -> Finding:
-    sizes = [(2 * n + extra, n) for n in (1, 5, 20, 100) for extra in range(1, 200, 7)]
-    return tested(
-        f"For $N = 100$ the share is {_shares(100, 201, 220, 240, 300)}.",
-        measured(
-            "The shares keep to the bound",
-            (separable_share(p, n) <= math.exp(-((p - 2 * n) ** 2) / (2 * p)) for p, n in sizes),
-        ),
-    )
-
-
-@TOPIC.theorem(
-    "The number of points at which half of the labellings are separable is $2N$, so it grows by two "
-    "with each dimension.",
-    "(?:each|every|per) (?:\\w+ )?dimension|每.{0,6}维",
-    r"two|\b2\b|两",
-)
-def two_points_per_dimension() -> Finding:
-    return proved(
-        "That is the halfway point. The number of points for which every labelling is separable grows by only one.",
-        *half_of_the_row(),
-        checked(
-            "One point fewer is above a half, and one more is below",
-            (separable_share(2 * n - 1, n) > Fraction(1, 2) > separable_share(2 * n + 1, n) for n in range(1, 30)),
-        ),
-    )
-
-
-@TOPIC.theorem(
-    r"For points in general position, $C(p, N) = 2^p$ exactly when $p \leq N$.",
-    terms.COUNT,
-    r"2\^\{?p",
-    rf"small|few|p{terms.AT_MOST}N|小",
-)
-def small_p_all_separable() -> Finding:
-    return tested(
-        "Up to $N$ points it is exact, and not only approximate.",
-        checked("Listing the labellings agrees", ((dichotomies(p, n) == 2**p) == (p <= n) for p, n in SMALL_SIZES)),
-        checked(
-            "So does Cover's formula", ((cover(p, n) == 2**p) == (p <= n) for p, n in product(range(1, 21), repeat=2))
-        ),
-    )
-
-
-@TOPIC.theorem(
-    "As a function of $p/N$, the share $C(p, N)/2^p$ falls through 2 more steeply for each larger $N$.",
-    terms.FRACTION,
-    "sharp|steep|abrupt|fast|急剧|陡|越快",
-)
-def transition_sharpens() -> Finding:
-    slopes = {
-        n: (separable_share(2 * n - 1, n) - separable_share(2 * n + 1, n)) * n / 2 for n in range(1, ENOUGH_CASES + 2)
-    }
-    return tested(
-        f"The slope there is {', '.join(f'{-float(slopes[n]):.2f} for $N = {n}$' for n in (5, 20, 100))}.",
-        checked(
-            "The fall from $p = 2N - 1$ to $2N + 1$ is steeper at the next $N$",
-            (0 < a < b for a, b in pairwise(slopes.values())),
-        ),
-    )
-
-
-def _binomial(n: int, chance: Fraction, low: int, high: int) -> float:
-    """P(low <= X <= high), exact until it is rounded."""
-    hit, out_of = chance.as_integer_ratio()
-    return float(sum(math.comb(n, x) * hit**x * (out_of - hit) ** (n - x) for x in range(low, high + 1)) / out_of**n)
-
-
-def _normal(n: int, chance: Fraction) -> NormalDist:
-    return NormalDist(float(n * chance), math.sqrt(n * chance * (1 - chance)))
-
-
-def _binomial_cases() -> Iterator[tuple[int, Fraction, NormalDist, float, float]]:
-    """A binomial law, the normal law that it nears, and two points within two standard deviations of the mean."""
-    rng = Random(0)
-    for _ in range(ENOUGH_CASES):
-        n, chance = rng.choice((50, 200, 800)), Fraction(rng.randint(1, 3), 4)
-        normal = _normal(n, chance)
-        low, high = sorted(normal.mean + normal.stdev * rng.uniform(-2, 2) for _ in range(2))
-        yield n, chance, normal, low, high
-
-
-@TOPIC.theorem(
-    r"For a binomial $X$ and bounded $z$, the ratio of $P(X = x)$ to the normal density at $x$ tends to 1 as "
-    r"$n \to \infty$.",
-    r"P\(X\s*=\s*\w\)",
-    r"\\sqrt\s*\{?\s*2\s*\\pi",
-)
-def local_de_moivre() -> Finding:
-    def close(n: int, chance: Fraction, normal: NormalDist, x: int) -> bool:
-        return abs(_binomial(n, chance, x, x) / normal.pdf(x) - 1) < 1 / normal.stdev
-
-    n, half = 100, Fraction(1, 2)
-    (middle, middle_density), (end, end_density) = (
-        (_binomial(n, half, x, x), _normal(n, half).pdf(x)) for x in (n // 2, n)
-    )
-    return conditional(
-        f"It is a limit and not an equality: for {n} fair coins, the middle has {middle:.7f} against "
-        f"{middle_density:.7f}. In the tail it fails: $x = {n}$ has {show(end)} against {show(end_density)}.",
-        measured(
-            r"For $|z| \leq 2$, the ratio is within $1/\Delta X$ of 1",
-            (close(size, chance, normal, round(x)) for size, chance, normal, x, _ in _binomial_cases()),
-        ),
-        measured("At $x = n$ the ratio is nowhere near 1", [end / end_density < 1e-6]),
-        condition="the sign means that the ratio tends to 1, and $z$ stays bounded",
-        witness={"n": n, "p": half, "x": n},
-    )
-
-
-@TOPIC.theorem(
-    r"For a binomial $X$, $P(a \leq z \leq b)$ tends to the integral of the standard normal density from $a$ to $b$ as "
-    r"$n \to \infty$.",
-    r"P\(\s*a\s*(?:\\le|<|≤)",
-    r"\\int",
-)
-def integral_de_moivre() -> Finding:
-    half = Fraction(1, 2)
-    central = [_binomial(n, half, (n - math.isqrt(n)) // 2, (n + math.isqrt(n)) // 2) for n in (4, 100, 1600)]
-    return tested(
-        rf"For 4, 100 and 1600 fair coins, $P(|z| \leq 1)$ is {', '.join(map(show, central))}. The limit is "
-        f"{show(math.erf(math.sqrt(0.5)))}.",
-        measured(
-            r"The error is below $0.6/\Delta X$, which tends to 0, as the Berry-Esseen theorem says",
-            (
-                abs(_binomial(n, chance, math.ceil(a), math.floor(b)) - normal.cdf(b) + normal.cdf(a))
-                < 0.6 / normal.stdev
-                for n, chance, normal, a, b in _binomial_cases()
-            ),
-        ),
-    )
-
-
-@TOPIC.theorem(
-    r"The replica-symmetric equation of the Hopfield network at zero temperature, "
-    r"$\operatorname{erf}(y) = y(\sqrt{2\alpha} + 2e^{-y^2}/\sqrt{\pi})$, has a solution $y > 0$ only up to "
-    r"$\alpha \approx 0.138$.",
-    "hopfield|霍普菲尔德",
-    r"0\.138|0\.14(?!\d)",
-)
-def hopfield_capacity() -> Finding:
-    grid = (step / 200 for step in range(1, 1001))
-    loads = [(math.erf(y) / y - 2 * math.exp(-y * y) / math.sqrt(math.pi)) ** 2 / 2 for y in grid]
-    return tested(
-        f"The largest load is {max(loads):.5f}, against the perceptron's 2. The equation itself is taken as given.",
-        measured(r"No $y$ up to 5 gives $\alpha$ above 0.138", (load <= 0.138 for load in loads)),
-        measured(r"The largest $\alpha$ rounds to 0.138", [round(max(loads), 3) == 0.138]),
-        argued(r"Beyond that, $\alpha < 1/(2y^2) < 0.02$"),
-    )
+CAPACITY = {
+    "independent-means-p-below-n": (
+        r"Patterns in general position are linearly independent exactly when $p \leq N$.",
+        terms.INDEPENDENT,
+        r"p\s*<\s*N",
+        "capacity|容量",
+    ),
+    "linear-capacity": (
+        "A linear unit with $N$ inputs can store $N$ random associations, and no more.",
+        _capacity_is("N"),
+    ),
+    "threshold-capacity": (
+        r"For points in general position with $p/N$ fixed, as $N \to \infty$ the share of separable labellings tends "
+        "to 1 if $p/N < 2$, and to 0 if $p/N > 2$.",
+        _capacity_is("2N"),
+    ),
+    "almost-always-up-to-2n": (
+        r"For a fixed $p/N < 2$, a random labelling is separable with a probability that tends to 1 as $N \to \infty$.",
+        rf"p(?:{terms.AT_MOST}|\s*<\s*)2N",
+        "almost|nearly|几乎",
+    ),
+    "drops-beyond-2n": (
+        "For $p > 2N$, the share of separable labellings is at most $e^{-(p - 2N)^2/(2p)}$.",
+        r"p\s*>\s*2N",
+        terms.PROBABILITY,
+    ),
+    "two-points-per-dimension": (
+        "The number of points at which half of the labellings are separable is $2N$, so it grows by two with each "
+        "dimension.",
+        "(?:each|every|per) (?:\\w+ )?dimension|每.{0,6}维",
+        r"two|\b2\b|两",
+    ),
+    "small-p-all-separable": (
+        r"For points in general position, $C(p, N) = 2^p$ exactly when $p \leq N$.",
+        terms.COUNT,
+        r"2\^\{?p",
+        rf"small|few|p{terms.AT_MOST}N|小",
+    ),
+    "transition-sharpens": (
+        "As a function of $p/N$, the share $C(p, N)/2^p$ falls through 2 more steeply for each larger $N$.",
+        terms.FRACTION,
+        "sharp|steep|abrupt|fast|急剧|陡|越快",
+    ),
+    "local-de-moivre": (
+        "For a binomial $X$ and bounded $z$, the ratio of $P(X = x)$ to the normal density at $x$ tends to 1 as "
+        r"$n \to \infty$.",
+        r"P\(X\s*=\s*\w\)",
+        r"\\sqrt\s*\{?\s*2\s*\\pi",
+    ),
+    "integral-de-moivre": (
+        r"For a binomial $X$, $P(a \leq z \leq b)$ tends to the integral of the standard normal density from $a$ to "
+        r"$b$ as $n \to \infty$.",
+        r"P\(\s*a\s*(?:\\le|<|≤)",
+        r"\\int",
+    ),
+    "hopfield-capacity": (
+        "The replica-symmetric equation of the Hopfield network at zero temperature, "
+        r"$\operatorname{erf}(y) = y(\sqrt{2\alpha} + 2e^{-y^2}/\sqrt{\pi})$, has a solution $y > 0$ only up to "
+        r"$\alpha \approx 0.138$.",
+        "hopfield|霍普菲尔德",
+        r"0\.138|0\.14(?!\d)",
+    ),
+}

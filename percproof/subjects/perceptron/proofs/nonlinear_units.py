@@ -7,17 +7,14 @@ from random import Random
 from typing import Any
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Rows,
-    fields,
-    rank,
-    signed,
-)
-from percproof.subjects.perceptron.theorems.findings import (
+from percproof.subjects.lemmas import derivative, given, identity, lemma
+from percproof.subjects.perceptron.linear import Rows, fields, rank, signed
+from percproof.subjects.perceptron.proofs.linear_units import exact_solution
+from percproof.subjects.perceptron.proofs.samples import integer_rows, integers
+from percproof.subjects.perceptron.units import quadratic_cost, sign, tanh_cost, tanh_outputs
+from percproof.subjects.steps import (
     ENOUGH_CASES,
     Step,
-    Topic,
     argued,
     certified,
     checked,
@@ -27,30 +24,10 @@ from percproof.subjects.perceptron.theorems.findings import (
     show,
     tested,
 )
-from percproof.subjects.perceptron.theorems.linear_units import exact_solution
-from percproof.subjects.perceptron.theorems.proofs import derivative, given, identity, lemma
-from percproof.subjects.perceptron.theorems.samples import (
-    integer_rows,
-    integers,
-)
-from percproof.subjects.perceptron.units import (
-    quadratic_cost,
-    sign,
-    tanh_cost,
-    tanh_outputs,
-)
-
-TOPIC = Topic()
 
 DESCENT_LIMIT = 5_000
 
 
-@TOPIC.theorem(
-    r"The slope of $\tanh h$ is greatest at $h = 0$, and falls as $|h|$ grows.",
-    terms.TANH,
-    terms.either(terms.GRADIENT, "steep|derivative|导数"),
-    "small|near|close to|小|附近",
-)
 def tanh_steep_near_zero() -> Finding:
     return proved(
         r"The slope is $1 - \tanh^2 h$.",
@@ -79,21 +56,10 @@ def _tanh_is_bounded() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    r"$-1 < \tanh h < 1$ for every real $h$.",
-    terms.TANH,
-    terms.PLUS_MINUS_ONE,
-    "never|cannot|can't|not |无法|不能|不到",
-)
 def tanh_never_one() -> Finding:
     return proved(r"Targets of $\pm 1$ are approached only as the weights grow without bound.", *_tanh_is_bounded())
 
 
-@TOPIC.theorem(
-    "If the patterns are linearly independent and each target is a value that $g$ takes, some weights solve the task.",
-    "solution.{0,20}exist|exist.{0,20}solution|(?:is|has) a solution|解存在|存在解|有解",
-    terms.INDEPENDENT,
-)
 def nonlinear_solution_exists() -> Finding:
     weight = 10
     (output,) = tanh_outputs([[1]], [weight])
@@ -113,10 +79,6 @@ def exact_tanh(growth: Fraction, multiple: int) -> Fraction:
     return (growth**multiple - 1) / (growth**multiple + 1)
 
 
-@TOPIC.theorem(
-    r"The quadratic cost of a $\tanh$ unit can have a local minimum that is not global.",
-    "local(?:ly)? (?:minim|optim)|局部(?:最|极)",
-)
 def local_minima_exist() -> Finding:
     inputs = (10, -1, -1, -1, -1)
     left, middle, right, far = Fraction(1), Fraction(11, 10), Fraction(13, 10), Fraction(1, 100)
@@ -147,12 +109,6 @@ def _entropy(m: Any, zeta: Any, o: Any) -> Any:
     return (1 + zeta) / 2 * m.log((1 + zeta) / (1 + o)) + (1 - zeta) / 2 * m.log((1 - zeta) / (1 - o))
 
 
-@TOPIC.theorem(
-    r"Each term of the relative-entropy cost is the Kullback-Leibler divergence of the distribution $(1 \pm \zeta)/2$ "
-    r"from $(1 \pm O)/2$.",
-    r"1\s*\\pm\s*(?:O|\\zeta)",
-    terms.PROBABILITY,
-)
 def entropy_cost_is_kl() -> Finding:
     def divergence(m: Any, zeta: Any, o: Any) -> Any:
         return sum(p * m.log(p / q) for p, q in (((1 + s * zeta) / 2, (1 + s * o) / 2) for s in (1, -1)))
@@ -163,11 +119,6 @@ def entropy_cost_is_kl() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"For $|O| < 1$ and $|\zeta| \leq 1$, the relative-entropy cost is 0 at $O = \zeta$ and positive everywhere else.",
-    terms.letter("E") + r"\s*>\s*0|(?:cost|entropy).*positive",
-    r"\\zeta",
-)
 def entropy_cost_positive() -> Finding:
     return proved(
         "Each term falls as the output nears its target from either side, and is 0 there.",
@@ -189,11 +140,6 @@ def entropy_cost_positive() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"The relative-entropy cost diverges as the output tends to $+1$ or $-1$, unless that is its target.",
-    terms.SATURATED,
-    "diverg|blows? up|without (?:bound|limit)|发散",
-)
 def entropy_cost_diverges() -> Finding:
     import sympy
 
@@ -219,12 +165,6 @@ def entropy_cost_diverges() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"For a $\tanh$ unit, the gradient of the quadratic cost tends to 0 as $|O| \to 1$, even at the wrong extreme.",
-    terms.SATURATED,
-    "quadratic|squared|二次|平方",
-    terms.GRADIENT,
-)
 def quadratic_gradient_vanishes() -> Finding:
     return proved(
         r"The gradient by the field is at most $2\beta(1 - O^2)$ in size.",
@@ -263,12 +203,6 @@ def _entropy_descent() -> tuple[list[Rows], int, Step]:
     return problems, steps, checked("The weights that descent reaches give every pattern the right sign", solved)
 
 
-@TOPIC.theorem(
-    "Read by the sign of its output, a unit trained by descent on the relative-entropy cost can solve separable "
-    "problems whose patterns are dependent.",
-    terms.SEPARABLE,
-    terms.DEPENDENT,
-)
 def descent_on_dependent_separable() -> Finding:
     problems, _, solved = _entropy_descent()
     return tested(
@@ -279,15 +213,6 @@ def descent_on_dependent_separable() -> Finding:
     )
 
 
-WELL_FORMED = terms.either(terms.ENTROPY, "well.formed")
-
-
-@TOPIC.theorem(
-    r"Under the relative-entropy cost, a misclassified pattern has $|\delta| = \beta|\zeta - O| \geq \beta$.",
-    WELL_FORMED,
-    terms.GRADIENT,
-    "above|exceed|at least|greater|larger|below|bounded|大于|下界",
-)
 def gradient_bounded_below() -> Finding:
     field = 10
     (output,) = tanh_outputs([[1]], [field])
@@ -307,13 +232,6 @@ def gradient_bounded_below() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "With a small enough rate, descent on the relative-entropy cost reaches weights that give every pattern the right "
-    "sign, if there are any.",
-    WELL_FORMED,
-    terms.either(terms.DESCENT, terms.GRADIENT),
-    terms.SOLUTION,
-)
 def entropy_descent_finds_solution() -> Finding:
     problems, steps, solved = _entropy_descent()
     return tested(f"It did so on {len(problems)} drawn separable problems, within {steps} steps.", solved)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from percproof.subjects.perceptron.theorems import findings
-from percproof.subjects.perceptron.theorems.findings import StepError, Topic, argued, certified, checked
-from percproof.subjects.perceptron.theorems.proofs import derivative, given, identity, lemma, matrix_identity
+from percproof.subjects import steps
+from percproof.subjects.lemmas import derivative, given, identity, lemma, matrix_identity
+from percproof.subjects.steps import StepError, argued, certified, checked, concluded
 
 TWINS = {
     "a missing premise": (
@@ -55,27 +55,23 @@ def test_a_step_accepts_the_claim_and_rejects_its_twin(step, true, false):
 
 def test_a_proof_needs_a_machine_step_and_a_cross_check():
     proof, cases = certified("a fact", True), checked("cases", [True])
-    assert (
-        findings.proved("", argued("words"), cases, proof).method == "exact computation, written argument, exact cases"
-    )
-    for steps in ([proof], [argued("words"), cases]):
+    assert steps.proved("", argued("words"), cases, proof).method == "exact computation, written argument, exact cases"
+    for too_few in ([proof], [argued("words"), cases]):
         with pytest.raises(StepError):
-            findings.proved("", *steps)
+            steps.proved("", *too_few)
 
 
 def test_a_test_needs_a_hundred_cases():
-    assert findings.tested("", checked("cases", [True] * 100)).cases == 100
+    assert steps.tested("", checked("cases", [True] * 100)).cases == 100
     with pytest.raises(StepError):
-        findings.tested("", checked("cases", [True] * 99))
+        steps.tested("", checked("cases", [True] * 99))
 
 
-def test_a_theorem_whose_step_fails_is_unknown_and_names_the_step():
-    topic = Topic()
+def test_a_check_whose_step_fails_is_unknown_and_names_the_step():
+    def squares(claim):
+        return concluded(lambda: steps.proved("", lemma("the sign of a square", claim)))
 
-    @topic.theorem("Every square is positive.", "square")
-    def squares_positive():
-        return findings.proved("", lemma("a square is positive", lambda x: given().then(x * x > 0)))
-
-    (theorem,) = topic.theorems
-    assert (theorem.name, theorem.check().outcome) == ("squares-positive", "unknown")
-    assert "a square is positive" in theorem.check().message
+    assert squares(lambda x: given().then(x * x >= 0)).outcome == "proved"
+    failed = squares(lambda x: given().then(x * x > 0))
+    assert failed.outcome == "unknown"
+    assert "the sign of a square" in failed.message

@@ -9,38 +9,13 @@ from random import Random
 from typing import Any
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
+from percproof.subjects.lemmas import given, identity, lemma, matrix_identity
 from percproof.subjects.perceptron.counting import Labelling, cover, dichotomies, separable_labellings
-from percproof.subjects.perceptron.linear import (
-    Rows,
-    dot,
-    fields,
-    null_space,
-    signed,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Step,
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    proved,
-    show,
-    tested,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, identity, lemma, matrix_identity
-from percproof.subjects.perceptron.theorems.samples import (
-    integer_rows,
-    moved,
-)
+from percproof.subjects.perceptron.linear import Rows, dot, fields, null_space, signed
+from percproof.subjects.perceptron.proofs.samples import integer_rows, moved
 from percproof.subjects.perceptron.training import optimal_weights
-from percproof.subjects.perceptron.units import (
-    sign,
-)
-
-TOPIC = Topic()
+from percproof.subjects.perceptron.units import sign
+from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, checked, conditional, proved, show, tested
 
 SMALL_SIZES = list(product(range(1, 8), range(1, 5)))
 
@@ -69,11 +44,6 @@ def _extensions() -> list[tuple[Rows, set[Labelling], set[Labelling], set[Labell
     return found
 
 
-@TOPIC.theorem(
-    "All sets of $p$ points in general position in $N$ dimensions have the same number of dichotomies, random or not.",
-    terms.GENERAL_POSITION,
-    terms.RANDOM,
-)
 def general_position_suffices() -> Finding:
     return tested(
         r"Drawn points give the same counts as the points $(1, t, t^2, \dots)$ for $t = 0, 1, 2, \dots$",
@@ -84,12 +54,6 @@ def general_position_suffices() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "Two distinct points of the plane are linearly independent exactly when the line through them misses the origin.",
-    terms.INDEPENDENT,
-    terms.ORIGIN,
-    r"\bline\b|[连直]线",
-)
 def independence_in_plane() -> Finding:
     def sides(m: Any, a: Any, b: Any, c: Any, d: Any, t: Any) -> tuple[Any, Any]:
         along = moved((c, d), -1, (a, b))
@@ -148,32 +112,16 @@ def _projection() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    "When a point is added in general position, a dichotomy extends in two ways if its plane can pass through the new "
-    "point, and in one way if not. So $C(p + 1, N) = C(p, N) + D$, where $D$ counts the first kind.",
-    r"C\(p\s*\+\s*1,\s*N\)",
-)
 def new_point_cases() -> Finding:
     return proved(
         "The weights for one dichotomy form an open convex cone, and that is all the proof needs.", *_new_point()
     )
 
 
-@TOPIC.theorem(
-    "For points in general position, planes through the origin and one further point give $C(p, N - 1)$ dichotomies "
-    "of $p$ points.",
-    r"C\(p,\s*N\s*-\s*1\)",
-)
 def constrained_count() -> Finding:
     return proved("Passing through the further point costs the plane exactly one dimension.", *_projection())
 
 
-@TOPIC.theorem(
-    "Planes through the origin and $P$ give the same dichotomies as planes through the origin do for the points "
-    "projected orthogonally to $P$.",
-    terms.PROJECTION,
-    r"N\s*-\s*1",
-)
 def projection_argument() -> Finding:
     def realised(points: Rows, labels: Labelling) -> bool:
         *old, new = points
@@ -206,7 +154,6 @@ def _one_point() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(r"$C(1, N) = 2$ for every $N \geq 1$.", r"C\(1,\s*N\)\s*=\s*2")
 def one_point_two_labels() -> Finding:
     return proved(
         r"One point can take either label. For $N \leq 0$ there is no plane, and the count is taken as 0.",
@@ -214,11 +161,6 @@ def one_point_two_labels() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"In $C(p, N) = \sum_j \binom{p-1}{j} C(1, N - j)$, the factor $C(1, N - j)$ is 2 for $j < N$, "
-    r"and 0 for $j \geq N$.",
-    r"C\(1,\s*N\s*-\s*[a-z]\)\s*=\s*2",
-)
 def every_base_term_two() -> Finding:
     def unrolled(p: int, n: int) -> int:
         return sum(math.comb(p - 1, j) * dichotomies(1, n - j) for j in range(p))
@@ -263,11 +205,6 @@ def _closed_form() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    r"A plane through the origin separates $C(p, N) = 2\sum_{i=0}^{N-1}\binom{p-1}{i}$ labellings of $p$ points in "
-    "general position.",
-    rf"{terms.COUNT}\s*&?=\s*2\s*\\sum|Cover's (?:\w+ ){{0,2}}(?:formula|theorem)",
-)
 def cover_formula() -> Finding:
     return proved(
         "The closed form follows from the recursion by induction, for all $p$ and $N$.",
@@ -294,20 +231,10 @@ def half_of_the_row() -> tuple[Step, ...]:
     )
 
 
-HALFWAY = r"C\(2N,\s*N\)"
-
-
-@TOPIC.theorem("$C(2N, N) = 2^{2N-1}$: at $p = 2N$, exactly half of the labellings are separable.", HALFWAY)
 def half_at_2n() -> Finding:
     return proved(r"It holds exactly, for every $N \geq 1$.", *half_of_the_row())
 
 
-@TOPIC.theorem(
-    r"The value of $C(2N, N)$ follows from the symmetry $\binom{2N-1}{i} = \binom{2N-1}{2N-1-i}$ of an odd row of "
-    "Pascal's triangle.",
-    HALFWAY,
-    "symmetr|对称",
-)
 def symmetry_row_parity() -> Finding:
     n = 2
     odd, even = ([math.comb(row, i) for i in range(row + 1)] for row in (2 * n - 1, 2 * n))

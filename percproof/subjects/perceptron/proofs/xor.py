@@ -7,27 +7,9 @@ from itertools import product
 from random import Random
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Rows,
-    Vector,
-    combine,
-    fields,
-    rank,
-    signed,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Step,
-    Topic,
-    argued,
-    certified,
-    measured,
-    proved,
-    show,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, identity, lemma
-from percproof.subjects.perceptron.theorems.separability import separating_weights
+from percproof.subjects.lemmas import given, identity, lemma
+from percproof.subjects.perceptron.linear import Rows, Vector, combine, fields, rank, signed
+from percproof.subjects.perceptron.proofs.separability import separating_weights
 from percproof.subjects.perceptron.units import (
     GATE_INPUTS,
     XOR,
@@ -37,8 +19,7 @@ from percproof.subjects.perceptron.units import (
     tanh_cost,
     tanh_outputs,
 )
-
-TOPIC = Topic()
+from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, measured, proved, show
 
 DOUBTED_RAY = (-1, -1, -1)
 FAR = 30  # along a ray of whole numbers, tanh is then within rounding error of its limit
@@ -97,21 +78,12 @@ def _least_at_zero() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    r"On XOR with inputs 0 and 1, a $\tanh$ unit has $E = 2$ at $w = 0$, and $E > 2$ at all other weights.",
-    r"w\}?\s*=\s*(?:\\\w+\s*\{?)?0",
-    terms.letter("E") + r"\s*=(?:[^$]*=)?\s*2(?!\d)",
-)
 def xor_zero_weights() -> Finding:
     return proved(
         f"The least $E$ is {limit_cost((0, 0, 0))}, and $w = 0$ is the only point that has it.", *_least_at_zero()
     )
 
 
-@TOPIC.theorem(
-    r"As $w_0 = w_1 = w_2 \to -\infty$, the outputs of a $\tanh$ unit on 00, 01, 10 and 11 tend to $1, 0, 0, -1$.",
-    *terms.XOR_RAY,
-)
 def xor_limit_outputs() -> Finding:
     limits, outputs = limit_outputs(DOUBTED_RAY), tanh_outputs(GATE_INPUTS, _far_along(DOUBTED_RAY))
     return proved(
@@ -123,11 +95,6 @@ def xor_limit_outputs() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"On XOR with inputs 0 and 1, the cost of a $\tanh$ unit tends to 3 as $w_0 = w_1 = w_2 \to -\infty$. That is "
-    "not a minimum.",
-    *terms.XOR_RAY,
-)
 def xor_limit_cost_three() -> Finding:
     limit, least, rays = limit_cost(DOUBTED_RAY), limit_cost((0, 0, 0)), best_rays()
     errors = [
@@ -169,11 +136,6 @@ def _by_signs(corners: Rows, inputs: Rows) -> str:
     return "; ".join(f"({','.join('+' if w > 0 else '-' for w in ray)}) {limit_cost(ray, inputs)}" for ray in corners)
 
 
-@TOPIC.theorem(
-    r"On XOR, the best linear unit gives no pattern the right sign. A $\tanh$ unit can come as near as one likes to "
-    "its least cost with three of the four right.",
-    "partial(?:ly)? sol|部分解",
-)
 def partial_solutions() -> Finding:
     linear, ray = least_squares(GATE_INPUTS, XOR), best_rays()[0]
     linear_right, right = (sum(h > 0 for h in fields(signed(GATE_INPUTS, XOR), w)) for w in (linear, ray))

@@ -5,30 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Number,
-    Rows,
-    Vector,
-    combine,
-    dot,
-    rank,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    proved,
-    show,
-)
-from percproof.subjects.perceptron.theorems.nonlinear_units import exact_tanh
-from percproof.subjects.perceptron.theorems.proofs import given, identity, lemma
-from percproof.subjects.perceptron.theorems.samples import (
-    moved,
-    tasks,
-)
+from percproof.subjects.lemmas import given, identity, lemma
+from percproof.subjects.perceptron.linear import Number, Rows, Vector, combine, dot, rank
+from percproof.subjects.perceptron.proofs.nonlinear_units import exact_tanh
+from percproof.subjects.perceptron.proofs.samples import moved, tasks
 from percproof.subjects.perceptron.units import (
     CONFLICT_INPUTS,
     CONFLICT_TARGETS,
@@ -36,8 +16,7 @@ from percproof.subjects.perceptron.units import (
     mean_error,
     tanh_outputs,
 )
-
-TOPIC = Topic()
+from percproof.subjects.steps import argued, certified, checked, conditional, proved, show
 
 TRIALS = 100_000
 # Five standard errors of the mean of one unit, whose variance is at most 1.
@@ -59,12 +38,6 @@ def _simulated_error(rows: Rows, targets: Vector, weights: Sequence[float], seed
     return sum(1 - target * mean for target, mean in zip(targets, _simulate(rows, weights, seed), strict=True))
 
 
-@TOPIC.theorem(
-    r"A unit that is $\pm 1$ with probability $1/(1 + e^{\mp 2\beta h})$ has $\langle S\rangle = \tanh(\beta h)$, and "
-    r"its mean quadratic cost is $\sum_\mu (1 - \zeta^\mu \tanh(\beta h^\mu))$.",
-    r"\\langle\s*S",
-    terms.TANH,
-)
 def stochastic_averages() -> Finding:
     gaps = [
         abs(simulated - mean)
@@ -94,11 +67,6 @@ def _batch_slope(rows: Sequence[Sequence[int]], targets: Vector) -> Number:
     return dot(gradient, combine(rows, moved(targets, -1, means)))
 
 
-@TOPIC.theorem(
-    r"The update $\Delta w = \eta(\zeta - \langle S\rangle)\xi$ for one pattern $\xi \neq 0$ lowers that pattern's own "
-    "mean error. It need not lower the total, and nor need a batch update.",
-    *terms.AVERAGE_IMPROVES,
-)
 def updates_always_improve() -> Finding:
     rows, targets, start, eta = CONFLICT_INPUTS, CONFLICT_TARGETS, [math.log(2)], 0.25
     end = batch_update(rows, targets, start, eta)

@@ -1,11 +1,10 @@
-"""A theorem's check is a list of steps. Making a step checks it, and one that does not hold ends the check."""
+"""A built-in subject's check is a list of steps. Making a step checks it, and one that fails ends the check."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import wraps
 from typing import Any, Literal
 
-from percproof.subjects import Finding, Theorem, Witness
+from percproof.subjects import Finding, Witness
 
 ENOUGH_CASES = 100
 
@@ -23,26 +22,11 @@ class Step:
     script: str = ""  # SMT-LIB, and unsat
 
 
-class Topic:
-    """Collects theorems. Each is named after the function that checks it."""
-
-    def __init__(self) -> None:
-        self.theorems: list[Theorem] = []
-
-    def theorem(self, statement: str, *terms: str) -> Callable[[Callable[[], Finding]], Callable[[], Finding]]:
-        def add(function: Callable[[], Finding]) -> Callable[[], Finding]:
-            @wraps(function)
-            def check() -> Finding:
-                try:
-                    return function()
-                except StepError as error:
-                    return Finding("unknown", "the subject's own check", f"This step was not confirmed: {error}")
-
-            name = function.__name__.replace("_", "-")
-            self.theorems.append(Theorem(name=name, statement=statement, terms=terms, check=check))
-            return check
-
-        return add
+def concluded(check: Callable[[], Finding]) -> Finding:
+    try:
+        return check()
+    except StepError as error:
+        return Finding("unknown", "the subject's own check", f"This step was not confirmed: {error}")
 
 
 def require(holds: object, text: str) -> None:

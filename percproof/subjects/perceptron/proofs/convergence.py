@@ -4,30 +4,11 @@ from fractions import Fraction
 from functools import cache
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    dot,
-    fields,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    Step,
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    proved,
-    tested,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, lemma
-from percproof.subjects.perceptron.theorems.samples import (
-    optimal_margin_squared,
-    run_rule,
-    runs,
-)
+from percproof.subjects.lemmas import given, lemma
+from percproof.subjects.perceptron.linear import dot, fields
+from percproof.subjects.perceptron.proofs.samples import optimal_margin_squared, run_rule, runs
 from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
-
-TOPIC = Topic()
+from percproof.subjects.steps import Step, argued, certified, checked, conditional, proved, tested
 
 SOLVED_WITH_CVXPY = 3
 
@@ -64,13 +45,6 @@ def _bound_from_lemmas() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    r"If a solution exists, the rule that updates whenever $w \cdot x \leq N\kappa$, from $w = 0$, stops after "
-    r"finitely many updates, and then $w \cdot x > N\kappa$ for every pattern.",
-    "rule|algorithm|规则|算法",
-    "finite|有限",
-    "solution|converg|解|收敛",
-)
 def convergence_theorem() -> Finding:
     patterns = [[1]]
     idle, short = (train(patterns, 1, kappa, on_ties=False) for kappa in (0, 1))
@@ -90,12 +64,6 @@ def convergence_theorem() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"The projection of a solution on $w$ grows at least as $\sqrt{M}$, by the lower bound on $w \cdot w^*$ "
-    r"together with the upper bound on $\|w\|$.",
-    terms.PROJECTION,
-    "contradict|diverg|impossib|without (?:bound|limit)|矛盾|发散",
-)
 def contradiction_from_176() -> Finding:
     patterns, best = [[1]], [1]
     few, many = (run_rule(patterns, Fraction(1), Fraction(kappa)) for kappa in (9, 99))
@@ -114,10 +82,6 @@ def contradiction_from_176() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"A pattern that the margin rule updates has $w \cdot x \leq N\kappa$ at that moment.",
-    rf"\\cdot[^$]*{terms.AT_MOST}{terms.N_KAPPA}",
-)
 def update_implies_small_wx() -> Finding:
     moments = [(run, w, number) for run in runs() for w, number in zip(run.path, run.updates, strict=False)]
     return tested(
@@ -128,12 +92,6 @@ def update_implies_small_wx() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"From $w = 0$, on separable patterns with entries $\pm 1$, the margin rule makes "
-    r"$M \leq N(1 + 2\kappa/\eta)/D_{\max}^2$ updates.",
-    terms.letter("M") + terms.AT_MOST,
-    terms.D_MAX,
-)
 def update_count_bound() -> Finding:
     from percproof.engines.convex import hard_margin
 
@@ -153,12 +111,6 @@ def update_count_bound() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"The bound on the number of updates depends on the patterns only through $D_{\max}$, and a further pattern "
-    r"never raises $D_{\max}$.",
-    terms.D_MAX,
-    terms.letter("p"),
-)
 def bound_free_of_p() -> Finding:
     pairs = [(optimal_margin_squared(run.patterns[:-1]), run.margin_squared) for run in runs() if run.patterns[1:]]
     lowered = sum(after < before for before, after in pairs)

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
+from percproof.subjects.lemmas import matrix_identity
 from percproof.subjects.perceptron.linear import (
     Rows,
     Vector,
@@ -17,33 +17,10 @@ from percproof.subjects.perceptron.linear import (
     signed,
     solve,
 )
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Step,
-    Topic,
-    certified,
-    checked,
-    conditional,
-    proved,
-    show,
-    tested,
-)
-from percproof.subjects.perceptron.theorems.proofs import matrix_identity
-from percproof.subjects.perceptron.theorems.samples import (
-    Task,
-    independent_tasks,
-    integer_rows,
-    moved,
-    tasks,
-)
+from percproof.subjects.perceptron.proofs.samples import Task, independent_tasks, integer_rows, moved, tasks
 from percproof.subjects.perceptron.training import optimal_weights
-from percproof.subjects.perceptron.units import (
-    AND,
-    GATE_INPUTS,
-    XOR,
-)
-
-TOPIC = Topic()
+from percproof.subjects.perceptron.units import AND, GATE_INPUTS, XOR
+from percproof.subjects.steps import ENOUGH_CASES, Step, certified, checked, conditional, proved, show, tested
 
 
 @cache
@@ -68,23 +45,12 @@ def _pseudo_inverse(rows: Rows, targets: Vector) -> Vector:
     return combine(rows, shares) if shares else []
 
 
-@TOPIC.theorem(
-    r"If the overlap matrix $Q$ is invertible, $w_k = \frac{1}{N}\sum_{\mu\nu}\zeta^\mu (Q^{-1})_{\mu\nu}\xi_k^\nu$ "
-    "gives every pattern its target.",
-    r"Q\}?\^\{-1\}|pseudo.?inverse|伪逆",
-)
 def pseudo_inverse_solution() -> Finding:
     return proved(
         "It holds for all $p$ and $N$, and for each output unit. The factors $1/N$ cancel.", *exact_solution()
     )
 
 
-@TOPIC.theorem(
-    "The overlap matrix $Q$ is invertible exactly when the patterns are linearly independent.",
-    terms.letter("Q"),
-    "inver|singular|逆",
-    terms.INDEPENDENT,
-)
 def q_invertible_iff_independent() -> Finding:
     return proved(
         "$Q$ sends a vector to 0 exactly when that combination of the patterns is 0.",
@@ -101,11 +67,6 @@ def q_invertible_iff_independent() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "No more than $N$ patterns of $N$ inputs are linearly independent.",
-    rf"p{terms.AT_MOST}N|at most \$?N|(?:至多|最多).{{0,6}}N",
-    terms.INDEPENDENT,
-)
 def at_most_n_independent() -> Finding:
     rng = Random(0)
     sets = (integer_rows(rng, n + 1, n, 5) for n in rng.choices(range(1, 5), k=ENOUGH_CASES))
@@ -119,11 +80,6 @@ def _has_dependence(rows: Rows) -> bool:
     return any(any(a) and not any(combine(rows, a)) for a in null_space(columns(rows), len(rows)))
 
 
-@TOPIC.theorem(
-    "Fewer than $N$ patterns can be linearly dependent.",
-    r"p\s*<\s*N",
-    terms.either(terms.INDEPENDENT, terms.DEPENDENT),
-)
 def few_patterns_may_be_dependent() -> Finding:
     rows = [(1, 1, 1), (-1, -1, -1)]
     return proved(
@@ -133,11 +89,6 @@ def few_patterns_may_be_dependent() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"Patterns are linearly dependent when $\sum_\mu a_\mu \xi_k^\mu = 0$ for every $k$, with one coefficient for "
-    "each pattern, not all 0.",
-    r"\\sum_\{?\\mu[^$]*a_[^$]*\\xi[^$]*=\s*0",
-)
 def dependence_relation_index() -> Finding:
     free, repeated = [(1, 1, 1), (1, -1, 1)], [(1, 1, 1), (1, 1, 1)]
     totals = combine(free, [1, 1])
@@ -161,12 +112,6 @@ def dependence_relation_index() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"If the patterns span fewer than $N$ dimensions, as they do when $p < N$, some $\xi^* \neq 0$ is orthogonal to "
-    "all of them.",
-    terms.ORTHOGONAL,
-    "subspace|span|子空间",
-)
 def orthogonal_vector_exists() -> Finding:
     def found(task: Task) -> bool:
         return any(any(v) and not any(fields(task.rows, v)) for v in task.unseen)
@@ -194,20 +139,10 @@ def unseen_directions() -> tuple[Step, ...]:
     )
 
 
-@TOPIC.theorem(
-    r"If $w$ is a solution and $\xi^*$ is orthogonal to every pattern, $w + a\xi^*$ is a solution for every $a$.",
-    terms.SOLUTION,
-    r"w[^$]*\+[^$]*\\xi[^$]*(?:\*|\\ast|\\star|\\perp)",
-)
 def solution_family() -> Finding:
     return proved("No output changes, so the solution is not unique.", *unseen_directions())
 
 
-@TOPIC.theorem(
-    "Every labelling of linearly independent patterns is separable. Separable patterns need not be independent.",
-    terms.INDEPENDENT,
-    terms.SEPARABLE,
-)
 def independent_implies_separable() -> Finding:
     weights = optimal_weights(signed(GATE_INPUTS, AND))
     return proved(
@@ -218,11 +153,6 @@ def independent_implies_separable() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "AND and XOR have more patterns than inputs, even with the threshold counted as an input.",
-    r"p\s*>\s*N|more patterns than",
-    terms.either(terms.AND_GATE, terms.XOR_GATE),
-)
 def and_xor_have_p_above_n() -> Finding:
     p, n = len(set(GATE_INPUTS)), len(GATE_INPUTS[0])
     return proved(

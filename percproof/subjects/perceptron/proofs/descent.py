@@ -5,60 +5,16 @@ from fractions import Fraction
 from functools import cache
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Rows,
-    Vector,
-    columns,
-    combine,
-    dot,
-    fields,
-    gram,
-    null_space,
-    rank,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Step,
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    measured,
-    proved,
-    show,
-)
-from percproof.subjects.perceptron.theorems.linear_units import exact_solution, unseen_directions
-from percproof.subjects.perceptron.theorems.proofs import given, lemma, matrix_identity
-from percproof.subjects.perceptron.theorems.samples import (
-    Task,
-    moved,
-    tasks,
-)
-from percproof.subjects.perceptron.units import (
-    AND,
-    BOWL,
-    GATE_INPUTS,
-    RATES,
-    XOR,
-    descend,
-    least_squares,
-    linear_cost,
-)
-
-TOPIC = Topic()
+from percproof.subjects.lemmas import given, lemma, matrix_identity
+from percproof.subjects.perceptron.linear import Rows, Vector, columns, combine, dot, fields, gram, null_space, rank
+from percproof.subjects.perceptron.proofs.linear_units import exact_solution, unseen_directions
+from percproof.subjects.perceptron.proofs.samples import Task, moved, tasks
+from percproof.subjects.perceptron.units import AND, BOWL, GATE_INPUTS, RATES, XOR, descend, least_squares, linear_cost
+from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, checked, conditional, measured, proved, show
 
 BOWL_STEPS = 100
-DIAGONAL_FORM = rf"\\sum[^$]*{terms.CURVATURE}[^$]*\^\{{?2"
-RESIDUAL = r"E_\{?0"
 
 
-@TOPIC.theorem(
-    "The quadratic cost is 0 exactly when every output equals its target.",
-    terms.letter("E") + r"(?:\[[^$=]*\]|\([^$=]*\))?\s*=\s*0",
-    terms.SOLUTION,
-)
 def zero_cost_is_solution() -> Finding:
     trials = [(task, w) for task in tasks()[:40] for w in (task.weights, least_squares(task.rows, task.targets))]
     return proved(
@@ -81,11 +37,6 @@ def _least_cost(rows: Rows, targets: Vector) -> Fraction:
     return linear_cost(rows, targets, least_squares(rows, targets))
 
 
-@TOPIC.theorem(
-    "If the patterns are linearly independent, the least quadratic cost of a linear unit is 0.",
-    "quadratic|parabol|bowl|二次型|抛物",
-    "minim|lowest|bottom|最小|极小",
-)
 def bowl_minimum_zero() -> Finding:
     least_xor, least_and = _least_cost(GATE_INPUTS, XOR), _least_cost(GATE_INPUTS, AND)
     return conditional(
@@ -98,24 +49,12 @@ def bowl_minimum_zero() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "The cost does not change along a direction that is orthogonal to every pattern.",
-    terms.ORTHOGONAL,
-    "constant|flat|常[值数]|不变",
-)
 def flat_off_subspace() -> Finding:
     return proved(
         "The cost depends on the weights only through the outputs, and these do not change.", *unseen_directions()
     )
 
 
-@TOPIC.theorem(
-    "The delta rule leaves alone the part of the weights that is orthogonal to every pattern.",
-    r"direction|along|span|方向",
-    "only|只|仅",
-    "chang|mov|变",
-    "learn|updat|rule|学习|更新",
-)
 def updates_stay_in_span() -> Finding:
     def update(task: Task) -> Vector:
         return combine(task.rows, moved(task.targets, -1, fields(task.rows, task.weights)))
@@ -161,11 +100,6 @@ def _matches_diagonal_form(task: Task) -> bool:
     return math.isclose(rise, curvatures @ offsets**2, abs_tol=1e-8)
 
 
-@TOPIC.theorem(
-    r"For independent patterns, $E = \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable orthogonal "
-    r"coordinates $w_\lambda$.",
-    DIAGONAL_FORM,
-)
 def diagonal_cost() -> Finding:
     return proved(
         r"The $a_\lambda$ are the eigenvalues of $X^T X/2$, where the rows of $X$ are the patterns. Each output unit "
@@ -176,22 +110,12 @@ def diagonal_cost() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"For any patterns, $E = E_0 + \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable "
-    "orthogonal coordinates.",
-    RESIDUAL,
-    DIAGONAL_FORM,
-)
 def dependent_cost_form() -> Finding:
     return proved(
         "$E_0$ is half the squared length of the part $r$ of the targets that no weights produce.", *_diagonal_form()
     )
 
 
-@TOPIC.theorem(
-    "The least cost $E_0$ is positive exactly when the targets break a linear relation between the patterns.",
-    rf"{RESIDUAL}\}}?\s*>\s*0",
-)
 def residual_strictly_positive() -> Finding:
     def agrees(task: Task) -> bool:
         relations = null_space(columns(task.rows), len(task.rows))
@@ -208,11 +132,6 @@ def residual_strictly_positive() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"Every $a_\lambda \geq 0$, and $a_\lambda = 0$ exactly along the directions that change no output.",
-    terms.CURVATURE,
-    r"semi.?definite|non.?negative|(?:never|not) negative|\\geq?\s*0|半正定|非负",
-)
 def curvatures_nonnegative() -> Finding:
     def agrees(task: Task) -> bool:
         curvature = dot(task.weights, fields(gram(columns(task.rows)), task.weights))
@@ -228,10 +147,6 @@ def curvatures_nonnegative() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"If $|1 - 2\eta a_\lambda| < 1$, the distance of that mode from its optimum tends to 0.",
-    r"1\s*-\s*2\s*\\eta[^$]*<\s*1",
-)
 def mode_converges() -> Finding:
     def shrinks(eta: Fraction) -> bool:
         return all(x * x * (1 + n * (1 - (1 - 2 * eta) ** 2)) <= 1 for n, (x,) in enumerate(descend([1], eta, [1], 8)))
@@ -249,15 +164,6 @@ def mode_converges() -> Finding:
     )
 
 
-def _extreme(which: str) -> str:
-    return rf"a[_^][^$]{{0,24}}{which}"
-
-
-@TOPIC.theorem(
-    r"For $\eta > 0$, every mode with $a_\lambda > 0$ converges exactly when $\eta < 1/a_{\max}$.",
-    r"\\eta\s*<",
-    _extreme("max"),
-)
 def eta_below_inverse_amax() -> Finding:
     return proved(
         r"The limit is $1/a_{\max}$, and not $2/a_{\max}$, because this form of the cost has no factor $1/2$.",
@@ -277,12 +183,6 @@ def _factors(eta: Fraction) -> list[Fraction]:
     return list(map(Fraction, descend(BOWL, eta, (1, 1), 1)[-1]))
 
 
-@TOPIC.theorem(
-    r"If $\eta \leq 1/(a_{\min} + a_{\max})$, the slowest mode is the one with the smallest positive "
-    r"curvature $a_{\min}$.",
-    _extreme("min"),
-    "speed|slow|rate|fast|速度|快慢",
-)
 def amin_sets_speed() -> Finding:
     eta = Fraction(RATES[2])
     shallow, steep = (abs(factor) for factor in _factors(eta))
@@ -301,11 +201,6 @@ def amin_sets_speed() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"On $E = x^2 + 20y^2$, descent converges for $\eta = 0.02$, $0.0476$ and $0.049$, fastest for $0.0476$, and "
-    r"diverges for $0.0505 > 1/20$.",
-    *terms.BOWL_RATES,
-)
 def four_learning_rates() -> Finding:
     factors = [_factors(Fraction(rate)) for rate in RATES]
     slowest = [max(map(abs, pair)) for pair in factors]

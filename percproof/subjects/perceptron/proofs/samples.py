@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from random import Random
 
 from percproof.subjects.perceptron.linear import Number, Rows, Vector, dot, null_space, rank, signed
-from percproof.subjects.perceptron.theorems.findings import ENOUGH_CASES
 from percproof.subjects.perceptron.training import optimal_weights, train
 from percproof.subjects.perceptron.units import sign
+from percproof.subjects.steps import ENOUGH_CASES
 
 
 @dataclass(frozen=True)

@@ -5,45 +5,14 @@ from fractions import Fraction
 from itertools import pairwise
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Vector,
-    dot,
-    fields,
-    signed,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    Topic,
-    certified,
-    checked,
-    conditional,
-    proved,
-    tested,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, lemma, matrix_identity
-from percproof.subjects.perceptron.theorems.samples import (
-    Run,
-    moved,
-    runs,
-    tasks,
-)
+from percproof.subjects.lemmas import given, lemma, matrix_identity
+from percproof.subjects.perceptron.linear import Vector, dot, fields, signed
+from percproof.subjects.perceptron.proofs.samples import Run, moved, runs, tasks
 from percproof.subjects.perceptron.training import train, weights_after
-from percproof.subjects.perceptron.units import (
-    GATE_INPUTS,
-    XOR,
-    sign,
-)
-
-TOPIC = Topic()
+from percproof.subjects.perceptron.units import GATE_INPUTS, XOR, sign
+from percproof.subjects.steps import certified, checked, conditional, proved, tested
 
 
-@TOPIC.theorem(
-    r"For $\zeta, O = \pm 1$, the output is right exactly when $\zeta O = 1$, and exactly then the factor "
-    r"$\zeta - O$ of the update is 0.",
-    "correct|right|正确",
-    r"updat|chang|更新|不变",
-    r"\\zeta",
-)
 def no_update_when_correct() -> Finding:
     return proved(
         "A pattern that is classified correctly leaves the weights as they are.",
@@ -56,12 +25,6 @@ def no_update_when_correct() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"For $\eta > 0$ and $x \neq 0$, each update on $x$ raises $w \cdot x$ by $2\eta\|x\|^2$, so enough of them "
-    "make it positive.",
-    "increas|rais|grow|递增|增大|增加",
-    r"w[^$]*\\cdot[^$]*x",
-)
 def update_moves_to_goal() -> Finding:
     def reaches(w: Vector, x: Vector) -> bool:
         needed = max(0, -dot(w, x) // (2 * dot(x, x)) + 1)
@@ -84,10 +47,6 @@ def update_moves_to_goal() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"The margin rule passes over no pattern with $w \cdot x < N\kappa$, and does not stop while there is one.",
-    rf"{terms.N_KAPPA}\s*>|<\s*{terms.N_KAPPA}",
-)
 def margin_rule_fires() -> Finding:
     return tested(
         r"A pattern short of the margin is always updated. At $w \cdot x = N\kappa$ it depends on $\Theta(0)$.",
@@ -104,13 +63,6 @@ def _skips_only_learnt(run: Run) -> bool:
     return min(fields(run.patterns, run.path[-1])) >= run.goal
 
 
-@TOPIC.theorem(
-    r"Where $h \neq 0$, the rule that adds $2\eta\zeta\xi$ after a wrong output is the margin rule "
-    r"with $\kappa = 0$ and the rate "
-    r"$2\eta$.",
-    terms.KAPPA_ZERO,
-    "reduc|recover|original|earlier|back|退化|还原|原算法",
-)
 def kappa_zero_is_original() -> Finding:
     def changes(w: int) -> tuple[int, int]:
         """Under each rule, when the input, the target and the rate are 1."""
@@ -134,11 +86,6 @@ def kappa_zero_is_original() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"On separable patterns, adding each $x$ with $w \cdot x \leq 0$ to $w$ ends with $w \cdot x > 0$ for all of them.",
-    terms.KAPPA_ZERO,
-    "until|直至|直到",
-)
 def runs_until_all_positive() -> Finding:
     patterns = [[1]]
     updates = train(patterns, 1, 0, on_ties=False)
@@ -158,12 +105,6 @@ def _least_size(values: Vector) -> Fraction:
     return min(abs(Fraction(value)) for value in values)
 
 
-@TOPIC.theorem(
-    r"$D(w) = \min_\mu w \cdot x^\mu/\|w\|$ is the least distance from a pattern to the plane exactly when no "
-    "pattern is on the wrong side.",
-    "(?:least|smallest|shortest|minim\\w+) (?:\\w+ )?distance|distance.*(?:nearest|closest)|最[小短]距离",
-    terms.PLANE,
-)
 def d_is_min_distance() -> Finding:
     patterns, weights = [[-2], [1]], [1]
     heights = fields(patterns, weights)
@@ -181,11 +122,6 @@ def d_is_min_distance() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"The bound $N(1 + 2\kappa/\eta)/D_{\max}^2$ on the number of updates falls as $D_{\max} > 0$ rises.",
-    terms.D_MAX,
-    "eas[yi]|simple|简单|容易",
-)
 def larger_dmax_easier() -> Finding:
     return proved(
         "A larger optimal margin gives a better guarantee. A particular run may still take longer.",
@@ -206,7 +142,6 @@ def larger_dmax_easier() -> Finding:
     )
 
 
-@TOPIC.theorem(r"If $D_{\max} < 0$, no weights solve the problem.", rf"{terms.D_MAX}\W*(?:<\s*0|is negative)")
 def negative_dmax_unsolvable() -> Finding:
     patterns = signed(GATE_INPUTS, XOR)
     return proved(

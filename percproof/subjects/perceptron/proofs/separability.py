@@ -7,51 +7,14 @@ from random import Random
 from typing import Any
 
 from percproof.subjects import Finding
-from percproof.subjects.perceptron import terms
-from percproof.subjects.perceptron.linear import (
-    Number,
-    Rows,
-    Vector,
-    combine,
-    dot,
-    fields,
-    rank,
-    signed,
-)
-from percproof.subjects.perceptron.theorems.findings import (
-    ENOUGH_CASES,
-    Topic,
-    argued,
-    certified,
-    checked,
-    conditional,
-    proved,
-    require,
-    show,
-)
-from percproof.subjects.perceptron.theorems.proofs import given, identity, lemma
-from percproof.subjects.perceptron.theorems.samples import (
-    integer_rows,
-    moved,
-    tasks,
-)
+from percproof.subjects.lemmas import given, identity, lemma
+from percproof.subjects.perceptron.linear import Number, Rows, Vector, combine, dot, fields, rank, signed
+from percproof.subjects.perceptron.proofs.samples import integer_rows, moved, tasks
 from percproof.subjects.perceptron.training import nearest_mixture, optimal_weights, train, weights_after
-from percproof.subjects.perceptron.units import (
-    AND,
-    GATE_INPUTS,
-    XOR,
-    sign,
-)
-
-TOPIC = Topic()
+from percproof.subjects.perceptron.units import AND, GATE_INPUTS, XOR, sign
+from percproof.subjects.steps import ENOUGH_CASES, argued, certified, checked, conditional, proved, require, show
 
 
-@TOPIC.theorem(
-    r"If the weights are symmetric with a zero diagonal, setting one unit to the sign of its field never raises "
-    r"$H = -\frac{1}{2}\sum_{ij} w_{ij} S_i S_j$.",
-    "symmetric|对称",
-    "energy|lyapunov|能量",
-)
 def energy_only_if_symmetric() -> Finding:
     triangular, lopsided = [[0, 0, 0], [1, 0, 0], [0, 2, 0]], [[0, 1], [2, 0]]
     before, after, state, unit = max(_updates(triangular), key=lambda update: update[1] - update[0])
@@ -79,11 +42,6 @@ def _updates(weights: Rows) -> Iterator[tuple[Fraction, Fraction, Vector, int]]:
         yield before, after, state, unit
 
 
-@TOPIC.theorem(
-    r"For a target $\zeta = \pm 1$ and $x = \zeta\xi$, $\operatorname{sgn}(w \cdot \xi) = \zeta$ exactly when "
-    r"$w \cdot x > 0$.",
-    r"w\}?\s*\\cdot[^=<>$]*x(?!i)[^=<>$]*>\s*0",
-)
 def goal_as_inequality() -> Finding:
     return proved(
         "The two goals are the same. A pattern on the plane meets neither.",
@@ -96,12 +54,6 @@ def goal_as_inequality() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"For $w \neq 0$, the point of the plane $w \cdot \xi = w_0$ nearest the origin is $w_0/\|w\|$ along $w$.",
-    terms.THRESHOLD,
-    terms.PLANE,
-    terms.ORIGIN,
-)
 def hyperplane_offset() -> Finding:
     pairs = [(task.weights, task.rows[0]) for task in tasks() if any(task.weights)]
     return proved(
@@ -124,7 +76,6 @@ def separating_weights(targets: Vector) -> list[Fraction]:
     return weights or []
 
 
-@TOPIC.theorem("AND, on inputs 0 and 1 and with a threshold, is linearly separable.", terms.AND_GATE, terms.SEPARABLE)
 def and_separable() -> Finding:
     patterns, weights = signed(GATE_INPUTS, AND), separating_weights(AND)
     heights = fields(GATE_INPUTS, weights)
@@ -140,12 +91,6 @@ def and_separable() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"With an extra input fixed at $-1$ whose weight is $w_0$, the plane $w \cdot \xi = w_0$ becomes a plane through "
-    "the origin.",
-    r"shift|translat|displac|offset|偏移|平移",
-    r"\(\s*0\s*,.*w_\{?0|new origin|新原点",
-)
 def threshold_shift_vector() -> Finding:
     threshold, *weights = separating_weights(AND)
     point = GATE_INPUTS[0][1:]
@@ -163,11 +108,6 @@ def threshold_shift_vector() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    r"XOR is not linearly separable, even with a threshold and whatever sign is given to a field of 0.",
-    terms.XOR_GATE,
-    terms.INSEPARABLE,
-)
 def xor_not_separable() -> Finding:
     patterns = signed(GATE_INPUTS, XOR)
     shares = nearest_mixture(patterns)
@@ -188,11 +128,6 @@ def xor_not_separable() -> Finding:
     )
 
 
-@TOPIC.theorem(
-    "Three points with a joint density, in two or more dimensions, are collinear with probability 0.",
-    "collinear|(?:one|a|same|straight) line|共线",
-    terms.PROBABILITY,
-)
 def collinear_probability_zero() -> Finding:
     rng = Random(0)
     triples = (integer_rows(rng, 3, 2, 10**9) for _ in range(ENOUGH_CASES))
@@ -212,12 +147,6 @@ def _area(p: Vector, q: Vector, r: Vector) -> Number:
     return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
 
 
-@TOPIC.theorem(
-    "$d + 1$ points span a flat of dimension $d$ exactly when they are linearly independent once the constant "
-    "input is appended. Independence of the points themselves is a different condition.",
-    r"(?:no|without(?: a| the)?|zero) (?:threshold|bias)|无阈值|没有阈值",
-    terms.INDEPENDENT,
-)
 def general_position_no_threshold() -> Finding:
     spread, collinear = [(1, 1), (2, 2)], [(1, 0), (1, 1), (1, 2)]
     return conditional(

@@ -9,7 +9,7 @@ from inspect import signature
 from random import Random
 from typing import Any
 
-from percproof.subjects.perceptron.theorems.findings import Step, require
+from percproof.subjects.steps import Step, require
 
 WORK_LIMIT = 2_000_000
 EXACT_DRAWS = 60

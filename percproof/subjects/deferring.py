@@ -1,0 +1,31 @@
+"""How the built-in subjects name their code without importing it. Every run loads them, even a cached one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from percproof.subjects import Finding, Theorem
+
+
+def deferred(module: str, function: str) -> Callable[..., Any]:
+    """A function whose module is imported when it is first called."""
+    return partial(_call, module, function)
+
+
+def theorems(module: str, table: Mapping[str, Sequence[str]]) -> tuple[Theorem, ...]:
+    """`table` maps a name to a statement and then its terms. The check is the function of that name in `module`."""
+    return tuple(
+        Theorem(name=name, statement=statement, terms=terms, check=partial(_check, module, name.replace("-", "_")))
+        for name, (statement, *terms) in table.items()
+    )
+
+
+def _call(module: str, function: str, *arguments: object) -> Any:
+    return getattr(import_module(module), function)(*arguments)
+
+
+def _check(module: str, function: str) -> Finding:
+    from percproof.subjects.steps import concluded
+
+    return concluded(deferred(module, function))

@@ -1,0 +1,116 @@
+"""The worlds in which a passage's formulas are evaluated: training runs, noisy units, and counts of dichotomies."""
+
+import itertools
+from fractions import Fraction
+from functools import cache
+from math import isqrt
+from random import Random
+from typing import Any
+
+from percproof.expr.tree import Expr, fn, node, num
+from percproof.subjects.perceptron.counting import cover, dichotomies
+from percproof.subjects.perceptron.linear import Number, Rows, dot
+from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
+
+World = dict[str, Any]
+
+
+def _over_root(top: Number, square: Number) -> Expr:
+    return node("div", num(top), fn("sqrt", num(square)))
+
+
+def _separable(rng: Random) -> tuple[list[list[int]], list[int]]:
+    """Patterns of ±1, each turned to the side of a teacher, and that teacher."""
+    size = rng.randint(1, 5)
+    teacher = [rng.choice((-1, 1)) * rng.randint(1, 4) for _ in range(size)]
+    teacher[0] += (1 - sum(teacher) % 2) * (1 if teacher[0] > 0 else -1)  # an odd sum, so that no field is 0
+    inputs = [[rng.choice((-1, 1)) for _ in range(size)] for _ in range(rng.randint(1, 4))]
+    return [row if dot(row, teacher) > 0 else [-entry for entry in row] for row in inputs], teacher
+
+
+def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run: list[int], count: int) -> World:
+    """The state of a training run after `count` of its updates."""
+    states = [weights_after(patterns, eta, run[:done]) for done in range(min(count + 2, len(run) + 1))]
+    squares = [dot(state, state) for state in states]
+    increases = [later - earlier for earlier, later in itertools.pairwise(squares)]
+    return {
+        "N": len(solution),
+        "p": len(patterns),
+        r"\eta": eta,
+        r"\kappa": kappa,
+        r"x_k^\mu": [list(column) for column in zip(*patterns, strict=True)],
+        "w_k": states[count],
+        "w_k^*": solution,
+        r"\Delta w_{tk}": [[eta * entry for entry in patterns[number]] for number in run[:count]],
+        "M": count,
+        r"M^\mu": [run[:count].count(number) for number in range(len(patterns))],
+        r"\alpha": run[count] + 1 if count < len(run) else None,
+        r"\Delta(\|\vec{w}\|^2)": increases[count] if count < len(run) else None,
+        r"\Delta_{\text{max}}": max(increases[:count]),
+    }
+
+
+def training_run(rng: Random, *, optimal: bool = False) -> World:
+    patterns, teacher = _separable(rng)
+    eta, kappa = (
+        rng.choice((1, 2, Fraction(1, 2), Fraction(1, 3))),
+        rng.choice((0, 1, 2, Fraction(1, 2), Fraction(1, 4))),
+    )
+    best = optimal_weights(patterns) if optimal else None
+    run = train(patterns, eta, kappa)
+    count = len(run) if optimal and rng.random() < 0.7 else rng.randint(1, min(len(run), 12))
+    world = _after(patterns, best or teacher, eta, kappa, run, count)
+    return world | ({r"D_{\text{max}}": _over_root(1, dot(best, best))} if best else {})
+
+
+def optimal_run(rng: Random) -> World:
+    return training_run(rng, optimal=True)
+
+
+def longer_runs(rng: Random) -> list[World]:
+    """The same patterns under a growing margin, which takes more and more updates to reach."""
+    patterns, teacher = _separable(rng)
+    runs = [(kappa, train(patterns, 1, kappa)) for kappa in (2, 8, 32, 128)]
+    return [
+        _after(patterns, teacher, 1, kappa, run[:1], 1)
+        | {
+            "w_k": weights_after(patterns, 1, run),
+            "M": len(run),
+            r"M^\mu": [run.count(n) for n in range(len(patterns))],
+        }
+        for kappa, run in runs
+    ]
+
+
+def noisy_units(rng: Random) -> World:
+    """Weights far enough from 0 that some patterns are saturated and wrong, which is where a batch update misleads."""
+    size, count = rng.randint(1, 3), rng.choice((1, 1, 2, 3, 3))
+    return {
+        "K": 1,
+        "N": size,
+        "p": count,
+        r"\xi_k^\mu": [[rng.choice((1, 1, -1)) for _ in range(count)] for _ in range(size)],
+        r"\zeta_i^\mu": [[rng.choice((1, -1)) for _ in range(count)]],
+        "w_{ik}": [[Fraction(rng.randint(-4, 4), 4) for _ in range(size)]],
+        r"\eta": Fraction(1, rng.choice((1, 10, 100))),
+        r"\beta": rng.choice((1, 2, Fraction(1, 2))),
+    }
+
+
+@cache
+def _count(p: int, n: int) -> int | None:
+    """By enumeration while that is quick. Beyond, by the closed form, which a theorem checks against enumeration."""
+    if p != int(p) or n != int(n) or p < 1:
+        return None
+    return dichotomies(int(p), int(n)) if p <= 8 and n <= 6 else cover(int(p), int(n))
+
+
+def points(rng: Random) -> World:
+    size = rng.randint(1, 4)
+    return {"C": _count, "N": size, "p": 2 * size if rng.random() < 0.3 else rng.randint(1, 7)}
+
+
+def more_points(rng: Random) -> list[World]:
+    """The fraction falls from 1 to 0 within a few times the root of N of p = 2N."""
+    offset = rng.uniform(-4, 4)
+    return [{"C": _count, "N": size, "p": 2 * size + round(offset * isqrt(size))} for size in (16, 64, 256, 1024)]
