@@ -39,8 +39,9 @@ def lemma(text: str, claim: Callable[..., Implication]) -> Step:
     valid = [case for case in drawn if all(case.premises)]
     require(all(all(case.conclusions) for case in valid), text)
 
-    symbolic = claim(*map(z3.Real, names))
-    solver = z3.Tactic("qfnra-nlsat").solver()
+    context = z3.Context()  # a new one, so that the answer does not depend on earlier lemmas
+    symbolic = claim(*z3.Reals(names, context))
+    solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set(rlimit=WORK_LIMIT)
     solver.add(*symbolic.premises)
     require(valid or solver.check() == z3.sat, text)
@@ -97,5 +98,7 @@ def _equal(text: str, names: list[str], symbolic: Callable[..., Any], numeric: C
         require(math.isclose(left, right, rel_tol=1e-6, abs_tol=1e-8), text)
     left, right = symbolic(sympy, *sympy.symbols(names, real=True))
     difference = (left - right).replace(sympy.log, lambda argument: sympy.log(sympy.cancel(argument)))
-    require(sympy.cancel(sympy.expand_func(difference.rewrite(sympy.tanh, sympy.exp))) == 0, text)
+    # Far cheaper than `cancel`. The denominator is not 0 everywhere, since the draws had values.
+    numerator, _ = sympy.expand_func(difference.rewrite(sympy.tanh, sympy.exp)).as_numer_denom()
+    require(numerator.expand() == 0, text)
     return Step(text, "sympy", proves=True, cases=FLOAT_DRAWS)

@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import combinations, product
 
-from percproof.subjects.perceptron.linear import Rows, fields, gram, null_space
+from percproof.subjects.perceptron.linear import Rows, fields, gram, null_space, whole_multiple
 
 Labelling = tuple[int, ...]
 
@@ -40,7 +40,7 @@ def separable_labellings(points: Rows) -> set[Labelling]:
     found: set[Labelling] = set()
     for touched in combinations(points, size - 1):
         normal, *others = null_space(touched, size)
-        heights = fields(points, normal)
+        heights = fields(points, whole_multiple(normal))
         if others or heights.count(0) != size - 1:
             raise ValueError("the points are not in general position")
         for side in (1, -1):

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
 from operator import mul
+
+from flint import fmpq, fmpq_mat
 
 Number = int | Fraction
 Vector = Sequence[Number]
@@ -34,8 +37,14 @@ def signed(rows: Rows, signs: Vector) -> list[list[Number]]:
     return [[sign * entry for entry in row] for row, sign in zip(rows, signs, strict=True)]
 
 
+def whole_multiple(vector: Vector) -> list[int]:
+    """A positive multiple with no fractions. Products of integers cost a tenth as much."""
+    scale = lcm(*(entry.denominator for entry in vector))
+    return [entry.numerator * (scale // entry.denominator) for entry in vector]
+
+
 def rank(rows: Rows) -> int:
-    return len(_echelon(rows))
+    return int(_matrix(rows).rank())
 
 
 def solve(rows: Rows, values: Vector) -> list[Fraction] | None:
@@ -54,8 +63,10 @@ def null_space(rows: Rows, size: int) -> list[list[Fraction]]:
 
 def _echelon(rows: Rows) -> dict[int, list[Fraction]]:
     """The rows of the reduced echelon form, by the column of their pivot."""
-    from flint import fmpq, fmpq_mat
-
-    reduced, count = fmpq_mat([[fmpq(entry.numerator, entry.denominator) for entry in row] for row in rows]).rref()
+    reduced, count = _matrix(rows).rref()
     kept = [[Fraction(int(entry.p), int(entry.q)) for entry in row] for row in reduced.tolist()[:count]]
-    return {row.index(Fraction(1)): row for row in kept}
+    return {next(k for k, entry in enumerate(row) if entry): row for row in kept}
+
+
+def _matrix(rows: Rows) -> fmpq_mat:
+    return fmpq_mat([[fmpq(entry.numerator, entry.denominator) for entry in row] for row in rows])

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from percproof.subjects.perceptron.linear import Number, Rows, combine, dot, fields, gram, solve
+from percproof.subjects.perceptron.linear import Number, Rows, combine, dot, fields, gram, solve, whole_multiple
 
 
 def train(patterns: Rows, eta: Number, kappa: Number, *, on_ties: bool = True, limit: int = 10_000) -> list[int]:
@@ -35,9 +35,10 @@ def weights_after(patterns: Rows, eta: Number, updates: list[int]) -> list[Numbe
 
 def optimal_weights(patterns: Rows) -> list[Fraction] | None:
     """The shortest w with w.x >= 1 for every pattern, so that D_max = 1/|w|. None if no plane separates them."""
-    nearest = combine(patterns, nearest_mixture(patterns))
-    square = dot(nearest, nearest)
-    return [Fraction(entry, square) for entry in nearest] if square else None
+    counts = whole_multiple(nearest_mixture(patterns))
+    total = combine(patterns, counts)  # the nearest point, times the sum of the counts
+    square = dot(total, total)
+    return [Fraction(entry * sum(counts), square) for entry in total] if square else None
 
 
 def nearest_mixture(patterns: Rows) -> tuple[Fraction, ...]:
@@ -55,8 +56,9 @@ def _wolfe(overlaps: Rows) -> tuple[Fraction, ...]:
     shares = {0: Fraction(1)}
     while True:
         mixture = tuple(shares.get(number, Fraction(0)) for number in range(len(overlaps)))
-        heights = fields(overlaps, mixture)
-        if min(heights) >= dot(heights, mixture):
+        counts = whole_multiple(mixture)
+        heights = fields(overlaps, counts)
+        if min(heights) * sum(counts) >= dot(heights, counts):
             return mixture
         shares[heights.index(min(heights))] = Fraction(0)
         while True:

@@ -30,8 +30,8 @@ def _separable(rng: Random) -> tuple[list[list[int]], list[int]]:
 
 def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run: list[int], count: int) -> World:
     """The state of a training run after `count` of its updates."""
-    states = [weights_after(patterns, eta, run[:done]) for done in range(min(count + 2, len(run) + 1))]
-    squares = [dot(state, state) for state in states]
+    totals = [weights_after(patterns, 1, run[:done]) for done in range(min(count + 2, len(run) + 1))]
+    squares = [dot(total, total) for total in totals]  # in units of eta, to keep to integers
     increases = [later - earlier for earlier, later in itertools.pairwise(squares)]
     return {
         "N": len(solution),
@@ -39,14 +39,14 @@ def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run:
         r"\eta": eta,
         r"\kappa": kappa,
         r"x_k^\mu": [list(column) for column in zip(*patterns, strict=True)],
-        "w_k": states[count],
+        "w_k": [eta * entry for entry in totals[count]],
         "w_k^*": solution,
         r"\Delta w_{tk}": [[eta * entry for entry in patterns[number]] for number in run[:count]],
         "M": count,
         r"M^\mu": [run[:count].count(number) for number in range(len(patterns))],
         r"\alpha": run[count] + 1 if count < len(run) else None,
-        r"\Delta(\|\vec{w}\|^2)": increases[count] if count < len(run) else None,
-        r"\Delta_{\text{max}}": max(increases[:count]),
+        r"\Delta(\|\vec{w}\|^2)": eta**2 * increases[count] if count < len(run) else None,
+        r"\Delta_{\text{max}}": eta**2 * max(increases[:count]),
     }
 
 

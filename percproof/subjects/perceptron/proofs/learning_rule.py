@@ -1,6 +1,5 @@
 """The perceptron rule, with and without a margin, and the margin D."""
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -134,7 +133,7 @@ def larger_dmax_easier() -> Finding:
         checked(
             "The bounds of drawn problems are in the opposite order to their margins",
             (
-                (a.margin_squared < b.margin_squared) == (a.bound > replace(b, eta=a.eta, kappa=a.kappa).bound)
+                (a.margin_squared < b.margin_squared) == (a.bound > a.bound_at(b.margin_squared))
                 for a, b in pairwise(sorted(runs(), key=lambda run: len(run.patterns[0])))
                 if len(a.patterns[0]) == len(b.patterns[0])
             ),

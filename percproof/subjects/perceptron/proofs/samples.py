@@ -43,7 +43,10 @@ class Run:
 
     @property
     def bound(self) -> Fraction:
-        return len(self.patterns[0]) * (1 + 2 * self.kappa / self.eta) / self.margin_squared
+        return self.bound_at(self.margin_squared)
+
+    def bound_at(self, margin_squared: Fraction) -> Fraction:
+        return len(self.patterns[0]) * (1 + 2 * self.kappa / self.eta) / margin_squared
 
 
 def optimal_margin_squared(patterns: Rows) -> Fraction:
