@@ -118,3 +118,16 @@ def test_only_symmetric_positive_semidefinite_matrices_are_sums_of_squares():
     assert squares([[1, 2], [2, 4]]) == [(1, (1, 2))]
     for matrix in ([[1, 2], [2, 3]], [[0, 1], [1, 0]], [[1, 1], [-1, 1]], [[-1]]):
         assert squares(matrix) is None
+
+
+@pytest.mark.parametrize(("centre", "norm_weight", "least"), [(3, 0, 0), (3, 2, 5), (1, 4, 1)])
+def test_a_problem_with_no_constraint_is_solved(centre, norm_weight, least):
+    square = node("pow", fn("norm", node("add", W, node("neg", sym("c")))), TWO)
+    cost = node("add", square, node("mul", num(norm_weight), fn("norm", W)))
+    found = solve(Problem(node("minimise", cost), (), {"w": 2}, {"c": (centre, 0)}))
+    assert least - Fraction(1, 100) < found.lower <= least <= found.upper < least + Fraction(1, 100)
+
+
+def test_numbers_beyond_floating_point_leave_the_optimum_open():
+    found = solve(scalar_problem("minimise", Z, rel(Z, ">=", num(10**400))))
+    assert (found.lower, found.upper) == (-inf, inf)
