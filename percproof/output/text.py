@@ -7,6 +7,7 @@ from rich.text import Text
 from percproof.documents.model import Document
 from percproof.outcome import Outcome, below_bar
 from percproof.output import wording
+from percproof.output.grouping import root_cause, theorems_at
 from percproof.output.readable import printable
 from percproof.output.underline import GUTTER, excerpt, marked
 from percproof.results import Edit, Result, Verdict
@@ -28,7 +29,7 @@ def render(outcome: Outcome, everything: bool = False) -> Text:
     findings = {step.id: step for _, step in outcome.findings}
     consequences = defaultdict(list)
     for step in findings.values():
-        consequences[_root_cause(step, findings)].append(step)
+        consequences[root_cause(step, findings).id].append(step)
 
     blocks, shown = [], set(findings)
     for cause, steps in consequences.items():
@@ -84,24 +85,6 @@ def mended(document: Document, edit: Edit) -> list[Text]:
     stop = text.find("\n", end)
     before, after = text[text.rfind("\n", 0, edit.offset) + 1 : edit.offset], text[end : stop if stop >= 0 else None]
     return marked(edit.line, before, edit.new, after, "bold green", "~")
-
-
-def theorems_at(step: Result, results: tuple[Result, ...]) -> list[Result]:
-    return [
-        theorem
-        for theorem in results
-        if (theorem.source, theorem.path, theorem.cell) == ("subject", step.path, step.cell)
-        and theorem.line <= step.end_line
-        and step.line <= theorem.end_line
-    ]
-
-
-def _root_cause(step: Result, findings: dict[str, Result]) -> str:
-    seen = {step.id}
-    while step.caused_by in findings and step.caused_by not in seen:
-        step = findings[step.caused_by]
-        seen.add(step.id)
-    return step.id
 
 
 def _nested(relation: str, result: Result) -> list[Text]:

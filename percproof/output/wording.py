@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from percproof.documents.model import Problem
+from percproof.documents.model import Position, Problem
 from percproof.evidence import Witness
 from percproof.outcome import Outcome
 from percproof.output.readable import printable, readable, to_unicode
@@ -27,8 +27,8 @@ def place(result: Result) -> str:
     return printable(f"{result.path}:{place_in_file(result)}")
 
 
-def place_in_file(result: Result) -> str:
-    return f"{f'cell {result.cell}:' if result.cell else ''}{result.line}:{result.column}"
+def place_in_file(at: Result | Position) -> str:
+    return f"{f'cell {at.cell}:' if at.cell else ''}{at.line}:{at.column}"
 
 
 def source(result: Result, limit: int = 60) -> str:
@@ -77,8 +77,8 @@ def _witness(witness: Witness) -> list[tuple[str, str]]:
 
 def problem_line(problem: Problem) -> str:
     where = problem.path or "percproof"
-    if position := problem.position:
-        where += f":{f'cell {position.cell}:' if position.cell else ''}{position.line}:{position.column}"
+    if problem.position:
+        where += f":{place_in_file(problem.position)}"
     return printable(f"{where}: {problem.severity}: {problem.message}")
 
 

@@ -4,9 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from percproof.output.text import theorems_at
+from percproof.output.grouping import root_cause, theorems_at
 from percproof.output.wording import MEANINGS
 from percproof.results import Result, Verdict
+
+_TITLES = {"refuted": "Errors", "qualified": "True only with a condition"}
+_DOUBTED = "Doubted by the author"
 
 
 @dataclass(frozen=True)
@@ -19,30 +22,20 @@ class Erratum:
 def errata(results: tuple[Result, ...]) -> dict[str, list[Erratum]]:
     """By the title of each group that is not empty, gravest first."""
     steps = {result.id: result for result in results if result.source == "text"}
+    causes = {name: step for name, step in steps.items() if step.verdict in _TITLES}
     consequences = defaultdict(list)
     for step in steps.values():
-        if (root := _root(step, steps)) is not step:
+        if (root := root_cause(step, causes)) is not step:
             consequences[root.id].append(step)
     explained = {step.id for group in consequences.values() for step in group}
-    titles = {"refuted": "Errors", "qualified": "True only with a condition"}
-    groups: dict[str, list[Erratum]] = {title: [] for title in (*titles.values(), "Doubted by the author")}
+    groups: dict[str, list[Erratum]] = {title: [] for title in (*_TITLES.values(), _DOUBTED)}
     for step in steps.values():
-        faulty = step.verdict in titles and step.id not in explained
+        faulty = step.verdict in _TITLES and step.id not in explained
         if faulty or step.doubted:
             beside = theorems_at(step, results) if step.doubted else []
             erratum = Erratum(step, tuple(consequences[step.id]), tuple(beside))
-            groups[titles[step.verdict] if faulty else "Doubted by the author"].append(erratum)
+            groups[_TITLES[step.verdict] if faulty else _DOUBTED].append(erratum)
     return {title: group for title, group in groups.items() if group}
-
-
-def _root(step: Result, steps: dict[str, Result]) -> Result:
-    root, seen = step, {step.id}
-    while root.caused_by in steps and steps[root.caused_by].verdict in {"refuted", "qualified"}:
-        if root.caused_by in seen:
-            return step
-        seen.add(root.caused_by)
-        root = steps[root.caused_by]
-    return root
 
 
 def tally(results: Iterable[Result]) -> dict[Verdict, int]:

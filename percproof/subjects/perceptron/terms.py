@@ -33,12 +33,10 @@ PROBABILITY = r"probabilit|chance|概率"
 CONVERGENCE_PROOF = r"proof of convergence|convergence (?:proof|theorem)|收敛(?:性?证明|定理)"
 UPDATE = r"updat|更新"
 SOLUTION = r"solution|solv|解"
-CONVERGES = r"converg|approach|收敛|趋近"
 D_MAX = r"D_\{?\W*(?:text|mathrm|rm)?\W*max"
 N_KAPPA = r"N\s*\\kappa"
 KAPPA_ZERO = r"\\kappa\s*=\s*0"
 
-COST = either("cost", "loss", "error function", "代价", "损失")
 GRADIENT = r"gradient|slope|梯度|斜率"
 DESCENT = r"descent|梯度下降"
 CURVATURE = r"a_\{?\\lambda"
@@ -52,5 +50,3 @@ AVERAGE_IMPROVES = (UPDATE, r"averag|mean|平均", r"improv|lower|reduc|better|�
 
 COUNT = r"C\(p,\s*N\)"
 FRACTION = rf"{COUNT}\W{{1,4}}2\^"
-DICHOTOMY = r"dichotom|二分"
-DE_MOIVRE = r"moivre|棣莫弗"

@@ -117,7 +117,7 @@ class _Case:
             f"The primal: {self.say.problem(match.primal)}.",
             "Its Lagrangian has a multiplier for each constraint, and is minimised over each unknown in turn.",
             f"That leaves the dual: {self.say.problem(match.dual.problem)}.",
-            f"On {len(agreed)} data sets the two optima, in exact rationals, are equal.",
+            f"The two optima, in exact rationals, are equal on every data set tried ({len(agreed)}).",
         )
         pairs = certificate(*((found.left, found.right) for found in agreed))
         return Finding("proved", PROOF, " ".join(notes), len(agreed), steps=steps, certificate=pairs)
