@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from percproof import pipeline
-from percproof.config import find_config
+from percproof.config import find_config, subject_names
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Problem
 from percproof.errors import UsageError
@@ -101,9 +101,7 @@ def strings(value: object, name: str) -> list[str]:
 
 def settings_for(paths: Sequence[str], subjects: StrPath | Iterable[StrPath] | None = None) -> Settings:
     config, root = find_config(paths)
-    if isinstance(subjects, str):
-        subjects = [name.strip() for name in subjects.split(",") if name.strip()]
-    chosen = None if subjects is None else tuple(strings(subjects, "subjects"))
+    chosen = subject_names(subjects) if subjects is None or isinstance(subjects, str) else strings(subjects, "subjects")
     return config.overridden(subjects=chosen).settings(root)
 
 

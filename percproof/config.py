@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -75,6 +74,11 @@ class Config(Struct, frozen=True, rename="kebab"):
         )
 
 
+def subject_names(listed: str | None) -> tuple[str, ...] | None:
+    """From a list with commas. An empty one means no subjects, and None that the configuration's stay."""
+    return None if listed is None else tuple(filter(None, map(str.strip, listed.split(","))))
+
+
 def find_config(paths: Sequence[str] = ()) -> tuple[Config, Path]:
     """The configuration nearest to all of `paths`, or else to the current folder, and the folder that it is in."""
     common = Path(os.path.commonpath([os.path.abspath(path) for path in paths or ["."]]))
@@ -86,6 +90,8 @@ def find_config(paths: Sequence[str] = ()) -> tuple[Config, Path]:
 
 
 def _load(file: Path) -> Config | None:
+    import tomllib  # most runs have no configuration
+
     try:
         table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
         if file.name == "pyproject.toml":

@@ -8,7 +8,7 @@ import pytest
 
 from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline
-from percproof.config import Config, find_config
+from percproof.config import Config, find_config, subject_names
 from percproof.documents.model import Document, Problem
 from percproof.documents.reading import FORMATS
 from percproof.errors import UsageError
@@ -53,7 +53,7 @@ def _with_flags(config: Config, options: pytest.Config) -> Config:
     if fail_on not in (None, *BARS):
         raise UsageError(f"--percproof-fail-on must be one of {', '.join(BARS)}")
     baseline = options.getoption("percproof_baseline")
-    return config.overridden(subjects=subjects and tuple(subjects.split(",")), fail_on=fail_on, baseline=baseline)
+    return config.overridden(subjects=subject_names(subjects), fail_on=fail_on, baseline=baseline)
 
 
 def _check(paths: list[str], config: Config, root: Path) -> Outcome:

@@ -4,7 +4,7 @@ from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDe
 from collections.abc import Callable, Sequence
 
 FORMATS = ("text", "concise", "json", "junit", "sarif", "github")
-BARS = ("refuted", "qualified", "undecided", "unread")
+BARS = ("refuted", "qualified", "undecided", "unread")  # as in outcome.py, which --help should not wait for
 
 EXAMPLES = {
     "check": """
@@ -65,7 +65,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         return added
 
     check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running)
-    check.add_argument("paths", nargs="*", metavar="PATH", help="- is standard input (default: the configured paths)")
+    check.add_argument(
+        "paths", nargs="*", type=_path, metavar="PATH", help="- is standard input (default: the configured paths)"
+    )
     check.add_argument("--diff", action="store_true", help="print the fixes as a patch for git apply, and nothing else")
     check.add_argument(
         "--force-exclude", action="store_true", help="skip named files that the configuration leaves out"
@@ -81,7 +83,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     verify.add_argument("--format", choices=("text", "json"), default="text")
 
     command("demo", "check the bundled notes on perceptrons and support vector machines", _output, _running)
-    command("recheck", "verify a report's certificates, with no search").add_argument("directory", metavar="DIR")
+    command("recheck", "verify a report's certificates, with no search").add_argument(
+        "directory", type=_path, metavar="DIR"
+    )
 
     # argparse would refuse a path that follows a flag that follows a path.
     arguments, rest = parser.parse_known_args(argv)
@@ -97,12 +101,11 @@ def _reading(parser: ArgumentParser) -> None:
     add(
         "--with",
         dest="subjects",
-        action="extend",
-        type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+        action="append",
         metavar="SUBJECT[,SUBJECT]",
         help="perceptron, svm, an installed subject, or ./file.py",
     )
-    add("--macros", action="append", metavar="FILE", help="a file of LaTeX macros; may be repeated")
+    add("--macros", action="append", type=_path, metavar="FILE", help="a file of LaTeX macros; may be repeated")
     add("--encoding", metavar="NAME", help="the files' encoding (default: utf-8)")
 
 
@@ -110,22 +113,29 @@ def _output(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: text)")
     add("--all", action="store_true", help="list every step and theorem, in the text and concise formats")
-    add("--report", metavar="DIR", help="also write HTML, Markdown and JSON reports, and certificates")
+    add("--report", type=_path, metavar="DIR", help="also write HTML, Markdown and JSON reports, and certificates")
 
 
 def _gate(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("what fails").add_argument
+    group = parser.add_argument_group("what fails")
+    add, either = group.add_argument, group.add_mutually_exclusive_group().add_argument
     add("--fail-on", choices=BARS, metavar="VERDICT", help=f"{', '.join(BARS)}; each includes those before it")
-    add("--baseline", metavar="FILE", help="let the findings in this file pass")
-    add("--write-baseline", metavar="FILE", help="record today's findings, and exit 0")
+    either("--baseline", metavar="FILE", help="let the findings in this file pass")
+    either("--write-baseline", type=_path, metavar="FILE", help="record today's findings, and exit 0")
     add("--allow-empty", action="store_true", help="exit 0 when there is no formula")
 
 
 def _running(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("running").add_argument
-    add("--jobs", type=_at_least(1), metavar="N", help="worker processes (default: one for each core)")
+    add("--jobs", type=_at_least(1), metavar="N", help="worker processes (default: one for each core, up to 8)")
     add("--seed", type=_at_least(0), metavar="N", help="for the generated cases (default: 0)")
     add("--no-cache", action="store_true", help="neither read nor write .percproof_cache")
+
+
+def _path(text: str) -> str:
+    if not text:  # as an unset shell variable gives
+        raise ArgumentTypeError("the path is empty")
+    return text
 
 
 def _at_least(least: int) -> Callable[[str], int]:

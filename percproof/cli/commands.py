@@ -6,13 +6,13 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module, resources
+from importlib import import_module
 from pathlib import Path
 
 from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline
 from percproof.cli import terminal
-from percproof.config import CONFIG_FILES, Config, find_config
+from percproof.config import CONFIG_FILES, Config, find_config, subject_names
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_text
 from percproof.documents.walking import find_files
@@ -20,7 +20,7 @@ from percproof.errors import UsageError
 from percproof.outcome import Outcome, require_formulas
 from percproof.output import wording
 from percproof.output.readable import printable
-from percproof.results import CheckedFile, Result
+from percproof.results import CheckedFile, Report, Result
 from percproof.settings import Settings
 
 DEMO_SUBJECTS = ("perceptron", "svm")  # each has notes of the same name
@@ -39,6 +39,7 @@ def check(arguments: Namespace) -> int:
         raise UsageError("--diff prints a patch for files, so it cannot go with --format or standard input")
     if arguments.watch and (arguments.write_baseline or "-" in arguments.paths):
         raise UsageError("--watch cannot go with --write-baseline or standard input")
+    _require_folder(arguments.report)
     if arguments.watch:
         return _watch(arguments)
     paths, config, settings = _plan(arguments)
@@ -76,6 +77,9 @@ def _watch(arguments: Namespace) -> int:
 
 
 def demo(arguments: Namespace) -> int:
+    from importlib import resources
+
+    _require_folder(arguments.report)
     settings = _settings(arguments, Config(subjects=DEMO_SUBJECTS), Path.cwd())
     notes = [resources.files("percproof") / "demo" / f"{subject}.md" for subject in DEMO_SUBJECTS]
     documents = [read_text(file.read_text(encoding="utf-8"), f"percproof/demo/{file.name}") for file in notes]
@@ -112,7 +116,7 @@ def verify(arguments: Namespace) -> int:
     if arguments.format == "json":
         _print(outcome, "json")
     else:
-        terminal.show(render(report, report.results))
+        terminal.show(render(Report(tuple(map(_formula_alone, report.files))), report.results))
         terminal.tell(report.problems)
     if not outcome.exit_code and all(step.verdict == "given" for step in outcome.steps):
         raise UsageError("the formula makes no claim to check")
@@ -132,6 +136,18 @@ def recheck(arguments: Namespace) -> int:
     parts = ", ".join(f"{totals[status]} {status}" for status in ("verified", "cross-checked", "invalid"))
     terminal.show(f"{wording.plural(len(checked), 'certificate')}: {parts}\n")
     return int(totals["invalid"] > 0)
+
+
+def _require_folder(path: str | None) -> None:
+    """Before the check, which may be long. `--report notes.md` is an easy slip."""
+    if path and os.path.isfile(path):
+        raise UsageError(f"--report takes a folder, and {path} is a file")
+
+
+def _formula_alone(file: CheckedFile) -> CheckedFile:
+    """Without the directive that makes it a claim, which the user did not type."""
+    text = file.document.text
+    return replace(file, document=replace(file.document, text=text[: text.rfind("$") + 1]))
 
 
 def _plan(arguments: Namespace) -> tuple[Sequence[str], Config, Settings]:
@@ -155,7 +171,8 @@ def _configure(arguments: Namespace, paths: Sequence[str]) -> tuple[Config, Sett
     config, root = find_config(paths)
     flags = vars(arguments)
     config = config.overridden(
-        **{name: flags.get(name) for name in ("subjects", "macros", "encoding", "fail_on", "baseline")}
+        subjects=subject_names(",".join(arguments.subjects) if flags.get("subjects") else None),
+        **{name: flags.get(name) for name in ("macros", "encoding", "fail_on", "baseline")},
     )
     return config, _settings(arguments, config, root)
 

@@ -1,6 +1,7 @@
 """Standard output and standard error."""
 
 import io
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 HANGING = " " * 10
+_FORCING_COLOUR = ("FORCE_COLOR", "TTY_COMPATIBLE")  # rich decides what their values mean
 
 
 def write(content: str | bytes) -> None:
@@ -31,7 +33,8 @@ def write(content: str | bytes) -> None:
 def show(text: "str | Text") -> None:
     """For a person to read: in colour on a terminal, and in the locale's encoding."""
     if not isinstance(text, str):
-        text = _styled(text)
+        is_styled = sys.stdout.isatty() or any(name in os.environ for name in _FORCING_COLOUR)
+        text = _styled(text) if is_styled else text.plain  # rich's console is slow to import
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     print(text, end="", flush=True)

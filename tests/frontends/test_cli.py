@@ -1,6 +1,7 @@
 """The commands over a stand-in for the pipeline. test_end_to_end.py runs the real one."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -182,3 +183,38 @@ def test_help_has_examples_and_imports_only_the_arguments():
     assert ours == {"percproof", "percproof.cli", "percproof.cli.arguments"}
     assert "percproof check notes.md" in done.stdout
     assert arguments.BARS == outcome.BARS
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        (["--report", ""], "the path is empty"),
+        (["--write-baseline", ""], "the path is empty"),
+        (["--report", "notes.md"], "--report takes a folder"),
+        (["--baseline", "a.json", "--write-baseline", "b.json"], "not allowed with"),
+    ],
+)
+def test_a_flag_that_could_not_take_effect_stops_the_run_before_the_check(run, checker, flags, complaint):
+    Path("notes.md").touch()
+    done = run("check", "notes.md", *flags)
+    assert (done.status, complaint in done.err, hasattr(checker, "paths")) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "subjects"),
+    [([], ("svm",)), (["--with", ""], ()), (["--with", "a, b,", "--with", "c"], ("a", "b", "c"))],
+)
+def test_subjects_are_listed_with_commas(run, checker, flags, subjects):
+    Path("percproof.toml").write_text('subjects = ["svm"]')
+    run("check", "notes.md", *flags)
+    assert checker.settings.subjects == subjects
+
+
+def test_a_pipe_has_colour_only_when_it_is_forced(run, monkeypatch):
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    plain = run("check", "notes.md").out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    coloured = run("check", "notes.md").out
+    assert coloured != plain == re.sub(r"\x1b\[[\d;]*m", "", coloured)

@@ -152,3 +152,20 @@ def test_pytest_fails_a_file_that_cannot_be_read():
     Path("bad.md").write_bytes(b"\xff$x$")
     done = run(*PYTEST, "--percproof", "bad.md")
     assert (done.returncode, "bad.md: error: not valid UTF-8" in done.stdout) == (1, True)
+
+
+def test_verify_shows_the_formula_without_the_directive_that_wraps_it(capsys):
+    assert main(["verify", "1 + 1 = 2", "--jobs", "1"]) == 0
+    shown = capsys.readouterr().out
+    assert "1 + 1 = 2$$\n" in shown
+    assert "percproof:" not in shown
+
+
+@pytest.mark.parametrize(("style", "needed"), [("json", set()), ("text", {"rich.text"})])
+def test_the_main_process_imports_no_engine_proof_or_page(style, needed):
+    code = "import sys; from percproof.cli import main; main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    words = ["check", "notes", "--with", "perceptron,svm", "--format", style, "--jobs", "1"]
+    loaded = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True).stderr.split()
+    slow = {"numpy", "sympy", "z3", "flint", "jinja2", "rich.text", "rich.console", "percproof.output.pages"}
+    assert "percproof.subjects.svm" in loaded
+    assert {*slow, "percproof.subjects.steps"}.intersection(loaded) == needed
