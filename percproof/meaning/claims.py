@@ -74,7 +74,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
         options.append(setting.context(tree, stale=one_sided))
-        if used and all(may_support(equation, tree) for equation in used):
+        if used and all(may_support(equation, tree, scope) for equation in used):
             options.append(citing(setting.context(rewritten), used))
         options += consequences(tree, setting, related) if weight.strength != "firm" else ()
     if weight.strength != "none" and not claim.place.is_claim_by_order:

@@ -59,17 +59,12 @@ def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: It
         for fact in scope.about(name, stale=True) if stale is not None and not scope.defining(name) else live:
             content = fact.content
             if isinstance(content, Definition):
-                is_special = content.body == ZERO or content.body.op == "sym"
-                if name in held or not (fact in live or (name in bridged and not is_special)):
+                if name in held or not (fact in live or name in bridged):
                     continue
                 pending += sorted(content.ingredients)
             elif isinstance(content, Variable):
-                if fact not in live and "independent" in content.traits:
-                    continue  # it would hide any slip in a covariance
                 pending += sorted(free_names(*_parts(content)))
             elif isinstance(content, Expr):
-                if fact not in live and content.name == "=":
-                    continue  # an old special case could make anything true
                 if any(fact not in scope.about(other, stale=stale is not None) for other in fact.names):
                     continue  # one of its symbols has since been given a new meaning
                 pending += sorted(fact.names)

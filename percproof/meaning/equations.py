@@ -9,14 +9,15 @@ from dataclasses import dataclass, field, replace
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, joined, node
 from percproof.meaning.context import Context, Setting
-from percproof.meaning.scope import RECENT, Fact, Moment
+from percproof.meaning.scope import RECENT, Fact, Moment, Scope
 
 
-@dataclass(frozen=True)
+@dataclass
 class Equation:
     tree: Expr
     fact: Fact  # the same, as something that a reading can cite
     is_definition: bool
+    is_over: bool = False  # a definition has made a new start since
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Equations:
     def add(self, equation: Equation, *, is_whole_chain: bool) -> None:
         """A chain that works something out gives a value to its left side, but is no equation to go on from."""
         left, right = equation.tree.args
+        for earlier in self.latest if equation.is_definition else ():
+            earlier.is_over = True
         if not is_whole_chain or equation.is_definition:
             self.latest.append(equation)
         if equation.tree.name == "=" and not equation.is_definition and left.args and left.free and left != right:
@@ -68,16 +71,15 @@ def is_same(one: Expr, other: Expr) -> bool:
     return one == other or (one.name == other.name == "=" and one.args == other.args[::-1])
 
 
-def may_support(equation: Equation, tree: Expr) -> bool:
+def may_support(equation: Equation, tree: Expr, scope: Scope) -> bool:
     """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
-    number supports only another equation, with different symbols on its two sides."""
-    if all(side.op == "sym" for side in equation.tree.args):  # and under u = v, a slip of one for the other is hidden
+    number supports only what goes straight on from it: another equation, with different symbols on its two sides."""
+    if all(side.op == "sym" for side in equation.tree.args):  # under u = v, a slip of one for the other is hidden
         return False
-    return not _is_special(equation) or (tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free)
-
-
-def _is_special(equation: Equation) -> bool:
-    return not all(side.free for side in equation.tree.args)
+    if all(side.free for side in equation.tree.args):
+        return True
+    goes_on = scope.is_live(equation.fact) and equation.fact.born.items == scope.now.items and not equation.is_over
+    return goes_on and tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free
 
 
 def citing(option: Context, equations: Sequence[Equation]) -> Context:
@@ -88,9 +90,7 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
     """The step as following from the equation before it, or from the last two."""
     if tree.op != "rel" or any(is_same(equation.tree, tree) for equation in related):
         return
-    related = [equation for equation in related if may_support(equation, tree)]
-    if related and related[0].is_definition:  # a new start: a special case before it is over
-        related = [equation for equation in related if equation.is_definition or not _is_special(equation)]
+    related = [equation for equation in related if may_support(equation, tree, setting.scope)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
         if not statement.has("diff"):  # a quantity that is held has no derivative but zero

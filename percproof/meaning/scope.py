@@ -8,7 +8,7 @@ from typing import Literal
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import Expr
+from percproof.expr.tree import ZERO, Expr
 from percproof.goals import Variable
 
 # sentence: a case or an example.  nearby: said in passing.  lasting: to the end of its block or section.
@@ -27,8 +27,9 @@ class Moment:
     headings: tuple[int, ...] = ()
     blocks: tuple[int, ...] = ()
     paragraph: int = 0
-    item: int | None = None
+    item: int | None = None  # while in the first paragraph of a list item
     sentence: int = 0
+    items: int = 0  # how many have started
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,20 @@ class Fact:
     def names(self) -> set[str]:
         return free_names(self.content) if isinstance(self.content, Expr) else {self.content.name}
 
+    @property
+    def is_special_case(self) -> bool:
+        """Under x = 0, u = v or independence, many a false formula is true."""
+        if isinstance(self.content, Definition):
+            return self.content.body == ZERO or self.content.body.op == "sym"
+        if isinstance(self.content, Variable):
+            return "independent" in self.content.traits
+        return isinstance(self.content, Expr) and self.content.name == "="
+
 
 @dataclass
 class Scope:
-    """A fact is live, then for a while stale, and then gone. A stale one may confirm a step, but never refutes."""
+    """A fact is live, then for a while stale, and then gone. A stale one never refutes a step. It may confirm one,
+    unless it is a special case."""
 
     now: Moment = field(default_factory=Moment)
     memory: float = 12  # for how many paragraphs a lasting fact is trusted
@@ -87,6 +98,9 @@ class Scope:
         timeless = fact.life in _TIMELESS or (fact.born.blocks and fact.born.blocks == self.now.blocks)
         return 0 if timeless else self.now.paragraph - fact.born.paragraph
 
+    def is_live(self, fact: Fact) -> bool:
+        return self._state(fact) == "live"
+
     def _state(self, fact: Fact) -> Literal["live", "stale", "gone"]:
         born, now = fact.born, self.now
         if fact.life == "subject":
@@ -108,8 +122,8 @@ class Scope:
             return []
         found: list[Fact] = []
         since: Fact | None = None
-        for fact in reversed(self.facts.get(name, ())):
-            if self._state(fact) not in (("live", "stale") if stale else ("live",)):
+        for fact in reversed(self.facts[name]):
+            if (state := self._state(fact)) == "gone" or (state == "stale" and not stale):
                 continue
             is_definition = isinstance(fact.content, Definition)
             if since is None:
@@ -117,7 +131,7 @@ class Scope:
                 since = fact if fact.introduces else None
             elif not is_definition and (fact.born.sentence == since.born.sentence or fact.life in _TIMELESS):
                 found.append(fact)
-        return found[::-1]
+        return [fact for fact in reversed(found) if not (stale and fact.is_special_case) or self.is_live(fact)]
 
     def defining(self, name: str, *, stale: bool = False) -> list[Fact]:
         return [fact for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
@@ -130,8 +144,6 @@ class Scope:
         bounded_in = None
         for fact in self.about(name, stale=stale):
             if isinstance(new := fact.content, Variable):
-                if "independent" in new.traits and self._state(fact) != "live":
-                    continue
                 if merged and (new.low or new.high or new.values):
                     if bounded_in != fact.born.sentence:  # a new case, not a narrower one
                         merged = replace(merged, low=None, high=None, values=())

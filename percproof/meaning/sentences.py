@@ -148,7 +148,9 @@ class _Builder:
         elif boundary.kind == "close" and self.blocks:
             self.blocks.pop()
         closed = tuple(block.start for block in self.blocks if block.name not in _OPEN_BLOCKS)
-        self.moment = replace(self.moment, blocks=closed, item=boundary.start if boundary.kind == "item" else None)
+        is_item = boundary.kind == "item"
+        item, items = boundary.start if is_item else None, self.moment.items + is_item
+        self.moment = replace(self.moment, blocks=closed, item=item, items=items)
         self.sentence = None
 
     def directive(self, directive: Directive) -> None:

@@ -42,6 +42,8 @@ NO_CLAIMS = [
 LEFT_BEHIND = [
     r"Try $$y = x^m.$$ Then $$y' = m x^{m-1}$$ $$y'' = m (m-1) x^{m-1}$$",
     "- The distance is zero where $u = v$.\n- In general $|w - u + v - v| = |w - v + v - v|$.",
+    "<li>\n\nThe distance vanishes where $v - u = 0$.\n\n</li><li>\n\nAlso $$|w - u + v - v| = |w - v + v - v|$$",
+    "It can be that $v - u = 0$.\n\nThat is rare.\n\nIn general $$|w - u + v - v| = |w - v + v - v|$$",
     "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
 ]
 UNSTATED = {
