@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
-from pathspec import GitIgnoreSpec
 
 from percproof.errors import UsageError
 from percproof.goals import Budget
@@ -96,7 +95,10 @@ def _load(file: Path) -> Config | None:
         for complaint in _complaints(table):
             raise ValueError(complaint)
         config = msgspec.convert(table, Config)
-        GitIgnoreSpec.from_lines([*config.exclude, *(each.files for each in config.assumptions)])  # raises on a bad one
+        if patterns := [*config.exclude, *(each.files for each in config.assumptions)]:
+            from pathspec import GitIgnoreSpec  # slow to import
+
+            GitIgnoreSpec.from_lines(patterns)  # raises on a bad one
         return _anchored(config, file.parent)
     except (ValueError, re.error) as error:
         raise UsageError(f"{os.path.relpath(file)}: {str(error).replace('`$.', '`')}") from None

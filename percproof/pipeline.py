@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from percproof import gathering, mends
 from percproof.documents.directives import DirectiveError, parse_directive
 from percproof.documents.files import UnreadableError
@@ -113,6 +111,8 @@ def _annotations(document: Document, settings: Settings, problems: list[Problem]
     path, root = Path(document.path).resolve(), settings.root.resolve()
     relative = path.relative_to(root) if path.is_relative_to(root) else Path(path.name)
     for annotation in settings.annotations:
+        from pathspec import GitIgnoreSpec  # slow to import, and seldom needed
+
         if GitIgnoreSpec.from_lines([annotation.files]).match_file(relative):
             for text in annotation.directives:
                 try:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from percproof.certificates import certify
 from percproof.diagnosis.patches import text_edit
@@ -77,10 +78,11 @@ class Presenter:
         if ruling.attempt is None:
             return result
         reading, proof = step.readings[ruling.attempt.reading], ruling.attempt.proof
-        facts = step.facts[ruling.attempt.reading]
+        facts, goal, shown = step.facts[ruling.attempt.reading], reading.goal(), _shown(reading)
         lemmas = [step.lemmas[number] for number in proof.lemmas] if proof else []
         assumptions = [
-            *self._assumptions(reading, facts),
+            *self._assumptions(reading, facts, shown),
+            *_defaults(goal.statement),
             *(Assumption(p.text, str(p.origin)) for p in lemmas if p.text),
         ]
         premises = [*(self._step_of(fact) for fact in facts), *(lemma.step for lemma in lemmas)]
@@ -92,9 +94,9 @@ class Presenter:
             rests_on=tuple(self.ids[other] for other in sorted({p for p in premises if p is not None} - {position})),
             fix=self._repair(step, repair) if repair and ruling.verdict == "refuted" else None,
             reading=to_latex(reading.statement),
-            symbols=_symbols(reading),
+            symbols=_symbols(reading, goal.statement, shown),
             proof=proof.steps if proof else (),
-            certificate=certify(reading.goal(), ruling.attempt) if ruling.verdict in ("proved", "refuted") else None,
+            certificate=certify(goal, ruling.attempt) if ruling.verdict in ("proved", "refuted") else None,
         )
 
     def _step_of(self, fact: Fact) -> int | None:
@@ -111,10 +113,9 @@ class Presenter:
         at = self.document.locate(origin)
         return f"cell {at.cell}, line {at.line}" if at.cell else f"line {at.line}"
 
-    def _assumptions(self, reading: Reading, facts: Sequence[Fact]) -> Iterator[Assumption]:
+    def _assumptions(self, reading: Reading, facts: Sequence[Fact], shown: Mapping[str, str]) -> Iterator[Assumption]:
         variables = {variable.name: variable for variable in reading.variables}
         definitions = {definition.head: definition for definition in reading.definitions}
-        shown = _shown(reading)
         for fact in facts:
             content, origin = fact.content, self._origin(fact.origin)
             if isinstance(content, Definition) and content.head in definitions:
@@ -127,9 +128,6 @@ class Presenter:
             yield Assumption(reading.concession, "not stated")
         if reading.model:
             yield Assumption(f"the symbols have their values in the model {reading.model.rsplit(':')[-1]}", "subject")
-        parts = list(reading.goal().statement.walk())
-        if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
-            yield Assumption("both sides are defined", "default")
 
     def _with_finding(self, result: Result, finding: Finding, step: Step | None) -> Result:
         fix = Fix(finding.fix) if finding.fix else None
@@ -160,6 +158,12 @@ class Presenter:
         return Fix(description, text[first:last], text[first:start] + new + text[end:last], edit)
 
 
+def _defaults(statement: Expr) -> Iterator[Assumption]:
+    parts = statement.walk() if statement.has("fn", "div") else ()
+    if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
+        yield Assumption("both sides are defined", "default")
+
+
 def _shown(reading: Reading) -> dict[str, str]:
     """Each symbol as the author first wrote it."""
     trees = [reading.statement, *(definition.body for definition in reading.definitions), *reading.assumptions]
@@ -168,13 +172,13 @@ def _shown(reading: Reading) -> dict[str, str]:
     return {name: to_latex(symbol) for name, symbol in found.items()}
 
 
-def _symbols(reading: Reading) -> dict[str, str]:
+def _symbols(reading: Reading, expanded: Expr, shown: Mapping[str, str]) -> dict[str, str]:
     variables = {variable.name: variable for variable in reading.variables}
-    called = {part.args[0].name for part in reading.goal().statement.walk() if part.op == "call"}
+    called = {part.args[0].name for part in (expanded.walk() if expanded.has("call") else ()) if part.op == "call"}
     defined = {definition.name: definition for definition in reading.definitions}
     parameters = {name for definition in reading.definitions for name in definition.parameters}
     meanings = {}
-    for name, latex in sorted(_shown(reading).items()):
+    for name, latex in sorted(shown.items()):
         if name in defined:
             meanings[to_latex(defined[name].head)] = f"${to_latex(defined[name].body)}$"
         elif name in called:
@@ -184,6 +188,7 @@ def _symbols(reading: Reading) -> dict[str, str]:
     return meanings
 
 
+@lru_cache(maxsize=256)
 def _described(variable: Variable) -> str:
     if variable.law:
         return f"distributed as ${to_latex(variable.law)}$, independently of any other variable"

@@ -18,7 +18,7 @@ CLAIM_FIELDS = ("id", "line", "text", "verdict", "method", "witness")
 
 
 def certify(goal: Goal, attempt: Attempt) -> dict[str, Any] | None:
-    """The evidence of an attempt that settles its goal, as JSON values."""
+    """The evidence of an attempt that settles its goal. `encode` can write it."""
     trial, proof = attempt.trial, attempt.proof
     evidence: dict[str, Any]
     if trial.outcome == "fails" and trial.replay is not None:
@@ -29,8 +29,7 @@ def certify(goal: Goal, attempt: Attempt) -> dict[str, Any] | None:
         evidence = {"kind": "exhaustion"}
     else:
         return None
-    plain: dict[str, Any] = json.loads(encode(evidence | {"goal": goal}))
-    return plain
+    return evidence | {"goal": goal}
 
 
 def digest(entry: dict[str, Any]) -> str:
@@ -47,5 +46,5 @@ def render_certificates(file: CheckedFile) -> str:
 
 def _entry(result: Result) -> dict[str, Any]:
     entry = {name: getattr(result, name) for name in CLAIM_FIELDS}
-    entry |= {"witness": result.witness and asdict(result.witness), "evidence": result.certificate}
+    entry |= {"witness": result.witness and asdict(result.witness), "evidence": json.loads(encode(result.certificate))}
     return entry | {"digest": digest(entry)}

@@ -1,5 +1,6 @@
 """The `percproof` command. Nothing heavy is imported until the arguments are known, so that --help is quick."""
 
+import atexit
 import gc
 import os
 import sys
@@ -12,7 +13,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
-    gc.set_threshold(100_000)  # trees have no cycles, and looking for some took a fifth of the time
+    gc.set_threshold(1_000_000)  # trees have no cycles, and looking for some would take a fifth of the time
+    atexit.register(gc.freeze)  # nor need Python look as it exits
     try:
         from percproof.cli.arguments import parse
 

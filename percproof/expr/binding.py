@@ -17,7 +17,8 @@ def free_symbols(tree: Expr, bound: frozenset[str] = frozenset()) -> Iterator[Ex
             continue
         if part.op == "sym" and part.name not in hidden:
             yield part
-        pending += [(child, hidden) for child in part.args[::-1] if child.free]
+        if part.args:
+            pending += [(child, hidden) for child in part.args[::-1] if child.free]
 
 
 def free_names(*trees: Expr) -> set[str]:

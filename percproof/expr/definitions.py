@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from percproof.expr.binding import free_names, fresh, substitute
 from percproof.expr.tree import BINDERS, Expr, joined, literal, node, rel
@@ -20,17 +21,17 @@ class Definition:
     head: Expr
     body: Expr
 
-    @property
+    @cached_property
     def name(self) -> str:
         return signature(self.head)[0]
 
-    @property
-    def parameters(self) -> set[str]:
-        return {slot.name for slot in slots(self.head) if slot.op == "sym"}
+    @cached_property
+    def parameters(self) -> frozenset[str]:
+        return frozenset(slot.name for slot in slots(self.head) if slot.op == "sym")
 
     @property
-    def ingredients(self) -> set[str]:
-        return free_names(self.body) - self.parameters
+    def ingredients(self) -> frozenset[str]:
+        return self.body.free - self.parameters
 
 
 def signature(use: Expr) -> tuple[str, int]:

@@ -75,9 +75,13 @@ _SUBSCRIPT = re.compile(r"_\{(?:[^{}]|\{[^{}]*\})*\}")
 _STARTS_NUMBER = re.compile(r"[0-9]|\\frac\{[0-9]+\}\{[0-9]+\}")
 
 
-@lru_cache(maxsize=4096)
 def to_latex(tree: Expr) -> str:
-    return Printer().show(tree).text
+    return _plainly(tree).text
+
+
+@lru_cache(maxsize=4096)
+def _plainly(tree: Expr) -> Printed:
+    return Printer().spelt_out(tree)
 
 
 def enclosed(text: str, left: str = "(", right: str = ")") -> str:
@@ -99,8 +103,9 @@ class Printer:
         return separator.join(map(self.text, trees))
 
     def show(self, tree: Expr) -> Printed:
-        if tree in self.spellings:
-            return self.spellings[tree]
+        return (self.spellings.get(tree) or self.spelt_out(tree)) if self.spellings else _plainly(tree)
+
+    def spelt_out(self, tree: Expr) -> Printed:
         args = tree.args
         match tree.op:
             case "num":

@@ -46,7 +46,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from operator import is_
+from operator import attrgetter, is_
 from typing import Any
 
 Span = tuple[int, int]
@@ -93,6 +93,9 @@ LAWS = {
 }
 
 
+_hash_of, _free_of = attrgetter("_hash"), attrgetter("free")
+
+
 class Expr:
     """A node. `span` is the text that it was read from, if any, and plays no part in equality."""
 
@@ -103,7 +106,7 @@ class Expr:
         self.args = args
         self.name = name
         self.span = span
-        self._hash: int = hash((op, name, *[child._hash for child in args]))
+        self._hash: int = hash((op, name, *map(_hash_of, args)))
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
 
@@ -114,7 +117,9 @@ class Expr:
         return self is other or (
             isinstance(other, Expr)
             and self._hash == other._hash
-            and (self.op, self.name, self.args) == (other.op, other.name, other.args)
+            and self.op == other.op
+            and self.name == other.name
+            and self.args == other.args
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -130,10 +135,11 @@ class Expr:
         return self if unchanged else Expr(self.op, args, self.name, self.span)
 
     def with_span(self, span: Span | None) -> Expr:
-        return Expr(self.op, self.args, self.name, span)
+        return self if span == self.span else Expr(self.op, self.args, self.name, span)
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
-        return self.with_args(*map(change, self.args)) if self.args else self
+        args = tuple(map(change, self.args))
+        return self if all(map(is_, args, self.args)) else Expr(self.op, args, self.name, self.span)
 
     def walk(self) -> Iterator[Expr]:
         """Every node, parents first, from left to right."""
@@ -160,26 +166,25 @@ class Expr:
         return self.with_args(*args)
 
     def has(self, *ops: str) -> bool:
-        return not self._operators().isdisjoint(ops)
+        return not (self._ops or self._operators()).isdisjoint(ops)
 
     def _operators(self) -> frozenset[str]:
-        if self._ops is None:
-            self._ops = _shared(frozenset([self.op]).union(*[child._operators() for child in self.args]))
+        self._ops = _union(self.op, *[child._ops or child._operators() for child in self.args])
         return self._ops
 
     @property
     def free(self) -> frozenset[str]:
         """The names of the symbols that no binder of the tree binds, indices and function names included."""
         if self._free is None:
-            parts = [child.free for child in self.args]
+            parts = list(map(_free_of, self.args))
             if self.op in BINDERS:
                 parts[:2] = [parts[1] - parts[0]]
-            self._free = _shared(frozenset([self.name] if self.op == "sym" else []).union(*parts))
+            self._free = _union(self.name if self.op == "sym" else None, *parts)
         return self._free
 
     def to_data(self) -> list[Any]:
         """The tree as JSON values, without its spans."""
-        return [self.op, self.name, *(child.to_data() for child in self.args)]
+        return [self.op, self.name, *map(Expr.to_data, self.args)]
 
     @staticmethod
     def from_data(data: list[Any]) -> Expr:
@@ -188,9 +193,9 @@ class Expr:
 
 
 @lru_cache(maxsize=4096)
-def _shared(names: frozenset[str]) -> frozenset[str]:
-    """Most nodes have the same few sets, and one copy of each saves memory."""
-    return names
+def _union(name: str | None, *parts: frozenset[str]) -> frozenset[str]:
+    """Most nodes have the same few sets, and sharing them saves memory."""
+    return frozenset([] if name is None else [name]).union(*parts)
 
 
 def node(op: str, *args: Expr, name: str = "") -> Expr:
@@ -222,8 +227,9 @@ def literal(tree: Expr) -> Fraction | None:
     """The value of a number or of its negative."""
     if tree.op == "neg" and (value := literal(tree.args[0])) is not None:
         return -value
-    return Fraction(tree.name) if tree.op == "num" else None
+    return _fraction(tree.name) if tree.op == "num" else None
 
 
+_fraction = lru_cache(maxsize=1024)(Fraction)
 ZERO, ONE, TWO = num(0), num(1), num(2)
 INFINITY = Expr("const", name="inf")

@@ -26,7 +26,6 @@ def enter(reader: SentenceReader, subjects: Mapping[str, Subject], text: str, ge
         return
     scope, models = workspace.scope, applied_models(subjects, text, general)
     scope.retract(_subject_facts(scope))
-    scope.memory = float("inf")
     notations = [(subject.name, subject.notation, None) for subject in subjects.values()]
     sources = [*notations, *((applied.subject, applied.model.notation, applied) for applied in models)]
     workspace.vocabulary = with_notation(general, [notation for _, notation, _ in sources])

@@ -14,7 +14,7 @@ from percproof.meaning.declarations import bounds_on
 from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
-from percproof.meaning.sizes import Ranges, integers, ordered_limits
+from percproof.meaning.sizes import Forest, Ranges, integers, ordered_limits
 
 _SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
 _USUALLY_WHOLE = ("n", "N")
@@ -127,14 +127,14 @@ class _Builder:
     assumptions: list[Expr]
     declared: dict[str, Variable]
     vocabulary: Vocabulary
-    _last: tuple[object, list[Expr]] | None = None
+    _last: tuple[object, Forest] | None = None
 
     def reading(self, notes: Notes) -> tuple[Reading, Expr]:
         """The reading, and its statement with every definition expanded."""
         self._quantify()
         ranges = self._ranges()
         self._change(ranges.completed)
-        self.definitions += _sample_means(self._expanded()[0])
+        self.definitions += _sample_means(self._expanded().trees[0])
         self._adopt(integers(self._expanded(), ranges))
         arrays = shapes.ranks(self._expanded(), self.declared, about_matrices=self.vocabulary.matrices)
         if not (self.statement.op == "rel" and {side.op for side in self.statement.args} in _SPELT_OUT):
@@ -144,25 +144,28 @@ class _Builder:
             values = (ZERO, ONE) if name in notes.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
-        self.assumptions += dict.fromkeys(ordered_limits(self._expanded()[0]))
+        self.assumptions += dict.fromkeys(ordered_limits(self._expanded().trees[0]))
         variables = self._variables()
-        return Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions)), self._expanded()[0]
+        reading = Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions))
+        return reading, self._expanded().trees[0]
 
-    def _expanded(self) -> list[Expr]:
+    def _expanded(self) -> Forest:
         laws = [variable.law for variable in self.declared.values() if variable.law]
         state = (self.statement, *self.assumptions, *laws), tuple(self.definitions)
         if self._last is None or self._last[0] != state:
-            self._last = state, [expand(tree, self.definitions) for tree in state[0]]
+            self._last = state, Forest([expand(tree, self.definitions) for tree in state[0]])
         return self._last[1]
 
     def _change(self, change: Callable[[Expr], Expr]) -> None:
         self.statement = change(self.statement)
-        self.definitions = [Definition(old.head, change(old.body)) for old in self.definitions]
+        self.definitions = [
+            old if (body := change(old.body)) is old.body else Definition(old.head, body) for old in self.definitions
+        ]
         self.assumptions = [change(assumption) for assumption in self.assumptions]
 
     def _quantify(self) -> None:
         """A condition on x_i is one on every x_i, unless the statement is about that same i."""
-        free = self._expanded()[0].free if self.assumptions else frozenset()
+        free = self._expanded().trees[0].free if self.assumptions else frozenset()
         for position, assumption in enumerate(self.assumptions):
             used = [index for symbol in free_symbols(assumption) for index in symbol.args]
             for letter in sorted(free_names(*used) & free_names(assumption) - free):
@@ -206,7 +209,7 @@ class _Builder:
     def _variables(self) -> tuple[Variable, ...]:
         """Those left once definitions are expanded. What was declared of a defined one becomes an assumption."""
         found: dict[str, Variable] = {}
-        pending = sorted(free_names(*self._expanded()[: 1 + len(self.assumptions)]))
+        pending = sorted(free_names(*self._expanded().trees[: 1 + len(self.assumptions)]))
         while pending:
             if (name := pending.pop()) in found or name not in self.declared:
                 continue
@@ -222,6 +225,9 @@ class _Builder:
         def plain(tree: Expr | None) -> Expr | None:
             return tree and expand(tree, self.definitions)
 
+        defined = {definition.name for definition in self.definitions}
+        if "square" not in variable.traits and defined.isdisjoint(free_names(*_parts(variable))):
+            return variable
         return replace(
             variable,
             shape=tuple(expand(size, self.definitions) for size in variable.shape),

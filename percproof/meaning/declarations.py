@@ -24,7 +24,7 @@ _ORDERS = ("<", "<=", ">", ">=")
 def symbol_in(reader: Reader, syntax: Expr) -> Expr | None:
     """The symbol that this is, whether or not it is written with arguments."""
     head = syntax.args[0] if syntax.op == "row" and len(syntax.args) == 2 and is_group(syntax.args[1], "()") else syntax
-    if not is_letter(core(head)) and head.op != "row":
+    if not is_letter(core(head)) and not (head.op == "row" and _may_be_one_name(head)):
         return None
     try:
         with reader.binding("e", "i"):
@@ -33,6 +33,11 @@ def symbol_in(reader: Reader, syntax: Expr) -> Expr | None:
         return None
     tree = tree.args[0] if tree.op == "call" else tree.args[1] if tree.op == "array" else tree
     return tree if tree.op == "sym" else None
+
+
+def _may_be_one_name(row: Expr) -> bool:
+    r"""As \Delta w, E[w] and \Delta f(x) are."""
+    return len(row.args) <= 3 and core(row.args[0]).op in ("letter", "word")
 
 
 def declared(reader: Reader, clause: Clause, following: Sequence[Clause]) -> tuple[Expr, Variable] | None:

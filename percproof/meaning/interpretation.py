@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from percproof.documents.model import Directive, Document, Problem
 from percproof.expr.definitions import ExpansionError
@@ -47,7 +48,7 @@ def interpret(
     parts = sections(document)
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
     general = replace(general, complex_numbers=bool(_COMPLEX.search(document.text)))
-    workspace = Workspace(document, general)
+    workspace = Workspace(document, general, Scope(memory=inf) if subjects else Scope())
     result, reader = Interpretation(workspace.steps, workspace.labelled), SentenceReader(workspace)
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end

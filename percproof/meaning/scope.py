@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -77,9 +77,11 @@ class Scope:
     now: Moment = field(default_factory=Moment)
     memory: float = 12  # for how many paragraphs a lasting fact is trusted
     facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict)
+    # Those of `about`, each with the facts and the moment that it was for.
+    _answers: dict[tuple[str, bool], tuple[object, Moment, Sequence[Fact]]] = field(default_factory=dict)
 
     def copy(self) -> Scope:
-        return replace(self, facts=dict(self.facts))
+        return Scope(self.now, self.memory, dict(self.facts), self._answers)
 
     def add(self, fact: Fact) -> None:
         for name in fact.names:
@@ -116,28 +118,36 @@ class Scope:
         lifetime = 1 if fact.life == "nearby" else self.memory
         return "live" if within and self.age(fact) <= lifetime else "stale"
 
-    def about(self, name: str, *, stale: bool = False) -> list[Fact]:
+    def about(self, name: str, *, stale: bool = False) -> Sequence[Fact]:
         """Oldest first, from the sentence that last introduced the symbol."""
-        if name not in self.facts:
-            return []
+        if not (said := self.facts.get(name)):
+            return ()
+        answer = self._answers.get((name, stale))
+        if answer is None or answer[0] is not said or answer[1] is not self.now:
+            answer = self._answers[name, stale] = said, self.now, self._in_force(said, stale)
+        return answer[2]
+
+    def _in_force(self, said: Sequence[Fact], stale: bool) -> Sequence[Fact]:
         found: list[Fact] = []
         since: Fact | None = None
-        for fact in reversed(self.facts[name]):
+        for fact in reversed(said):
             if (state := self._state(fact)) == "gone" or (state == "stale" and not stale):
                 continue
-            is_definition = isinstance(fact.content, Definition)
             if since is None:
-                found.append(fact)
                 since = fact if fact.introduces else None
-            elif not is_definition and (fact.born.sentence == since.born.sentence or fact.life in _TIMELESS):
+            elif isinstance(fact.content, Definition):
+                continue
+            elif fact.born.sentence != since.born.sentence and fact.life not in _TIMELESS:
+                continue
+            if state == "live" or not fact.is_special_case:
                 found.append(fact)
-        return [fact for fact in reversed(found) if not (stale and fact.is_special_case) or self.is_live(fact)]
+        return found[::-1]
 
-    def defining(self, name: str, *, stale: bool = False) -> list[Fact]:
-        return [fact for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
+    def defining(self, name: str) -> list[Fact]:
+        return [fact for fact in self.about(name) if isinstance(fact.content, Definition)]
 
-    def definitions(self, name: str, *, stale: bool = False) -> list[Definition]:
-        return [fact.content for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
+    def definitions(self, name: str) -> list[Definition]:
+        return [fact.content for fact in self.about(name) if isinstance(fact.content, Definition)]
 
     def variable(self, name: str, *, stale: bool = False) -> Variable | None:
         merged: Variable | None = None
@@ -169,11 +179,11 @@ class Scope:
         return expand(tree, self.definitions_for(tree))
 
     def knows(self, name: str) -> bool:
-        return any(isinstance(fact.content, Definition | Variable) for fact in self.about(name))
+        return any(isinstance(fact.content, (Definition, Variable)) for fact in self.about(name))
 
     def parameters(self, name: str) -> tuple[Expr, ...] | None:
         """Those of a defined function, for where the author leaves them out."""
-        heads = [definition.head for definition in self.definitions(name)]
+        heads = [fact.content.head for fact in self.about(name) if isinstance(fact.content, Definition)]
         if heads and heads[-1].op == "call" and all(argument.op == "sym" for argument in heads[-1].args):
             return heads[-1].args[1:]
         return None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from percproof.expr.binding import free_names, fresh
+from percproof.expr.binding import fresh
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import BINDERS, ONE, ZERO, Expr, literal, node, num, sym
 from percproof.goals import Variable
 from percproof.meaning.notation.spelling import is_bold, is_capital, plain, stem, unbold
 from percproof.meaning.scope import UNSTATED
-from percproof.meaning.sizes import Classes, distinct_parts
+from percproof.meaning.sizes import Classes, Forest
 
 Shape = tuple[Expr, Expr] | None  # None for a scalar, or for what fits anything
 
@@ -21,9 +21,9 @@ _SQUARE = {"square", "symmetric", "positive-definite", "positive-semidefinite", 
 _SQUARE |= {"lower-triangular", "upper-triangular"}
 
 
-def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matrices: bool) -> dict[str, int]:
+def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: bool) -> dict[str, int]:
     """1 for each vector, and 2 for each matrix."""
-    parts, symbols = distinct_parts(trees), _symbols(trees)
+    parts, symbols = forest.parts, forest.symbols
     found = {name: len(variable.shape) for name, variable in declared.items() if _settles_rank(variable)}
     found |= {part.args[0].name: 0 for part in parts if part.op in BINDERS and not is_bold(part.args[0].name)}
     for name, symbol in symbols.items():
@@ -39,7 +39,7 @@ def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matr
     for part in parts:
         if part.op == "mul" and len(part.args) > 1 and part.args[-2].name in capitals and found.get(part.args[-1].name):
             found[part.args[-2].name] = 2
-    for part in parts * 2:
+    for part in [part for part in parts if part.op in ("fn", "add", "rel", "mul")] * 2:
         if part.op == "fn" and part.name in ("transpose", "norm", "inner", "cross"):
             for operand in part.args[: 1 if part.name == "norm" else 2]:
                 _expect(operand, 1, found)
@@ -51,11 +51,6 @@ def ranks(trees: Sequence[Expr], declared: Mapping[str, Variable], *, about_matr
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
             _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS)
     return {name: rank for name, rank in found.items() if rank and name in symbols}
-
-
-def _symbols(trees: Sequence[Expr]) -> dict[str, Expr]:
-    free = free_names(*trees)
-    return {part.name: part for part in distinct_parts(trees) if part.op == "sym" and part.name in free}
 
 
 def _settles_rank(variable: Variable) -> bool:
@@ -97,10 +92,10 @@ def _acts_on_vectors(tree: Expr, found: Mapping[str, int]) -> bool:
     return tree.name == "transpose" or (tree.op == "sym" and found.get(tree.name) == 2)
 
 
-def entries(trees: Sequence[Expr], arrays: Mapping[str, int]) -> Iterator[Definition]:
+def entries(forest: Forest, arrays: Mapping[str, int]) -> Iterator[Definition]:
     """x_i is an entry of the vector x, and a_{ij} of the matrix A, where a step has both."""
-    symbols = _symbols(trees) if arrays else {}
-    from_zero = {part.name for part in distinct_parts(trees) if part.op == "sym" and ZERO in part.args}
+    symbols = forest.symbols if arrays else {}
+    from_zero = {part.name for part in forest.parts if arrays and part.op == "sym" and ZERO in part.args}
     for name, symbol in symbols.items():
         for whole, rank in arrays.items():
             own = len(symbols[whole].args)
@@ -139,11 +134,11 @@ class Sizes:
             if name in declared and _SQUARE & set(declared[name].traits):
                 self._equate(sizes[0], sizes[-1])
 
-    def settle(self, trees: Sequence[Expr], limits: Mapping[str, Expr]) -> None:
+    def settle(self, forest: Forest, limits: Mapping[str, Expr]) -> None:
         self.limits = dict(limits)
-        for tree in trees:
+        for tree in forest.trees:
             self._shape(tree)
-        identities = {part.args[0] for part in distinct_parts(trees) if part.op == "identity" and part.args}
+        identities = {part.args[0] for part in forest.parts if part.op == "identity" and part.args}
         for shape in self.shapes.values() if len(identities) == 1 else ():  # I_n gives the size of square matrices
             if len(shape) == 2 and self.final(shape[0]) == self.final(shape[1]):
                 self._equate(shape[0], *identities)

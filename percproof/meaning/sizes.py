@@ -15,15 +15,19 @@ Range = tuple[Expr, Expr]
 _COUNTING = ("sum", "prod", "maximum", "minimum", "forall")
 
 
-def distinct_parts(trees: Sequence[Expr]) -> list[Expr]:
-    """Every subtree once, parents first. Expanded definitions repeat themselves a great deal."""
-    found: dict[Expr, None] = {}
-    pending = list(trees[::-1])
-    while pending:
-        if (part := pending.pop()) not in found:
-            found[part] = None
-            pending += part.args[::-1]
-    return list(found)
+class Forest:
+    """Some trees, and every subtree of them once, parents first. Expanded definitions repeat themselves a great deal."""
+
+    def __init__(self, trees: Sequence[Expr]) -> None:
+        self.trees, self.free = trees, free_names(*trees)
+        self.parts: list[Expr] = []
+        pending, seen = list(trees[::-1]), set[Expr]()
+        while pending:
+            seen.add(part := pending.pop())
+            if len(seen) > len(self.parts):
+                self.parts.append(part)
+                pending += part.args[::-1]
+        self.symbols = {part.name: part for part in self.parts if part.op == "sym" and part.name in self.free}
 
 
 @dataclass
@@ -46,7 +50,7 @@ class Ranges:
     """Letters that index the same place of the same symbol share a range."""
 
     def __init__(self, trees: Sequence[Expr], known: Mapping[str, Range], usual: Mapping[str, Expr]) -> None:
-        parts = distinct_parts(trees)
+        parts = Forest(trees).parts
         self.classes, self.taken = Classes(), {part.name for part in parts}
         self.stated: dict[str, Range] = {}
         self.invented: dict[Hashable, Expr] = {}
@@ -92,9 +96,9 @@ class Ranges:
         return tree
 
 
-def integers(trees: Sequence[Expr], ranges: Ranges) -> Iterator[Variable]:
+def integers(forest: Forest, ranges: Ranges) -> Iterator[Variable]:
     """The free symbols that can only be integers, with the least value that makes sense for each."""
-    free, parts = free_names(*trees), distinct_parts(trees)
+    free, parts = forest.free, forest.parts
     for part in parts:
         if part.op in (*_COUNTING, "array", "identity") and part.args:
             yield from _whole(part.args[-1], free, ONE)
@@ -118,7 +122,7 @@ def integers(trees: Sequence[Expr], ranges: Ranges) -> Iterator[Variable]:
 
 
 def _whole(tree: Expr, free: set[str], least: Expr) -> Iterator[Variable]:
-    if linear(tree) is not None or tree.op in ("sym", "mul"):
+    if tree.free and (tree.op in ("sym", "mul") or linear(tree) is not None):
         for symbol in free_symbols(tree):
             if symbol.name in free:
                 yield Variable(symbol.name, "integer", low=least)
@@ -126,10 +130,9 @@ def _whole(tree: Expr, free: set[str], least: Expr) -> Iterator[Variable]:
 
 def ordered_limits(tree: Expr) -> Iterator[Expr]:
     """Whoever writes a sum from a to b takes for granted that it does not run backwards."""
-    free = free_names(tree)
-    for part in distinct_parts([tree]) if tree.has("sum", "prod") else ():
+    for part in Forest([tree]).parts if tree.has("sum", "prod") else ():
         if part.op in ("sum", "prod") and part.args[3] != INFINITY:
             low, high = part.args[2:]
             names = free_names(low, high)
-            if names and names <= free and ((start := literal(low)) is None or start > 1):
+            if names and names <= tree.free and ((start := literal(low)) is None or start > 1):
                 yield rel(low, "<=", node("add", high, ONE))

@@ -5,10 +5,10 @@ with no lock. A line is a checksum, a key and JSON. One that is torn or altered 
 """
 
 import os
+import re
 import sys
 from contextlib import suppress
 from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import percproof
@@ -16,17 +16,9 @@ import percproof
 MAX_BYTES = 64_000_000
 VERSIONS_KEPT = 3
 _PREFIX = "evidence-v1-"
-_ENGINES = (
-    "sympy",
-    "mpmath",
-    "numpy",
-    "scipy",
-    "python-flint",
-    "z3-solver",
-    "hypothesis",
-    "cvxpy",
-    "clarabel",
-    "highspy",
+# The folder that records an installed package is named for its version. Importing `importlib.metadata` takes longer.
+_ENGINE_RECORD = re.compile(
+    r"(sympy|mpmath|numpy|scipy|python_flint|z3_solver|hypothesis|cvxpy|clarabel|highspy)-.*\.(dist|egg)-info", re.I
 )
 _MARKERS = {
     ".gitignore": "*\n",
@@ -41,9 +33,9 @@ def digest(*parts: bytes) -> bytes:
 def code_digest() -> bytes:
     """Changes whenever the same job could give another result."""
     parts = [sys.version.encode()]
-    for name in _ENGINES:
-        with suppress(PackageNotFoundError):
-            parts.append(f"{name} {version(name)}".encode())
+    for folder in sys.path:
+        with suppress(OSError):
+            parts += map(os.fsencode, sorted(filter(_ENGINE_RECORD.fullmatch, os.listdir(folder or "."))))
     return digest(*parts, *(file.read_bytes() for file in sorted(Path(percproof.__file__).parent.rglob("*.py"))))
 
 

@@ -5,9 +5,9 @@ import importlib.util
 import re
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import compress, count
 from pathlib import Path
 from types import ModuleType
 
@@ -69,6 +69,7 @@ def _from_file(path: Path) -> ModuleType:
 
 
 def _from_entry_point(name: str) -> ModuleType:
+    from difflib import get_close_matches
     from importlib.metadata import entry_points
 
     installed = {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}
@@ -82,21 +83,30 @@ def _from_entry_point(name: str) -> ModuleType:
 
 def place(terms: Sequence[str], text: str) -> int | None:
     """The start of the first line that has all the terms, or else of the first few lines that have them together."""
-    lines = _lines(text)
-    hits = [_lines_with(term, text) for term in terms]
+    starts, lines = _lines(text)
+    anchors = [number for term in terms[:1] for number in _lines_with(term, text)]
     for width in range(1, _NEIGHBOURING_LINES + 1):
-        for first in sorted(frozenset().union(*hits)):
-            if all(not found.isdisjoint(range(first, first + width)) for found in hits):
-                return lines[first][0]
+        for first in sorted({max(0, anchor - above) for anchor in anchors for above in range(width)}):
+            if all(_occurs(term, lines[first : first + width]) for term in terms[1:]):
+                return starts[first]
     return None
 
 
+def _occurs(term: str, lines: Sequence[str]) -> bool:
+    return any(map(_pattern(term).search, lines))
+
+
+@cache
+def _pattern(term: str) -> re.Pattern[str]:
+    return re.compile(term, re.IGNORECASE)
+
+
 @lru_cache(maxsize=1)
-def _lines(text: str) -> list[tuple[int, str]]:
-    return [(line.start(), line[0]) for line in re.finditer(r"^.*\S.*$", text, re.MULTILINE)]
+def _lines(text: str) -> tuple[list[int], list[str]]:
+    found = [line for line in re.finditer(".+", text) if not line[0].isspace()]
+    return [line.start() for line in found], [line[0] for line in found]
 
 
 @lru_cache(maxsize=512)
-def _lines_with(term: str, text: str) -> frozenset[int]:
-    search = re.compile(term, re.IGNORECASE).search
-    return frozenset(number for number, (_, line) in enumerate(_lines(text)) if search(line))
+def _lines_with(term: str, text: str) -> list[int]:
+    return list(compress(count(), map(_pattern(term).search, _lines(text)[1])))

@@ -138,5 +138,8 @@ def test_the_version_follows_our_source_and_the_engines(tmp_path, monkeypatch):
     for text in ("a = 1", "a = 1", "a = 2"):
         source.write_text(text)
         versions.append(cache.code_digest())
-    monkeypatch.setattr(cache, "version", lambda name: "0.0")
-    assert versions[0] == versions[1] != versions[2] != cache.code_digest()
+    monkeypatch.syspath_prepend(tmp_path)
+    for installed in ("requests-2.0.dist-info", "z3_solver-0.0.dist-info"):
+        (tmp_path / installed).mkdir()
+        versions.append(cache.code_digest())
+    assert versions[0] == versions[1] != versions[2] == versions[3] != versions[4]
