@@ -159,7 +159,7 @@ class Presenter:
 
 
 def _defaults(statement: Expr) -> Iterator[Assumption]:
-    parts = statement.walk() if statement.has("fn", "div") else ()
+    parts = statement.find("fn", "div")
     if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
         yield Assumption("both sides are defined", "default")
 
@@ -174,7 +174,7 @@ def _shown(reading: Reading) -> dict[str, str]:
 
 def _symbols(reading: Reading, expanded: Expr, shown: Mapping[str, str]) -> dict[str, str]:
     variables = {variable.name: variable for variable in reading.variables}
-    called = {part.args[0].name for part in (expanded.walk() if expanded.has("call") else ()) if part.op == "call"}
+    called = {part.args[0].name for part in expanded.find("call")}
     defined = {definition.name: definition for definition in reading.definitions}
     parameters = {name for definition in reading.definitions for name in definition.parameters}
     meanings = {}

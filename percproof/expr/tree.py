@@ -150,6 +150,15 @@ class Expr:
             if node.args:
                 pending += node.args[::-1]
 
+    def find(self, *ops: str) -> list[Expr]:
+        """The nodes with one of these operators, in the order of `walk`."""
+        found, pending = [], [self]
+        while pending:
+            if (node := pending.pop()).has(*ops):
+                found += [node] if node.op in ops else []
+                pending += node.args[::-1]
+        return found
+
     def paths(self, prefix: Path = ()) -> Iterator[tuple[Path, Expr]]:
         yield prefix, self
         for position, child in enumerate(self.args):

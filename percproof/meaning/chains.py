@@ -66,7 +66,7 @@ class Chain:
                 trees.append(reader.read(syntax))
             if self.modulus is not None:
                 trees = [fn("mod", tree, reader.read(self.modulus)) for tree in trees]
-            variables = [part.args[1] for tree in trees for part in tree.walk() if part.op == "antiderivative"]
+            variables = [part.args[1] for tree in trees for part in tree.find("antiderivative")]
             if variables and (trees[0].op not in ("sym", "call") or reader.scope.definitions_for(trees[0])):
                 # Indefinite integrals are equal if their derivatives are.
                 trees = [node("diff", tree, variables[0]) for tree in trees]
@@ -110,9 +110,7 @@ class Chain:
     def _differentials(self) -> frozenset[str]:
         """A value given earlier does not apply to what any link of the chain differentiates by."""
         sides, scope = self.place.mention.clause.sides, self.workspace.scope
-        derivatives = [
-            part for side in sides if side.has("derivative") for part in side.walk() if part.op == "derivative"
-        ]
+        derivatives = [part for side in sides for part in side.find("derivative")]
         names = {name for part in derivatives for variable in part.args[1:] for name in letters(core(variable))}
         return frozenset(name for name in names if not any(known.ingredients for known in scope.definitions(name)))
 

@@ -97,18 +97,17 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
     left, right = (
         side.args[0] if side.name == "transpose" and side.args[0].op == "diff" else side for side in tree.args
     )
-    if tree in main.reading.assumptions or (
-        to_latex(left) == to_latex(right) and PATTERN not in claim.read.notes.guesses
-    ):
+    is_alike = left.free == right.free and to_latex(left) == to_latex(right)
+    if tree in main.reading.assumptions or (is_alike and PATTERN not in claim.read.notes.guesses):
         return "it says again what is already given"
     heads = {definition.head for definition in main.reading.definitions}
     defined = {definition.name for definition in main.reading.definitions}
-    is_plain_use = all(part in heads for part in tree.walk() if part.op == "call" and part.args[0].name in defined)
+    is_plain_use = all(part in heads for part in tree.find("call") if part.args[0].name in defined)
     if heads and is_plain_use and main.expanded.free and main.expanded.args[0] == main.expanded.args[1]:
         return "it only writes out a definition"
     if tree.name == "!=" and main.expanded.free:
         return CONDITION.reason
-    derivatives = [part for part in main.expanded.walk() if part.op == "diff"] if main.expanded.has("diff") else []
+    derivatives = main.expanded.find("diff")
     if derivatives and all(part.args[0].free and not part.args[0].free & part.args[1].free for part in derivatives):
         return "an equation for quantities whose dependence on the variables is not stated"
     return ""
@@ -116,10 +115,9 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
 
 def _held(workspace: Workspace, claim: Claim) -> frozenset[str]:
     """A model's symbols, and the variables of derivatives and order terms, unless they get their value afterwards."""
-    parts = list(claim.read.tree.walk())
-    variables = [part.args[1] for part in parts if part.op in ("diff", "order")]
+    variables = [part.args[1] for part in claim.read.tree.find("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
-    held -= {part.args[0].name for part in parts if part.op == "subs" and part.args[0] == part.args[2]}
+    held -= {part.args[0].name for part in claim.read.tree.find("subs") if part.args[0] == part.args[2]}
     return claim.held.union(held, filter(workspace.is_modelled, claim.read.tree.free))
 
 

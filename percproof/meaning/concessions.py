@@ -40,7 +40,7 @@ def _dropped_index(main: Context) -> str | None:
     if written.op != "rel" or not written.args[0].has("diff"):
         return None
     total, term = main.expanded.args
-    summed = {part.args[0].name for part in total.walk() if part.op == "sum"}
+    summed = {part.args[0].name for part in total.find("sum")}
     indices = {index.name for symbol in free_symbols(term) for index in symbol.args}
     return min(summed & indices & term.free - total.free, default=None)
 

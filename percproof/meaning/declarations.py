@@ -79,7 +79,7 @@ def with_law(symbol: Expr, law: Expr) -> Variable:
 
 def _matrix_property(reader: Reader, sides: set[Expr]) -> tuple[Expr, Variable] | None:
     """A^T = A, and Q^T Q = I: data is built with these properties, and could not be solved for."""
-    symbol = next((part for side in sides for part in side.walk() if part.op == "sym"), None)
+    symbol = next((part for side in sides for part in side.find("sym")), None)
     if symbol is None or free_names(*sides) != {symbol.name} or reader.scope.defining(symbol.name):
         return None
     known, transposed = reader.scope.variable(symbol.name), fn("transpose", symbol)

@@ -135,7 +135,7 @@ def restates(workspace: Workspace, definition: Definition, place: Place) -> bool
         return False
     old, new = (free_names(scope.expanded(tree)) for tree in (definition.head, definition.body))
     old |= free_names(*(scope.expanded(fact.content.body) for fact in earlier if isinstance(fact.content, Definition)))
-    entries = [part for part in definition.body.walk() if part.op == "sym" and any(map(_is_number, part.args))]
+    entries = [part for part in definition.body.find("sym") if any(map(_is_number, part.args))]
     if any(entry not in scope.expanded(last.content.body).walk() for entry in entries):
         return False
     sizes = free_names(*workspace.vocabulary.ranges.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
@@ -149,19 +150,25 @@ def _words_after(nouns: Sequence[Noun], position: int) -> tuple[str, tuple[Expr,
     return _PREDICATE_END.split(words)[0], sizes, end
 
 
+@lru_cache(maxsize=1024)
+def _properties(words: str) -> tuple[list[Variable], str]:
+    """What the words say, and those of them that are not understood."""
+    # In "the rank of a matrix", the matrix is something else.
+    words, *rest = re.split(r" (?:of|for|between|in|to|on|at|from) (?!full|size)", words, maxsplit=1)
+    found = []
+    for pattern, fields in _PATTERNS:
+        words, count = pattern.subn(" ", words)
+        if count:
+            found.append(Variable("", **fields))
+    return found, _FILLER.sub(" ", " ".join([words, *rest])).strip()
+
+
 def _describe(description: Description, before: str, after: str, sizes: tuple[Expr, ...], is_condition: bool) -> None:
-    found, leftover = Variable(""), []
-    understood = False
-    for words in (before, after):
-        # In "the rank of a matrix", the matrix is something else.
-        words, *rest = re.split(r" (?:of|for|between|in|to|on|at|from) (?!full|size)", words, maxsplit=1)
-        matched = False
-        for pattern, fields in _PATTERNS:
-            words, count = pattern.subn(" ", words)
-            if count and not (found.shape and len(fields.get("shape", found.shape)) != len(found.shape)):
-                found, matched = combined(found, replace(Variable(""), **fields)), True
-        understood |= matched
-        leftover.append(_FILLER.sub(" ", " ".join([words, *rest])).strip())
+    found, understood = Variable(""), False
+    (leading, adjectives), (trailing, predicate) = _properties(before), _properties(after)
+    for stated in (*leading, *trailing):
+        if not (found.shape and stated.shape) or len(stated.shape) == len(found.shape):
+            found, understood = combined(found, stated), True
     if sizes and understood:
         found = replace(found, shape=sizes)
     if "invertible" in found.traits and not found.shape:
@@ -177,7 +184,6 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             description.said.append(Remark(symbol.name, "constant"))
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
-        adjectives, predicate = leftover
         if adjectives and _NOUN_AT_END.search(before):
             description.said.append(
                 Remark(symbol.name, before.strip(), is_condition and bool(_PROPERTY.search(adjectives)))

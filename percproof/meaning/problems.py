@@ -61,7 +61,7 @@ def _lost_bracket(
         if inner.op == "big":
             bound |= {part.name for part in inner.args[1].walk()}
         path += (0,) if inner.op == "big" else (len(inner.args) - 1,)
-    used = {core(part.args[1]).name for part in rest.walk() if part.op == "script"}
+    used = {core(part.args[1]).name for part in rest.find("script")}
     first, second = (reader.span(operand) for operand in rest.args)
     end = reader.span(inner)
     if not (used and used <= bound and first and second and end):

@@ -135,9 +135,7 @@ class Scope:
                 continue
             if since is None:
                 since = fact if fact.introduces else None
-            elif isinstance(fact.content, Definition):
-                continue
-            elif fact.born.sentence != since.born.sentence and fact.life not in _TIMELESS:
+            elif isinstance(fact.content, Definition) or not _stands_beside(fact, since):
                 continue
             if state == "live" or not fact.is_special_case:
                 found.append(fact)
@@ -146,8 +144,8 @@ class Scope:
     def defining(self, name: str) -> list[Fact]:
         return [fact for fact in self.about(name) if isinstance(fact.content, Definition)]
 
-    def definitions(self, name: str) -> list[Definition]:
-        return [fact.content for fact in self.about(name) if isinstance(fact.content, Definition)]
+    def definitions(self, name: str, *, stale: bool = False) -> list[Definition]:
+        return [fact.content for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
 
     def variable(self, name: str, *, stale: bool = False) -> Variable | None:
         merged: Variable | None = None
@@ -205,6 +203,10 @@ class Scope:
 
     def has_law(self, name: str) -> bool:
         return (variable := self.variable(name)) is not None and variable.law is not None
+
+
+def _stands_beside(earlier: Fact, introduction: Fact) -> bool:
+    return earlier.born.sentence == introduction.born.sentence or earlier.life in _TIMELESS
 
 
 def combined(old: Variable, new: Variable) -> Variable:

@@ -16,7 +16,7 @@ _COUNTING = ("sum", "prod", "maximum", "minimum", "forall")
 
 
 class Forest:
-    """Some trees, and every subtree of them once, parents first. Expanded definitions repeat themselves a great deal."""
+    """Some trees, and each subtree once, parents first. Expanded definitions repeat themselves a great deal."""
 
     def __init__(self, trees: Sequence[Expr]) -> None:
         self.trees, self.free = trees, free_names(*trees)
@@ -130,8 +130,8 @@ def _whole(tree: Expr, free: set[str], least: Expr) -> Iterator[Variable]:
 
 def ordered_limits(tree: Expr) -> Iterator[Expr]:
     """Whoever writes a sum from a to b takes for granted that it does not run backwards."""
-    for part in Forest([tree]).parts if tree.has("sum", "prod") else ():
-        if part.op in ("sum", "prod") and part.args[3] != INFINITY:
+    for part in tree.find("sum", "prod"):
+        if part.args[3] != INFINITY:
             low, high = part.args[2:]
             names = free_names(low, high)
             if names and names <= tree.free and ((start := literal(low)) is None or start > 1):

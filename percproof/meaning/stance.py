@@ -60,7 +60,7 @@ class Situation:
         laws = {variable.name: variable.law.free for variable in reading.variables if variable.law}
         written = free_names(self.read.tree, *(definition.body for definition in reading.definitions))
         sizes = {variable.name for variable in reading.variables if variable.kind == "integer"} - written
-        sizes |= {part.args[-1].name for part in tree.walk() if part.op in ("array", "identity") and part.args}
+        sizes |= {part.args[-1].name for part in tree.find("array", "identity") if part.args}
         sides = (tree if tree.op in ("implies", "iff") else self.relation).args
         left, right = ({found for name in side.free for found in laws.get(name, [name])} - sizes for side in sides)
         return left, right
@@ -252,7 +252,7 @@ def _unexplained(side: Expr, own: set[str], other: set[str]) -> set[str]:
 def _loose_symbols(step: Situation) -> list[str]:
     """Data, matrices, random variables and functions often have properties that were given far away, or never."""
     rich = {variable.name for variable in step.context.reading.variables if variable.shape or variable.traits}
-    rich |= {part.args[0].name for part in step.relation.walk() if part.op == "call"}
+    rich |= {part.args[0].name for part in step.relation.find("call")}
     return sorted(name for name in step.relation.free - step.described if "#" in name or name in rich)
 
 

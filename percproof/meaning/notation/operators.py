@@ -203,9 +203,7 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
 
 
 def _differentials(reader: Reader) -> list[Expr]:
-    return [
-        part.args[3] for side in reader.sides for part in side.walk() if part.op == "integral" and part.args[3].name
-    ]
+    return [part.args[3] for side in reader.sides for part in side.find("integral") if part.args[3].name]
 
 
 def _endpoint(reader: Reader, syntax: Expr) -> Expr:

@@ -36,19 +36,23 @@ _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ce
 
 
 @lru_cache(maxsize=256)
+def _scripts(sides: tuple[Expr, ...]) -> list[Expr]:
+    return [part for side in sides for part in side.find("script", "big")]
+
+
+@lru_cache(maxsize=256)
 def _habits(sides: tuple[Expr, ...]) -> tuple[set[str], set[str], set[str], bool]:
     """The letters of a chain that stand as values, are called, and are primed functions, and whether it transposes."""
-    parts = [part for side in sides for part in side.walk()]
     standalone = {name for side in sides for name in uncalled_letters(side)}
     # Beside a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
-    primed = [part.args[0] for part in parts if part.op == "prime"]
+    primed = [part.args[0] for side in sides for part in side.find("prime")]
     functions = {base.name for base in primed} & standalone if any(base.op == "group" for base in primed) else set()
     called = {name for side in sides for name in called_letters(side)}
     return (
         standalone,
         called,
         functions,
-        any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in parts),
+        any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in _scripts(sides)),
     )
 
 
@@ -105,7 +109,7 @@ class Reader:
         return letter in self.vocabulary.indices or letter in self.bound
 
     def is_imaginary(self) -> bool:
-        scripts = [part for side in self.sides for part in side.walk() if part.op in ("script", "big")]
+        scripts = _scripts(tuple(self.sides))
         if any("i" in letters(script.args[1]) for script in scripts):
             return False
         in_exponent = any(is_letter(script.args[0], "e") and "i" in letters(script.args[2]) for script in scripts)
@@ -146,7 +150,12 @@ class Reader:
         return tree
 
     def read(self, syntax: Expr) -> Expr:
-        if is_group(syntax, "()", "[]", "{}", "") and len(syntax.args) == 1 and syntax.args[0].op != "dots":
+        if (
+            syntax.op == "group"
+            and syntax.name in ("()", "[]", "{}", "")
+            and len(syntax.args) == 1
+            and syntax.args[0].op != "dots"
+        ):
             return self.read(syntax.args[0])
         return self._read(syntax).with_span(self.span(syntax))
 

@@ -44,6 +44,8 @@ _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
 def read_row(reader: Reader, row: Rest) -> Expr:
     if len(row) == 2 and row[1].op == "dots" and row[0].op == "num" and "." in row[0].name:
         return row[0]  # 3.14...
+    if len(row) == 1 and row[0].op != "dots":
+        return next_factor(reader, row)[0]
     factors: list[Expr] = []
     while row:
         if row[0].op == "dots":
@@ -134,7 +136,7 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
         return True
     parts = symbols.take_apart(reader, first, prefix)
     symbol = replace(parts, primes=0).symbol()
-    if name in set(uncalled_letters(group)) and parts.is_bare:
+    if name in uncalled_letters(group) and parts.is_bare:
         return False  # g(1 - g)
     is_inverse = any(upper.op == "neg" for upper in parts.operations)
     if scope.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
@@ -230,7 +232,7 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
 
 
 def _top_power(trees: Rest) -> Fraction:
-    powers = [part.args[-1] for tree in trees for part in tree.walk() if part.op in ("script", "pow")]
+    powers = [part.args[-1] for tree in trees for part in tree.find("script", "pow")]
     return max([Fraction(1), *filter(None, map(literal, powers))])
 
 

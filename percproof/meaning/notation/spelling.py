@@ -1,7 +1,6 @@
 """Small questions about syntax trees, and the names that symbols get."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -43,8 +42,9 @@ def factors(node: Expr) -> tuple[Expr, ...]:
     return node.args if node.op == "row" else (node,)
 
 
-def letters(node: Expr) -> set[str]:
-    return {part.name for part in node.walk() if part.op == "letter"}
+@lru_cache(maxsize=4096)
+def letters(node: Expr) -> frozenset[str]:
+    return frozenset([node.name] if node.op == "letter" else []).union(*map(letters, node.args))
 
 
 def is_lone(node: Expr) -> bool:
@@ -53,24 +53,29 @@ def is_lone(node: Expr) -> bool:
     return core(node).op in ("letter", "num") and not is_power
 
 
-def uncalled_letters(node: Expr) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def uncalled_letters(node: Expr) -> frozenset[str]:
     """Letters that stand as values: not before round brackets, and not as the superscript of a transpose."""
+    found = {node.name} if node.op == "letter" else set()
     for position, child in enumerate(node.args):
         following = node.args[position + 1 : position + 2] if node.op == "row" else ()
-        is_called = any(is_group(core(part), "()") for part in following) and is_letter(core(child))
+        is_called = following and is_group(core(following[0]), "()") and is_letter(core(child))
         is_mark = node.op == "script" and position == 2 and is_letter(child, "T", "t")
         is_differentiated = node.op == "derivative" and position == 0 and is_letter(child)
         if not (is_called or is_mark or is_differentiated):
-            yield from uncalled_letters(child)
-    if node.op == "letter":
-        yield node.name
+            found |= uncalled_letters(child)
+    return frozenset(found)
 
 
-def called_letters(node: Expr) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def called_letters(node: Expr) -> frozenset[str]:
     """Those written as f(x) for a lone x, which nobody writes for a product."""
-    for before, after in (pair for row in node.walk() if row.op == "row" for pair in pairwise(row.args)):
-        if is_letter(core(before)) and is_group(core(after), "()") and any(map(is_lone, core(after).args[:1])):
-            yield core(before).name
+    own = (
+        core(before).name
+        for before, after in (pairwise(node.args) if node.op == "row" else ())
+        if is_letter(core(before)) and is_group(core(after), "()") and any(map(is_lone, core(after).args[:1]))
+    )
+    return frozenset(own).union(*[called_letters(child) for child in node.args if child.has("group")])
 
 
 @lru_cache(maxsize=1024)
@@ -106,10 +111,10 @@ def is_capital(name: str) -> bool:
 
 def spell(node: Expr) -> str:
     """One LaTeX spelling of a syntax tree, so that a label or an opaque name is the same however it was spaced."""
+    if node.op in ("letter", "num"):
+        return node.name
     parts = [spell(child) for child in node.args]
     match node.op:
-        case "letter" | "num":
-            return node.name
         case "word":
             return "\\text{" + re.sub(r"[^-\w .]|_", "", node.name) + "}"
         case "none":

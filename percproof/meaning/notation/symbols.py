@@ -44,6 +44,8 @@ class Scripted:
         return not (self.lower or self.upper or self.label or self.mark or self.primes)
 
     def symbol(self) -> Expr:
+        if self.is_bare and not self.bracketed:
+            return sym(self.base)
         below = ",".join(["#"] * len(self.lower) + [self.label] * bool(self.label))
         holes = ",".join(["#"] * len(self.upper))
         above = (f"({holes})" if self.bracketed else holes) + self.mark
@@ -174,10 +176,9 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
         return member
     if parts.primes and not scope.knows(symbol.name) and (derivative := reader.primed(parts)) is not None:
         return derivative
-    if (parameters := scope.parameters(symbol.name)) is not None:
-        return node("call", symbol, *parameters)
     if scope.knows(symbol.name):
-        return symbol
+        parameters = scope.parameters(symbol.name)
+        return symbol if parameters is None else node("call", symbol, *parameters)
     if (partial := _partial_derivative(reader, parts)) is not None:
         return partial
     return _standard_meaning(reader, parts) or symbol
@@ -185,6 +186,8 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
 
 def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
     """u_{xt}, for a function u(x, t) that is defined."""
+    if parts.is_bare:
+        return None
     parameters = reader.scope.parameters(parts.base) or ()
     variables = [*parts.lower, *map(sym, parts.label.split())]
     if len(parameters) < 2 or not variables or not set(variables) <= set(parameters) or parts.upper or parts.mark:

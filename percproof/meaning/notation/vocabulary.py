@@ -70,7 +70,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     mentions[part.name] += 1
                 elif part.op == "big" and part.name in ("sum", "prod"):
                     bound = bound_letters(part.args[1])
-                    scripts = [script for script in part.args[0].walk() if script.op == "script"]
+                    scripts = [script for script in part.args[0].find("script")]
                     indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
                     if part.args[2].op == "none" and not part.args[1].has("chain"):
                         upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
@@ -101,7 +101,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
 
 def bound_letters(lower: Expr) -> set[str]:
     """The letters that a sum with this subscript may bind."""
-    bound = set()
+    bound = set[str]()
     for item in items(lower):
         sides = item.args if item.op == "chain" else (item,)
         bound |= letters(sides[1] if len(sides) == 3 else sides[0])
