@@ -32,6 +32,14 @@ class Mutant:
     formula: Formula  # with the edit made in its text
 
     @property
+    def readings(self) -> list[Reading]:
+        """It must be false in each. A step may hold without the definitions in force, and its mutant only with them."""
+        primary = self.step.readings[self.step.primary]
+        if len(primary.definitions) <= len(self.reading.definitions):
+            return [self.reading]
+        return [self.reading, replace(primary, statement=self.reading.statement, lemmas=())]
+
+    @property
     def sources(self) -> list[Span]:
         """The text that it depends on."""
         trees = [*(known.body for known in self.reading.definitions), *self.reading.assumptions]

@@ -28,7 +28,7 @@ from percproof.subjects.loading import BUILT_IN
 MOST_TESTED, LEAST_REFUTED = 0.002, 0.9
 EVALUATOR_CASES = (20, 400)  # most false mutants fail at once
 BUNDLED = str(files("percproof") / "demo")
-DISCARDED = ("proved true", "no counterexample", "no value")
+DISCARDED = ("proved true", "no counterexample", "no value", "true as also read")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def why_discarded(reading: Reading, seed: int) -> str | None:
 def campaign(document: Document, settings: Settings, broken: Iterable[Mutant]) -> Iterator[Outcome]:
     false = []
     for mutant in broken:
-        if reason := why_discarded(mutant.reading, settings.budget.seed):
+        if reason := next(filter(None, (why_discarded(one, settings.budget.seed) for one in mutant.readings)), None):
             yield Outcome(mutant, reason)
         else:
             false.append(mutant)
@@ -66,7 +66,14 @@ def campaign(document: Document, settings: Settings, broken: Iterable[Mutant]) -
         if found in CONFIRMED:  # it may only follow from another mutant of its batch
             ((_, alone),) = read_again(document, settings, [mutant])
             found = verdict(alone, mutant.change[0], settings.budget)
+            if found in CONFIRMED and _has_a_true_reading(alone, settings.budget.seed):
+                found = "true as also read"
         yield Outcome(mutant, found, proof is not None)
+
+
+def _has_a_true_reading(step: Step, seed: int) -> bool:
+    """Under another meaning of its notation, which the result names: 1.44 / log 2 is 1.44 to base 2."""
+    return any(reading.note and why_discarded(reading, seed) == "proved true" for reading in step.readings)
 
 
 def verdict(step: Step, edited: int, budget: Budget) -> str:
@@ -97,7 +104,7 @@ def survey(paths: Sequence[str], settings: Settings, ways: int, verbose: bool) -
         for outcome in campaign(document, settings, mutants(document, settings, ways)):
             name = "fooled the prover" if outcome.fooled_prover else outcome.verdict
             counts[name] += 1
-            if verbose or name in CONFIRMED or outcome.fooled_prover:
+            if verbose or name in (*CONFIRMED, "true as also read") or outcome.fooled_prover:
                 print(f"{name}\t{_described(document, outcome.mutant)}", flush=True)
     return counts
 

@@ -116,12 +116,17 @@ class Presenter:
     def _assumptions(self, reading: Reading, facts: Sequence[Fact], shown: Mapping[str, str]) -> Iterator[Assumption]:
         variables = {variable.name: variable for variable in reading.variables}
         definitions = {definition.head: definition for definition in reading.definitions}
+        origins: dict[str, dict[str, None]] = {}  # of all that was said of each symbol, beyond that it is real
+        for fact in facts:
+            if isinstance(said := fact.content, Variable) and said.name in variables and said != Variable(said.name):
+                origins.setdefault(said.name, {})[self._origin(fact.origin)] = None
         for fact in facts:
             content, origin = fact.content, self._origin(fact.origin)
             if isinstance(content, Definition) and content.head in definitions:
                 yield Assumption(f"${to_latex(rel(content.head, '=', definitions[content.head].body))}$", origin)
-            elif isinstance(content, Variable) and content.name in variables and content.name in shown:
-                yield Assumption(f"${shown[content.name]}$ is {_described(variables[content.name])}", origin)
+            elif isinstance(content, Variable) and content.name in origins and content.name in shown:
+                described = _described(variables[content.name])
+                yield Assumption(f"${shown[content.name]}$ is {described}", " and ".join(origins.pop(content.name)))
             elif isinstance(content, Expr) and not content.has("implied"):
                 yield Assumption(f"${to_latex(content)}$", origin)
         if reading.concession:

@@ -8,6 +8,7 @@ from percproof.latex.syntax import Unreadable
 from percproof.latex.tokens import Token
 
 _PUNCTUATION = frozenset({"comma", "stop", "gap", "cell"})
+_CONNECTIVES = {"and": "comma", "且": "comma", "or": "or", "或": "or"}
 _IF = re.compile(r"(?:(?:if|for|when|where)\b|如果|若|当|时$)?[\s,:]*", re.IGNORECASE)
 _OTHERWISE = re.compile(r"(?:otherwise|else|elsewhere|o\.?w|o/w|其他|其它|否则|其余)(?:情况)?\W*", re.IGNORECASE)
 
@@ -37,6 +38,11 @@ def without_layout(tokens: Tokens) -> Tokens:
     return kept
 
 
+def as_connective(token: Token) -> Token:
+    """Between relations, "and" is a comma, and "or" a kind of its own."""
+    return token._replace(kind=_CONNECTIVES.get(token.text, "text")) if token.kind == "text" else token
+
+
 def case_parts(row: Tokens) -> tuple[Tokens, list[Tokens]]:
     """A case's value, and the alternatives of its condition. "Otherwise" has none."""
     if len(row) == 1 and row[0][:2] == ("environment", "matrix") and len(split(row[0].inner, "row")[0]) == 1:
@@ -48,11 +54,9 @@ def case_parts(row: Tokens) -> tuple[Tokens, list[Tokens]]:
     if _OTHERWISE.fullmatch("".join(token.text for token in condition)):
         return row[:cut], []
     kept: list[Token] = []
-    for token in condition:
+    for token in map(as_connective, condition):
         if token.kind != "text":
             kept.append(token)
-        elif token.text in ("and", "且", "or", "或"):
-            kept.append(token._replace(kind="comma" if token.text in ("and", "且") else "or"))
         elif words := _IF.sub("", token.text, count=1):
             kept.append(token._replace(text=words))
     alternatives = [trimmed(part) for part in split(kept, "or")[0]]

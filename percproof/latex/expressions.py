@@ -1,11 +1,12 @@
 """One side of a relation, as nested tokens, becomes a tree. Each level of precedence is a method."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from percproof.expr.tree import Expr
 from percproof.latex import calculus
 from percproof.latex.calculus import Tokens
-from percproof.latex.cutting import case_parts, split, trimmed, without_layout
+from percproof.latex.cutting import as_connective, case_parts, split, trimmed, without_layout
 from percproof.latex.syntax import MAX_DEPTH, NONE, TOO_DEEP, ParseError, Unreadable
 from percproof.latex.tokens import Token
 from percproof.latex.vocabulary import BIG_WORDS, CASES, LAYOUTS, MATRICES
@@ -300,6 +301,8 @@ class _Enclosure:
         if len(tokens) == 1:
             return [expression(tokens, self.depth)]
         tokens = without_layout(tokens)
+        if any(token.kind == "sign" for token in tokens):
+            tokens = list(map(as_connective, tokens))
         parts, bars = split(tokens, "mid", *(["colon"] if self.token.text == "{}" else []))
         if not bars:
             return [self.chain(part) for part in split(tokens, "comma")[0]] if tokens else []
@@ -311,6 +314,9 @@ class _Enclosure:
         return items[0] if len(items) == 1 else _over(tokens, "list", items)
 
     def chain(self, tokens: Tokens) -> Expr:
+        alternatives, ors = split(tokens, "or")
+        if ors:
+            return reduce(lambda a, b: _over(tokens, "times", [a, b], r"\lor"), map(self.chain, alternatives))
         sides, signs = split(tokens, "sign", "logic", "colon")
         if len(tokens) == 1 or (tokens and not signs):
             return expression(tokens, self.depth)

@@ -50,7 +50,11 @@ def _resolve_sizers(tokens: list[Token]) -> list[Token]:
             if pair == (".", "|") or (holds_rows and pair in ((r"\{", "."), (".", r"\}"))):
                 result[left] = result[left]._replace(text="".join(pair))
                 text = "".join(pair)
-            result.append(Token("close", text, token.start, mark.end))
+            # In \left|a\left|+\right|b\right|, which looks like |a| + |b|, the inner bars face the wrong way.
+            is_turned = mark.kind == "bar" and lefts and len(result) == left + 2 and result[-1].kind == "plus"
+            if is_turned:
+                result[left] = result[left]._replace(kind="close")
+            result.append(Token("open" if is_turned else "close", text, token.start, mark.end))
     if lefts:
         raise ParseError(r"this \left has no \right", result[lefts[-1]].start)
     return [token for token in result if token.text != "." or token.kind not in ("open", "close")]

@@ -148,7 +148,8 @@ class Chain:
         is_example = only is not None and not is_definition and not workspace.scope.expanded(only).free
         is_value = is_definition and only is not None and not only.args[-1].free  # it could make anything true
         if only is not None and only.op == "rel" and only.free and place.cue != "case" and not (is_value or is_example):
-            equation = Equation(only, Fact(only, "nearby", place.sentence.moment, span[0], start), is_definition)
+            fact = Fact(only, "nearby", place.sentence.moment, span[0], start)
+            equation = Equation(only, fact, is_definition, workspace.scope.definitions_for(only))
             workspace.equations.add(equation, is_whole_chain=len(signs) > 1 and place.cue != "goal")
 
 

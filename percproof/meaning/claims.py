@@ -15,7 +15,7 @@ from percproof.meaning.equations import Equation, citing, consequences, is_same,
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied
-from percproof.meaning.scope import RECENT
+from percproof.meaning.scope import RECENT, Scope
 from percproof.meaning.stance import CONDITION, STATED, Situation, stance
 from percproof.meaning.steps import Lemma, Premise, Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
@@ -118,7 +118,15 @@ def _held(workspace: Workspace, claim: Claim) -> frozenset[str]:
     variables = [part.args[1] for part in claim.read.tree.find("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
     held -= {part.args[0].name for part in claim.read.tree.find("subs") if part.args[0] == part.args[2]}
-    return claim.held.union(held, filter(workspace.is_modelled, claim.read.tree.free))
+    modelled = filter(workspace.is_modelled, claim.read.tree.free)
+    return claim.held.union(held, modelled, _general_functions(claim.read.tree, workspace.scope))
+
+
+def _general_functions(tree: Expr, scope: Scope) -> list[str]:
+    """A rule about an arbitrary g is about an arbitrary f too, whatever f was in an example further back."""
+    defining = {name: scope.defining(name) for name in {call.args[0].name for call in tree.find("call")} & set("fgh")}
+    is_rule = not all(defining.values())
+    return [name for name, facts in defining.items() if is_rule and facts and scope.age(facts[-1]) > RECENT]
 
 
 def _noted(option: Context, note: str) -> Context:

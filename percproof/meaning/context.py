@@ -17,6 +17,7 @@ from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Forest, Ranges, integers, ordered_limits
 
 _SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
+_PARTNERS = {"u": "v", "v": "u", "f": "g", "g": "f"}
 _USUALLY_WHOLE = ("n", "N")
 
 
@@ -112,8 +113,14 @@ class Setting:
         return Context(reading, tuple(facts), expanded)
 
     def _functions(self, statement: Expr, defined: set[str]) -> Iterable[Definition]:
-        """In dy/dx, a y that nothing defines is some function of x."""
+        """In dy/dx, a y that nothing defines is some function of x. If u is one, so is v in (uv)'."""
+        dependent = dict(self.notes.dependent)
         for name, variables in self.notes.dependent.items():
+            partner, derivatives = sym(_PARTNERS.get(name, "")), statement.find("diff")
+            is_variable = any(partner == part.args[1] for part in derivatives)
+            if not is_variable and any(partner.name in part.args[0].free for part in derivatives):
+                dependent.setdefault(partner.name, variables)
+        for name, variables in dependent.items():
             if name not in defined and not self.scope.is_constant(name) and all(v.op == "sym" for v in variables):
                 use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
                 head = use.with_args(*(sym(letter) for letter in "ijkl"[: len(use.args)]))

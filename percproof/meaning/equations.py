@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from percproof.expr.binding import free_names
+from percproof.expr.definitions import Definition
 from percproof.expr.tree import Expr, joined, node
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.scope import RECENT, Fact, Moment, Scope
@@ -17,6 +18,7 @@ class Equation:
     tree: Expr
     fact: Fact  # the same, as something that a reading can cite
     is_definition: bool
+    definitions: Sequence[Definition]  # what its symbols meant
     is_over: bool = False  # a definition has made a new start since
 
 
@@ -74,6 +76,8 @@ def is_same(one: Expr, other: Expr) -> bool:
 def may_support(equation: Equation, tree: Expr, scope: Scope) -> bool:
     """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
     number supports only what goes straight on from it: another equation, with different symbols on its two sides."""
+    if any(old not in (scope.definitions(old.name) or [old]) for old in equation.definitions):
+        return False  # it is about an earlier f
     if all(side.op == "sym" for side in equation.tree.args):  # under u = v, a slip of one for the other is hidden
         return False
     if all(side.free for side in equation.tree.args):
@@ -93,7 +97,8 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
     related = [equation for equation in related if may_support(equation, tree, setting.scope)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
-        if not statement.has("diff"):  # a quantity that is held has no derivative but zero
+        # A quantity that is held has no derivative but zero, and a random one no tie to any other.
+        if not statement.has("diff", "expect", "variance", "covariance", "prob"):
             yield citing(replace(setting, held=statement.free).context(statement), chosen)
         if not any(equation.is_definition for equation in chosen):
             yield citing(setting.context(statement), chosen)

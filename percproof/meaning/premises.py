@@ -100,7 +100,8 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
     if place.mention.formula.display:
         found += (fact for _, fact in described(workspace, where))
         for later in (other for other in where[:_LOOKAHEAD] if other.mention.clause.signs):
-            found += declarations(workspace, where, later) or _explaining(workspace, later, place)
+            is_case = later.cue == "case" and later.mention.clause.signs[0] == "="  # "Notice that if p = 0, ..."
+            found += declarations(workspace, where, later) or ([] if is_case else _explaining(workspace, later, place))
     return [replace(fact, life="sentence", born=workspace.scope.now) for fact in found]
 
 

@@ -16,6 +16,11 @@ CLAIMS = {
     "a function defined again": r"Let $f(x) = x^2$. Now let $f(x) = x^4$. Then $f'(x) = «4x^3¦2x»$.",
     "prime on a quantity": r"Let $y = e^{3x}$. Then $$y' = «3¦2» e^{3x}.$$",
     "product rule": r"For smooth $f$ and $g$, $$(f(x) g(x))' = f'(x) g(x) «+¦-» f(x) g'(x).$$",
+    "product rule, with primes": r"For all functions $u$ and $v$, $$[uv]' = u'v« + uv'¦».$$",
+    "product rule, with d": (
+        r"For all functions $u$ and $v$, $$\frac{d}{dx}(uv) = v \frac{du}{dx}« + u \frac{dv}{dx}¦».$$"
+    ),
+    "a constant factor": r"For all functions $u$, with $v$ a constant, $$[uv]' = «u'v¦u' + v».$$",
     "quotient rule": r"For all functions $u$ and $v$, $$\left(\frac{u}{v}\right)' = \frac{u'v «-¦+» uv'}{v^2}.$$",
     "chain rule through a definition": (
         r"Let $s = x^2$ and $J = \sin s$. Then $$\frac{\partial J}{\partial x} = «¦2»"
@@ -56,6 +61,11 @@ CLAIMS = {
         r"Let $X$ be normal with mean $\mu$ and variance $\sigma^2$. Then "
         r"$$E[(X-\mu)^4] = «3¦2»\sigma^4.$$"
     ),
+    "and, or in an event": (
+        r"Let $X \sim B(2, \frac12)$. Then $$P(X > 0 \text{ and } X < 2) + P(X < 1 \text{ or } X > 1) = «1¦\frac34».$$"
+    ),
+    "a case after the formula": r"Expanding, $$(1 + p)^2 = 1 + «2¦3»p + p^2.$$ Notice that if $p = 0$, it is one.",
+    "bars that face the wrong way": r"For all $a$ and $b$, $$|a + b| \leq \left|a\left|«+¦-»\right|b\right|.$$",
     "events": r"For events $A$ and $B$, $$P(A \cup B) = P(A) + P(B) «-¦+» P(A \cap B).$$",
     "density": r"For $\lambda > 0$, the density on $x \geq 0$ is $$f(x) = \lambda e^{-«\lambda x¦x/\lambda»}.$$",
     "density that diverges": r"The standard normal density is $$f(x) = \frac{1}{\sqrt{2\pi}} e^{-«x^2¦x»/2}.$$",

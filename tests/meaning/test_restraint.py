@@ -44,6 +44,10 @@ LEFT_BEHIND = [
     "- The distance is zero where $u = v$.\n- In general $|w - u + v - v| = |w - v + v - v|$.",
     "<li>\n\nThe distance vanishes where $v - u = 0$.\n\n</li><li>\n\nAlso $$|w - u + v - v| = |w - v + v - v|$$",
     "It can be that $v - u = 0$.\n\nThat is rare.\n\nIn general $$|w - u + v - v| = |w - v + v - v|$$",
+    r"Let $f(x) = x^2$." + "\n\nSo far.\n\nSo good.\n\nWe go on.\n\nThe rule is $[f(-g(x))]' = f'(g(x)) g'(x)$.",
+    r"$$f(x, y) = x + y$$ So $$\frac{\partial f}{\partial y} = 1$$ With "
+    r"$$f(x, y) = x y \to \quad x \frac{\partial f}{\partial x} = y$$",
+    r"Let $X$ be a random variable, and $Y = a X + b$. Then $$Cov(X, a X + b) = -a Var(X).$$",
     "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
 ]
 UNSTATED = {
