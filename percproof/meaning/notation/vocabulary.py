@@ -70,7 +70,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     mentions[part.name] += 1
                 elif part.op == "big" and part.name in ("sum", "prod"):
                     bound = bound_letters(part.args[1])
-                    scripts = [script for script in part.args[0].find("script")]
+                    scripts = part.args[0].find("script")
                     indices.update(bound & {name for script in scripts for name in letters(script.args[1])})
                     if part.args[2].op == "none" and not part.args[1].has("chain"):
                         upper.update(bound & {script.args[2].name for script in scripts} - USUAL_INDICES)
