@@ -15,7 +15,7 @@ from percproof.meaning.equations import Equation, citing, consequences, is_same,
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied
-from percproof.meaning.scope import RECENT
+from percproof.meaning.scope import RECENT, Scope
 from percproof.meaning.stance import CONDITION, STATED, Situation, stance
 from percproof.meaning.steps import Lemma, Premise, Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
@@ -74,7 +74,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
         options.append(setting.context(tree, stale=one_sided))
-        if used and all(may_support(equation, tree) for equation in used):
+        if used and all(may_support(equation, tree, scope) for equation in used):
             options.append(citing(setting.context(rewritten), used))
         options += consequences(tree, setting, related) if weight.strength != "firm" else ()
     if weight.strength != "none" and not claim.place.is_claim_by_order:
@@ -97,18 +97,17 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
     left, right = (
         side.args[0] if side.name == "transpose" and side.args[0].op == "diff" else side for side in tree.args
     )
-    if tree in main.reading.assumptions or (
-        to_latex(left) == to_latex(right) and PATTERN not in claim.read.notes.guesses
-    ):
+    is_alike = left.free == right.free and to_latex(left) == to_latex(right)
+    if tree in main.reading.assumptions or (is_alike and PATTERN not in claim.read.notes.guesses):
         return "it says again what is already given"
     heads = {definition.head for definition in main.reading.definitions}
     defined = {definition.name for definition in main.reading.definitions}
-    is_plain_use = all(part in heads for part in tree.walk() if part.op == "call" and part.args[0].name in defined)
+    is_plain_use = all(part in heads for part in tree.find("call") if part.args[0].name in defined)
     if heads and is_plain_use and main.expanded.free and main.expanded.args[0] == main.expanded.args[1]:
         return "it only writes out a definition"
     if tree.name == "!=" and main.expanded.free:
         return CONDITION.reason
-    derivatives = [part for part in main.expanded.walk() if part.op == "diff"] if main.expanded.has("diff") else []
+    derivatives = main.expanded.find("diff")
     if derivatives and all(part.args[0].free and not part.args[0].free & part.args[1].free for part in derivatives):
         return "an equation for quantities whose dependence on the variables is not stated"
     return ""
@@ -116,11 +115,18 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
 
 def _held(workspace: Workspace, claim: Claim) -> frozenset[str]:
     """A model's symbols, and the variables of derivatives and order terms, unless they get their value afterwards."""
-    parts = list(claim.read.tree.walk())
-    variables = [part.args[1] for part in parts if part.op in ("diff", "order")]
+    variables = [part.args[1] for part in claim.read.tree.find("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
-    held -= {part.args[0].name for part in parts if part.op == "subs" and part.args[0] == part.args[2]}
-    return claim.held.union(held, filter(workspace.is_modelled, claim.read.tree.free))
+    held -= {part.args[0].name for part in claim.read.tree.find("subs") if part.args[0] == part.args[2]}
+    modelled = filter(workspace.is_modelled, claim.read.tree.free)
+    return claim.held.union(held, modelled, _general_functions(claim.read.tree, workspace.scope))
+
+
+def _general_functions(tree: Expr, scope: Scope) -> list[str]:
+    """A rule about an arbitrary g is about an arbitrary f too, whatever f was in an example further back."""
+    defining = {name: scope.defining(name) for name in {call.args[0].name for call in tree.find("call")} & set("fgh")}
+    is_rule = not all(defining.values())
+    return [name for name, facts in defining.items() if is_rule and facts and scope.age(facts[-1]) > RECENT]
 
 
 def _noted(option: Context, note: str) -> Context:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import Expr
+from percproof.expr.tree import ZERO, Expr
 from percproof.goals import Variable
 
 # sentence: a case or an example.  nearby: said in passing.  lasting: to the end of its block or section.
@@ -27,8 +27,9 @@ class Moment:
     headings: tuple[int, ...] = ()
     blocks: tuple[int, ...] = ()
     paragraph: int = 0
-    item: int | None = None
+    item: int | None = None  # while in the first paragraph of a list item
     sentence: int = 0
+    items: int = 0  # how many have started
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,29 @@ class Fact:
     def names(self) -> set[str]:
         return free_names(self.content) if isinstance(self.content, Expr) else {self.content.name}
 
+    @property
+    def is_special_case(self) -> bool:
+        """Under x = 0, u = v or independence, many a false formula is true."""
+        if isinstance(self.content, Definition):
+            return self.content.body == ZERO or self.content.body.op == "sym"
+        if isinstance(self.content, Variable):
+            return "independent" in self.content.traits
+        return isinstance(self.content, Expr) and self.content.name == "="
+
 
 @dataclass
 class Scope:
-    """A fact is live, then for a while stale, and then gone. A stale one may confirm a step, but never refutes."""
+    """A fact is live, then for a while stale, and then gone. A stale one never refutes a step. It may confirm one,
+    unless it is a special case."""
 
     now: Moment = field(default_factory=Moment)
     memory: float = 12  # for how many paragraphs a lasting fact is trusted
     facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict)
+    # Those of `about`, each with the facts and the moment that it was for.
+    _answers: dict[tuple[str, bool], tuple[object, Moment, Sequence[Fact]]] = field(default_factory=dict)
 
     def copy(self) -> Scope:
-        return replace(self, facts=dict(self.facts))
+        return Scope(self.now, self.memory, dict(self.facts), self._answers)
 
     def add(self, fact: Fact) -> None:
         for name in fact.names:
@@ -87,6 +100,9 @@ class Scope:
         timeless = fact.life in _TIMELESS or (fact.born.blocks and fact.born.blocks == self.now.blocks)
         return 0 if timeless else self.now.paragraph - fact.born.paragraph
 
+    def is_live(self, fact: Fact) -> bool:
+        return self._state(fact) == "live"
+
     def _state(self, fact: Fact) -> Literal["live", "stale", "gone"]:
         born, now = fact.born, self.now
         if fact.life == "subject":
@@ -102,25 +118,31 @@ class Scope:
         lifetime = 1 if fact.life == "nearby" else self.memory
         return "live" if within and self.age(fact) <= lifetime else "stale"
 
-    def about(self, name: str, *, stale: bool = False) -> list[Fact]:
+    def about(self, name: str, *, stale: bool = False) -> Sequence[Fact]:
         """Oldest first, from the sentence that last introduced the symbol."""
-        if name not in self.facts:
-            return []
+        if not (said := self.facts.get(name)):
+            return ()
+        answer = self._answers.get((name, stale))
+        if answer is None or answer[0] is not said or answer[1] is not self.now:
+            answer = self._answers[name, stale] = said, self.now, self._in_force(said, stale)
+        return answer[2]
+
+    def _in_force(self, said: Sequence[Fact], stale: bool) -> Sequence[Fact]:
         found: list[Fact] = []
         since: Fact | None = None
-        for fact in reversed(self.facts.get(name, ())):
-            if self._state(fact) not in (("live", "stale") if stale else ("live",)):
+        for fact in reversed(said):
+            if (state := self._state(fact)) == "gone" or (state == "stale" and not stale):
                 continue
-            is_definition = isinstance(fact.content, Definition)
             if since is None:
-                found.append(fact)
                 since = fact if fact.introduces else None
-            elif not is_definition and (fact.born.sentence == since.born.sentence or fact.life in _TIMELESS):
+            elif isinstance(fact.content, Definition) or not _stands_beside(fact, since):
+                continue
+            if state == "live" or not fact.is_special_case:
                 found.append(fact)
         return found[::-1]
 
-    def defining(self, name: str, *, stale: bool = False) -> list[Fact]:
-        return [fact for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
+    def defining(self, name: str) -> list[Fact]:
+        return [fact for fact in self.about(name) if isinstance(fact.content, Definition)]
 
     def definitions(self, name: str, *, stale: bool = False) -> list[Definition]:
         return [fact.content for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
@@ -130,8 +152,6 @@ class Scope:
         bounded_in = None
         for fact in self.about(name, stale=stale):
             if isinstance(new := fact.content, Variable):
-                if "independent" in new.traits and self._state(fact) != "live":
-                    continue
                 if merged and (new.low or new.high or new.values):
                     if bounded_in != fact.born.sentence:  # a new case, not a narrower one
                         merged = replace(merged, low=None, high=None, values=())
@@ -157,11 +177,11 @@ class Scope:
         return expand(tree, self.definitions_for(tree))
 
     def knows(self, name: str) -> bool:
-        return any(isinstance(fact.content, Definition | Variable) for fact in self.about(name))
+        return any(isinstance(fact.content, (Definition, Variable)) for fact in self.about(name))
 
     def parameters(self, name: str) -> tuple[Expr, ...] | None:
         """Those of a defined function, for where the author leaves them out."""
-        heads = [definition.head for definition in self.definitions(name)]
+        heads = [fact.content.head for fact in self.about(name) if isinstance(fact.content, Definition)]
         if heads and heads[-1].op == "call" and all(argument.op == "sym" for argument in heads[-1].args):
             return heads[-1].args[1:]
         return None
@@ -183,6 +203,10 @@ class Scope:
 
     def has_law(self, name: str) -> bool:
         return (variable := self.variable(name)) is not None and variable.law is not None
+
+
+def _stands_beside(earlier: Fact, introduction: Fact) -> bool:
+    return earlier.born.sentence == introduction.born.sentence or earlier.life in _TIMELESS
 
 
 def combined(old: Variable, new: Variable) -> Variable:
