@@ -11,6 +11,8 @@ from typing import Any
 
 from percproof.subjects.steps import Step, require
 
+# A z3 context costs more than a lemma, so they share one. Earlier lemmas can change the work that one takes, but not
+# its answer: the procedure is complete, and a test shows that none takes a hundredth of this limit.
 WORK_LIMIT = 2_000_000
 EXACT_DRAWS = 60
 FLOAT_DRAWS = 20
@@ -39,9 +41,8 @@ def lemma(text: str, claim: Callable[..., Implication]) -> Step:
     valid = [case for case in drawn if all(case.premises)]
     require(all(all(case.conclusions) for case in valid), text)
 
-    context = z3.Context()  # a new one, so that the answer does not depend on earlier lemmas
-    symbolic = claim(*z3.Reals(names, context))
-    solver = z3.Tactic("qfnra-nlsat", context).solver()
+    symbolic = claim(*z3.Reals(names))
+    solver = z3.Tactic("qfnra-nlsat").solver()
     solver.set(rlimit=WORK_LIMIT)
     solver.add(*symbolic.premises)
     require(valid or solver.check() == z3.sat, text)

@@ -75,3 +75,11 @@ def test_a_check_whose_step_fails_is_unknown_and_names_the_step():
     failed = squares(lambda x: given().then(x * x > 0))
     assert failed.outcome == "unknown"
     assert "the sign of a square" in failed.message
+
+
+def test_a_lemma_that_runs_out_of_work_is_not_confirmed(monkeypatch):
+    _, true, _ = TWINS["a missing premise"]
+    assert lemma("within the limit", true).proves
+    monkeypatch.setattr("percproof.subjects.lemmas.WORK_LIMIT", 1)
+    with pytest.raises(StepError):
+        lemma("beyond the limit", true)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from percproof.subjects import Finding
+from percproof.subjects import Finding, lemmas
 from percproof.subjects.loading import place
 from percproof.subjects.perceptron.theorems import THEOREMS, TOPICS
 
@@ -136,7 +136,8 @@ def test_every_check_fails_when_something_that_it_uses_is_false():
     assert not standing, [theorem.name for theorem in standing]
 
 
-def test_a_finding_does_not_depend_on_the_checks_before_it(found):
+def test_a_finding_does_not_depend_on_the_checks_before_it(found, monkeypatch):
+    monkeypatch.setattr(lemmas, "WORK_LIMIT", lemmas.WORK_LIMIT // 100)
     forget()
     assert {theorem.name: theorem.check() for theorem in reversed(THEOREMS)} == found
 

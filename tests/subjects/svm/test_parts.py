@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 import percproof
 from percproof.expr.tree import ONE, TWO, fn, node, sym
-from percproof.subjects import Passage, Statement
+from percproof.subjects import Passage, Statement, lemmas
 from percproof.subjects.lemmas import given
 from percproof.subjects.steps import concluded
 from percproof.subjects.svm import SUBJECT, geometry, proofs
@@ -68,6 +68,7 @@ def test_a_squared_norm_is_a_double_sum_and_a_squared_label_is_one():
 )
 def test_a_theorem_is_unknown_once_something_that_it_uses_is_false(name, ingredient, false, monkeypatch):
     check = next(theorem.check for theorem in SUBJECT.theorems if theorem.name == name)
+    monkeypatch.setattr(lemmas, "WORK_LIMIT", lemmas.WORK_LIMIT // 100)
     assert check().outcome in ("proved", "conditional")
     assert check().cases >= 100
     monkeypatch.setattr(proofs, ingredient, false)
