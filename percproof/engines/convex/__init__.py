@@ -1,4 +1,4 @@
-"""Optimisation problems, solved with Clarabel and then certified in exact rationals. It knows no subject."""
+"""Optimisation problems, solved with cvxpy and then certified in exact rationals. It knows no subject."""
 
 from percproof.engines.convex.building import Problem, Unsupported
 from percproof.engines.convex.certificates import certificate, verify_certificate

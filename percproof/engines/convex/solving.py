@@ -1,5 +1,6 @@
-"""The search for the best pair. The solver's status proves nothing: its numbers are hints, to be made exact."""
+"""The search for the best pair. A solver's status is never read: its numbers are hints, to be made exact."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -91,30 +92,39 @@ def _low_point(program: Program) -> Pair:
 
 def _estimate(program: Program, tolerance: float) -> tuple[list[float], list[float]] | None:
     """The optimal point and its multipliers, in floats."""
-    # Imported here, so that checking a certificate loads no solver. cvxpy, over Clarabel, takes a second to import.
-    import clarabel
-    import numpy
-    from scipy.sparse import csc_matrix
-
-    # Clarabel minimises z'Pz/2 + q'z, with b - Az in a product of cones.
-    size, count = program.size, len(program.constraints)
     try:
-        hessian, linear = numpy.array(program.hessian, dtype=float), numpy.array(program.linear[:-1], dtype=float)
-        rows = numpy.array(program.constraints + program.norm, dtype=float).reshape(-1, size + 1)
-    except OverflowError:
+        return _solved(program, tolerance)
+    except OverflowError:  # a number that no float holds
         return None
-    cones = [clarabel.ZeroConeT(len(program.equalities)), clarabel.NonnegativeConeT(len(program.inequalities))]
-    if program.norm:  # one more unknown, which costs 1 and is at least the norm
-        hessian, linear = numpy.pad(hessian, (0, 1)), numpy.append(linear, 1)
-        rows = numpy.insert(numpy.insert(rows, size, 0, axis=1), count, 0, axis=0)
-        rows[count, size] = 1
-        cones.append(clarabel.SecondOrderConeT(1 + len(program.norm)))
-    settings = clarabel.DefaultSettings()
-    settings.verbose = False
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = tolerance
-    upper, matrix = csc_matrix(numpy.triu(hessian)), csc_matrix(-rows[:, :-1])
-    found = clarabel.DefaultSolver(upper, linear, matrix, rows[:, -1], cones, settings).solve()
-    point, multipliers = found.x[:size], found.z[:count]
-    if "Infeasible" in str(found.status) or not all(map(isfinite, point + multipliers)):
-        return None  # the numbers are then a direction, and no estimate
-    return point, multipliers
+
+
+def _solved(program: Program, tolerance: float) -> tuple[list[float], list[float]] | None:
+    # Imported here, so that checking a certificate loads no solver.
+    import cvxpy
+    import numpy
+
+    def affine(rows: Sequence[Sequence[Fraction]]) -> cvxpy.Expression:
+        table = numpy.array(rows, dtype=float)
+        return table[:, :-1] @ z + table[:, -1]
+
+    z = cvxpy.Variable(program.size)
+    cost = cvxpy.quad_form(z, numpy.array(program.hessian, dtype=float) / 2, assume_PSD=True)
+    if any(program.linear[:-1]):
+        cost += numpy.array(program.linear[:-1], dtype=float) @ z
+    if program.norm:
+        cost += cvxpy.norm(affine(program.norm))
+    # cvxpy adds the multiplier times an equality's left side to the cost, and we subtract it.
+    constraints = [-affine(program.equalities) == 0] if program.equalities else []
+    constraints += [affine(program.inequalities) >= 0] if program.inequalities else []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # "may be inaccurate": the exact step decides
+        try:
+            cvxpy.Problem(cvxpy.Minimize(cost), constraints).solve(
+                solver=cvxpy.CLARABEL, tol_gap_abs=tolerance, tol_gap_rel=tolerance, tol_feas=tolerance
+            )
+        except (cvxpy.SolverError, ValueError):
+            return None
+    if z.value is None:
+        return None
+    multipliers = [float(value) for constraint in constraints for value in numpy.ravel(constraint.dual_value)]
+    return z.value.tolist(), multipliers

@@ -10,7 +10,7 @@ from percproof.subjects.perceptron.proofs.samples import optimal_margin_squared,
 from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
 from percproof.subjects.steps import Step, argued, certified, checked, conditional, proved, tested
 
-SOLVED_TWICE = 3
+SOLVED_WITH_CVXPY = 3
 
 
 @cache
@@ -95,7 +95,7 @@ def update_implies_small_wx() -> Finding:
 def update_count_bound() -> Finding:
     from percproof.engines.convex import hard_margin
 
-    hardest = sorted(runs(), key=lambda run: run.margin_squared)[:SOLVED_TWICE]
+    hardest = sorted(runs(), key=lambda run: run.margin_squared)[:SOLVED_WITH_CVXPY]
     closest = max(len(run.updates) / run.bound for run in runs())
     return proved(
         f"The bound follows from its lemmas. In {len(runs())} runs, the largest ratio of $M$ to the "
@@ -104,9 +104,9 @@ def update_count_bound() -> Finding:
         argued(r"That holds for every solution $u$, and the optimal one has $D = D_{\max}$"),
         checked("Real runs keep to the bound", (len(run.updates) <= run.bound for run in runs())),
         checked(
-            r"For the smallest margins, a convex solver finds the same $D_{\max}$, certified exactly",
+            r"For the smallest margins, cvxpy finds the same $D_{\max}$, certified exactly",
             (hard_margin(run.patterns) == optimal_weights(run.patterns) for run in hardest),
-            "Clarabel",
+            "cvxpy",
         ),
     )
 
