@@ -53,9 +53,9 @@ def examine(question: Question, budget: Budget) -> Evidence:
         if position == question.primary or numeric.screen(goal, budget, worlds):
             trial = numeric.trial(goal, budget, worlds)
             if trial.outcome == "holds":
-                return Evidence(
-                    (*attempts, Attempt(position, trial, None if reading.concession else prove(goal, budget)))
-                )
+                attempt = Attempt(position, trial, None if reading.concession else prove(goal, budget))
+                if attempt.proof or trial.exhaustive or not reading.needs_proof:
+                    return Evidence((*attempts, attempt))
             if position == question.primary:
                 attempts.append(Attempt(position, trial))
     failure, goal = attempts[0], question.readings[question.primary].goal()

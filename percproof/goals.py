@@ -69,6 +69,7 @@ class Reading:
     model: str | None = None
     note: str = ""  # how an ambiguity was settled
     concession: str = ""  # a condition that the text does not state; a step that needs one is qualified
+    needs_proof: bool = False  # it uses something said further back, which may leave only trivial cases to test
 
     def goal(self) -> Goal:
         assumptions = tuple(expand(assumption, self.definitions) for assumption in self.assumptions)

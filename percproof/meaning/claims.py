@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, Span, node
@@ -72,11 +73,11 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     options = [*_without_definitions(main, setting), main]
     options += (_noted(setting.context(other), note) for note, other in claim.read.alternatives)
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
-        one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
-        options.append(setting.context(tree, stale=one_sided))
+        recalled = [_with_stale_facts(tree, main, setting, related)]
         if used and all(may_support(equation, tree, scope) for equation in used):
-            options.append(citing(setting.context(rewritten), used))
-        options += consequences(tree, setting, related) if weight.strength != "firm" else ()
+            recalled.append(citing(setting.context(rewritten), used))
+        recalled += consequences(tree, setting, related) if weight.strength != "firm" else ()
+        options += (_needing_proof(option) for option in recalled if option.reading != main.reading)
     if weight.strength != "none" and not claim.place.is_claim_by_order:
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}
@@ -131,6 +132,20 @@ def _general_functions(tree: Expr, scope: Scope) -> list[str]:
 
 def _noted(option: Context, note: str) -> Context:
     return replace(option, reading=replace(option.reading, note=note))
+
+
+def _needing_proof(option: Context) -> Context:
+    return replace(option, reading=replace(option.reading, needs_proof=True))
+
+
+def _with_stale_facts(tree: Expr, main: Context, setting: Setting, related: Sequence[Equation]) -> Context:
+    """An old value may explain a symbol that is on one side only. One from an earlier section does not, once an
+    equation has made the symbol an unknown again."""
+    one_sided = main.expanded.args[0].free ^ main.expanded.args[-1].free
+    scope, solved_for = setting.scope, free_names(*(one.tree for one in related if not one.is_definition))
+    facts = [fact for name in solved_for for fact in scope.about(name, stale=True)[-1:]]
+    unknowns = {name for fact in facts if fact.born.headings != scope.now.headings for name in fact.names}
+    return setting.context(tree, stale=one_sided - unknowns)
 
 
 def _without_definitions(main: Context, setting: Setting) -> Iterator[Context]:

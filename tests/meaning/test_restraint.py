@@ -48,6 +48,8 @@ LEFT_BEHIND = [
     r"$$f(x, y) = x + y$$ So $$\frac{\partial f}{\partial y} = 1$$ With "
     r"$$f(x, y) = x y \to \quad x \frac{\partial f}{\partial x} = y$$",
     r"Let $X$ be a random variable, and $Y = a X + b$. Then $$Cov(X, a X + b) = -a Var(X).$$",
+    "# One\n\n$$A = \\frac{1}{h}$$ $$C = -\\frac{1}{h}$$\n\n# Two\n\nSolve $$A h - C h = 0.$$ This implies $A = -C$.",
+    r"A matrix $P$ may have $$P^2 = P.$$ So $$P (P \vec{x} - \vec{x}) = P^2 \vec{x} - P^\top \vec{x}.$$",
     "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
 ]
 UNSTATED = {

@@ -21,6 +21,7 @@ TRAPS = {
     "the logistic function by tanh": r"\frac{1}{1 + e^{-«2x¦x»}} = \frac{1 + \tanh x}{2}",
     "a large power": r"(x+y+a+b+1)^{40} = (x+y+a+b+1)^{20} (x+y+a+b«+¦-»1)^{20}",
     "a logarithm of a product": r"\log(x^2 y^2) = 2\log|x| + «2¦»\log|y|",
+    "an irrational premise": r"x^2 = 2 \Rightarrow x^4 = «4¦2»",
     "a name that is code": r"\text{exit}(x) + \text{exit}(x) = «2¦3» \text{exit}(x)",
 }
 UNDEFINED = [

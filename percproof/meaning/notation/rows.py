@@ -38,7 +38,8 @@ _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _COUNTS = ("n", "N", "m", "M")
-_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t", "x", "t")
+_ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
+_SMALL = (*_ALWAYS_SMALL, "x", "t")
 
 
 def read_row(reader: Reader, row: Rest) -> Expr:
@@ -224,7 +225,7 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         for side in reader.sides
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
-    is_large = not is_remainder and (
+    is_large = not (is_remainder or variable in _ALWAYS_SMALL) and (
         variable in _COUNTS or bool(small) == reader.prefers("the order term is for the opposite limit")
     )
     point = INFINITY if is_large else ZERO
