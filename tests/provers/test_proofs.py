@@ -1,7 +1,4 @@
-import os
 import re
-import subprocess
-import sys
 
 import cvc5
 import pytest
@@ -125,19 +122,3 @@ def test_what_is_too_large_is_given_up(statement):
 
 def test_a_proof_about_vast_numbers_does_not_print_them():
     assert proof_of("factorial(1900) == 1900*factorial(1899)").steps == ("Both sides have the same normal form.",)
-
-
-def test_proofs_are_the_same_in_any_process_and_the_easy_ones_need_no_library():
-    program = (
-        "import sys; from provers.theorems import twin; from percproof.engines.prover import prove\n"
-        "print(prove(twin('chain rule', True), None), 'z3' in sys.modules, 'sympy' in sys.modules)\n"
-        "print(prove(twin('update bound', True), None))"
-    )
-    environments = [
-        os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": os.pathsep.join(sys.path)} for seed in ("1", "2")
-    ]
-    first, second = (
-        subprocess.check_output([sys.executable, "-c", program], env=env, text=True) for env in environments
-    )
-    assert first == second
-    assert first.splitlines()[0].endswith(") False False")

@@ -193,6 +193,7 @@ GENERAL = {
     "consequence": ("implies(x**2 == 4, {x == 2 or x == -2|x == 2})",),
     "sine bound": ("sin(x) {<=|<} x", var("x", low="0")),
     "area": ("integral(t, 1/(1 + t**2), 0, x) == {arctan|tanh}(x)",),
+    "logistic density": ("integral(x, exp(x)/(1 + exp(x))**2, -inf, inf) == {1|2}",),
     "fourier": ("integral(t, t*cos(n*pi*t), 0, 1) == ((-1)**n {-|+} 1)/(n*pi)**2", SIZES),
     "far bump": ("integral(x, exp(-(x-100)**2), -inf, inf) == {sqrt(pi)|0}",),
     "fundamental theorem": ("diff(integral(t, f(t), a, x**2), x) == {2*x|1}*f(x**2)",),

@@ -1,15 +1,7 @@
-"""The only module that talks to sympy. It is given generated names and numbers, never an author's text."""
+"""Normal forms to sympy's terms and back. It is given generated names and numbers, never an author's text."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
-from types import FrameType
-from typing import Any
-
-import sympy
-from sympy.core.cache import clear_cache
-from sympy.integrals.manualintegrate import manualintegrate
 
 from percproof.engines.symbolic import functions, special
 from percproof.engines.symbolic.conditions import NEGATIVE, NONZERO, POSITIVE, RELATIONS
@@ -21,6 +13,7 @@ from percproof.engines.symbolic.polynomials import (
     PI,
     Atom,
     Monomial,
+    Number,
     Poly,
     Stuck,
     add_all,
@@ -29,69 +22,48 @@ from percproof.engines.symbolic.polynomials import (
     spend,
     term,
 )
+from percproof.engines.symbolic.sympy_client import Term, ask
 
-MAX_CALLS = 300_000  # of Python functions, in one request
-CALLS_PER_WORK = 5
+CALLS_PER_WORK = 6
 MAX_SIZE = 12  # terms in a request
 _TO_SYMPY = {
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-    "gamma": sympy.gamma,
-    "binom": sympy.binomial,
-    "erf": sympy.erf,
-    "arctan": sympy.atan,
-    "arcsin": sympy.asin,
-    "power": sympy.Pow,
-    "parity": lambda n: sympy.Pow(-1, n),
-    "group": lambda inside: inside,
+    "sin": "sin",
+    "cos": "cos",
+    "gamma": "gamma",
+    "binom": "binomial",
+    "erf": "erf",
+    "arctan": "atan",
+    "arcsin": "asin",
+    "power": "Pow",
+    "group": "Add",
 }
-_FROM_SYMPY: dict[Any, Callable[..., Poly]] = {
-    sympy.exp: functions.exp,
-    sympy.sin: functions.sin,
-    sympy.cos: functions.cos,
-    sympy.Abs: functions.absolute,
-    sympy.gamma: special.gamma,
-    sympy.Pow: functions.power,
-    sympy.Add: lambda _, *terms: add_all(terms),
-    sympy.Mul: lambda _, *factors: multiply_all(factors),
-    sympy.tan: lambda context, x: functions.sin(context, x) * invert(functions.cos(context, x)),
-    sympy.erf: lambda context, x: special.named(context, "erf", [x]),
-    sympy.atan: lambda context, x: special.named(context, "arctan", [x]),
-    sympy.asin: lambda context, x: special.named(context, "arcsin", [x]),
-    sympy.zeta: lambda context, x: special.named(context, "zeta", [x]),
-    sympy.log: functions.log,
+_FROM_SYMPY: dict[str, Callable[..., Poly]] = {
+    "Pi": lambda _: PI,
+    "ImaginaryUnit": lambda _: IMAGINARY.poly,
+    "Exp1": lambda context: functions.exp(context, ONE),
+    "Add": lambda _, *terms: add_all(terms),
+    "Mul": lambda _, *factors: multiply_all(factors),
+    "Pow": functions.power,
+    "Abs": functions.absolute,
+    "exp": functions.exp,
+    "log": functions.log,
+    "sin": functions.sin,
+    "cos": functions.cos,
+    "tan": lambda context, x: functions.sin(context, x) * invert(functions.cos(context, x)),
+    "gamma": special.gamma,
+    "erf": lambda context, x: special.named(context, "erf", [x]),
+    "atan": lambda context, x: special.named(context, "arctan", [x]),
+    "asin": lambda context, x: special.named(context, "arcsin", [x]),
+    "zeta": lambda context, x: special.named(context, "zeta", [x]),
 }
 
 
-class _Pulled(BaseException):
-    """Not an Exception, which sympy might catch."""
+def _of(kind: str, *args: Term) -> Term:
+    return Term(kind, args)
 
 
-@contextmanager
-def leash() -> Iterator[None]:
-    """Stop sympy after a number of calls, not counting those of its lazy imports. Any failure of its is no answer."""
-    calls, importing = 0, 0
-
-    def count(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal calls, importing
-        if frame.f_code.co_name == "_find_and_load":
-            importing += {"call": 1, "return": -1}.get(event, 0)
-            return count
-        calls += not importing
-        if calls > MAX_CALLS:
-            raise _Pulled
-        return None
-
-    clear_cache()  # or the count would depend on earlier requests
-    previous = sys.gettrace()
-    sys.settrace(count)
-    try:
-        yield
-    except (_Pulled, Exception) as error:
-        raise Stuck from error
-    finally:
-        sys.settrace(previous)
-        spend(calls // CALLS_PER_WORK)
+def _rational(number: Number) -> Term:
+    return Term("Rational", data=(number.numerator, number.denominator))
 
 
 class _Translation:
@@ -101,16 +73,21 @@ class _Translation:
     coefficient whose sign is not known is refused.
     """
 
-    def __init__(self, context: Context, dummy: Atom, variable: sympy.Symbol, is_checked: bool = False) -> None:
-        self.context, self.dummy, self.variable, self.is_checked = context, dummy, variable, is_checked
-        self.symbols: dict[Poly, sympy.Symbol] = {dummy.poly: variable}
+    def __init__(self, context: Context, dummy: Atom, *assumed: str, is_checked: bool = False) -> None:
+        self.context, self.dummy, self.is_checked = context, dummy, is_checked
+        self.variable = Term("Symbol", data=("x", *assumed))
+        self.symbols: dict[Poly, Term] = {dummy.poly: self.variable}
 
-    def moves(self, factor: Atom) -> bool:
-        return self.dummy.name in factor.free
+    def answer(self, operation: str, body: Poly, *more: Term) -> Poly:
+        reply = ask(_of(operation, self._forth(body), self.variable, *more))
+        spend(reply.calls // CALLS_PER_WORK)
+        if reply.answer is None:
+            raise Stuck
+        return self._back(reply.answer)
 
-    def parameter(self, value: Poly, any_sign: bool = False) -> sympy.Expr:
+    def _parameter(self, value: Poly, any_sign: bool = False) -> Term:
         if value.value is not None:
-            return sympy.Rational(value.value.numerator, value.value.denominator)
+            return _rational(value.value)
         content, core = real_only(value).primitive()
         signs = self.context.signs(core)
         if signs == NEGATIVE:
@@ -119,110 +96,92 @@ class _Translation:
         if not (is_signed or any_sign or self.is_checked):
             self.context.needs(core, NONZERO)
             raise Stuck
-        made = sympy.Symbol(f"p{len(self.symbols)}", **{"positive" if is_signed else "real": True})
-        return self.parameter(constant(content)) * self.symbols.setdefault(core, made)
+        made = Term("Symbol", data=(f"p{len(self.symbols)}", "positive" if is_signed else "real"))
+        return _of("Mul", _rational(content), self.symbols.setdefault(core, made))
 
-    def forth(self, value: Poly, any_sign: bool = False) -> sympy.Expr:
-        parts = value.split(self.moves)
+    def _forth(self, value: Poly, any_sign: bool = False) -> Term:
+        parts = value.split(lambda factor: self.dummy.name in factor.free)
         if len(parts) > MAX_SIZE:
             raise Stuck
-        return sympy.Add(*(self._monomial(m) * self.parameter(rest, any_sign) for m, rest in parts.items()))
+        return _of("Add", *(_of("Mul", self._monomial(m), self._parameter(c, any_sign)) for m, c in parts.items()))
 
-    def _monomial(self, monomial: Monomial) -> sympy.Expr:
+    def _monomial(self, monomial: Monomial) -> Term:
         exponent = add_all(factor.args[0] * power for factor, power in monomial if factor.op == "exp")
-        others = sympy.Mul(*(self._atom(factor) ** power for factor, power in monomial if factor.op != "exp"))
+        others = [_of("Pow", self._atom(factor), _rational(n)) for factor, n in monomial if factor.op != "exp"]
         if self.dummy.op == "index" and (line := exponent.linear_in(self.dummy)):
-            return others * self.parameter(functions.exp(self.context, line[0])) ** self.variable
-        return others * sympy.exp(self.forth(exponent))
+            return _of("Mul", *others, _of("Pow", self._parameter(functions.exp(self.context, line[0])), self.variable))
+        return _of("Mul", *others, _of("exp", self._forth(exponent)))
 
-    def _atom(self, factor: Atom) -> sympy.Expr:
+    def _atom(self, factor: Atom) -> Term:
         if factor is self.dummy:
             return self.variable
         if factor.op == "power" and self.dummy.op == "index":
-            return self.forth(factor.args[0], any_sign=True) ** self.forth(factor.args[1])
-        arguments = [self.forth(argument) for argument in factor.args]
+            return _of("Pow", self._forth(factor.args[0], any_sign=True), self._forth(factor.args[1]))
+        arguments = [self._forth(argument) for argument in factor.args]
+        if factor.op == "parity":
+            return _of("Pow", _rational(-1), *arguments)
         if factor.op == "root":
-            if factor.tag[0] % 2 and not self.context.proves(factor.args[0], POSITIVE):
+            if factor.degree % 2 and not self.context.proves(factor.args[0], POSITIVE):
                 raise Stuck
-            return arguments[0] ** sympy.Rational(1, factor.tag[0])
+            return _of("Pow", *arguments, _rational(Fraction(1, factor.degree)))
         if factor.op == "log":
             direction = {POSITIVE: 1, NEGATIVE: -1}.get(self.context.signs(factor.args[0]))
-            return sympy.log(arguments[0] * direction if direction else sympy.Abs(arguments[0]))
+            return _of("log", _of("Mul", *arguments, _rational(direction)) if direction else _of("Abs", *arguments))
         name = str(factor.name) if factor.op == "fn" else factor.op
         if name not in _TO_SYMPY:
             raise Stuck
-        return _TO_SYMPY[name](*arguments)
+        return _of(_TO_SYMPY[name], *arguments)
 
-    def back(self, answer: sympy.Basic) -> Poly:
-        known = {sympy.pi: PI, sympy.I: IMAGINARY.poly} | {symbol: value for value, symbol in self.symbols.items()}
-        if answer in known:
-            return known[answer]
-        if answer == sympy.E:
-            return functions.exp(self.context, ONE)
-        if isinstance(answer, sympy.Rational):
-            return constant(Fraction(int(answer.p), int(answer.q)))
-        if isinstance(answer, sympy.Piecewise):
+    def _back(self, answer: Term) -> Poly:
+        known = {symbol.data[:1]: value for value, symbol in self.symbols.items()}
+        if answer.kind == "Symbol" and answer.data in known:
+            return known[answer.data]
+        if answer.kind == "Rational":
+            return constant(Fraction(*map(int, answer.data)))
+        if answer.kind == "Piecewise":
             value, condition = answer.args[0].args
             if self.is_checked or self._holds(condition):
-                return self.back(value)
-        if isinstance(answer, sympy.sinh | sympy.cosh | sympy.tanh):
-            return self.back(answer.rewrite(sympy.exp))
-        if answer.func not in _FROM_SYMPY or (
-            answer.func is not sympy.Pow and answer.is_Function and len(answer.args) > 1
-        ):
+                return self._back(value)
+        if answer.kind not in _FROM_SYMPY or (len(answer.args) > 1 and answer.kind not in ("Add", "Mul", "Pow")):
             raise Stuck
-        arguments = [self.back(argument) for argument in answer.args]
-        if answer.func is sympy.log and not self.is_checked and not self.context.proves(arguments[0], POSITIVE):
+        arguments = [self._back(argument) for argument in answer.args]
+        if answer.kind == "log" and not self.is_checked and not self.context.proves(arguments[0], POSITIVE):
             raise Stuck
-        return _FROM_SYMPY[answer.func](self.context, *arguments)
+        return _FROM_SYMPY[answer.kind](self.context, *arguments)
 
-    def _holds(self, condition: sympy.Basic) -> bool:
-        if isinstance(condition, sympy.And | sympy.Or):
-            return (all if isinstance(condition, sympy.And) else any)(map(self._holds, condition.args))
-        if not isinstance(condition, sympy.Rel):
+    def _holds(self, condition: Term) -> bool:
+        if condition.kind in ("And", "Or"):
+            return (all if condition.kind == "And" else any)(map(self._holds, condition.args))
+        if (allowed := RELATIONS.get(condition.kind.replace("==", "="))) is None:
             return False
-        allowed = RELATIONS[condition.rel_op.replace("==", "=")]
-        return self.context.proves(self.back(condition.lhs) - self.back(condition.rhs), allowed)
+        left, right = map(self._back, condition.args)
+        return self.context.proves(left - right, allowed)
 
 
 def antiderivative(context: Context, dummy: Atom, integrand: Poly) -> Poly:
     """A guess, for the caller to check."""
-    is_positive = context.proves(dummy.poly, POSITIVE)
-    x = sympy.Symbol("x", **{"positive" if is_positive else "real": True})
-    translation = _Translation(context, dummy, x, is_checked=True)
-    request = translation.forth(integrand).replace(sympy.Abs, lambda inside: inside)
-    with leash():
-        answer = manualintegrate(request, x)
-        answer = sympy.integrate(request, x) if answer.has(sympy.Integral) else answer
-    return translation.back(answer)
+    assumed = "positive" if context.proves(dummy.poly, POSITIVE) else "real"
+    return _Translation(context, dummy, assumed, is_checked=True).answer("antiderivative", integrand)
 
 
 def limit(context: Context, dummy: Atom, body: Poly, is_infinite: bool) -> Poly:
     """As the dummy, which is positive, grows or falls to 0. The body has no jumps."""
-    x = sympy.Symbol("x", positive=True)
 
     def of(part: Poly) -> Poly:
-        translation = _Translation(context, dummy, x)
-        request = translation.forth(part)
-        with leash():
-            answer = sympy.limit(request, x, sympy.oo if is_infinite else 0, "-" if is_infinite else "+")
-        return _defined(context, translation.back(answer))
+        answer = _Translation(context, dummy, "positive").answer("at infinity" if is_infinite else "at zero", part)
+        if not context.is_total(answer):
+            raise Stuck
+        return answer
 
     return _whole_or_by_terms(dummy, body, of)
 
 
 def series(context: Context, dummy: Atom, body: Poly) -> Poly:
-    k = sympy.Symbol("k", integer=True, nonnegative=True)
-    start = context.limits(dummy)[0]
-    if start.whole is None:
+    if (start := context.limits(dummy)[0].whole) is None:
         raise Stuck
 
     def of(part: Poly) -> Poly:
-        translation = _Translation(context, dummy, k)
-        request = translation.forth(part)
-        with leash():
-            answer = sympy.summation(request, (k, start.whole, sympy.oo))
-        return translation.back(answer)
+        return _Translation(context, dummy, "integer", "nonnegative").answer("series", part, _rational(start))
 
     return _whole_or_by_terms(dummy, body, of)
 
@@ -236,9 +195,3 @@ def _whole_or_by_terms(dummy: Atom, body: Poly, evaluate: Callable[[Poly], Poly]
         if len(parts) == 1:
             raise
     return evaluate(body)
-
-
-def _defined(context: Context, answer: Poly) -> Poly:
-    if not context.is_total(answer):
-        raise Stuck
-    return answer
