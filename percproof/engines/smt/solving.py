@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import z3
 
@@ -24,6 +25,7 @@ class Answer:
     steps: int
 
 
+@lru_cache(maxsize=256)
 def run(script: str) -> Answer:
     """One of our own scripts, in a new z3 context so that the answer does not depend on earlier ones."""
     context = z3.Context()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck
 
@@ -15,8 +17,7 @@ ANY = NULL | NONZERO
 RELATIONS = {"=": NULL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
 
 
-@dataclass(frozen=True)
-class Sign:
+class Sign(NamedTuple):
     value: Poly
     allowed: Signs
 
@@ -92,7 +93,7 @@ def sign_of(number: Number) -> Signs:
 def add_signs(terms: Iterable[Signs]) -> Signs:
     total = NULL
     for signs in terms:
-        total = frozenset().union(*(ANY if a * b < 0 else sign_of(a + b) for a in total for b in signs))
+        total = _sum_signs(total, signs)
         if total == ANY:
             break
     return total
@@ -101,9 +102,25 @@ def add_signs(terms: Iterable[Signs]) -> Signs:
 def multiply_signs(factors: Iterable[Signs]) -> Signs:
     total = POSITIVE
     for signs in factors:
-        total = frozenset(a * b for a in total for b in signs)
+        total = _product_signs(total, signs)
     return total
 
 
 def power_signs(signs: Signs, exponent: int) -> Signs:
-    return frozenset(sign ** abs(exponent) for sign in signs if sign or exponent > 0)
+    kept = signs if exponent > 0 else signs - NULL
+    return kept if exponent % 2 else _square_signs(kept)
+
+
+@cache
+def _sum_signs(first: Signs, second: Signs) -> Signs:
+    return frozenset().union(*(ANY if a * b < 0 else sign_of(a + b) for a in first for b in second))
+
+
+@cache
+def _product_signs(first: Signs, second: Signs) -> Signs:
+    return frozenset(a * b for a in first for b in second)
+
+
+@cache
+def _square_signs(signs: Signs) -> Signs:
+    return frozenset(sign * sign for sign in signs)

@@ -112,7 +112,8 @@ class Context:
         return high - low + 1
 
     def has_trait(self, name: Name, *traits: str) -> bool:
-        return name in self.variables and any(trait in self.variables[name].traits for trait in traits)
+        known = self.variables[name].traits if name in self.variables else ()
+        return bool(known) and any(trait in known for trait in traits)
 
     def is_random(self, name: Name) -> bool:
         has_law = name in self.variables and self.variables[name].law is not None
@@ -164,18 +165,18 @@ class Context:
 
     def signs(self, value: Poly) -> Signs:
         """The signs that a real value may have, wherever it is defined."""
-        if value.value is not None:
-            return sign_of(value.value)
+        if (number := value.value) is not None:
+            return sign_of(number)
+        if (known := self._signs.get(value)) is not None:
+            return known
         if IMAGINARY in value.atoms():
             return ANY
-        if value not in self._signs:
-            spend(10)
-            self._signs[value] = ANY  # the answer to a question that comes back to itself
-            signs = ANY
-            for test in (self._by_terms, self._by_facts, self._by_factors):
-                signs = signs & test(value) if len(signs) > 1 else signs
-            self._signs[value] = signs
-        return self._signs[value]
+        spend(10)
+        self._signs[value] = signs = ANY  # the answer to a question that comes back to itself
+        for test in (self._by_terms, self._by_facts, self._by_factors):
+            signs = signs & test(value) if len(signs) > 1 else signs
+        self._signs[value] = signs
+        return signs
 
     def _by_terms(self, value: Poly) -> Signs:
         if value.atom:
@@ -236,10 +237,11 @@ class Context:
 
     def _by_facts(self, value: Poly) -> Signs:
         signs = self.interval(value).signs()
-        content, core = value.primitive()
         for fact in self.facts:
-            if fact.value.terms.keys() == value.terms.keys() and (known := fact.value.primitive())[1] == core:
-                signs &= multiply_signs([fact.allowed, sign_of(content * known[0])])
+            if fact.value.terms.keys() == value.terms.keys():
+                (content, core), (known_content, known_core) = value.primitive(), fact.value.primitive()
+                if core == known_core:
+                    signs &= multiply_signs([fact.allowed, sign_of(content * known_content)])
         return signs
 
     def _by_factors(self, value: Poly) -> Signs:
@@ -252,20 +254,21 @@ class Context:
         """Bounds that follow from the facts by linear arithmetic, with each monomial as an unknown."""
         known: list[Sign] = []
         seen: set[Monomial] = {()}
-        pending, unused = list(value.terms), [(fact, _linked(fact.value)) for fact in self.facts]
+        pending, unused = list(value.terms), self.facts
         for monomial in pending:
             if monomial not in seen and len(known) < MAX_FACTS:
                 seen.add(monomial)
-                found = [*self._about(monomial), *(fact for fact, links in unused if monomial in links)]
+                linked = [fact for fact in unused if _may_bound(fact.value, monomial)]
+                found = [*self._about(monomial), *linked]
                 if not found and monomial in value.terms:
                     return Interval(None, None)
-                unused = [(fact, links) for fact, links in unused if monomial not in links]
+                unused = [fact for fact in unused if fact not in linked] if linked else unused
                 known += found
                 pending += [other for fact in found for other in fact.value.terms]
         return project(value, [self.tightened(fact) for fact in known], self.is_integer(value))
 
     def _about(self, monomial: Monomial) -> Iterator[Sign]:
-        single = term(monomial).atom
+        single = monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 else None
         signs = self._of_monomial(monomial) if single is None else self._signs.get(single.poly, ANY)
         if single is not None:
             yield from self.ranges_of(single)
@@ -304,8 +307,13 @@ class Context:
         return fact
 
     def is_integer(self, value: Poly) -> bool:
-        whole = all(isinstance(c, int) for c in value.terms.values()) and not denominators(value)
-        return whole and all(map(self._is_integer_atom, value.atoms()))
+        for monomial, coefficient in value.terms.items():
+            if not isinstance(coefficient, int):
+                return False
+            for factor, power in monomial:
+                if power < 0 or not self._is_integer_atom(factor):
+                    return False
+        return True
 
     def _is_integer_atom(self, factor: Atom) -> bool:
         if factor.op == "sym" and factor.tag:
@@ -352,7 +360,8 @@ class Context:
         return is_defined and all(map(self.is_total, factor.args))
 
 
-def _linked(value: Poly) -> set[Monomial]:
-    """The monomials that a fact about the value may bound."""
-    inside = (factor.args[0] for factor in value.atoms() if factor.op == "abs")
-    return {monomial for part in (value, *inside) for monomial in part.terms}
+def _may_bound(fact: Poly, monomial: Monomial) -> bool:
+    """Whether a fact about the one may bound the other."""
+    if monomial in fact.terms:
+        return True
+    return any(factor.op == "abs" and monomial in factor.args[0].terms for factor in fact.atoms())

@@ -1,19 +1,21 @@
 """Fourier-Motzkin elimination: bounds on one linear form, from linear inequalities."""
 
-from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice, product
 from math import ceil, floor
+from typing import NamedTuple
 
 from percproof.engines.symbolic.conditions import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, Sign, Signs
-from percproof.engines.symbolic.polynomials import Monomial, Number, Poly, atom, magnitude, spend
+from percproof.engines.symbolic.polynomials import Monomial, Number, Poly, magnitude, spend
 
 MAX_ROWS = 60  # dropping the rest only weakens the bounds
 
-Row = tuple[Poly, bool]  # it is at least 0, and whether strictly
+_CONSTANT, _VALUE = 0, 1  # places in a row; those of the unknowns follow
+
+Row = tuple[dict[int, Number], bool]  # a linear form that is at least 0, and whether strictly
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(NamedTuple):
     """Each end is a number and whether it is left out, or None for no bound."""
 
     low: tuple[Number, bool] | None
@@ -29,34 +31,44 @@ class Interval:
 
 
 def project(value: Poly, facts: list[Sign], is_integer: bool) -> Interval:
-    target = atom("target").poly
-    (kept,) = target.terms
-    rows: list[Row] = [(value - target, False), (target - value, False)]
+    places: dict[Monomial, int] = {(): _CONSTANT}
+
+    def form(of: Poly, sign: int) -> dict[int, Number]:
+        return {places.setdefault(monomial, len(places) + 1): c * sign for monomial, c in of.terms.items()}
+
+    rows: list[Row] = [(form(value, 1) | {_VALUE: -1}, False), (form(value, -1) | {_VALUE: 1}, False)]
     for fact in facts:
-        rows += [(fact.value, fact.allowed == POSITIVE)] if fact.allowed <= NONNEGATIVE else []
-        rows += [(-fact.value, 0 not in fact.allowed)] if fact.allowed <= NONPOSITIVE else []
-    unknowns = dict.fromkeys(monomial for row, _ in rows for monomial in row.terms if monomial not in ((), kept))
-    for unknown in reversed(unknowns):
+        if fact.allowed <= NONNEGATIVE:
+            rows.append((form(fact.value, 1), fact.allowed == POSITIVE))
+        if fact.allowed <= NONPOSITIVE:
+            rows.append((form(fact.value, -1), 0 not in fact.allowed))
+    for unknown in range(len(places), _VALUE, -1):
         rows = _eliminate(rows, unknown)
     ends: dict[bool, list[tuple[Number, bool]]] = {True: [], False: []}
     for row, strict in rows:
-        if slope := row.terms.get(kept):
-            end = Fraction(-row.offset, magnitude(slope))  # of the value, or of its negative
+        offset = row.get(_CONSTANT, 0)
+        if slope := row.get(_VALUE):
+            # Of the value, or of its negative.
+            end = -offset if slope in (1, -1) else Fraction(-offset, magnitude(slope))
             ends[slope > 0].append((floor(end) + 1 if strict else ceil(end), False) if is_integer else (end, strict))
-        elif row.offset < 0 or (strict and not row.offset):
+        elif offset < 0 or (strict and not offset):
             return Interval(None, None, is_empty=True)
     low, high = max(ends[True], default=None), max(ends[False], default=None)
     is_empty = low is not None and high is not None and (low[0] + high[0], low[1] or high[1]) > (0, False)
     return Interval(low, None if high is None else (-high[0], high[1]), is_empty)
 
 
-def _eliminate(rows: list[Row], unknown: Monomial) -> list[Row]:
-    above = [row for row in rows if row[0].terms.get(unknown, 0) > 0]
-    below = [row for row in rows if row[0].terms.get(unknown, 0) < 0]
+def _eliminate(rows: list[Row], unknown: int) -> list[Row]:
+    above: list[Row] = []
+    below: list[Row] = []
+    kept: list[Row] = []
+    for row in rows:
+        slope = row[0].get(unknown)
+        (kept if not slope else above if slope > 0 else below).append(row)
     spend(1 + 3 * len(above) * len(below))
-    combined = [
-        (upper * -lower.terms[unknown] + lower * upper.terms[unknown], first or second)
-        for upper, first in above
-        for lower, second in below
-    ]
-    return [*(row for row in rows if unknown not in row[0].terms), *combined][:MAX_ROWS]
+    for (upper, first), (lower, second) in islice(product(above, below), max(MAX_ROWS - len(kept), 0)):
+        combined = {place: c * -lower[unknown] for place, c in upper.items()}
+        for place, c in lower.items():
+            combined[place] = combined.get(place, 0) + c * upper[unknown]
+        kept.append((combined, first or second))
+    return kept[:MAX_ROWS]

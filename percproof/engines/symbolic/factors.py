@@ -1,6 +1,7 @@
 """Quotients: factoring, division and common denominators."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd
 
 from flint import fmpz, fmpz_mpoly_ctx
@@ -23,6 +24,8 @@ from percproof.engines.symbolic.polynomials import (
 MAX_FACTORED_TERMS = 200
 MAX_FACTORED_DEGREE = 40
 MAX_FACTORED_BITS = 64
+
+_Terms = tuple[tuple[tuple[int, ...], int], ...]  # each as its exponents and its coefficient
 
 
 def base(factor: Atom) -> Poly:
@@ -83,17 +86,23 @@ def _irreducible(value: Poly) -> list[tuple[Poly, int]]:
         return [(value, 1)]
     atoms = sorted(value.atoms(), key=lambda factor: factor.digest)
     spend(20 + len(value.terms) * len(atoms))
-    exponents = {
-        tuple(dict(monomial).get(factor, 0) for factor in atoms): int(c) for monomial, c in value.terms.items()
-    }
-    sign, parts = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(exponents).factor()
+    absent = dict.fromkeys(atoms, 0)
+    exponents = tuple((tuple((absent | dict(monomial)).values()), int(c)) for monomial, c in value.terms.items())
+    sign, parts = _factor(exponents)
 
-    def ours(terms: dict[tuple[int, ...], fmpz]) -> Poly:
-        return Poly(
-            {tuple((a, int(n)) for a, n in zip(atoms, ns, strict=True) if n): int(c) for ns, c in terms.items()}
-        )
+    def ours(terms: _Terms) -> Poly:
+        return Poly({tuple([pair for pair in zip(atoms, ns, strict=True) if pair[1]]): c for ns, c in terms})
 
-    return [(constant(int(sign)), 1), *((ours(part.to_dict()), int(power)) for part, power in parts)]
+    return [(constant(sign), 1), *((ours(part), power) for part, power in parts)]
+
+
+@lru_cache(maxsize=1024)
+def _factor(terms: _Terms) -> tuple[int, list[tuple[_Terms, int]]]:
+    """A polynomial comes back many times, with other names for its dummies."""
+    sign, parts = fmpz_mpoly_ctx.get(("x", len(terms[0][0])), "lex").from_dict(dict(terms)).factor()
+    return int(sign), [
+        (tuple((tuple(map(int, ns)), int(c)) for ns, c in part.to_dict().items()), int(power)) for part, power in parts
+    ]
 
 
 def _is_binomial(value: Poly) -> bool:
@@ -130,7 +139,9 @@ def invert(value: Poly) -> Poly:
     content, powers = factorise(value)
     if not content:
         raise Stuck
-    return from_factors(1 / Fraction(content), {part: -power for part, power in powers.items()})
+    return from_factors(
+        content if content in (1, -1) else 1 / Fraction(content), {part: -power for part, power in powers.items()}
+    )
 
 
 def whole_power(value: Poly, exponent: int) -> Poly:
@@ -139,7 +150,10 @@ def whole_power(value: Poly, exponent: int) -> Poly:
 
 def together(value: Poly) -> Poly:
     """Over one denominator, in lowest terms."""
-    return from_factors(*factorise(value)) if any(factor.op == "group" for factor in value.atoms()) else value
+    for factor in value.atoms():
+        if factor.op == "group":
+            return from_factors(*factorise(value))
+    return value
 
 
 def complex_parts(value: Poly) -> tuple[Poly, Poly]:

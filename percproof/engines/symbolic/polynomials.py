@@ -43,16 +43,15 @@ class Atom:
         self.digest: int = hash((crc32(f"{op} {name} {tag}".encode()), *map(hash, args)))
         self.free: frozenset[Name] = frozenset([name] if op in NAMED else [])
         self.ops, self.height = frozenset([op]), 0  # of it and of all that is inside it
-        for inner in (factor for part in args for factor in part.atoms()):
-            self.free, self.ops, self.height = (
-                self.free | inner.free,
-                self.ops | inner.ops,
-                max(self.height, inner.height),
-            )
+        for part in args:
+            for inner in part.atoms():
+                self.free |= inner.free
+                self.ops |= inner.ops
+                self.height = max(self.height, inner.height)
         if op in BINDERS:
             self.height = max(self.height, int(name) + len(args) // 2)
             self.free -= set(self.labels)
-        self.poly: Poly = Poly({((self, 1),): 1})
+        self.poly: Poly = Poly({((self, 1),): 1}, [self])
         self.degree: int = 0
         self.top: Poly = ZERO
 
@@ -78,17 +77,20 @@ class Poly:
 
     __slots__ = ("_atoms", "_free", "_hash", "factors", "terms")
 
-    def __init__(self, terms: dict[Monomial, Number]) -> None:
+    def __init__(self, terms: dict[Monomial, Number], atoms: list[Atom] | None = None) -> None:
         self.terms = terms
         self.factors: tuple[Number, dict[Poly, int]] | None = None  # kept by `factorise`
         self._hash: int | None = None
-        self._atoms: list[Atom] | None = None
+        self._atoms = atoms
         self._free: frozenset[Name] | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:
             # Numbers are doubled because -1 and -2 have the same hash.
-            self._hash = hash(sum(hash((rank(m), 2 * c.numerator, c.denominator)) for m, c in self.terms.items()))
+            total = 0
+            for monomial, c in self.terms.items():
+                total += hash((rank(monomial), 2 * c.numerator, c.denominator))
+            self._hash = hash(total)
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -101,33 +103,39 @@ class Poly:
         terms = ([str(c), *(f"{factor}^{power}" for factor, power in m)] for m, c in self.terms.items())
         return " + ".join(map(" ".join, terms)) or "0"
 
-    def __add__(self, other: Poly | Number) -> Poly:
-        terms = dict(self.terms)
-        for monomial, coefficient in (other if isinstance(other, Poly) else constant(other)).terms.items():
-            if total := terms.get(monomial, 0) + coefficient:
+    def __add__(self, other: Poly | Number, sign: int = 1) -> Poly:
+        terms = self.terms.copy()
+        for monomial, c in other.terms.items() if isinstance(other, Poly) else [((), other)]:
+            if total := terms.get(monomial, 0) + (c if sign > 0 else -c):
                 terms[monomial] = _simple(total)
             else:
-                del terms[monomial]
+                terms.pop(monomial, None)
         return Poly(terms)
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return Poly({monomial: -c for monomial, c in self.terms.items()}, self._atoms)
 
     def __sub__(self, other: Poly | Number) -> Poly:
-        return self + -other
+        return self.__add__(other, -1)
 
     def __mul__(self, other: Poly | Number) -> Poly:
         if not isinstance(other, Poly):
-            return self if other == 1 else Poly({m: _simple(c * other) for m, c in self.terms.items() if other})
-        for number, rest in ((self.value, other), (other.value, self)):
-            if number is not None:
-                return rest * number
+            return self._scaled(other)
+        if (number := self.value) is not None:
+            return other._scaled(number)
+        if (number := other.value) is not None:
+            return self._scaled(number)
         spend(len(self.terms) * len(other.terms))
         products: list[tuple[Monomial, Number]] = []
         for left, a in self.terms.items():
             for right, b in other.terms.items():
-                products += _multiply(left, right, a * b)
+                products += _multiply(left, right, b if a == 1 else a if b == 1 else a * b)
         return _collect(products)
+
+    def _scaled(self, number: Number) -> Poly:
+        if number == 1:
+            return self
+        return Poly({m: _simple(c * number) for m, c in self.terms.items()}, self._atoms) if number else ZERO
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 2:
@@ -140,7 +148,7 @@ class Poly:
     @property
     def free(self) -> frozenset[Name]:
         if self._free is None:
-            self._free = frozenset().union(*(factor.free for factor in self.atoms()))
+            self._free = frozenset().union(*[factor.free for factor in self.atoms()])
         return self._free
 
     @property
@@ -151,7 +159,8 @@ class Poly:
     @property
     def value(self) -> Number | None:
         """The number that this is, if it is one."""
-        return self.offset if len(self.terms) == (() in self.terms) else None
+        terms = self.terms
+        return terms.get(()) if len(terms) == 1 else None if terms else 0
 
     @property
     def whole(self) -> int | None:
@@ -160,8 +169,10 @@ class Poly:
     @property
     def atom(self) -> Atom | None:
         """The atom that this is, if it is one."""
-        atoms = self.atoms()
-        return atoms[0] if len(atoms) == 1 and self.terms == atoms[0].poly.terms else None
+        if len(self.terms) != 1:
+            return None
+        ((monomial, coefficient),) = self.terms.items()
+        return monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 and coefficient == 1 else None
 
     def atoms(self) -> list[Atom]:
         if self._atoms is None:
@@ -173,8 +184,11 @@ class Poly:
         parts: dict[Monomial, dict[Monomial, Number]] = {}
         chosen = set(filter(wanted, self.atoms()))
         for monomial, coefficient in self.terms.items():
-            inside = tuple([pair for pair in monomial if pair[0] in chosen])
-            parts.setdefault(inside, {})[tuple([pair for pair in monomial if pair[0] not in chosen])] = coefficient
+            inside: list[tuple[Atom, int]] = []
+            outside: list[tuple[Atom, int]] = []
+            for pair in monomial:
+                (inside if pair[0] in chosen else outside).append(pair)
+            parts.setdefault(tuple(inside), {})[tuple(outside)] = coefficient
         return {monomial: Poly(terms) for monomial, terms in parts.items()}
 
     def linear_in(self, variable: Atom) -> tuple[Poly, Poly] | None:
@@ -186,14 +200,23 @@ class Poly:
     def primitive(self) -> tuple[Number, Poly]:
         """A number, times a polynomial with coprime integer coefficients of which the leading one is positive."""
         numbers = self.terms.values()
-        content = Fraction(gcd(*(c.numerator for c in numbers)), lcm(*(c.denominator for c in numbers)))
-        if self.terms[max(self.terms, key=rank)] < 0:
-            content = -content
-        return (1, self) if content == 1 else (_simple(content), self * (1 / content))
+        above, below = gcd(*[c.numerator for c in numbers]), lcm(*[c.denominator for c in numbers])
+        if min(numbers) < 0 and (max(numbers) < 0 or self.terms[max(self.terms, key=rank)] < 0):
+            above = -above
+        if above == below:
+            return 1, self
+        scaled: dict[Monomial, Number] = {
+            m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()
+        }
+        return above if below == 1 else Fraction(above, below), Poly(scaled, self._atoms)
 
 
 def rank(monomial: Monomial) -> tuple[Any, ...]:
-    return sum(2 * abs(power) for _, power in monomial), *((factor.digest, 2 * power) for factor, power in monomial)
+    degree, factors = 0, []
+    for factor, power in monomial:
+        degree += 2 * abs(power)
+        factors.append((factor.digest, 2 * power))
+    return degree, *factors
 
 
 def magnitude(number: Number) -> Number:
@@ -219,25 +242,29 @@ def add_all(parts: Iterable[Poly]) -> Poly:
 
 
 def multiply_all(parts: Iterable[Poly]) -> Poly:
-    return prod(parts, start=ONE)
+    remaining = iter(parts)
+    return prod(remaining, start=next(remaining, ONE))
 
 
 def nested_atoms(*values: Poly) -> list[Atom]:
     """Every atom, at any depth, outer ones first."""
-    found = dict.fromkeys(factor for value in values for factor in value.atoms())
-    pending = list(found)
-    for outer in pending:
-        inner = [factor for part in outer.args for factor in part.atoms()]
-        pending += [factor for factor in dict.fromkeys(inner) if factor not in found]
-        found.update(dict.fromkeys(inner))
-    return pending
+    found: dict[Atom, None] = {}
+    pending = list(values)
+    for value in pending:
+        for factor in value.atoms():
+            if factor not in found:
+                found[factor] = None
+                pending += factor.args
+    return list(found)
 
 
 def _simple(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
-def _collect(terms: Iterable[tuple[Monomial, Number]]) -> Poly:
+def _collect(terms: list[tuple[Monomial, Number]]) -> Poly:
+    if len(terms) == 1:
+        return Poly({terms[0][0]: _simple(terms[0][1])})
     total: dict[Monomial, Number] = {}
     for monomial, coefficient in terms:
         total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
@@ -251,10 +278,11 @@ def _multiply(left: Monomial, right: Monomial, coefficient: Number) -> Iterable[
         return ((left or right, coefficient),)
     powers, carried = dict(left), []
     for factor, power in right:
-        powers[factor] = powers.get(factor, 0) + power
-        if factor.degree and powers[factor] >= factor.degree:
-            powers[factor] -= factor.degree
+        power += powers.get(factor, 0)
+        if factor.degree and power >= factor.degree:
+            power -= factor.degree
             carried.append(factor.top)
+        powers[factor] = power
     monomial = tuple([(factor, powers[factor]) for factor in sorted(powers, key=_DIGEST) if powers[factor]])
     return prod(carried, start=term(monomial, coefficient)).terms.items() if carried else ((monomial, coefficient),)
 

@@ -57,19 +57,17 @@ def rewrite(
         return done[factor]
 
     def visit(part: Poly) -> Poly:
+        if single := part.atom:
+            return new if concerns(single) and (new := replacement(single)) is not None else part
         changed = {a: new for a in part.atoms() if concerns(a) and (new := replacement(a)) is not None}
-        return _replaced(part, changed)
+        return _replaced(part, changed) if changed else part
 
     return visit(value)
 
 
 def _replaced(value: Poly, changed: dict[Atom, Poly]) -> Poly:
-    if not changed:
-        return value
-    if value.atom:
-        return changed[value.atom]
     return add_all(
-        multiply_all([rest, *(whole_power(changed[factor], power) for factor, power in monomial)])
+        multiply_all([rest, *[whole_power(changed[factor], power) for factor, power in monomial]])
         for monomial, rest in value.split(changed.__contains__).items()
     )
 
@@ -101,6 +99,8 @@ def with_ops(*ops: str) -> Callable[[Atom], bool]:
 def substitute(context: Context, value: Poly, values: Mapping[Atom, Poly]) -> Poly:
     """Of symbols and dummies that have no indices."""
     names = {variable.name for variable in values}
+    if names.isdisjoint(value.free):
+        return value
     is_renaming = all(new.atom and not new.atom.args for new in values.values())
 
     def change(factor: Atom) -> Poly | None:
