@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
-from percproof.engines.smt.scripts import Assertion, Query, query
 from percproof.engines.symbolic import rules
 from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts, values_in
 from percproof.engines.symbolic.context import Context
@@ -16,6 +16,9 @@ from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
 
+if TYPE_CHECKING:
+    from percproof.engines.smt.scripts import Assertion, Query
+
 READING_WORK = 100_000
 SEARCH_WORK = 20_000
 MAX_SINGLE_LEMMAS = 3
@@ -24,7 +27,7 @@ MAX_DIGITS = 4_000  # Python will not read a longer number
 _SAME = "Both sides have the same normal form."
 
 # Given a query, the premises from which its claim follows.
-Decider = Callable[[Query], Sequence[Assertion] | None]
+Decider = Callable[["Query"], "Sequence[Assertion] | None"]
 
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
@@ -126,6 +129,8 @@ def _by_z3(
     claim: Sign | Either,
     rewritten: Callable[[Poly], tuple[Poly, Derivation]],
 ) -> Derivation | None:
+    from percproof.engines.smt.scripts import query
+
     question = query(context, problem, claim, cache(rewritten))
     if (premises := decide(question)) is None:
         return None

@@ -81,6 +81,42 @@ TRAPS = {
         "cases(abs(1/x - 1), x != 0, -1) >= 0",
         "cases(abs(1/x - 1), x != 0, 1) >= 0",
     ),
+    "induction on a random count": (
+        "sum(k, k, 1, X) == E(X)*(E(X) + 1)/2",
+        "sum(k, k, 1, X) == X*(X + 1)/2",
+        var("X", "random", kind="integer", low="1"),
+    ),
+    "a mean that hides its parameter": (
+        "diff(E(exp(X)), m) == 0",
+        "diff(E(X**2), m) == 2*m and diff(E(exp(X)), a) == 0",
+        var("X", "random", law="Normal(m, 1)"),
+    ),
+    "a positive count": ("X >= 2", "X >= 1", var("X", "random", low="0", strict=True, law="Geometric(1/2)")),
+    "a length in a lemma that may be undefined": (
+        "a*sum(k, x[k]**2, 1, n) >= 0",
+        "abs(a)*sum(k, x[k]**2, 1, n) >= 0",
+        SIZES,
+        "lemma sum(k, (sqrt(a)*x[k])**2, 1, n) == a*sum(k, x[k]**2, 1, n)",
+    ),
+    "a pole in another alternative": (
+        "(x == 0 and gamma(x + 1) == 0) or (x != 0 and gamma(x)**2 >= 0)",
+        "x == 0 or gamma(x + 1) == x*gamma(x)",
+    ),
+    "a parameter that picks the leading term": (
+        "limit(x, exp(x)/(exp(x) + exp(q*x)), inf) == 0",
+        "limit(x, exp(q*x)/(1 + exp(q*x)), inf) == 1",
+        positive("q"),
+    ),
+    "a parameter that cancels the leading terms": (
+        "limit(x, 1/(1 + sqrt(x**2 + 1) - q*x), inf) == 0",
+        "limit(x, 1/(1 + sqrt(x**2 + 1) + q*x), inf) == 0",
+        positive("q"),
+    ),
+    "a parameter at which a denominator vanishes": (
+        "from_above(x, x/log(q + x), 0) == 0",
+        "from_above(x, x/log(q + x + 1), 0) == 0",
+        positive("q"),
+    ),
     "a member twice": (
         "E(X[i]*X[j]) == E(X[i])*E(X[j])",
         "E(X[i]*X[i+1]) == E(X[i])*E(X[i+1])",

@@ -198,6 +198,7 @@ GENERAL = {
     "far bump": ("integral(x, exp(-(x-100)**2), -inf, inf) == {sqrt(pi)|0}",),
     "fundamental theorem": ("diff(integral(t, f(t), a, x**2), x) == {2*x|1}*f(x**2)",),
     "limit": ("limit(x, sin(a*x)/x, 0) == {a|1}",),
+    "softplus": ("limit(x, log(1 + exp(b*x)) - b*x, inf) == {0|1}", positive("b")),
     "compound interest": ("limit(n, (1 + 1/n)**n, inf) == {e|1}",),
     "series": ("sum(k, x**k, 0, inf) == 1/(1 {-|+} x)", "abs(x) < 1"),
 }

@@ -9,6 +9,7 @@ from percproof.engines.symbolic.conditions import (
     ANY,
     NONZERO,
     NULL,
+    POSITIVE,
     RELATIONS,
     All,
     Condition,
@@ -21,7 +22,7 @@ from percproof.engines.symbolic.conditions import (
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.display import stating
 from percproof.engines.symbolic.factors import base, denominators, numerator
-from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, bits, spend
+from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, bits, nested_atoms, spend
 from percproof.engines.symbolic.problem import Problem
 from percproof.engines.symbolic.search import Derivation, resting_on
 
@@ -107,9 +108,13 @@ def _is_better(origin: Derivation, known: Assertion) -> bool:
 def _aligned(
     context: Context, claim: Sign | Either, known: Sequence[tuple[Condition, Derivation]]
 ) -> tuple[Sign | Either, list[tuple[Condition, Derivation]]]:
-    before = after = list(dict.fromkeys(values_in(claim, *(condition for condition, _ in known))))
+    conditions = [claim, *(condition for condition, _ in known)]
+    before = after = list(dict.fromkeys(values_in(*conditions)))
+    # One alternative may be at a pole of gamma where another settles the matter.
+    optional = nested_atoms(*values_in(*(condition for condition in conditions if not isinstance(condition, Sign))))
+    has_pole = any(factor.op == "gamma" and not context.proves(factor.args[0], POSITIVE) for factor in optional)
     for tactic in tactics.ALIGNING.values():
-        after = tactics.apply(context, tactic, after)
+        after = after if has_pole and tactic is tactics.common_gammas else tactics.apply(context, tactic, after)
     change = dict(zip(before, after, strict=True)).__getitem__
     aligned = map_values(claim, change)
     assert isinstance(aligned, Sign | Either)

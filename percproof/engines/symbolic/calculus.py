@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from percproof.engines.symbolic import closed_forms, matrices, standard, sums
+from percproof.engines.symbolic import closed_forms, limits, matrices, standard, sums
 from percproof.engines.symbolic.conditions import NEGATIVE, POSITIVE
 from percproof.engines.symbolic.context import Bounds, Context
 from percproof.engines.symbolic.derivatives import differentiate
@@ -60,7 +60,7 @@ def _limit(reader: Reader, tree: Expr, scope: Scope) -> Poly:
         return reader.scalar(body, scope.guarded().binding(variable, near))
 
     sides = [1] if point in (INFINITE, -INFINITE) else {"+": [1], "-": [-1], "": [1, -1]}[tree.name]
-    first, *others = (closed_forms.limit(reader.context, value_at, point, side) for side in sides)
+    first, *others = (limits.limit(reader.context, value_at, point, side) for side in sides)
     if any(together(other - first) for other in others):
         raise Stuck
     return first

@@ -1,26 +1,25 @@
-"""Integrals, limits and series. sympy proposes, and is believed only as far as each function here says."""
+"""Integrals and series. sympy proposes, and is believed only as far as each function here says."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from math import perm
 
-from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
-from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic import sympy_bridge
+from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivatives import differentiate
 from percproof.engines.symbolic.factors import (
     base,
     complex_parts,
     denominators,
     invert,
-    numerator,
-    together,
     whole_power,
 )
 from percproof.engines.symbolic.functions import I, conjugate
+from percproof.engines.symbolic.limits import limit, rate_of, singular
 from percproof.engines.symbolic.polynomials import (
     HALF,
-    INFINITE,
     ONE,
     ZERO,
     Atom,
@@ -29,26 +28,11 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     add_all,
     atom,
-    multiply_all,
     nested_atoms,
     term,
 )
 from percproof.engines.symbolic.rewriting import substitute
 from percproof.engines.symbolic.tactics import normalised
-
-MAX_LHOPITAL = 5
-_CONTINUOUS = frozenset({"abs", "real", "exp", "sin", "cos", "log", "root", "group", "fn", "call"})
-
-
-def _singular(value: Poly, dummy: Atom) -> list[Poly]:
-    """Where one of these is zero, the value may fail to be continuous in the dummy."""
-    inside = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
-    if any(inner.op not in _CONTINUOUS or inner.name in ("digamma", "zeta") for inner in inside):
-        raise Stuck
-    divisors = [
-        base(below) for part in (value, *(a for inner in inside for a in inner.args)) for below in denominators(part)
-    ]
-    return divisors + [inner.args[0] for inner in inside if inner.op == "log"]
 
 
 def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
@@ -57,7 +41,7 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
     try:
         primitive = _antiderivative(context, dummy, body)
         kinks = [a.args[0] for a in nested_atoms(primitive) if a.op in ("abs", "root") and dummy.name in a.free]
-        poles = [part for value in (primitive, body) for part in _singular(value, dummy) if dummy.name in part.free]
+        poles = [part for value in (primitive, body) for part in singular(value, dummy) if dummy.name in part.free]
         if not all(context.proves(part, NONZERO) for part in kinks + poles):
             return None
         if not context.is_total(body) and not context.needs(end - start, NONZERO):
@@ -74,12 +58,10 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
 
 def _proposed(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
     """sympy's antiderivative, if its derivative is right."""
-    from percproof.engines.symbolic import sympy_bridge
-
     found = sympy_bridge.antiderivative(context, dummy, term(monomial))
     if normalised(context, differentiate(context, found, dummy) - term(monomial)):
         raise Stuck
-    steady = [part for part in _singular(found, dummy) if dummy.name not in part.free]
+    steady = [part for part in singular(found, dummy) if dummy.name not in part.free]
     radicands = [inner.args[0] for inner in nested_atoms(found) if inner.op == "root" and inner.tag[0] % 2 == 0]
     if not all(context.needs(part, NONZERO) for part in steady) or not all(
         context.needs(r, NONNEGATIVE) for r in radicands
@@ -88,16 +70,11 @@ def _proposed(context: Context, dummy: Atom, monomial: Monomial) -> Poly:
     return found
 
 
-def _rate(factor: Atom, dummy: Atom) -> Poly | None:
-    line = factor.args[0].linear_in(dummy) if factor.op in ("exp", "cos", "sin") else None
-    return line and line[0]
-
-
 def _modes(dummy: Atom, monomial: Monomial) -> list[tuple[Poly, Poly]] | None:
     """Exponentials and waves, as a sum of multiples of exp(r x), each with its rate r."""
     modes = [(ZERO, ONE)]
     for factor, times in monomial:
-        if (rate := _rate(factor, dummy)) is None or (factor.op != "exp" and not 0 < times < 8):
+        if (rate := rate_of(factor, dummy)) is None or (factor.op != "exp" and not 0 < times < 8):
             return None
         if factor.op == "exp":
             modes = [(own + rate * times, wave * term([(factor, times)])) for own, wave in modes]
@@ -138,70 +115,12 @@ def _by_parts(context: Context, dummy: Atom, power: int, rate: Poly) -> Poly:
     return add_all(-(dummy.poly ** (power - k)) * step ** (k + 1) * perm(power, k) for k in range(power + 1))
 
 
-def _dies_away(context: Context, dummy: Atom, monomial: Monomial) -> bool:
-    """Whether it is a falling exponential or a negative power, times powers and waves."""
-    powers = dict(monomial)
-    if not all(a is dummy or (_rate(a, dummy) and (a.op == "exp" or n > 0)) for a, n in monomial):
-        return False
-    rate = add_all((_rate(factor, dummy) or ZERO) * n for factor, n in monomial if factor.op == "exp")
-    return context.proves(rate, NEGATIVE) or (not rate and powers.get(dummy, 0) < 0)
-
-
-def limit(context: Context, value_at: Callable[[Poly], Poly], point: Poly, side: int) -> Poly:
-    """A finite limit, from the right if `side` is 1 and from the left if it is -1."""
-    if point in (INFINITE, -INFINITE):
-        dummy = context.dummy("real", Bounds(ONE, None, open_low=True))
-        parts = value_at(dummy.poly if point == INFINITE else -dummy.poly).split(lambda a: dummy.name in a.free)
-        body = add_all(term(m) * rest for m, rest in parts.items() if not _dies_away(context, dummy, m))
-    else:
-        dummy = context.dummy("real", Bounds(ZERO, ONE, open_low=True, open_high=True))
-        body = together(value_at(point + dummy.poly * side))
-        if (found := _by_continuity(context, dummy, body)) is not None:
-            return found
-    if dummy.name not in body.free:
-        return body
-    from percproof.engines.symbolic import sympy_bridge
-
-    _singular(body, dummy)
-    real, imaginary = (
-        sympy_bridge.limit(context, dummy, part, point in (INFINITE, -INFINITE)) for part in complex_parts(body)
-    )
-    return real + imaginary * I
-
-
-def _by_continuity(context: Context, dummy: Atom, body: Poly) -> Poly | None:
-    """The limit at 0, by substitution, or by l'Hopital's rule if both parts of a quotient vanish there."""
-    if dummy.name not in body.free:
-        return body
-
-    def at_zero(value: Poly) -> Poly:
-        moving = [part for part in _singular(value, dummy) if dummy.name in part.free]
-        if not all(context.proves(substitute(context, part, {dummy: ZERO}), NONZERO) for part in moving):
-            raise Stuck
-        return substitute(context, value, {dummy: ZERO})
-
-    below = multiply_all(base(factor) ** n for factor, n in denominators(body).items() if dummy.name in factor.free)
-    above = together(body * below) if below != ONE else body
-    try:
-        for _ in range(MAX_LHOPITAL):
-            if context.proves(at_zero(below), NONZERO):
-                return at_zero(above) * invert(at_zero(below))
-            if numerator(at_zero(above)) or numerator(at_zero(below)):
-                break
-            above, below = differentiate(context, above, dummy), differentiate(context, below, dummy)
-    except Stuck:
-        pass
-    return None
-
-
 def series(context: Context, dummy: Atom, body: Poly) -> Poly | None:
     """sympy sums through poles, so the terms must be defined throughout, and so must its answer."""
-    from percproof.engines.symbolic import sympy_bridge
-
     try:
         if not context.is_total(body) or not context.proves(dummy.poly + 1, POSITIVE):
             return None
-        found = sympy_bridge.series(context, dummy, body)
+        found = sympy_bridge.whole_or_by_terms(dummy, body, partial(sympy_bridge.series, context, dummy))
     except Stuck:
         return None
     return found if all(context.needs(base(factor), NONZERO) for factor in denominators(found)) else None

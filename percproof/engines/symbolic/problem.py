@@ -110,7 +110,8 @@ def _with_support(variable: Variable) -> Variable:
     if law and law.name in ("finite", "bernoulli") and not variable.values:
         return replace(variable, values=law.args[::2] if law.name == "finite" else (trees.ZERO, trees.ONE))
     if law and law.name in ("binomial", "poisson", "geometric"):
-        return replace(variable, kind="integer", low=trees.ONE if law.name == "geometric" else trees.ZERO)
+        first = trees.ONE if law.name == "geometric" else trees.ZERO
+        return replace(variable, kind="integer", low=first, open_low=False)
     return variable
 
 
@@ -215,6 +216,6 @@ def _read_lemma(context: Context, goal: Goal, lemma: Expr, general: tuple[str, .
     if reader.has_hidden_domain or any(inner or not isinstance(guard, Sign) for inner, guard in guards):
         raise Stuck
     tests = (*(guard for _, guard in guards if isinstance(guard, Sign)), *reader.domain)
-    if general:
+    if general or reader.domain:  # nothing would guard what is said of their lengths
         reader.vectors.clear()
     return reader, [Premise(part, dummies + inner, tests) for inner, part in parts]

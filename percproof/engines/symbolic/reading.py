@@ -7,13 +7,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, reduce
 
-from percproof.engines.symbolic import calculus, functions, matrices, special, standard, statements, sums
+from percproof.engines.symbolic import functions, matrices, special, standard, statements, sums
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE, Condition, Sign, Signs
 from percproof.engines.symbolic.context import Context
-from percproof.engines.symbolic.factors import complex_parts, invert, real_only
+from percproof.engines.symbolic.factors import complex_parts, invert
 from percproof.engines.symbolic.matrices import Matrix, Value, entry, entrywise, matrix, scalar
 from percproof.engines.symbolic.polynomials import ONE, PI, ZERO, Atom, Name, Poly, Stuck, constant, spend
-from percproof.engines.symbolic.probability import Expectation, Law
 from percproof.engines.symbolic.rewriting import close_binder
 from percproof.expr.binding import free_names
 from percproof.expr.tree import INFINITY, Expr, literal
@@ -124,9 +123,13 @@ class Reader:
             case "sum" | "prod" | "minimum" | "maximum" if args[3] != INFINITY:
                 return self._over_range(tree, scope)
             case "sum" | "integral" | "antiderivative" | "limit" | "diff":
+                from percproof.engines.symbolic import calculus  # few goals need this or the next, and both are large
+
                 return calculus.read(self, tree, scope)
             case "expect" | "prob" | "variance" | "covariance":
-                return self._average(tree, scope)
+                from percproof.engines.symbolic import averages
+
+                return averages.read(self, tree, scope)
         raise Stuck
 
     def times(self, left: Value, right: Value) -> Value:
@@ -290,38 +293,6 @@ class Reader:
         self.require(high - low, NONNEGATIVE, scope)
         direction = 1 if tree.op == "minimum" else -1
         return sums.minimum(context, dummy, scalar(value) * direction) * direction
-
-    def _average(self, tree: Expr, scope: Scope) -> Value:
-        mean = Expectation(self.context, lambda draw: self._law(draw, scope)).of
-        inside = scope.guarded()
-
-        def event(statement: Expr) -> Poly:
-            return functions.indicator(self.context, self.condition(statement, inside))
-
-        if tree.op in ("variance", "covariance"):
-            (rows, first), (columns, second) = (
-                matrices.as_vector(self.value(a, inside)) for a in (tree.args[0], tree.args[-1])
-            )
-
-            def covariance(row: Poly, column: Poly) -> Poly:
-                a, b = real_only(first(row)), real_only(second(column))
-                spread = mean(a * b) - mean(a) * mean(b)
-                if a == b:
-                    self.hint(spread, NONNEGATIVE, scope)
-                return spread
-
-            return matrix(rows, columns, covariance)
-        value = self.value(tree.args[0], inside) if tree.op == "expect" else event(tree.args[0])
-        given = event(tree.args[1]) if tree.args[1:] else ONE
-        weight = self.inverse(mean(given), scope)
-        return entrywise(lambda item: mean(item * given) * weight, value)
-
-    def _law(self, draw: Atom, scope: Scope) -> Law | None:
-        law = self.context.variables[draw.name].law
-        if law is None:
-            return None
-        indices = {letter: draw.args[place] for letter, place in self.letters[str(draw.name)].items()}
-        return Law(law.name, [self.scalar(part, Scope(indices, scope.aliases, is_guarded=True)) for part in law.args])
 
 
 def _is_number(value: Value) -> bool:

@@ -209,7 +209,7 @@ class Search:
         ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
         recursive = [rule.head.name for rule in self.rules if is_recursive(rule)]
         ends = [argument for a in claim.value.atoms() if a.name in recursive for argument in a.args[:1]] or ends
-        for letter in _letters(context, ends) if claim.allowed == NULL and self.may_induct else ():
+        for letter in _letters(context, ends, claim.value) if claim.allowed == NULL and self.may_induct else ():
             lowest = context.interval(letter.poly).low
             if lowest and (found := replace(self, may_induct=False)._induct(context, claim.value, letter, lowest[0])):
                 return noted("By induction on ${}$, from ${}$.", letter.poly, constant(lowest[0])) + found
@@ -219,7 +219,8 @@ class Search:
         """New dummies stand for the letter, and for the other arguments of a function of it, since what is known of
         the one value need not hold of the others. The hypothesis is for all values of those arguments."""
         calls = [factor for factor in value.atoms() if factor.op == "call" and letter.name in factor.free]
-        others = [other for other in _letters(context, [a for call in calls for a in call.args]) if other is not letter]
+        arguments = [argument for call in calls for argument in call.args]
+        others = [other for other in _letters(context, arguments, value) if other is not letter]
         n = context.index(constant(start), None)
         ones, patterns = ([_alike(context, other) for other in others] for _ in range(2))
         inside = context.fork(n, *ones)
@@ -247,8 +248,10 @@ def is_recursive(rule: Rule) -> bool:
     return rule.head.op == "call" and bool(rule.variables) and rule.head.name in rule.value.free
 
 
-def _letters(context: Context, values: Sequence[Poly]) -> list[Atom]:
-    atoms = dict.fromkeys(factor for value in values for factor in value.atoms())
+def _letters(context: Context, values: Sequence[Poly], claim: Poly) -> list[Atom]:
+    """The integers in the values that may be given another value throughout the claim. A mean binds a random one."""
+    bound = {name for a in nested_atoms(claim) if a.op == "expect" for name in a.free if context.is_random(name)}
+    atoms = dict.fromkeys(factor for value in values for factor in value.atoms() if factor.name not in bound)
     return [a for a in atoms if a.op in ("sym", "index") and not a.args and not a.tag and context.is_integer(a.poly)]
 
 

@@ -166,27 +166,16 @@ def antiderivative(context: Context, dummy: Atom, integrand: Poly) -> Poly:
 
 def limit(context: Context, dummy: Atom, body: Poly, is_infinite: bool) -> Poly:
     """As the dummy, which is positive, grows or falls to 0. The body has no jumps."""
-
-    def of(part: Poly) -> Poly:
-        answer = _Translation(context, dummy, "positive").answer("at infinity" if is_infinite else "at zero", part)
-        if not context.is_total(answer):
-            raise Stuck
-        return answer
-
-    return _whole_or_by_terms(dummy, body, of)
+    return _Translation(context, dummy, "positive").answer("at infinity" if is_infinite else "at zero", body)
 
 
 def series(context: Context, dummy: Atom, body: Poly) -> Poly:
     if (start := context.limits(dummy)[0].whole) is None:
         raise Stuck
-
-    def of(part: Poly) -> Poly:
-        return _Translation(context, dummy, "integer", "nonnegative").answer("series", part, _rational(start))
-
-    return _whole_or_by_terms(dummy, body, of)
+    return _Translation(context, dummy, "integer", "nonnegative").answer("series", body, _rational(start))
 
 
-def _whole_or_by_terms(dummy: Atom, body: Poly, evaluate: Callable[[Poly], Poly]) -> Poly:
+def whole_or_by_terms(dummy: Atom, body: Poly, evaluate: Callable[[Poly], Poly]) -> Poly:
     """Term by term, a coefficient may have any sign. But terms may diverge where their sum does not."""
     parts = body.split(lambda factor: dummy.name in factor.free)
     try:
