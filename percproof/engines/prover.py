@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from percproof.engines.symbolic import rules
 from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts, values_in
 from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
 from percproof.engines.symbolic.problem import Problem, directions, formalise, with_lemmas
 from percproof.engines.symbolic.rewriting import is_plain
-from percproof.engines.symbolic.search import Derivation, Search, is_recursive, noted, rules_from
+from percproof.engines.symbolic.search import Search
 from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
@@ -89,7 +90,7 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
     yield Search(depth=0)
     context, claimed = problem.context, list(values_in(problem.claim))
     is_equation = all(isinstance(part, Sign) and part.allowed == NULL for _, part in conjuncts(problem.claim))
-    assumed, turned = (tuple(rules_from(context, problem.premises, backwards)) for backwards in (False, True))
+    assumed, turned = (tuple(rules.from_premises(context, problem.premises, backwards)) for backwards in (False, True))
     firing = [choice for choice in dict.fromkeys([assumed, turned]) if _sizes_after(context, choice, claimed)]
     for choice in (firing or [assumed]) if is_equation or not goal.lemmas else ():
         yield Search(choice, depth=5 if is_equation else 2)
@@ -102,13 +103,13 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
 
 
 def _searches_with_lemmas(problem: Problem, decide: Decider, is_equation: bool) -> Iterator[Search]:
-    known, claimed = tuple(rules_from(problem.context, problem.premises)), list(values_in(problem.claim))
+    known, claimed = tuple(rules.from_premises(problem.context, problem.premises)), list(values_in(problem.claim))
     sizes = _sizes_after(problem.context, [rule for rule in known if rule.lemma is not None], claimed)
     for lemma in sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS] if is_equation else ():
         yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=1)
     by_z3 = partial(_by_z3, problem, decide)
     yield Search((), by_z3, depth=1)
-    if sizes or any(is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
+    if sizes or any(rules.is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
         yield Search(known, depth=4) if is_equation else Search(known, by_z3, depth=1)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
-from percproof.engines.symbolic import rules, sums
+from percproof.engines.symbolic import kinds, rules, sums
 from percproof.engines.symbolic.conditions import (
     ANY,
     NEGATIVE,
@@ -27,12 +27,11 @@ from percproof.engines.symbolic.rewriting import open_binder, substitute
 
 MAX_PAIRED = 6  # atoms of one kind that are compared with each other
 MAX_INSTANCES = 8
-_INCREASING = ("exp", "erf", "arctan", "floor")
 
 
 def about(context: Context, factor: Atom) -> Iterator[Condition]:
     value = factor.poly
-    yield from context.ranges_of(factor)
+    yield from kinds.ranges(context, factor)
     if factor.op not in ("sym", "call", "index", "real") and (signs := context.own_signs(factor)) != ANY:
         yield implies(
             [Sign(factor.args[0], NONNEGATIVE)] if factor.op == "root" and signs <= NONNEGATIVE else [],
@@ -80,11 +79,11 @@ def _same_sign(first: Poly, second: Poly) -> Iterator[Condition]:
 
 def between(context: Context, atoms: Sequence[Atom]) -> Iterator[Condition]:
     """Equal arguments give equal values, and an increasing function keeps their order."""
-    kinds: dict[tuple[object, ...], list[Atom]] = {}
+    alike: dict[tuple[object, ...], list[Atom]] = {}
     for factor in atoms:
         if factor.args and factor.op in ("sym", "call", "exp", "log", "fn", "floor", "gamma"):
-            kinds.setdefault((factor.op, factor.name, factor.tag, len(factor.args)), []).append(factor)
-    for first, second in (pair for alike in kinds.values() for pair in combinations(alike[:MAX_PAIRED], 2)):
+            alike.setdefault((factor.op, factor.name, factor.tag, len(factor.args)), []).append(factor)
+    for first, second in (pair for group in alike.values() for pair in combinations(group[:MAX_PAIRED], 2)):
         gaps, gap = [a - b for a, b in zip(first.args, second.args, strict=True)], first.poly - second.poly
         if first.op == "exp" or (first.op == "fn" and first.name in ("erf", "arctan")):
             yield from _same_sign(gaps[0], gap)

@@ -20,11 +20,11 @@ from percproof.engines.symbolic.conditions import (
     values_in,
 )
 from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.derivations import Derivation, resting_on
 from percproof.engines.symbolic.display import stating
 from percproof.engines.symbolic.factors import base, denominators, numerator
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, bits, nested_atoms, spend
 from percproof.engines.symbolic.problem import Problem
-from percproof.engines.symbolic.search import Derivation, resting_on
 
 MAX_ATOMS = 40
 MAX_DEGREE = 24

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from percproof.engines.symbolic import closed_forms, limits, matrices, standard, sums
-from percproof.engines.symbolic.conditions import NEGATIVE, POSITIVE
-from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic.conditions import NEGATIVE, POSITIVE, Bounds
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivatives import differentiate
 from percproof.engines.symbolic.factors import real_only, together
 from percproof.engines.symbolic.matrices import Matrix, Value, entrywise, matrix

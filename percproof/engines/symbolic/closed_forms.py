@@ -9,13 +9,7 @@ from percproof.engines.symbolic import sympy_bridge
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivatives import differentiate
-from percproof.engines.symbolic.factors import (
-    base,
-    complex_parts,
-    denominators,
-    invert,
-    whole_power,
-)
+from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, whole_power
 from percproof.engines.symbolic.functions import I, conjugate
 from percproof.engines.symbolic.limits import limit, rate_of, singular
 from percproof.engines.symbolic.polynomials import (
@@ -28,6 +22,7 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     add_all,
     atom,
+    moving_atoms,
     nested_atoms,
     term,
 )
@@ -40,7 +35,7 @@ def integral(context: Context, dummy: Atom, body: Poly) -> Poly | None:
     start, end = context.limits(dummy)
     try:
         primitive = _antiderivative(context, dummy, body)
-        kinks = [a.args[0] for a in nested_atoms(primitive) if a.op in ("abs", "root") and dummy.name in a.free]
+        kinks = [a.args[0] for a in moving_atoms(primitive, dummy) if a.op in ("abs", "root")]
         poles = [part for value in (primitive, body) for part in singular(value, dummy) if dummy.name in part.free]
         if not all(context.proves(part, NONZERO) for part in kinks + poles):
             return None
@@ -90,7 +85,7 @@ def _modes(dummy: Atom, monomial: Monomial) -> list[tuple[Poly, Poly]] | None:
 def _antiderivative(context: Context, dummy: Atom, body: Poly) -> Poly:
     """Powers times exponentials and waves are the commonest integrands, and sympy takes up to a second over one."""
     parts, waves = [], defaultdict[tuple[int, Poly], Poly](lambda: ZERO)
-    for monomial, rest in body.split(lambda factor: dummy.name in factor.free).items():
+    for monomial, rest in body.split_by(dummy).items():
         power, others = dict(monomial).get(dummy, 0), tuple(pair for pair in monomial if pair[0] is not dummy)
         logarithm, times = others[0] if others else (atom("log", dummy.poly), 0)
         if len(others) < 2 and logarithm is atom("log", dummy.poly) and times >= 0:  # x is exp(log x)

@@ -43,6 +43,20 @@ class Every:
 Condition = Sign | All | Either | Every
 
 
+@dataclass(frozen=True)
+class Bounds:
+    low: Poly | None = None
+    high: Poly | None = None
+    open_low: bool = False
+    open_high: bool = False
+
+    def conditions(self, value: Poly) -> Iterator[Sign]:
+        if self.low is not None:
+            yield Sign(value - self.low, POSITIVE if self.open_low else NONNEGATIVE)
+        if self.high is not None:
+            yield Sign(self.high - value, POSITIVE if self.open_high else NONNEGATIVE)
+
+
 def negate(condition: Condition) -> Condition:
     match condition:
         case Sign(value, allowed):

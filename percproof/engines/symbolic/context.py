@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import count
 
+from percproof.engines.symbolic import kinds
 from percproof.engines.symbolic.conditions import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
-    NULL,
     POSITIVE,
+    Bounds,
     Sign,
     Signs,
     add_signs,
@@ -25,10 +25,8 @@ from percproof.engines.symbolic.conditions import (
 from percproof.engines.symbolic.elimination import Interval, project
 from percproof.engines.symbolic.factors import base, denominators, factorise
 from percproof.engines.symbolic.polynomials import (
-    BINDERS,
     IMAGINARY,
     INFINITE,
-    ONE,
     ZERO,
     Atom,
     Monomial,
@@ -39,27 +37,11 @@ from percproof.engines.symbolic.polynomials import (
     spend,
     term,
 )
-from percproof.engines.symbolic.rewriting import open_binder
 from percproof.goals import Variable
 
 MAX_FACTS = 40
-_PI_DIGITS = Fraction("3.14159265")
 _INTEGER_VALUED = frozenset({"index", "positive", "zero", "parity", "floor"})
 _INTEGER_ON_INTEGERS = frozenset({"abs", "binom", "sum", "prod", "minimum"})
-
-
-@dataclass(frozen=True)
-class Bounds:
-    low: Poly | None = None
-    high: Poly | None = None
-    open_low: bool = False
-    open_high: bool = False
-
-    def conditions(self, value: Poly) -> Iterator[Sign]:
-        if self.low is not None:
-            yield Sign(value - self.low, POSITIVE if self.open_low else NONNEGATIVE)
-        if self.high is not None:
-            yield Sign(self.high - value, POSITIVE if self.open_high else NONNEGATIVE)
 
 
 @dataclass
@@ -190,50 +172,8 @@ class Context:
         """The signs that an atom may have, going by its kind and its arguments."""
         if factor not in self._signs:
             self._signs[factor] = ANY
-            self._signs[factor] = self._by_kind(factor)
+            self._signs[factor] = kinds.signs(self, factor)
         return self._signs[factor]
-
-    def _by_kind(self, factor: Atom) -> Signs:
-        match factor.op:
-            case "exp" | "pi":
-                return POSITIVE
-            case "abs":
-                return power_signs(self.signs(factor.args[0]), 2)
-            case "root":
-                return self.signs(factor.args[0]) if factor.tag[0] % 2 else power_signs(self.signs(factor.args[0]), 2)
-            case "parity":
-                return NONZERO
-            case "expect":
-                return add_signs([self.signs(factor.args[0])] * 2)
-            case "sym" if factor.tag:
-                return frozenset().union(*map(sign_of, factor.tag))
-            case "gamma":
-                return POSITIVE if self.proves(factor.args[0], POSITIVE) else NONZERO
-            case "log":
-                return self.signs(factor.args[0] - 1) if self.proves(factor.args[0], NONNEGATIVE) else ANY
-            case "fn" if factor.name in ("erf", "arctan", "arcsin"):
-                return self.signs(factor.args[0])
-            case "binom" if all(map(self.is_integer, factor.args)) and self.proves(factor.args[0], NONNEGATIVE):
-                inside = (factor.args[1], factor.args[0] - factor.args[1])
-                return POSITIVE if all(self.proves(part, NONNEGATIVE) for part in inside) else NONNEGATIVE
-            case "power":
-                return NONNEGATIVE if self.proves(factor.args[0], NONNEGATIVE) else self._nonzero(factor.args[0])
-            case "sum" | "minimum" | "prod":
-                return self._of_binder(factor)
-        return ANY
-
-    def _nonzero(self, value: Poly) -> Signs:
-        return NONZERO if self.proves(value, NONZERO) else ANY
-
-    def _of_binder(self, binder: Atom) -> Signs:
-        dummies, body = open_binder(self, binder)
-        terms = self.signs(body)
-        if binder.op == "prod":
-            return terms | POSITIVE if terms <= NONNEGATIVE else self._nonzero(body)
-        if binder.op == "minimum":
-            return terms
-        is_filled = all(self.proves(self.length(dummy), POSITIVE) for dummy in dummies)
-        return add_signs([terms, terms]) | (frozenset() if is_filled else NULL)
 
     def _by_facts(self, value: Poly) -> Signs:
         signs = self.interval(value).signs()
@@ -271,34 +211,10 @@ class Context:
         single = monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 else None
         signs = self._of_monomial(monomial) if single is None else self._signs.get(single.poly, ANY)
         if single is not None:
-            yield from self.ranges_of(single)
+            yield from kinds.ranges(self, single)
             signs &= self.own_signs(single)
         if signs != ANY:
             yield Sign(term(monomial), signs)
-
-    def ranges_of(self, factor: Atom) -> Iterator[Sign]:
-        """Linear bounds on an atom."""
-        value = factor.poly
-        match factor.op:
-            case "sym" | "call" | "index" | "real":
-                if factor.op == "sym" and factor.tag:
-                    yield from Bounds(ONE * min(factor.tag), ONE * max(factor.tag)).conditions(value)
-                if factor.name in self.bounds and not (factor.op == "call" and any(factor.tag)):
-                    yield from self.bounds[factor.name].conditions(value)
-            case "pi":
-                yield from Bounds(ONE * _PI_DIGITS, ONE * (_PI_DIGITS + Fraction(1, 10**8))).conditions(value)
-            case "positive" | "zero":
-                yield from Bounds(ZERO, ONE).conditions(value)
-            case "sin" | "cos" | "parity":
-                yield from Bounds(-ONE, ONE).conditions(value)
-            case "abs":
-                yield from Bounds(-value, value).conditions(factor.args[0])
-            case "floor" if not denominators(factor.args[0]):
-                yield from Bounds(value, value + 1, open_high=True).conditions(factor.args[0])
-            case "exp":
-                yield Sign(value - 1, self.signs(factor.args[0]))
-            case "fn" if factor.name == "erf":
-                yield from Bounds(-ONE, ONE, True, True).conditions(value)
 
     def tightened(self, fact: Sign) -> Sign:
         """A positive integer is at least 1."""
@@ -333,31 +249,7 @@ class Context:
         """Whether it is certain to be defined. Only then may it move out from under a condition or a range."""
         if not all(self.needs(base(factor), NONZERO) for factor in denominators(value)):
             return False
-        return all(map(self._is_total_atom, value.atoms()))
-
-    def _is_total_atom(self, factor: Atom) -> bool:
-        if factor.op in ("series", "integral", "inverse") or (
-            factor.op == "fn" and factor.name not in ("erf", "arctan")
-        ):
-            return False
-        if factor.op in BINDERS:
-            dummies, body = open_binder(self, factor)
-            return self.is_total(body) and (factor.op != "minimum" or self.needs(self.length(dummies[0]), POSITIVE))
-        match factor.op:
-            case "log":
-                is_defined = self.needs(factor.args[0], NONZERO)
-            case "root":
-                is_defined = bool(factor.tag[0] % 2) or self.needs(factor.args[0], NONNEGATIVE)
-            case "gamma":
-                is_defined = self.needs(factor.args[0], POSITIVE)
-            case "power":
-                inner, exponent = factor.args
-                is_defined = self.is_integer(exponent) and (
-                    self.proves(exponent, NONNEGATIVE) or self.needs(inner, NONZERO)
-                )
-            case _:
-                is_defined = True
-        return is_defined and all(map(self.is_total, factor.args))
+        return all(kinds.is_total(self, factor) for factor in value.atoms())
 
 
 def _may_bound(fact: Poly, monomial: Monomial) -> bool:

@@ -17,6 +17,7 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     add_all,
     atom,
+    moving_atoms,
     multiply_all,
     nested_atoms,
     term,
@@ -102,10 +103,10 @@ def _of_binder(context: Context, binder: Atom, variable: Atom) -> Poly:
 def _of_integral(context: Context, integral: Atom, variable: Atom) -> Poly:
     """Leibniz's rule. The integrand must be continuous, and may only depend on the variable if it is smooth."""
     (dummy,), body = open_binder(context, integral)
-    if not is_continuous(body, dummy):
+    if not _is_continuous(body, dummy):
         raise Stuck
     slope = differentiate(context, body, variable)
-    is_smooth = all(inner.op in _SMOOTH for inner in nested_atoms(body) if dummy.name in inner.free)
+    is_smooth = all(inner.op in _SMOOTH for inner in moving_atoms(body, dummy))
     arguments = [body, slope, *(part for inner in nested_atoms(body) for part in inner.args)]
     has_poles = any(dummy.name in below.free for part in arguments for below in denominators(part))
     if slope and (has_poles or not is_smooth or {INFINITE, -INFINITE} & set(integral.args)):
@@ -115,13 +116,12 @@ def _of_integral(context: Context, integral: Atom, variable: Atom) -> Poly:
     return end - start + linear(context, "integral", dummy, slope)
 
 
-def is_continuous(value: Poly, dummy: Atom) -> bool:
+def _is_continuous(value: Poly, dummy: Atom) -> bool:
     """Wherever it is defined."""
-    moving = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
     return not any(
         inner.op in ("positive", "zero", "cases", "floor", "series")
         or (inner.op == "power" and dummy.name in inner.args[1].free)
-        for inner in moving
+        for inner in moving_atoms(value, dummy)
     )
 
 

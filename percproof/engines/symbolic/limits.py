@@ -3,17 +3,10 @@
 from collections.abc import Callable
 
 from percproof.engines.symbolic import sympy_bridge
-from percproof.engines.symbolic.conditions import NEGATIVE, NONZERO, POSITIVE
-from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic.conditions import NEGATIVE, NONZERO, POSITIVE, Bounds
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivatives import differentiate
-from percproof.engines.symbolic.factors import (
-    base,
-    complex_parts,
-    denominators,
-    invert,
-    numerator,
-    together,
-)
+from percproof.engines.symbolic.factors import base, complex_parts, denominators, invert, numerator, together
 from percproof.engines.symbolic.functions import I
 from percproof.engines.symbolic.polynomials import (
     INFINITE,
@@ -24,6 +17,7 @@ from percproof.engines.symbolic.polynomials import (
     Poly,
     Stuck,
     add_all,
+    moving_atoms,
     multiply_all,
     nested_atoms,
     term,
@@ -36,7 +30,7 @@ _CONTINUOUS = frozenset({"abs", "real", "exp", "sin", "cos", "log", "root", "gro
 
 def singular(value: Poly, dummy: Atom) -> list[Poly]:
     """Where one of these is zero, the value may fail to be continuous in the dummy."""
-    inside = [inner for inner in nested_atoms(value) if dummy.name in inner.free]
+    inside = moving_atoms(value, dummy)
     if any(inner.op not in _CONTINUOUS or inner.name in ("digamma", "zeta") for inner in inside):
         raise Stuck
     divisors = [
@@ -63,7 +57,7 @@ def limit(context: Context, value_at: Callable[[Poly], Poly], point: Poly, side:
     """A finite limit, from the right if `side` is 1 and from the left if it is -1."""
     if point in (INFINITE, -INFINITE):
         dummy = context.dummy("real", Bounds(ONE, None, open_low=True))
-        parts = value_at(dummy.poly if point == INFINITE else -dummy.poly).split(lambda a: dummy.name in a.free)
+        parts = value_at(dummy.poly if point == INFINITE else -dummy.poly).split_by(dummy)
         body = add_all(term(m) * rest for m, rest in parts.items() if not _dies_away(context, dummy, m))
     else:
         dummy = context.dummy("real", Bounds(ZERO, ONE, open_low=True, open_high=True))
@@ -118,7 +112,7 @@ def _is_generic(context: Context, dummy: Atom, body: Poly, is_infinite: bool) ->
 
     sympy would pick a term, and answer for some of the parameter's values as if for all.
     """
-    inside = [factor for factor in nested_atoms(body) if dummy.name in factor.free]
+    inside = moving_atoms(body, dummy)
     if any(_is_race(dummy, part, is_infinite, a.op == "exp") for a in inside for part in a.args):
         return False
     radicands = [factor.args[0] for factor in inside if factor.op == "root"]
@@ -139,8 +133,8 @@ def _is_race(dummy: Atom, value: Poly, is_infinite: bool, has_rivals: bool = Fal
         vanishes = all(factor is dummy and (power < 0) == is_infinite for factor, power in moving)
         return not vanishes and _has_parameter(dummy, exponent)
 
-    terms = [monomial for monomial in value.split(lambda factor: dummy.name in factor.free) if monomial]
-    exponents = [factor.args[0] for factor in nested_atoms(value) if factor.op == "exp" and dummy.name in factor.free]
+    terms = [monomial for monomial in value.split_by(dummy) if monomial]
+    exponents = [factor.args[0] for factor in moving_atoms(value, dummy) if factor.op == "exp"]
     # A single exponential outgrows every power, whatever its rate.
     is_settled = is_infinite and len(exponents) == 1 and exponents[0].linear_in(dummy)
     return (has_rivals or (len(terms) > 1 and not is_settled)) and any(map(sets_order, exponents))
@@ -150,7 +144,7 @@ def _may_cancel(context: Context, dummy: Atom, value: Poly, is_infinite: bool) -
     moving = [factor for factor in value.atoms() if dummy.name in factor.free]
     if all(factor is dummy for factor in moving):
         return False  # the sign of each coefficient is known
-    parts = value.split(moving.__contains__)
+    parts = value.split_by(dummy)
     if is_infinite and len(parts.keys() - {()}) == 1 and all(a is dummy or _is_exponential(a, dummy) for a in moving):
         return False
     has_one_sign = any(all(context.proves(rest, signs) for rest in parts.values()) for signs in (POSITIVE, NEGATIVE))

@@ -191,6 +191,10 @@ class Poly:
             parts.setdefault(tuple(inside), {})[tuple(outside)] = coefficient
         return {monomial: Poly(terms) for monomial, terms in parts.items()}
 
+    def split_by(self, variable: Atom) -> dict[Monomial, Poly]:
+        """As a polynomial in the atoms that depend on the variable."""
+        return self.split(lambda factor: variable.name in factor.free)
+
     def linear_in(self, variable: Atom) -> tuple[Poly, Poly] | None:
         """(a, b), if this is a * variable + b and the variable is not inside another atom."""
         parts = self.split(lambda other: variable.free <= other.free and variable in nested_atoms(other.poly))
@@ -236,6 +240,11 @@ def term(monomial: Iterable[tuple[Atom, int]], coefficient: Number = 1) -> Poly:
     return Poly({tuple(monomial): coefficient})
 
 
+def lowered(monomial: Monomial, factor: Atom, coefficient: Number = 1) -> Poly:
+    """With the power of one factor less by 1."""
+    return term(((a, n - (a is factor)) for a, n in monomial if (a, n) != (factor, 1)), coefficient)
+
+
 def add_all(parts: Iterable[Poly]) -> Poly:
     listed = list(parts)
     return listed[0] if len(listed) == 1 else _collect([pair for part in listed for pair in part.terms.items()])
@@ -256,6 +265,11 @@ def nested_atoms(*values: Poly) -> list[Atom]:
                 found[factor] = None
                 pending += factor.args
     return list(found)
+
+
+def moving_atoms(value: Poly, variable: Atom) -> list[Atom]:
+    """Those at any depth that depend on the variable."""
+    return [factor for factor in nested_atoms(value) if variable.name in factor.free]
 
 
 def _simple(number: Number) -> Number:

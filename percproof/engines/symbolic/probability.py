@@ -20,6 +20,7 @@ from percproof.engines.symbolic.polynomials import (
     Stuck,
     add_all,
     atom,
+    lowered,
     multiply_all,
     term,
 )
@@ -51,8 +52,7 @@ class Expectation:
         for factor, power in monomial:
             if factor.op == "sum" and power > 0 and not any(map(context.varies, factor.args[1:])):
                 dummies, body = open_binder(context, factor)
-                rest = term((other, n - (other is factor)) for other, n in monomial if (other, n) != (factor, 1))
-                return total(context, dummies, self.of(body * rest))
+                return total(context, dummies, self.of(body * lowered(monomial, factor)))
         draws = self._draws(value)
         if not draws:
             return value

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from percproof.engines.symbolic import statements
-from percproof.engines.symbolic.conditions import NONZERO, Condition, Either, Sign, conjuncts
-from percproof.engines.symbolic.context import Bounds, Context
+from percproof.engines.symbolic.conditions import NONZERO, Bounds, Condition, Either, Sign, conjuncts
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.elimination import project
 from percproof.engines.symbolic.factors import base, denominators, real_only
 from percproof.engines.symbolic.polynomials import ZERO, Atom, Poly, Stuck

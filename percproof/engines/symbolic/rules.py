@@ -1,13 +1,15 @@
 """Equations used from left to right: assumptions, lemmas, and what an inverse or an orthogonal matrix does."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from percproof.engines.symbolic import functions, matrices, sums
-from percproof.engines.symbolic.conditions import NONZERO, Sign
+from percproof.engines.symbolic.conditions import NONZERO, NULL, Either, Sign, negate
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import invert
-from percproof.engines.symbolic.polynomials import ONE, Atom, Monomial, Poly, nested_atoms, spend, term
+from percproof.engines.symbolic.polynomials import ONE, Atom, Monomial, Poly, Stuck, nested_atoms, spend, term
+from percproof.engines.symbolic.problem import Premise
 from percproof.engines.symbolic.rewriting import open_binder, rewrite, substitute
 
 Binding = dict[Atom, Poly]
@@ -48,6 +50,27 @@ def solve(
         if context.proves(slope, NONZERO):
             return Rule(head, -rest * invert(slope), tuple(variables))
     return None
+
+
+def from_premises(context: Context, premises: Sequence[Premise], backwards: bool = False) -> list[Rule]:
+    """Each equation is solved once the symbols that earlier ones define have been taken out of it."""
+    found: list[Rule] = []
+    for premise in premises:
+        *escapes, equation = premise.body.parts if isinstance(premise.body, Either) else [premise.body]
+        tests = [test for escape in escapes if isinstance(test := negate(escape), Sign) and test.allowed != NONZERO]
+        if isinstance(equation, Sign) and equation.allowed == NULL and len(tests) == len(escapes):
+            with suppress(Stuck):
+                value = equation.value
+                for earlier in found:
+                    if earlier.head.op == "sym" and earlier.lemma in (None, premise.lemma):
+                        value = apply(context, earlier, value)
+                if rule := solve(context, value, premise.variables, backwards=backwards):
+                    found.append(replace(rule, guards=(*premise.guards, *tests), lemma=premise.lemma))
+    return found
+
+
+def is_recursive(rule: Rule) -> bool:
+    return rule.head.op == "call" and bool(rule.variables) and rule.head.name in rule.value.free
 
 
 def inverse_rules(context: Context, closed: Poly) -> list[Rule]:

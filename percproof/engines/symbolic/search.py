@@ -2,91 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 
 from percproof.engines.symbolic import rules, sums, tactics
-from percproof.engines.symbolic.conditions import (
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    Condition,
-    Either,
-    Sign,
-    conjuncts,
-    negate,
-)
-from percproof.engines.symbolic.context import Bounds, Context
-from percproof.engines.symbolic.display import Note
+from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, NULL, Condition, Either, Sign, conjuncts
+from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.derivations import Derivation, noted, resting_on
 from percproof.engines.symbolic.factors import invert, numerator
-from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, add_all, constant, nested_atoms, term
-from percproof.engines.symbolic.problem import Premise
+from percproof.engines.symbolic.induction import by_induction
+from percproof.engines.symbolic.polynomials import Atom, Poly, Stuck, add_all, lowered, nested_atoms, term
 from percproof.engines.symbolic.rewriting import open_binder, refresh, substitute
 from percproof.engines.symbolic.rules import Rule
 
-MAX_DEPTH = 5
 MAX_ROUNDS = 8
 MAX_RECURSIONS = 3
-
-
-@dataclass(frozen=True)
-class Derivation:
-    notes: tuple[Note, ...] = ()
-    lemmas: frozenset[int] = frozenset()
-    scripts: tuple[str, ...] = ()
-
-    def __add__(self, other: Derivation) -> Derivation:
-        return Derivation(self.notes + other.notes, self.lemmas | other.lemmas, self.scripts + other.scripts)
-
-
-def noted(text: str, *values: Poly, briefly: str = "") -> Derivation:
-    return Derivation((Note(text, values, briefly),))
-
-
-def resting_on(lemma: int | None) -> Derivation:
-    return Derivation(lemmas=frozenset([] if lemma is None else [lemma]))
 
 
 # It is given a claim, and a way to bring other values into the same terms.
 Solver = Callable[[Context, Sign | Either, Callable[[Poly], tuple[Poly, Derivation]]], Derivation | None]
 
 
-def rules_from(context: Context, premises: Sequence[Premise], backwards: bool = False) -> list[Rule]:
-    """Each equation is solved once the symbols that earlier ones define have been taken out of it."""
-    found: list[Rule] = []
-    for premise in premises:
-        *escapes, equation = premise.body.parts if isinstance(premise.body, Either) else [premise.body]
-        tests = [test for escape in escapes if isinstance(test := negate(escape), Sign) and test.allowed != NONZERO]
-        if isinstance(equation, Sign) and equation.allowed == NULL and len(tests) == len(escapes):
-            with suppress(Stuck):
-                value = equation.value
-                for earlier in found:
-                    if earlier.head.op == "sym" and earlier.lemma in (None, premise.lemma):
-                        value = rules.apply(context, earlier, value)
-                if rule := rules.solve(context, value, premise.variables, backwards=backwards):
-                    found.append(replace(rule, guards=(*premise.guards, *tests), lemma=premise.lemma))
-    return found
-
-
 @dataclass(frozen=True)
 class Search:
     rules: tuple[Rule, ...] = ()
     solver: Solver | None = None
-    depth: int = MAX_DEPTH
+    depth: int = 0  # how many ways may follow one another; at 0 it only simplifies
     may_induct: bool = True
 
     def prove(self, context: Context, claim: Condition) -> Derivation | None:
         whole = Derivation()
         for dummies, part in conjuncts(claim):
-            if (found := self._prove(context.fork(*dummies), part)) is None:
+            if (found := self.prove_part(context.fork(*dummies), part)) is None:
                 return None
             whole += found
         return whole
 
-    def _prove(self, context: Context, claim: Sign | Either) -> Derivation | None:
+    def prove_part(self, context: Context, claim: Sign | Either) -> Derivation | None:
         try:
             if isinstance(claim, Either):
                 options = (self.prove(context, part) for part in claim.parts if not self.solver)
@@ -110,7 +65,7 @@ class Search:
         if self.solver:
             ways = [self._solve, deeper._termwise, deeper._pointwise]
         else:
-            ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, deeper._by_induction]
+            ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, partial(by_induction, deeper)]
         for way in ways if self.depth else ():
             with suppress(Stuck):
                 if (found := way(context, claim)) is not None:
@@ -132,7 +87,7 @@ class Search:
         steps = Derivation()
         cancelling = cache(partial(rules.inverse_rules, context))
         # A recursion would go on for ever, and each round makes the value longer.
-        for _ in range(MAX_RECURSIONS if any(map(is_recursive, self.rules)) else MAX_ROUNDS):
+        for _ in range(MAX_RECURSIONS if any(map(rules.is_recursive, self.rules)) else MAX_ROUNDS):
             before = value
             inverted = dict.fromkeys(factor.args[0] for factor in nested_atoms(value) if factor.op == "inverse")
             for rule in (rule for closed in inverted for rule in cancelling(closed)):
@@ -155,7 +110,7 @@ class Search:
             ("Extend the sums to one range, with indicators.", tactics.widened_sums),
         ):
             (value,) = tactics.apply(context, tactic, [claim.value])
-            if value != claim.value and (found := self._prove(context.fork(), Sign(value, claim.allowed))):
+            if value != claim.value and (found := self.prove_part(context.fork(), Sign(value, claim.allowed))):
                 return noted(text) + found
         return None
 
@@ -167,7 +122,7 @@ class Search:
             if context.needs(high - low, NONNEGATIVE):
                 dummy = context.index(low, high)
                 body = add_all(_share(context, dummy, term(m, c)) for m, c in claim.value.terms.items())
-                if (found := self._prove(context.fork(dummy), Sign(body, claim.allowed))) is not None:
+                if (found := self.prove_part(context.fork(dummy), Sign(body, claim.allowed))) is not None:
                     return noted("Write the difference as one sum, and take each term on its own.") + found
                 if claim.allowed == NULL:
                     break  # the order of the ranges makes no difference to an equation
@@ -181,7 +136,7 @@ class Search:
             parts.append(rest * (single.args[0] if single else term(means)))
         if claim.allowed == NONZERO or context.varies(claim.value) or (value := add_all(parts)) == claim.value:
             return None
-        found = self._prove(context, Sign(value, claim.allowed))
+        found = self.prove_part(context, Sign(value, claim.allowed))
         return found and noted("It holds of every outcome, and so of the mean.") + found
 
     def _by_cases(self, context: Context, claim: Sign) -> Derivation | None:
@@ -200,66 +155,12 @@ class Search:
                 if rule := rules.solve(branch, equation, ops=("sym", "call", "index", "sum")):
                     value = rules.apply(branch, rule, value)
             if branch.is_consistent():
-                if (found := self._prove(branch, Sign(refresh(branch, value, everything=True), claim.allowed))) is None:
+                if (
+                    found := self.prove_part(branch, Sign(refresh(branch, value, everything=True), claim.allowed))
+                ) is None:
                     return None
                 whole += replace(found, notes=())
         return whole
-
-    def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
-        ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
-        recursive = [rule.head.name for rule in self.rules if is_recursive(rule)]
-        ends = [argument for a in claim.value.atoms() if a.name in recursive for argument in a.args[:1]] or ends
-        for letter in _letters(context, ends, claim.value) if claim.allowed == NULL and self.may_induct else ():
-            lowest = context.interval(letter.poly).low
-            if lowest and (found := replace(self, may_induct=False)._induct(context, claim.value, letter, lowest[0])):
-                return noted("By induction on ${}$, from ${}$.", letter.poly, constant(lowest[0])) + found
-        return None
-
-    def _induct(self, context: Context, value: Poly, letter: Atom, start: Number) -> Derivation | None:
-        """New dummies stand for the letter, and for the other arguments of a function of it, since what is known of
-        the one value need not hold of the others. The hypothesis is for all values of those arguments."""
-        calls = [factor for factor in value.atoms() if factor.op == "call" and letter.name in factor.free]
-        arguments = [argument for call in calls for argument in call.args]
-        others = [other for other in _letters(context, arguments, value) if other is not letter]
-        n = context.index(constant(start), None)
-        ones, patterns = ([_alike(context, other) for other in others] for _ in range(2))
-        inside = context.fork(n, *ones)
-
-        def at(where: Poly, arguments: list[Atom]) -> Poly:
-            return substitute(
-                inside, value, {letter: where} | {a: b.poly for a, b in zip(others, arguments, strict=True)}
-            )
-
-        base = self._prove(inside.fork(), Sign(at(constant(start), ones), NULL))
-        if base is None or not inside.is_total(at(n.poly, ones)):
-            return None
-        now, later = at(n.poly, patterns), at(n.poly + 1, ones)
-        for tactic in tactics.ALIGNING.values() if not calls else ():
-            now, later = tactics.apply(inside, tactic, [now, later])
-        hypothesis = rules.solve(inside, now, patterns, ["call"] if calls else ["sum", "prod"])
-        if hypothesis is None:
-            return None
-        step = replace(self, rules=(*self.rules, hypothesis))
-        found = step._prove(inside, Sign(rules.apply(inside, hypothesis, later), NULL))
-        return found and replace(base + found, notes=tuple(note for note in found.notes if not note.values))
-
-
-def is_recursive(rule: Rule) -> bool:
-    return rule.head.op == "call" and bool(rule.variables) and rule.head.name in rule.value.free
-
-
-def _letters(context: Context, values: Sequence[Poly], claim: Poly) -> list[Atom]:
-    """The integers in the values that may be given another value throughout the claim. A mean binds a random one."""
-    bound = {name for a in nested_atoms(claim) if a.op == "expect" for name in a.free if context.is_random(name)}
-    atoms = dict.fromkeys(factor for value in values for factor in value.atoms() if factor.name not in bound)
-    return [a for a in atoms if a.op in ("sym", "index") and not a.args and not a.tag and context.is_integer(a.poly)]
-
-
-def _alike(context: Context, letter: Atom) -> Atom:
-    """A dummy that ranges between the numbers that bound the letter."""
-    known = context.interval(letter.poly)
-    low, high = (constant(end[0]) if end else None for end in (known.low, known.high))
-    return context.dummy("index", Bounds(low, high))
 
 
 def _equations(context: Context, doubt: Poly, sign: int) -> Iterator[Poly]:
@@ -278,7 +179,7 @@ def _share(context: Context, dummy: Atom, part: Poly) -> Poly:
     options = []
     for factor, power in monomial:
         if factor.op == "sum" and power > 0 and context.limits(dummy) in factor.ranges:
-            rest = term(((a, n - (a is factor)) for a, n in monomial if (a, n) != (factor, 1)), coefficient)
+            rest = lowered(monomial, factor, coefficient)
             dummies, body = open_binder(context, factor)
             for chosen in (own for own in dummies if context.limits(own) == context.limits(dummy)):
                 others = [other for other in dummies if other is not chosen]

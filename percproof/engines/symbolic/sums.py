@@ -209,7 +209,7 @@ def minimum(context: Context, dummy: Atom, body: Poly) -> Poly:
             raise Stuck
         entries = [-substitute(context, body, {dummy: value}) for value in values]
         return -reduce(lambda first, second: larger(context, first, second), entries)
-    steady = real_only(body).split(lambda factor: dummy.name in factor.free).get((), ZERO)
+    steady = real_only(body).split_by(dummy).get((), ZERO)
     if steady == body:
         return body
     content, powers = factorise(body - steady)
@@ -231,7 +231,7 @@ def linear(context: Context, op: str, dummy: Atom, body: Poly) -> Poly:
         return -linear(context, op, turned, substitute(context, body, {dummy: turned.poly}))
     is_proper = op == "integral" and {start, end}.isdisjoint((INFINITE, -INFINITE))
     parts = []
-    for monomial, outside in body.split(lambda factor: dummy.name in factor.free).items():
+    for monomial, outside in body.split_by(dummy).items():
         is_plain = is_proper and not monomial
         parts.append(outside * (end - start if is_plain else close_binder(context, op, [dummy], term(monomial))))
         if is_proper and not context.is_total(outside) and not context.needs(end - start, NONZERO):

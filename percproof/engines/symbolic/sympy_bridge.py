@@ -100,7 +100,7 @@ class _Translation:
         return _of("Mul", _rational(content), self.symbols.setdefault(core, made))
 
     def _forth(self, value: Poly, any_sign: bool = False) -> Term:
-        parts = value.split(lambda factor: self.dummy.name in factor.free)
+        parts = value.split_by(self.dummy)
         if len(parts) > MAX_SIZE:
             raise Stuck
         return _of("Add", *(_of("Mul", self._monomial(m), self._parameter(c, any_sign)) for m, c in parts.items()))
@@ -177,7 +177,7 @@ def series(context: Context, dummy: Atom, body: Poly) -> Poly:
 
 def whole_or_by_terms(dummy: Atom, body: Poly, evaluate: Callable[[Poly], Poly]) -> Poly:
     """Term by term, a coefficient may have any sign. But terms may diverge where their sum does not."""
-    parts = body.split(lambda factor: dummy.name in factor.free)
+    parts = body.split_by(dummy)
     try:
         return add_all(evaluate(term(monomial)) * rest for monomial, rest in parts.items())
     except Stuck:

@@ -9,7 +9,17 @@ from percproof.engines.symbolic import functions, special, sums
 from percproof.engines.symbolic.conditions import NONNEGATIVE, POSITIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import complex_parts, invert, numerator
-from percproof.engines.symbolic.polynomials import ONE, Atom, Poly, add_all, atom, magnitude, multiply_all, nested_atoms
+from percproof.engines.symbolic.polynomials import (
+    ONE,
+    ZERO,
+    Atom,
+    Poly,
+    add_all,
+    atom,
+    magnitude,
+    multiply_all,
+    nested_atoms,
+)
 from percproof.engines.symbolic.rewriting import Change, open_binder, rewrite, substitute, with_ops
 
 MAX_SHIFT = 6
@@ -133,7 +143,7 @@ def shifted_sums(context: Context, atoms: Sequence[Atom]) -> Change | None:
                     slope, rest = (ONE, line[0] * line[1]) if inner.op in ("group", "log") else line
                     order = (_ANCHORS.index(inner.op), str(inner.name), -place, slope != ONE, hash(_stem(rest)))
                     anchors.append(((*order, rest.offset), slope, rest))
-        _, slope, rest = min(anchors, key=lambda anchor: anchor[0], default=(None, ONE, ONE - 1))
+        _, slope, rest = min(anchors, key=lambda anchor: anchor[0], default=(None, ONE, ZERO))
         if slope == ONE and not rest:
             return None
         ends = [limit * slope + rest for limit in context.limits(dummy)]
