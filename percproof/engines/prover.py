@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from percproof.engines.symbolic import rules
-from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts, values_in
+from percproof.engines.symbolic.conditions import NULL, RELATIONS, Either, Sign, conjuncts, values_in
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
@@ -65,6 +65,8 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
 def _direction(
     goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, decide: Decider
 ) -> tuple[Context, Derivation] | None:
+    if conclusion.op == "rel" and (conclusion.name not in RELATIONS or INFINITY in conclusion.args):
+        return None  # reading would come to this too, but only after evaluating the other side
     has_closed_form = any(
         part.op in ("integral", "antiderivative") or (part.op == "sum" and part.args[3] == INFINITY)
         for part in conclusion.walk()

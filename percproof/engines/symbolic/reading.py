@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -33,10 +33,10 @@ class Scope:
         return {*self.values, *self.aliases}
 
     def binding(self, variable: Expr, value: Value) -> Scope:
-        return replace(self, values={**self.values, variable.name: value})
+        return Scope({**self.values, variable.name: value}, self.aliases, self.is_guarded)
 
     def guarded(self, is_guarded: bool = True) -> Scope:
-        return replace(self, is_guarded=self.is_guarded or is_guarded)
+        return Scope(self.values, self.aliases, self.is_guarded or is_guarded)
 
 
 @dataclass
