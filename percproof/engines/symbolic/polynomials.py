@@ -40,7 +40,7 @@ class Atom:
     def __init__(self, op: str, name: Name, args: tuple[Poly, ...], tag: tuple[Number, ...]) -> None:
         self.op, self.name, self.args, self.tag = op, name, args, tag
         # Unlike the hash of a string, this is the same in every process, so it can put atoms in order.
-        self.digest: int = hash((crc32(f"{op} {name} {tag}".encode()), *map(hash, args)))
+        self.digest: int = hash((checksum(op, name, tag), *map(hash, args)))
         self.free: frozenset[Name] = frozenset([name] if op in NAMED else [])
         self.ops, self.height = frozenset([op]), 0  # of it and of all that is inside it
         for part in args:
@@ -215,6 +215,10 @@ class Poly:
         return above if below == 1 else Fraction(above, below), Poly(scaled, self._atoms)
 
 
+def checksum(op: str, name: Name, tag: tuple[Number, ...]) -> int:
+    return crc32(f"{op} {name} {tag}".encode())
+
+
 def rank(monomial: Monomial) -> tuple[Any, ...]:
     degree, factors = 0, []
     for factor, power in monomial:
@@ -325,6 +329,9 @@ def workspace(work: int) -> Iterator[None]:
     try:
         yield
     finally:
+        for made in _WORKSPACE.get().atoms.values():
+            made.poly.factors = None
+            del made.poly, made.top  # these cycles would leave everything to the garbage collector, which is slow
         _WORKSPACE.reset(token)
 
 

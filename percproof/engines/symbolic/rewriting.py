@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from percproof.engines.symbolic.factors import whole_power
@@ -46,23 +47,32 @@ def rewrite(
 ) -> Poly:
     """Replace each outermost atom for which `change` has an answer, looking only at those that it `concerns`.
     What is left unchanged is not built again, unless `afresh`."""
-    done: dict[Atom, Poly | None] = {}
+    return _Rewriting(context, change, concerns, afresh, {}).visit(value)
 
-    def replacement(factor: Atom) -> Poly | None:
-        if factor not in done:
-            spend(3)
-            new = change(factor)
-            new = _rebuild(context, factor, visit, afresh) if new is None else new
-            done[factor] = None if new == factor.poly else new
-        return done[factor]
 
-    def visit(part: Poly) -> Poly:
+@dataclass(slots=True)
+class _Rewriting:
+    """Not a pair of closures, which would be a cycle for the garbage collector to find."""
+
+    context: Context
+    change: Change
+    concerns: Callable[[Atom], bool]
+    afresh: bool
+    done: dict[Atom, Poly | None]
+
+    def visit(self, part: Poly) -> Poly:
         if single := part.atom:
-            return new if concerns(single) and (new := replacement(single)) is not None else part
-        changed = {a: new for a in part.atoms() if concerns(a) and (new := replacement(a)) is not None}
+            return new if self.concerns(single) and (new := self._replacement(single)) is not None else part
+        changed = {a: new for a in part.atoms() if self.concerns(a) and (new := self._replacement(a)) is not None}
         return _replaced(part, changed) if changed else part
 
-    return visit(value)
+    def _replacement(self, factor: Atom) -> Poly | None:
+        if factor not in self.done:
+            spend(3)
+            new = self.change(factor)
+            new = _rebuild(self.context, factor, self.visit, self.afresh) if new is None else new
+            self.done[factor] = None if new.atom is factor else new
+        return self.done[factor]
 
 
 def _replaced(value: Poly, changed: dict[Atom, Poly]) -> Poly:

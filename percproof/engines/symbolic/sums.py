@@ -7,7 +7,6 @@ out or moved outside, so renaming a dummy, swapping two sums or squaring one lea
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
-from zlib import crc32
 
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Context
@@ -24,6 +23,7 @@ from percproof.engines.symbolic.polynomials import (
     Poly,
     Stuck,
     add_all,
+    checksum,
     constant,
     magnitude,
     multiply_all,
@@ -156,7 +156,7 @@ def _shade(context: Context, value: Poly, colours: dict[Name, int]) -> int:
         if is_symmetric(context, factor):
             parts[-2:] = sorted(parts[-2:])
         name = "" if factor.op in BINDERS else factor.name
-        return hash((crc32(f"{factor.op} {name} {factor.tag}".encode()), *parts))
+        return hash((checksum(factor.op, name, factor.tag), *parts))
 
     spend(len(value.terms))
     return hash(sum(hash((abs(c), sum(hash((of_atom(a), 2 * n)) for a, n in m))) for m, c in value.terms.items()))
