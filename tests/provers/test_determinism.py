@@ -66,9 +66,9 @@ def test_sympy_starts_again_after_it_has_died():
 
 def test_proofs_are_the_same_in_any_process_and_the_easy_ones_need_no_library():
     program = (
-        "print(prove(twin('chain rule', True), None), 'z3' in sys.modules, 'subprocess' in sys.modules)\n"
+        "print(prove(twin('chain rule', True), None), any('z3' in m or 'sympy' in m for m in sys.modules))\n"
         "print(prove(twin('update bound', True), None))"
     )
     first, second = (printed(program, hash_seed=seed) for seed in ("1", "2"))
     assert first == second
-    assert first[0] == f"{prove(twin('chain rule', True), Budget())} False False"
+    assert first[0] == f"{prove(twin('chain rule', True), Budget())} False"

@@ -10,6 +10,6 @@ From the bottom up:
 - what is known: `context`, `kinds`;
 - each operation's normal form: `functions`, `special`, `sums`, `matrices`, `derivatives`, `probability`;
 - integrals, limits and series: `closed_forms`, `limits`, and sympy behind `sympy_bridge`, `_client` and `_server`;
-- from trees: `reading`, with `statements`, `standard`, `calculus` and `averages`, and `problem` for a whole goal;
+- from trees: `reading`, with `statements`, `standard`, `gradients`, `calculus` and `averages`; `problem` for a goal;
 - proving: `search`, with `rules`, `tactics` and `induction`, and `derivations` and `display` for the steps in words.
 """

@@ -122,8 +122,13 @@ class Reader:
                 return self.value(args[1], scope.binding(args[0], self.value(args[2], scope)))
             case "sum" | "prod" | "minimum" | "maximum" if args[3] != INFINITY:
                 return self._over_range(tree, scope)
-            case "sum" | "integral" | "antiderivative" | "limit" | "diff":
-                from percproof.engines.symbolic import calculus  # few goals need this or the next, and both are large
+            # Most goals need none of the modules below.
+            case "diff":
+                from percproof.engines.symbolic import gradients
+
+                return gradients.read(self, tree, scope)
+            case "sum" | "integral" | "antiderivative" | "limit":
+                from percproof.engines.symbolic import calculus
 
                 return calculus.read(self, tree, scope)
             case "expect" | "prob" | "variance" | "covariance":
