@@ -3,18 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
-from percproof.engines.smt.scripts import Assertion, Query, query
 from percproof.engines.symbolic import rules
-from percproof.engines.symbolic.conditions import NULL, Either, Sign, conjuncts, values_in
+from percproof.engines.symbolic.conditions import NULL, RELATIONS, Either, Sign, conjuncts, values_in
 from percproof.engines.symbolic.context import Context
+from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
 from percproof.engines.symbolic.problem import Problem, directions, formalise, with_lemmas
 from percproof.engines.symbolic.rewriting import is_plain
-from percproof.engines.symbolic.search import Derivation, Search, is_recursive, noted, rules_from
+from percproof.engines.symbolic.search import Search
 from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
+
+if TYPE_CHECKING:
+    from percproof.engines.smt.scripts import Assertion, Query
 
 READING_WORK = 100_000
 SEARCH_WORK = 20_000
@@ -24,7 +28,7 @@ MAX_DIGITS = 4_000  # Python will not read a longer number
 _SAME = "Both sides have the same normal form."
 
 # Given a query, the premises from which its claim follows.
-Decider = Callable[[Query], Sequence[Assertion] | None]
+Decider = Callable[["Query"], "Sequence[Assertion] | None"]
 
 
 def prove(goal: Goal, budget: Budget) -> Proof | None:
@@ -61,6 +65,8 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
 def _direction(
     goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, decide: Decider
 ) -> tuple[Context, Derivation] | None:
+    if conclusion.op == "rel" and (conclusion.name not in RELATIONS or INFINITY in conclusion.args):
+        return None  # reading would come to this too, but only after evaluating the other side
     has_closed_form = any(
         part.op in ("integral", "antiderivative") or (part.op == "sum" and part.args[3] == INFINITY)
         for part in conclusion.walk()
@@ -86,7 +92,7 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
     yield Search(depth=0)
     context, claimed = problem.context, list(values_in(problem.claim))
     is_equation = all(isinstance(part, Sign) and part.allowed == NULL for _, part in conjuncts(problem.claim))
-    assumed, turned = (tuple(rules_from(context, problem.premises, backwards)) for backwards in (False, True))
+    assumed, turned = (tuple(rules.from_premises(context, problem.premises, backwards)) for backwards in (False, True))
     firing = [choice for choice in dict.fromkeys([assumed, turned]) if _sizes_after(context, choice, claimed)]
     for choice in (firing or [assumed]) if is_equation or not goal.lemmas else ():
         yield Search(choice, depth=5 if is_equation else 2)
@@ -99,13 +105,13 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
 
 
 def _searches_with_lemmas(problem: Problem, decide: Decider, is_equation: bool) -> Iterator[Search]:
-    known, claimed = tuple(rules_from(problem.context, problem.premises)), list(values_in(problem.claim))
+    known, claimed = tuple(rules.from_premises(problem.context, problem.premises)), list(values_in(problem.claim))
     sizes = _sizes_after(problem.context, [rule for rule in known if rule.lemma is not None], claimed)
     for lemma in sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS] if is_equation else ():
         yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=1)
     by_z3 = partial(_by_z3, problem, decide)
     yield Search((), by_z3, depth=1)
-    if sizes or any(is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
+    if sizes or any(rules.is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
         yield Search(known, depth=4) if is_equation else Search(known, by_z3, depth=1)
 
 
@@ -126,6 +132,8 @@ def _by_z3(
     claim: Sign | Either,
     rewritten: Callable[[Poly], tuple[Poly, Derivation]],
 ) -> Derivation | None:
+    from percproof.engines.smt.scripts import query
+
     question = query(context, problem, claim, cache(rewritten))
     if (premises := decide(question)) is None:
         return None

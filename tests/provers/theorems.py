@@ -193,10 +193,12 @@ GENERAL = {
     "consequence": ("implies(x**2 == 4, {x == 2 or x == -2|x == 2})",),
     "sine bound": ("sin(x) {<=|<} x", var("x", low="0")),
     "area": ("integral(t, 1/(1 + t**2), 0, x) == {arctan|tanh}(x)",),
+    "logistic density": ("integral(x, exp(x)/(1 + exp(x))**2, -inf, inf) == {1|2}",),
     "fourier": ("integral(t, t*cos(n*pi*t), 0, 1) == ((-1)**n {-|+} 1)/(n*pi)**2", SIZES),
     "far bump": ("integral(x, exp(-(x-100)**2), -inf, inf) == {sqrt(pi)|0}",),
     "fundamental theorem": ("diff(integral(t, f(t), a, x**2), x) == {2*x|1}*f(x**2)",),
     "limit": ("limit(x, sin(a*x)/x, 0) == {a|1}",),
+    "softplus": ("limit(x, log(1 + exp(b*x)) - b*x, inf) == {0|1}", positive("b")),
     "compound interest": ("limit(n, (1 + 1/n)**n, inf) == {e|1}",),
     "series": ("sum(k, x**k, 0, inf) == 1/(1 {-|+} x)", "abs(x) < 1"),
 }

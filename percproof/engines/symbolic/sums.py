@@ -7,7 +7,6 @@ out or moved outside, so renaming a dummy, swapping two sums or squaring one lea
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
-from zlib import crc32
 
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from percproof.engines.symbolic.context import Context
@@ -24,6 +23,7 @@ from percproof.engines.symbolic.polynomials import (
     Poly,
     Stuck,
     add_all,
+    checksum,
     constant,
     magnitude,
     multiply_all,
@@ -156,7 +156,7 @@ def _shade(context: Context, value: Poly, colours: dict[Name, int]) -> int:
         if is_symmetric(context, factor):
             parts[-2:] = sorted(parts[-2:])
         name = "" if factor.op in BINDERS else factor.name
-        return hash((crc32(f"{factor.op} {name} {factor.tag}".encode()), *parts))
+        return hash((checksum(factor.op, name, factor.tag), *parts))
 
     spend(len(value.terms))
     return hash(sum(hash((abs(c), sum(hash((of_atom(a), 2 * n)) for a, n in m))) for m, c in value.terms.items()))
@@ -209,7 +209,7 @@ def minimum(context: Context, dummy: Atom, body: Poly) -> Poly:
             raise Stuck
         entries = [-substitute(context, body, {dummy: value}) for value in values]
         return -reduce(lambda first, second: larger(context, first, second), entries)
-    steady = real_only(body).split(lambda factor: dummy.name in factor.free).get((), ZERO)
+    steady = real_only(body).split_by(dummy).get((), ZERO)
     if steady == body:
         return body
     content, powers = factorise(body - steady)
@@ -231,7 +231,7 @@ def linear(context: Context, op: str, dummy: Atom, body: Poly) -> Poly:
         return -linear(context, op, turned, substitute(context, body, {dummy: turned.poly}))
     is_proper = op == "integral" and {start, end}.isdisjoint((INFINITE, -INFINITE))
     parts = []
-    for monomial, outside in body.split(lambda factor: dummy.name in factor.free).items():
+    for monomial, outside in body.split_by(dummy).items():
         is_plain = is_proper and not monomial
         parts.append(outside * (end - start if is_plain else close_binder(context, op, [dummy], term(monomial))))
         if is_proper and not context.is_total(outside) and not context.needs(end - start, NONZERO):
