@@ -91,7 +91,7 @@ def _by_trial(attempt: Attempt) -> Ruling:
     trial = attempt.trial
     if trial.exhaustive:
         return Ruling("proved", trial.detail, trial.method, attempt, cases=trial.cases)
-    message = trial.detail or f"no counterexample in {trial.cases} cases"
+    message = trial.detail or f"no counterexample in {trial.cases} {'case' if trial.cases == 1 else 'cases'}"
     return Ruling("tested", message, trial.method, attempt, cases=trial.cases)
 
 

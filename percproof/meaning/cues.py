@@ -1,6 +1,7 @@
 """The words, in English and Chinese, that tell what a formula is for."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from percproof.meaning.sentences import Mention, Sentence
@@ -10,8 +11,13 @@ from percproof.meaning.sentences import Mention, Sentence
 Cue = Literal["let", "where", "case", "goal", "claim", ""]
 
 
+def whole(words: str) -> str:
+    """A pattern for any of the words, which Chinese may touch. A set that ignores case compiles far faster in ASCII."""
+    return rf"(?<!(?a:[a-z]))(?:{words})(?!(?a:[a-z]))"
+
+
 def _words(english: str, chinese: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}", re.IGNORECASE)
+    return re.compile(f"{whole(english)}|{chinese}", re.IGNORECASE)
 
 
 # The last of these in a clause decides. Those with a reach count only within that many words of the formula.
@@ -134,6 +140,7 @@ def cue_of(mention: Mention, previous: Cue, *, is_simple: bool) -> Cue:
     return ""
 
 
+@lru_cache(maxsize=1024)
 def _last_cue(clause: str, *, reach: int) -> Cue | None:
     """With a `reach` of 0, the cues that have one count only as the last word."""
     best: tuple[int, Cue] | None = None

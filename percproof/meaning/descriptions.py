@@ -10,6 +10,7 @@ from typing import Any
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
+from percproof.meaning.cues import whole
 from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
 from percproof.meaning.scope import UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
@@ -52,22 +53,26 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"(?:\w+ )?(?:differentiable|smooth|continuous)|functions?|连续|可[导微]|函数", {}),
     (r"non-?zero|非零|finite (?:means?|variances?|(?:second )?moments?|expectations?)", {}),
 ]
-_PATTERNS = [(re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.I), fields) for words, fields in _PROPERTIES]
+_PATTERNS = [(re.compile(whole(words), re.I), fields) for words, fields in _PROPERTIES]
 _FILLER = re.compile(
-    r"(?<![a-z])(?:an?|the|any|all|every|each|some|two|three|both|also|arbitrary|general|given|fixed|and|or|of|with|"
-    r"its|their|our|this|these|that|be|is|are|size|finite|mutually|entries|same|dimensional|by|in)(?![a-z])|"
-    r"任意|任何|所有|一个|两个|都|均|的|且|和|是|为|维|阶|实|[\W\d_]",
+    whole(
+        r"an?|the|any|all|every|each|some|two|three|both|also|arbitrary|general|given|fixed|and|or|of|with|"
+        r"its|their|our|this|these|that|be|is|are|size|finite|mutually|entries|same|dimensional|by|in"
+    )
+    + r"|任意|任何|所有|一个|两个|都|均|的|且|和|是|为|维|阶|实|[\W\d_]",
     re.IGNORECASE,
 )
+_OPENERS = whole(
+    r"an?|the|for|let|if|when|where|given|of|to|and|that|is|are|in|on|by|from|with|any|every|all|each|two|some|arbitrary"
+)
 _ADJECTIVES_START = re.compile(
-    r".*(?:[,;:，；：(/]|(?<![a-z])(?:an?|the|for|let|if|when|where|given|of|to|and|that|is|are|in|on|by|from|with|any|"
-    r"every|all|each|two|some|arbitrary)(?![a-z])|设|令|若|对于?|当|其中|任意|给定|已知|定义|[的是为个于])",
+    rf".*(?:[,;:，；：(/]|{_OPENERS}|设|令|若|对于?|当|其中|任意|给定|已知|定义|[的是为个于])",
     re.IGNORECASE | re.DOTALL,
 )
-_PREDICATE = re.compile(r"\s*(?:(?:be|is|are|denotes?|has|have)(?![a-z])|(?=an? )|[均都]?[为是])", re.IGNORECASE)
+_PREDICATE = re.compile(rf"\s*(?:{whole('be|is|are|denotes?|has|have')}|(?=an? )|[均都]?[为是])", re.IGNORECASE)
 _PREDICATE_END = re.compile(
     r"[.;:，；。：]|,(?! *(?:identically|independent|symmetric|positive|invertible))|时|"
-    r"(?<![a-z])(?:then|so|and let|such that|whose|which|we)(?![a-z])",
+    + whole("then|so|and let|such that|whose|which|we"),
     re.IGNORECASE,
 )
 _NOUN_AT_END = re.compile(
@@ -79,7 +84,7 @@ _PROPERTY = re.compile(
     re.IGNORECASE,
 )
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
-_ARBITRARY = re.compile(r"(?<![a-z])(?:any|every|all|arbitrary|general)(?![a-z])|任意|任何", re.IGNORECASE)
+_ARBITRARY = re.compile(whole("any|every|all|arbitrary|general") + "|任意|任何", re.IGNORECASE)
 
 
 @dataclass

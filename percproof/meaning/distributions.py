@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
 from percproof.goals import Variable
+from percproof.meaning.cues import whole
 from percproof.meaning.declarations import with_law
 from percproof.meaning.scope import Remark, Said
 from percproof.meaning.sentences import Mention
@@ -107,9 +108,7 @@ def _parameters(nouns: Sequence[Noun], position: int) -> tuple[dict[str, Noun], 
     stated: dict[str, Noun] = {}
     for noun in nouns[position:]:
         before = noun.mention.before
-        roles = [
-            role for role, words in _ROLES.items() if re.search(rf"(?<![a-z])(?:{words})[为是]?\s*$", before, re.I)
-        ]
+        roles = [role for role, words in _ROLES.items() if re.search(rf"{whole(words)}[为是]?\s*$", before, re.I)]
         if not roles and not (list(stated) == ["parameter"] and re.fullmatch(r"\s*(?:and|,|和)\s*", before)):
             break
         stated.setdefault(roles[0] if roles else "next", noun)

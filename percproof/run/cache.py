@@ -53,6 +53,10 @@ class Cache:
             self._lines = {line[33:65]: line for line in self._file.read_bytes().split(b"\n")}
             os.utime(self._file)
 
+    @property
+    def is_warm(self) -> bool:
+        return bool(self._lines)
+
     def get(self, key: bytes) -> bytes | None:
         line = self._lines.get(key, b"")
         return line[66:] if line[:32] == digest(self._version, line[33:]) else None

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 
@@ -18,11 +19,11 @@ import psutil
 from percproof.goals import Budget
 from percproof.run.worker import FAILURE, LENGTH_BYTES, READY
 
+_HOME = str(Path(__file__).absolute().parents[2])
 _TICK = 0.05  # seconds between two looks at the workers
 _MEGABYTE = 2**20
 _RETIRING_SIZE = 450 * _MEGABYTE  # the engines' own caches only grow
 _LEAST_PATIENCE = 2.0
-_EARLY_WORKERS = 2
 _MOST_WORKERS = 8  # by default, as each takes a few hundred megabytes
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from percproof.run.worker import main; main()"
 _THREAD_COUNTS = (
@@ -39,9 +40,8 @@ class Worker:
     """A process, and a thread that talks to it, since not every system can wait on several pipes at once."""
 
     def __init__(self, replies: "SimpleQueue[tuple[Worker, bytes]]") -> None:
-        here = os.getcwd()
-        # The current folder goes last, where a user's `random.py` shadows nothing.
-        paths = sorted(map(os.path.abspath, sys.path), key=lambda path: path == here)
+        # The current folder goes last, where a user's `random.py` shadows nothing, unless we were imported from it.
+        paths = sorted(map(os.path.abspath, sys.path), key=lambda path: path == os.getcwd() != _HOME)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _BOOT, *paths],
             stdin=subprocess.PIPE,
@@ -81,6 +81,9 @@ class Worker:
         return self._process.poll() is None and self._usage()[1] < _RETIRING_SIZE
 
     def stop(self) -> None:
+        if sys.platform != "win32" and self._process.returncode is None:
+            with suppress(OSError):  # the group also holds the processes that it has started
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         self._jobs.put(b"")
         self._process.wait()
@@ -118,10 +121,10 @@ class Pool:
         self._replies: SimpleQueue[tuple[Worker, bytes]] = SimpleQueue()
         self._next_look = 0.0
 
-    def start(self, job: bytes) -> None:
+    def start(self, job: bytes, count: int) -> None:
         """Set the first workers going on a job whose answer does not matter."""
         with suppress(OSError):  # reported when a real job needs a worker
-            for _ in range(min(self._size, _EARLY_WORKERS)):
+            for _ in range(min(self._size, count)):
                 worker = Worker(self._replies)
                 self._busy[worker] = b""
                 worker.submit(job)

@@ -51,7 +51,8 @@ class Runner:
         """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
         key = digest(self._salt, inputs.encode(errors="backslashreplace"))
         if not (self._cache and self._cache.get(key)):
-            self._workers().start(pickle.dumps((warm_up, ())))
+            # After an edit there are few jobs, and a second worker would only take a core from the caller.
+            self._workers().start(pickle.dumps((warm_up, ())), count=1 if self._cache and self._cache.is_warm else 2)
             if self._cache:
                 self._cache.put(key, b"true")
 

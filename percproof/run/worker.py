@@ -60,9 +60,9 @@ def _answer(job: bytes) -> bytes:
 
 
 def describe(error: BaseException) -> str:
+    """One line that is enough for a bug report."""
     if isinstance(error, RecursionError):
         return "the claim is nested too deeply"
-    """One line that is enough for a bug report."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     message = " ".join(traceback.format_exception_only(error)[0].split())[:200]
     return f"an internal error stopped the check ({message}, in {frame.name} of {os.path.basename(frame.filename)})"

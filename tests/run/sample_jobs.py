@@ -3,6 +3,7 @@
 import ctypes
 import os
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -58,6 +59,10 @@ def spin(announcement=None):
     if announcement:
         Path(announcement).write_text(str(os.getpid()))
     return sum(range(10**15))  # one call into C, which no signal handler or thread can interrupt
+
+
+def start_a_process():
+    return subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"], stdout=subprocess.DEVNULL).pid
 
 
 def hoard():

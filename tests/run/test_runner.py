@@ -129,6 +129,14 @@ def test_a_worker_killed_while_idle_costs_nothing():
         assert runner.run(squares(3)) == [9]
 
 
+@posix
+def test_a_process_that_a_job_has_started_ends_with_its_worker():
+    with Runner(Settings(jobs=1)) as runner:
+        (pid,) = runner.run([Job(jobs.start_a_process, (), int)])
+        assert not is_gone(pid)
+    assert eventually(lambda: is_gone(pid))
+
+
 def test_a_worker_that_cannot_start_gives_a_reason(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     assert "no worker could be started" in run(squares(2))[0].reason

@@ -7,7 +7,7 @@ def either(*patterns: str) -> str:
 
 def letter(name: str) -> str:
     """A symbol or an abbreviation, in its own case and not inside a word or a command."""
-    return rf"(?<![a-z\\])(?-i:{name})(?![a-z])"
+    return rf"(?-i:(?<![a-zA-Z\\])(?:{name})(?![a-zA-Z]))"
 
 
 AT_MOST = r"\s*(?:\\leq?(?:slant)?(?![a-z])|≤|<=)\s*"
