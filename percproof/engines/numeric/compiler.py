@@ -8,7 +8,7 @@ from functools import partial
 from flint import acb, arb
 
 from percproof.engines.numeric import algebra, arrays, calculus, probability
-from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, names_in, weight
+from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
@@ -211,7 +211,7 @@ def _endless(
 ) -> Value:
     variable, body = tree.args[:2]
     unnamed = (part for part in body.walk() if part.op == "sym" and part.args)
-    if endless is None or any(variable.name in names_in(part) for part in unnamed):
+    if endless is None or any(variable.name in part.free for part in unnamed):
         raise Unsupported("it runs over infinitely many values that have no formula")
     if sign(high - low) < 0:
         raise Undefined("a range runs backwards from infinity")

@@ -73,15 +73,6 @@ Builder = Callable[[Expr, "Scope"], Code]
 
 
 @lru_cache(maxsize=20_000)
-def names_in(tree: Expr) -> frozenset[str]:
-    """The free names."""
-    if tree.op in BINDERS:
-        variable, body, *outer = tree.args
-        return (names_in(body) - {variable.name}).union(*map(names_in, outer))
-    return frozenset([tree.name] if tree.op == "sym" else ()).union(*map(names_in, tree.args))
-
-
-@lru_cache(maxsize=20_000)
 def weight(tree: Expr) -> int:
     """The work of one evaluation, loops apart."""
     return 1 + sum(map(weight, tree.args))
@@ -105,7 +96,7 @@ class Scope:
 
     def compile(self, tree: Expr) -> Code:
         """Equal trees share their code, and so the values that it remembers."""
-        names = self._needs(tree) if self.random else names_in(tree)
+        names = self._needs(tree) if self.random else tree.free
         counters, varied = names & self.counters, names & self.varied
         if tree.op == "expect" and len(tree.args) == 1:
             varied -= self.random
@@ -121,10 +112,10 @@ class Scope:
 
     def _needs(self, tree: Expr) -> frozenset[str]:
         """The free names, and those of the laws behind them."""
-        names = names_in(tree)
+        names = tree.free
         for _ in self.random:
             laws = (self.variables[name].law for name in names & self.random)
-            names = names.union(*(names_in(law) for law in laws if law))
+            names = names.union(*(law.free for law in laws if law))
         return names
 
 

@@ -10,13 +10,12 @@ from typing import Any
 from percproof.engines.numeric import algebra, records
 from percproof.engines.numeric.assumptions import check
 from percproof.engines.numeric.case import Case, World
-from percproof.engines.numeric.frames import Key, names_in
-from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unmet, Unsupported
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.frames import Key
+from percproof.engines.numeric.meter import INVALID, Unsupported
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import sides
 from percproof.engines.numeric.sampling import Sampler
 from percproof.engines.numeric.scalars import Value, size
-from percproof.engines.numeric.search import WORK_PER_CASE
 from percproof.engines.numeric.witness import both_sides, values_in
 from percproof.engines.numeric.worlds import Worlds, family
 from percproof.evidence import Trial, Witness
@@ -24,7 +23,6 @@ from percproof.expr.tree import Expr
 from percproof.goals import Budget
 
 METHOD = "rates measured on growing worlds"
-_INVALID = (Undefined, Unmet, Doubt, TooCostly)
 _TINY = -700.0  # stands for the logarithm of zero
 
 
@@ -52,7 +50,7 @@ def is_asymptotic(tree: Expr) -> bool:
 def applies(problem: Problem, worlds: Worlds | None, seed: int) -> bool:
     if not (worlds and worlds.grow and is_asymptotic(problem.conclusion)):
         return False
-    return any(names_in(problem.conclusion) & world.keys() for world in family(worlds, seed, 0))
+    return any(problem.conclusion.free & world.keys() for world in family(worlds, seed, 0))
 
 
 def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
@@ -69,7 +67,7 @@ def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
 
     samples: list[Sample] = []
     for point in points(samples):
-        with suppress(*_INVALID):
+        with suppress(*INVALID):
             samples.append(_sample(problem, point, problem.conclusion))
     if len(samples) < budget.cases:
         return Trial("unknown", METHOD, len(samples), detail=f"only {len(samples)} growing worlds were valid")

@@ -42,6 +42,9 @@ class ShapeClash(Unsupported):
         super().__init__(f"shapes do not fit: {message}")
 
 
+INVALID = (Undefined, Unmet, Doubt, TooCostly)  # these spoil one case, and another may do better
+
+
 class Meter:
     def __init__(self) -> None:
         self.reset(0, careful=False, imaginary=False)

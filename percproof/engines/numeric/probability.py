@@ -11,7 +11,7 @@ from math import inf
 
 from percproof.engines.numeric import arrays, laws
 from percproof.engines.numeric.calculus import is_piecewise
-from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, names_in, weight
+from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
 from percproof.engines.numeric.meter import Unsupported, meter
 from percproof.engines.numeric.scalars import Value, divide, integer, reciprocal
 from percproof.expr.tree import ZERO, Expr, fn, literal, node, rel
@@ -51,10 +51,10 @@ def random_symbol(tree: Expr, scope: Scope) -> Code:
 def _lawful(tree: Expr, law: Expr, scope: Scope) -> Callable[[Frame, tuple[int, ...]], Value]:
     if scope.variables[tree.name].shape:
         raise Unsupported("a named distribution of vectors is not implemented")
-    letters = {name for part in law.walk() if part.op == "sym" for index in part.args for name in names_in(index)}
-    if tree.args and not letters & names_in(law) <= {index.name for index in tree.args if index.op == "sym"}:
+    letters = {name for part in law.walk() if part.op == "sym" for index in part.args for name in index.free}
+    if tree.args and not letters & law.free <= {index.name for index in tree.args if index.op == "sym"}:
         raise Unsupported("a distribution is stated for other indices than those used")
-    if tree.name in names_in(law):
+    if tree.name in law.free:
         raise Unsupported("a distribution is stated in terms of its own variable")
     parameters = [scope.compile(parameter) for parameter in law.args]
 
@@ -106,7 +106,7 @@ def _weighted(weights: list[Value]) -> laws.Average:
 
 def _degree(tree: Expr, random: frozenset[str]) -> float:
     """A bound on the degree of a tree as a polynomial in the random variables, or infinity."""
-    if not names_in(tree) & random or (tree.op in ("expect", "prob", "variance") and len(tree.args) == 1):
+    if not tree.free & random or (tree.op in ("expect", "prob", "variance") and len(tree.args) == 1):
         return 0
     degrees = [_degree(child, random) for child in tree.args]
     if tree.op in ("add", "neg", "matrix", "row") or (tree.op == "fn" and tree.name in ("transpose", "trace")):
@@ -125,7 +125,7 @@ def _degree(tree: Expr, random: frozenset[str]) -> float:
 
 def _mean(body: Expr, scope: Scope) -> Code:
     code, cost, piecewise = scope.varying(scope.random).compile(body), weight(body) + 10, is_piecewise(body)
-    layered = any((law := scope.variables[name].law) and names_in(law) & scope.random for name in scope.random)
+    layered = any((law := scope.variables[name].law) and law.free & scope.random for name in scope.random)
     bound = inf if layered else _degree(body, scope.random)
     degree = int(bound) if bound <= _MAX_DEGREE else None
 

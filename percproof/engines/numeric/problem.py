@@ -8,7 +8,7 @@ from flint import ctx
 
 from percproof.engines.numeric.assumptions import Label, check, establish
 from percproof.engines.numeric.case import Case
-from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
 from percproof.engines.numeric.sampling import Sampler
@@ -16,6 +16,7 @@ from percproof.engines.numeric.symbols import Symbols
 from percproof.expr.tree import INFINITY, ONE, Expr, literal, node, rel
 from percproof.goals import Goal
 
+WORK_PER_CASE = 30_000
 BITS = 256
 CAREFUL_BITS = 4096
 _THRESHOLDS = ("<", "<=", ">", ">=", "abs", "max", "min", "sgn", "floor", "ceil")
@@ -46,7 +47,7 @@ class Problem:
 
     def _urgency(self, condition: Expr) -> tuple[bool, bool]:
         """Sizes are settled before the arrays that they shape, and a variance before the mean that leaves it alone."""
-        return not names_in(condition) <= self.symbols.sizes | self.symbols.indices, not condition.has("variance")
+        return not condition.free <= self.symbols.sizes | self.symbols.indices, not condition.has("variance")
 
     @contextmanager
     def metered(self, work: int, careful: bool = False) -> Iterator[None]:
@@ -88,11 +89,11 @@ class Problem:
         for part in self.conclusion.walk():
             if part.op in ("diff", "antiderivative", "order", "integral", "limit"):
                 variable, body = part.args[:2] if part.op in ("integral", "limit") else part.args[1::-1]
-                varied = names_in(variable)
+                varied = variable.free
                 for equation in self.equations:
-                    others = names_in(equation) - varied
-                    within = others if part.op == "order" else others & names_in(body)
-                    if varied & names_in(equation) and within - self.symbols.sizes:
+                    others = equation.free - varied
+                    within = others if part.op == "order" else others & body.free
+                    if varied & equation.free and within - self.symbols.sizes:
                         return True
         return False
 

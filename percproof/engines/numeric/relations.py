@@ -7,7 +7,7 @@ from functools import lru_cache
 from percproof.engines.numeric import algebra, arrays, decimals
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
-from percproof.engines.numeric.frames import Frame, names_in, weight
+from percproof.engines.numeric.frames import Frame, weight
 from percproof.engines.numeric.functions import modulus
 from percproof.engines.numeric.meter import Diverges, Doubt, Unsupported, meter
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, agree, divide, integer, is_nonzero, order, sign
@@ -165,7 +165,7 @@ def _holds_rounded(relation: Expr, case: Case) -> bool:
         pairs = paired(*sides(decimals.blurred(relation, approximate), case), ordered=False)
         if not any(Infinity in (type(a), type(b)) or is_nonzero(a - b) for a, b in pairs):
             return True
-    if approximate and (not written or names_in(relation)):
+    if approximate and (not written or relation.free):
         raise Unsupported("nothing says how close the two sides should be")
     return False
 

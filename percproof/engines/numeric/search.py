@@ -10,20 +10,23 @@ from percproof.engines.numeric import records
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.meter import Diverges, Doubt, NoValue, TooCostly, Undefined, Unmet, Unsupported, meter
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.meter import (
+    INVALID,
+    Diverges,
+    Doubt,
+    NoValue,
+    TooCostly,
+    Unmet,
+    meter,
+)
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, Landmarks, NotFinite, Odometer, Sampler
 from percproof.engines.numeric.scalars import EXACT, Value, bits
-from percproof.engines.numeric.shrinking import complexity, shrink
-from percproof.engines.numeric.witness import describe
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
 from percproof.goals import Budget
 
-WORK_PER_CASE = 30_000
-_INVALID = (Undefined, Unmet, Doubt, TooCostly)
-_GENERIC_CASES = 16
 _MAX_REACH = 60
 _STALE = 8  # repeated cases in a row
 
@@ -88,11 +91,11 @@ class Search:
             raise NotFinite
         return None
 
-    def _case(self, number: int, style: str, reach: int = 0) -> Case:
+    def drawn(self, number: int, style: str, reach: int = 0) -> Case:
         sampler = Sampler(self.seed, number, style, reach)
-        return self._in_world(sampler, number % (3 * max(self.wanted, 100)))
+        return self.in_world(sampler, number % (3 * max(self.wanted, 100)))
 
-    def _in_world(self, sampler: Sampler, number: int | None, preset: Mapping[Key, Value] | None = None) -> Case:
+    def in_world(self, sampler: Sampler, number: int | None, preset: Mapping[Key, Value] | None = None) -> Case:
         if self.worlds is None or number is None:
             return Case(self.problem.symbols, sampler, None, preset)
         case = Case(self.problem.symbols, sampler, world(self.worlds, self.seed, number), preset)
@@ -124,7 +127,7 @@ class Search:
             costly = self.problem.spent - start > self.work * (self.valid + 5) // self.wanted
             if self.valid >= self.wanted or hopeless or costly:
                 break
-            case, spent, distinct = self._case(self.attempts, style, reach), self.problem.spent, len(self.seen)
+            case, spent, distinct = self.drawn(self.attempts, style, reach), self.problem.spent, len(self.seen)
             outcome = self.judge(case, self.work // 8)
             if isinstance(outcome, Failure):
                 return outcome
@@ -145,7 +148,7 @@ class Search:
         self.attempts += 1
         try:
             result = self._decide(case, work, thorough)
-        except _INVALID as error:
+        except INVALID as error:
             self.reasons[not isinstance(error, Unmet), str(error)] += 1
             self.diverged = self.diverged or isinstance(error, Diverges)
             return error
@@ -173,7 +176,7 @@ class Search:
             return result
         try:
             return self.confirm(case)
-        except _INVALID as error:
+        except INVALID as error:
             if result.holds:
                 return result
             self.suspects += isinstance(error, Doubt | TooCostly)
@@ -190,60 +193,17 @@ class Search:
         """None for an invalid case."""
         try:
             return not self.problem.attempt(case, self.work // 8).holds
-        except _INVALID:
+        except INVALID:
             return None
 
     def from_record(self, data: dict[str, Any]) -> Case:
         values, given = records.values_of(data["values"])
         kept = {key: value for key, value in values.items() if key not in given}
-        return self._in_world(Sampler(self.seed, 0, "generic"), data.get("world"), kept)
-
-    def refutation(self, failure: Failure) -> Trial:
-        if self.problem.is_functional():
-            raise Unsupported("it fails only if an assumed equation holds at one point, and not for all values")
-        generic = True
-        if failure.case.values:
-            generic, failing = self._how_generic()
-            failure = self._smallest(failure, failing)
-        return report(self.problem, failure, self.valid, generic)
-
-    def _how_generic(self) -> tuple[bool, list[Case]]:
-        """Styles are tried one at a time, so that a restricted one counts only where the wider ones are invalid."""
-        limit = self.problem.spent + self.work // 6
-        failing: list[Case] = []
-        for style in GENERIC_STYLES:
-            verdicts: list[bool] = []
-            for number in range(4 * _GENERIC_CASES):
-                enough = len(verdicts) == _GENERIC_CASES or verdicts.count(False) > _GENERIC_CASES // 5
-                if enough or self.problem.spent > limit or number > 8 + 6 * len(verdicts):
-                    break
-                case = self._case(number, style)
-                if (fails := self.fails_quickly(case)) is not None:
-                    verdicts.append(fails)
-                    failing += [case] * fails
-            if len(verdicts) >= 4 or self.problem.spent > limit:
-                return bool(verdicts) and verdicts.count(False) <= len(verdicts) // 5, failing
-        return False, failing
-
-    def _smallest(self, failure: Failure, others: list[Case]) -> Failure:
-        start, limit = min([failure.case, *others], key=complexity), self.problem.spent + self.work // 10
-
-        def retry(values: Mapping[Key, Value]) -> Case | None:
-            case = self._in_world(Sampler(self.seed, 0, "naturals"), start.world_number, values)
-            return case if self.fails_quickly(case) else None
-
-        def affordable() -> bool:
-            meter.reset(WORK_PER_CASE, careful=False, imaginary=self.problem.symbols.imaginary)
-            return self.problem.spent < limit
-
-        with suppress(*_INVALID), self.problem.metered(self.work):
-            small = self.confirm(shrink(start, retry, affordable))
-            return small if isinstance(small, Failure) else failure
-        return failure
+        return self.in_world(Sampler(self.seed, 0, "generic"), data.get("world"), kept)
 
     def verdict(self) -> Trial:
         """For a search that found no failure."""
-        method = _method(self.inexact, self.estimated, confirmed=False)
+        method = method_of(self.inexact, self.estimated, confirmed=False)
         if self.suspects:
             return Trial("unknown", method, self.valid, detail="it seems to fail, but that could not be confirmed")
         if self.valid >= (1 if self.exhausted else self.wanted):
@@ -264,32 +224,7 @@ def _fingerprint(case: Case) -> str:
     return str([case.world_number, *values])
 
 
-def _method(inexact: bool, estimated: bool, confirmed: bool) -> str:
+def method_of(inexact: bool, estimated: bool, confirmed: bool) -> str:
     if estimated:
         return "two independent numerical estimates" if confirmed else "numerical estimates"
     return "ball arithmetic" if inexact else "exact arithmetic"
-
-
-def report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Trial:
-    case, result = failure.case, failure.result
-    data = {
-        "version": records.VERSION,
-        "direction": problem.direction,
-        "extended": problem.extended,
-        "world": case.world_number,
-        "values": records.record(case),
-    }
-    with problem.metered(100 * WORK_PER_CASE, careful=True):
-        witness = describe(problem, case, result)
-    method = _method(result.inexact, failure.estimated, confirmed=True)
-    return Trial("fails", method, cases, generic=generic, witness=witness, replay=data, detail=result.note)
-
-
-def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
-    problem.extended = bool(data["extended"])
-    case = records.restored(problem.symbols, data["values"])
-    result = problem.attempt(case, 100 * WORK_PER_CASE, careful=True)
-    if result.holds:
-        return Trial("unknown", cases=1, detail="the statement holds at the stored values")
-    case.world_number = data.get("world")
-    return report(problem, Failure(case, result, meter.estimated), 0, generic=False)

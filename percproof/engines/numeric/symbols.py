@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain
-from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import TooCostly, Undefined, Unsupported
 from percproof.engines.numeric.scalars import Value, integer
+from percproof.expr.binding import free_names
 from percproof.expr.tree import BINDERS, Expr, literal
 from percproof.goals import Variable
 
@@ -28,7 +29,7 @@ class Symbols:
     def __init__(self, trees: Sequence[Expr], variables: Iterable[Variable]) -> None:
         self.variables = {variable.name: with_support(variable) for variable in variables}
         self.scope = scope_of(self.variables)
-        self.mentioned = frozenset().union(*map(names_in, trees))
+        self.mentioned = free_names(*trees)
         self.companions: list[str] = []
         used = self._used()
         declared = [self.variables[name] for name in sorted(used) if name in self.variables]
@@ -47,13 +48,13 @@ class Symbols:
         self.partners = self._partners(nodes)
         self._settled: dict[tuple[str, str, tuple[int, int]], Domain] = {}
 
-    def _used(self) -> frozenset[str]:
+    def _used(self) -> set[str]:
         """The names that matter. A companion is not mentioned, but its bounds restrict one that is: n > p > 1."""
         used, before = self.mentioned, None
         while used != before:
             before = used
             for name, variable in self.variables.items():
-                parts = frozenset().union(*map(names_in, _parts(variable)))
+                parts = free_names(*_parts(variable))
                 if name not in used and parts & used and _restricts(variable):
                     self.companions.append(name)
                 if name in used or name in self.companions:
@@ -67,7 +68,7 @@ class Symbols:
         for random, other in pairs:
             if random.op != "sym" or random.name not in self.scope.random:
                 continue
-            if not names_in(other):
+            if not other.free:
                 partners.setdefault(("support", random.name), []).append(other)
             elif other.op == "sym" and other.name not in self.scope.random and not random.args:
                 partners.setdefault(("value", other.name), []).append(random)

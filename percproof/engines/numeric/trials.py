@@ -8,9 +8,10 @@ from typing import Any
 from percproof.engines.numeric import growth, records
 from percproof.engines.numeric.case import Case, to_python
 from percproof.engines.numeric.meter import NoValue, meter
-from percproof.engines.numeric.problem import Problem, problems
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem, problems
+from percproof.engines.numeric.refuting import refutation, replayed
 from percproof.engines.numeric.sampling import Nothing
-from percproof.engines.numeric.search import WORK_PER_CASE, Search, replayed
+from percproof.engines.numeric.search import Search
 from percproof.engines.numeric.worlds import Worlds
 from percproof.evidence import Trial
 from percproof.expr.tree import Expr
@@ -48,7 +49,7 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
             second = Search(problem, budget, worlds, SCREEN_CASES)
             if failure := second.run():
                 search = second
-        return search.refutation(failure) if failure else search.verdict()
+        return refutation(search, failure) if failure else search.verdict()
     except NoValue as error:
         return Trial("unknown", detail=str(error))
 

@@ -8,7 +8,7 @@ from flint import acb, arb, ctx, fmpq
 from percproof.engines.numeric import arrays, unnamed
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.decimals import has_decimal
-from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.probability import law_of
 from percproof.engines.numeric.problem import Problem
 from percproof.engines.numeric.relations import Comparison
@@ -107,7 +107,7 @@ def _family(name: str, members: Family, use: Expr | None) -> dict[str, str]:
     """As one entry, if the author wrote a general member and every index from 1 up is there."""
     ends = [max(places) for places in zip(*members, strict=True)]
     complete = len(members) > 1 and min(map(min, members)) == 1 and len(members) == prod(ends)
-    if not complete or use is None or not names_in(node("row", *use.args)):
+    if not complete or use is None or not any(index.free for index in use.args):
         return {to_latex(_symbol(name, place)): show(members[place]) for place in sorted(members)[:MAX_SHOWN]}
 
     def nested(prefix: tuple[int, ...]) -> str:
