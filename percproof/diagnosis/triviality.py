@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from percproof.diagnosis.edits import Edit
 from percproof.diagnosis.places import Place
-from percproof.expr.binding import free_names
 from percproof.expr.tree import ONE, ZERO, Expr, literal, node
 
 _LOOSENING = frozenset({"term", "function", "symbol", "chain rule", "fraction"})
@@ -24,26 +24,34 @@ def is_too_easy(place: Place, edit: Edit) -> bool:
 
 def is_trivial(before: Expr, after: Expr) -> bool:
     """Whether the edit made something cancel, vanish or idle as it stands, or left no symbol."""
-    return _cancellations(after) > _cancellations(before) or (bool(free_names(before)) and not free_names(after))
+    return _cancellations(after) > _cancellations(before) or (bool(before.free) and not after.free)
 
 
 def _cancellations(tree: Expr) -> int:
-    count = 0
-    for part in _sorted(tree).walk():
-        if part.op in ("rel", "implies", "iff"):
-            count += not any(_signed_terms(node("add", part.args[0], node("neg", part.args[1]))).values())
-        elif part.op == "add":
-            count += any(not total and free_names(term) for term, total in _signed_terms(part).items())
-        elif part.op == "div":
-            count += part.args[1] in (part.args[0].args if part.args[0].op == "mul" else part.args[:1])
-        elif part.op in ("sum", "prod", "integral", "limit"):
-            count += part.args[0].name not in free_names(part.args[1])
-        elif part.op == "pow":
-            count += part.args[1] in (ZERO, ONE)
-        elif part.op in ("mul", "dot"):
-            count += ZERO in part.args
-            count += any(factor.op == "div" and factor.args[1] in part.args for factor in part.args)
-    return count
+    return _in_sorted(_sorted(tree))
+
+
+# The edits of one step share most of their subtrees.
+@lru_cache(maxsize=4_096)
+def _in_sorted(tree: Expr) -> int:
+    return _at_top(tree) + sum(_in_sorted(child) for child in tree.args if child.args)
+
+
+def _at_top(tree: Expr) -> int:
+    match tree.op:
+        case "rel" | "implies" | "iff":
+            return not any(_signed_terms(node("add", tree.args[0], node("neg", tree.args[1]))).values())
+        case "add":
+            return any(not total and term.free for term, total in _signed_terms(tree).items())
+        case "div":
+            return tree.args[1] in (tree.args[0].args if tree.args[0].op == "mul" else tree.args[:1])
+        case "sum" | "prod" | "integral" | "limit":
+            return tree.args[0].name not in tree.args[1].free
+        case "pow":
+            return tree.args[1] in (ZERO, ONE)
+        case "mul" | "dot":
+            return (ZERO in tree.args) + any(factor.op == "div" and factor.args[1] in tree.args for factor in tree.args)
+    return 0
 
 
 def _signed_terms(tree: Expr) -> Counter[Expr]:
@@ -61,9 +69,10 @@ def _terms(tree: Expr, sign: int) -> Iterator[tuple[int, Expr]]:
         yield from _terms(child, -sign if tree.op == "neg" else sign)
 
 
+@lru_cache(maxsize=4_096)
 def _sorted(tree: Expr) -> Expr:
     """Equal for trees that differ only in the order of terms and factors. That order is never shown or stored."""
-    args = [_sorted(child) for child in tree.args]
+    args = [_sorted(child) if child.args else child for child in tree.args]
     if tree.op not in ("add", "mul", "dot"):
         return tree.with_args(*args)
     op = "add" if tree.op == "add" else "mul"

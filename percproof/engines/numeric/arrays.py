@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import mul
+from functools import partial
+from itertools import chain
+from operator import add, mul
 
 from flint import acb
 
 from percproof.engines.numeric.meter import ShapeClash, Undefined, Unsupported, meter
-from percproof.engines.numeric.scalars import (
-    Value,
-    integer,
-    is_zero,
-    plain,
-)
+from percproof.engines.numeric.scalars import Value, integer, is_zero, plain
 
 Rows = list[list[Value]]
 
@@ -31,7 +28,7 @@ class Array:
         return -self + other
 
     def __rmul__(self, other: Value) -> Value:
-        return entrywise(lambda entry: other * entry, self)
+        return entrywise(partial(mul, other), self)
 
 
 class Matrix(Array):
@@ -50,7 +47,7 @@ class Matrix(Array):
             raise clash("added to", self, other)
         meter.spend(self.shape[0] * self.shape[1])
         pairs = zip(self.rows, other.rows, strict=True)
-        return Matrix([[a + b for a, b in zip(mine, theirs, strict=True)] for mine, theirs in pairs])
+        return Matrix([[*map(add, mine, theirs)] for mine, theirs in pairs])
 
     def __mul__(self, other: Value) -> Value:
         if type(other) is not Matrix:
@@ -115,10 +112,14 @@ def shape(value: Value) -> tuple[int, int]:
 
 
 def entries(value: Value) -> list[Value]:
-    return [entry for row in rows_of(value) for entry in row]
+    if not isinstance(value, Array):
+        return [value]
+    return [*chain.from_iterable(rows_of(value))]
 
 
 def shaped_like(model: Value, values: Sequence[Value]) -> Value:
+    if len(values) == 1:
+        return values[0]
     width = shape(model)[1]
     return matrix([list(values[start : start + width]) for start in range(0, len(values), width)])
 
@@ -134,6 +135,12 @@ def clash(verb: str, left: Value, right: Value) -> ShapeClash:
 
 def entrywise(function: Callable[..., Value], first: Value, *rest: Value) -> Value:
     """A scalar function on each entry. Its scalar arguments are the same for all."""
+    if not rest:
+        if not isinstance(first, Array):
+            return function(first)
+        rows = rows_of(first)
+        meter.spend(len(rows) * len(rows[0]))
+        return Matrix([[*map(function, row)] for row in rows])
     arrays = [value for value in (first, *rest) if isinstance(value, Array)]
     if not arrays:
         return function(first, *rest)
@@ -151,8 +158,7 @@ def transpose(value: Value) -> Value:
 
 
 def inner(left: Value, right: Value) -> Value:
-    vectors = is_vector(left) and is_vector(right) and len(entries(left)) == len(entries(right))
-    if shape(left) != shape(right) and not vectors:
+    if shape(left) != shape(right) and not (is_vector(left) and shape(left) == shape(right)[::-1]):
         raise clash("in an inner product with", left, right)
     if meter.imaginary and any(type(plain(entry)) is acb for entry in entries(left) + entries(right)):
         raise Unsupported("conventions differ on the inner product of complex vectors")

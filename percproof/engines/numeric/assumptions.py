@@ -4,10 +4,10 @@ Each unmet condition proposes changes to the values that it reads. One is kept i
 every bound then hold. So a proposal may be a mere guess: none is trusted.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
+from itertools import chain, permutations
 
 from flint import arb, fmpq
 
@@ -34,8 +34,8 @@ _MAX_UNKNOWNS = 24
 _FAILURES = (Undefined, Doubt, Unmet)
 
 
-def check(assumptions: Sequence[Expr], case: Case) -> None:
-    if not all(is_met(condition, case) for tree in assumptions for condition in conjuncts(tree, case)):
+def check(assumptions: Sequence[Expr], case: Case, met: Container[Expr] = ()) -> None:
+    if not all(part in met or is_met(part, case) for tree in assumptions for part in conjuncts(tree, case)):
         raise Unmet("no case was found that meets the assumptions")
 
 
@@ -45,32 +45,34 @@ def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler, lately:
     for tree in assumptions:
         builder.meet(tree)
     if builder.changed:
-        check(assumptions, case)
+        check(assumptions, case, builder.met)
 
 
 class _Builder:
     def __init__(self, case: Case, sampler: Sampler, lately: dict[Expr, Label]) -> None:
         self.case, self.sampler, self.lately = case, sampler, lately
-        self.met: list[tuple[Expr, frozenset[Key]]] = []  # with the values that each reads
+        self.met: dict[Expr, Set[Key]] = {}  # each holds as the case stands, and reads these values
         self.changed = False
 
     def meet(self, tree: Expr) -> None:
         for condition in conjuncts(tree, self.case):
-            self.case.read = {}
-            if not is_met(condition, self.case):
-                if condition.op == "or":
-                    self.meet(self.sampler.pick(condition.args))
-                    continue
+            if (read := self._read_if_met(condition)) is not None:
+                self.met[condition] = read
+            elif condition.op == "or":
+                self.meet(self.sampler.pick(condition.args))
+            else:
                 self._mend(condition)
-                self.case.read, self.changed = {}, True
-                is_met(condition, self.case)
-            self.met.append((condition, frozenset(self.case.read)))
+                self.changed = True
+
+    def _read_if_met(self, condition: Expr) -> Set[Key] | None:
+        self.case.read = {}
+        return frozenset(self.case.read) if is_met(condition, self.case) else None
 
     def _mend(self, condition: Expr) -> None:
         keys = [key for key in self.case.read if key.role in _MOVABLE and key not in self.case.given]
         self.sampler.random.shuffle(keys)
         # Values that no earlier condition reads come first.
-        keys.sort(key=lambda key: any(key in read for _, read in self.met))
+        keys.sort(key=lambda key: any(key in read for read in self.met.values()))
         tactics = self._tactics(condition, keys) if keys else {}
         favourite = self.lately.get(condition) if self.sampler.random.random() < 0.9 else None
         for label in sorted(tactics, key=lambda label: label != favourite):
@@ -87,9 +89,15 @@ class _Builder:
         with suppress(*_FAILURES):
             if all(case.allows(key, value) for key, value in change.items()):
                 case.values.update(change)
-                affected = [earlier for earlier, keys in self.met if not keys.isdisjoint(change)]
-                if all(is_met(tree, case) for tree in (condition, *affected)):
+                affected = [earlier for earlier, keys in self.met.items() if not keys.isdisjoint(change)]
+                met = {}
+                for tree in (condition, *affected):
+                    if (read := self._read_if_met(tree)) is None:
+                        break
+                    met[tree] = read
+                else:
                     case.validate()
+                    self.met |= met
                     return True
         case.values = before
         return False
@@ -169,7 +177,7 @@ class _Builder:
             pairs = [pair for tree in equations for pair in paired(*sides(tree, self.case), tree.name != "=")]
         finally:
             self.case.values = before
-        if any(Infinity in (type(left), type(right)) for left, right in pairs):
+        if Infinity in map(type, chain.from_iterable(pairs)):
             raise Undefined("an assumption compares infinities")
         return [left - right for left, right in pairs]
 
@@ -216,7 +224,7 @@ class _Builder:
 
     def _system(self, condition: Expr, keys: list[Key]) -> Iterator[Change]:
         """This equation and the earlier ones, taken to be linear in the entries of some values."""
-        earlier = [tree for tree, read in self.met if tree.name == "=" and not read.isdisjoint(keys)]
+        earlier = [tree for tree, read in self.met.items() if tree.name == "=" and not read.isdisjoint(keys)]
         equations = [condition, *earlier]
         gaps = self._gaps(equations, {})
         unknowns = self._unknowns(keys)[: min(2 * len(gaps) + 2, _MAX_UNKNOWNS)]

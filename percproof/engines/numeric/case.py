@@ -83,6 +83,10 @@ class Case:
         return all(map(domain.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
 
     def _bound(self, tree: Expr) -> Value:
+        if tree.op == "sym" and not tree.args and tree.name not in self.symbols.scope.random:
+            value = self.values.get(Key("value", tree.name))
+            if type(value) is int:  # most bounds are a size that is already chosen
+                return value
         read, self.read = self.read, {}
         try:
             return self.evaluate(tree)
@@ -116,14 +120,15 @@ class Case:
         return value
 
     def call(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
-        if name in self.world or any(key.role == "result" and key.name == name for key in self.given):
+        if name in self.world or (self.given and any(key[:2] == ("result", name) for key in self.given)):
             return self._result(name, indices, arguments)
         numbers = [entry for argument in arguments for entry in arrays.entries(argument)]
-        if any(type(number) is Infinity for number in numbers):
+        if Infinity in map(type, numbers):
             raise Undefined("an unnamed function has no value at infinity")
         domain = self.domain(Key("value", name))
+        terms = unnamed.Terms(numbers)
         results = [
-            unnamed.combination(self.coefficients(name, indices, len(numbers), output), numbers, domain)
+            terms.combination(self.coefficients(name, indices, len(numbers), output), domain)
             for output in range(domain.shape[0] * domain.shape[1])
         ]
         return arrays.matrix([results[i : i + domain.shape[1]] for i in range(0, len(results), domain.shape[1])])
@@ -153,6 +158,8 @@ class Case:
         """A model's or a caller's value. A closed tree stays one, to be evaluated at the precision of the moment."""
         if type(item) is int or isinstance(item, Expr):
             return item
+        if type(item) is Fraction:
+            return exact(item)
         if item is None:
             raise Undefined("a symbol has no value in this world")
         if isinstance(item, Rational):

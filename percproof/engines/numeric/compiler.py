@@ -49,7 +49,7 @@ def scope_of(variables: Mapping[str, Variable]) -> Scope:
 def _num(tree: Expr, scope: Scope) -> Code:
     if len(tree.name) > _MAX_DIGITS:
         raise TooCostly("a number in it has too many digits")
-    value = exact(Fraction(tree.name))
+    value = int(tree.name) if tree.name.isdecimal() else exact(Fraction(tree.name))
     return lambda frame: value
 
 
@@ -102,6 +102,8 @@ def _applying(function: Callable[..., Value]) -> Builder:
 
 def _folding(combine: Callable[[Value, Value], Value]) -> Builder:
     def build(tree: Expr, scope: Scope) -> Code:
+        if len(tree.args) == 2:
+            return _applying(combine)(tree, scope)
         first, *rest = map(scope.compile, tree.args)
 
         def run(frame: Frame) -> Value:
@@ -142,7 +144,7 @@ def _call(tree: Expr, scope: Scope) -> Code:
         raise Unsupported("a random function is not implemented")
 
     def run(frame: Frame) -> Value:
-        place = tuple(integer(index(frame)) for index in indices)
+        place = tuple([integer(index(frame)) for index in indices]) if indices else ()
         return frame.case.call(function.name, place, [code(frame) for code in codes])
 
     return run
@@ -256,6 +258,8 @@ def _infinite_product(factor: calculus.Function, start: int) -> Value:
 
 def paired(left: Value, right: Value, ordered: bool) -> list[tuple[Value, Value]]:
     """The entries that a relation compares."""
+    if not isinstance(left, arrays.Array) and not isinstance(right, arrays.Array):
+        return [(left, right)]
     if type(left) is arrays.Identity or type(right) is arrays.Identity:
         count = max(arrays.shape(left)[0], arrays.shape(right)[0])
         left, right = (side.sized(count) if type(side) is arrays.Identity else side for side in (left, right))

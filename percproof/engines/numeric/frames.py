@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from flint import ctx
@@ -17,6 +16,7 @@ from percproof.goals import Variable
 
 _COSTLY = {"fn", "call", "pow", "dot", "matrix", "diff", "antiderivative", "expect", "prob", "variance", "covariance"}
 _WORTH_KEEPING = BINDERS | _COSTLY
+_MAX_WEIGHTS = 20_000
 
 
 class Key(NamedTuple):
@@ -72,10 +72,17 @@ Code = Callable[[Frame], Value]
 Builder = Callable[[Expr, "Scope"], Code]
 
 
-@lru_cache(maxsize=20_000)
+_WEIGHTS: dict[int, tuple[Expr, int]] = {}  # by identity, as in `Scope`
+
+
 def weight(tree: Expr) -> int:
     """The work of one evaluation, loops apart."""
-    return 1 + sum(map(weight, tree.args))
+    known = _WEIGHTS.get(id(tree))
+    if known is None:
+        if len(_WEIGHTS) > _MAX_WEIGHTS:
+            _WEIGHTS.clear()
+        known = _WEIGHTS[id(tree)] = tree, 1 + sum(map(weight, tree.args))
+    return known[1]
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,8 @@ class Scope:
     counters: frozenset[str] = frozenset()  # bound to an integer, so that a memo can be keyed on them
     varied: frozenset[str] = frozenset()  # changed by a derivative, integral, limit or expectation around the tree
     compiled: dict[Hashable, Code] = field(default_factory=dict)
+    # By identity, since comparing trees is slow. An entry keeps its tree alive, so no other can take its id.
+    _met: dict[int, tuple[Expr, Code]] = field(default_factory=dict, init=False)
 
     def counting(self, name: str) -> Scope:
         return replace(self, counters=self.counters | {name}, varied=self.varied - {name})
@@ -96,6 +105,12 @@ class Scope:
 
     def compile(self, tree: Expr) -> Code:
         """Equal trees share their code, and so the values that it remembers."""
+        met = self._met.get(id(tree))
+        if met is None:
+            met = self._met[id(tree)] = tree, self._shared(tree)
+        return met[1]
+
+    def _shared(self, tree: Expr) -> Code:
         names = self._needs(tree) if self.random else tree.free
         counters, varied = names & self.counters, names & self.varied
         if tree.op == "expect" and len(tree.args) == 1:
@@ -120,9 +135,11 @@ class Scope:
 
 
 def _remembered(code: Code, counters: tuple[str, ...], moving: bool) -> Code:
+    only = counters[0] if len(counters) == 1 else None
+
     def run(frame: Frame) -> Value:
         memo = frame.moving if moving else frame.memo
-        key = (code, *map(frame.slots.get, counters)) if counters else code
+        key = (code, frame.slots.get(only)) if only else (code, *map(frame.slots.get, counters)) if counters else code
         value = memo.get(key)
         if value is None:
             value = memo[key] = code(frame)

@@ -28,17 +28,20 @@ class Problem:
 
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
         self.conclusion, self.direction = conclusion, direction
-        conditions = [part for tree in (*goal.assumptions, *premises) for part in _flattened(tree)]
+        conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)
         if any(tree.has(*_EXPECTATIONS) for tree in (conclusion, *conditions)):
             conditions = [self._almost_surely(tree) for tree in conditions]
         self.assumptions = sorted(conditions, key=self._urgency)
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
-        self.landmarks = [] if self.analytic else _landmarks(conclusion)
         self.extended = False
         self.spent = 0
         self._lately: dict[Expr, Label] = {}
+
+    @property
+    def landmarks(self) -> list[Fraction]:
+        return [] if self.analytic else _landmarks(self.conclusion)
 
     def _almost_surely(self, condition: Expr) -> Expr:
         return (
@@ -53,10 +56,11 @@ class Problem:
     def metered(self, work: int, careful: bool = False) -> Iterator[None]:
         meter.reset(work, careful=careful, imaginary=self.symbols.imaginary)
         meter.extended = self.extended
+        before, ctx.prec = ctx.prec, BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS
         try:
-            with ctx.workprec(BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS):
-                yield
+            yield
         finally:
+            ctx.prec = before
             self.spent += work - meter.work
 
     def prepare(self, case: Case, build: bool) -> None:
@@ -136,4 +140,4 @@ def _landmarks(conclusion: Expr) -> list[Fraction]:
 
 
 def _is_analytic(tree: Expr) -> bool:
-    return tree.has("integral", "antiderivative") or INFINITY in tree.walk()
+    return tree.has("integral", "antiderivative") or (tree.has("const") and INFINITY in tree.walk())

@@ -65,7 +65,7 @@ def is_met(condition: Expr, case: Case) -> bool:
 def compare(statement: Expr, case: Case) -> Comparison:
     meter.spend(weight(statement) + 10)
     if statement.op == "rel":
-        return _remainder(statement, case) if _has_order(statement) else _relation(statement, case)
+        return _remainder(statement, case) if statement.has("order") else _relation(statement, case)
     if statement.op == "implies":
         premise, conclusion = statement.args
         applies = all(is_met(part, case) for part in conjuncts(premise, case))
@@ -85,14 +85,9 @@ def compare(statement: Expr, case: Case) -> Comparison:
     return weakest
 
 
-@lru_cache(maxsize=1_024)
-def _has_order(statement: Expr) -> bool:
-    return statement.has("order")
-
-
 def sides(relation: Expr, case: Case) -> tuple[Value, Value]:
     frame, scope = Frame(case), case.symbols.scope
-    left, right = (scope.compile(side)(frame) for side in relation.args)
+    left, right = scope.compile(relation.args[0])(frame), scope.compile(relation.args[1])(frame)
     if type(left) is bool or type(right) is bool:
         raise Unsupported("a statement stands for a number")
     crossed = type(left) is arrays.Matrix and arrays.is_vector(left) and left.shape == arrays.shape(right)[::-1]
@@ -109,6 +104,8 @@ def _relation(relation: Expr, case: Case) -> Comparison:
             raise
         meter.estimated = True
         return Comparison(True, certain=False)
+    if type(left) in EXACT and type(right) in EXACT and relation.name == "=" and left == right:
+        return Comparison(True, not meter.estimated, left, right)
     pairs = paired(left, right, ordered=relation.name in ORDERINGS)
     inexact = any(type(value) not in EXACT for pair in pairs for value in pair)
     result = Comparison(True, not meter.estimated, left, right, inexact=inexact)

@@ -21,7 +21,8 @@ def complexity(case: Case) -> int:
 
 
 def _total(value: Value) -> int:
-    return sum(40 + _cost(entry) for entry in _entries(value))
+    entries = _entries(value)
+    return 40 * len(entries) + sum(map(_cost, entries))
 
 
 def _entries(value: Value) -> list[Value]:
@@ -30,8 +31,8 @@ def _entries(value: Value) -> list[Value]:
 
 def _cost(entry: Value) -> int:
     if type(entry) in EXACT:
-        top, bottom = abs(int(fmpq(entry).p)), int(fmpq(entry).q)
-        return int(min(2 * top, 12) + top.bit_length() + 6 * (bottom.bit_length() - 1) + (entry < 0))
+        top, bottom = int(entry.numerator), entry.denominator
+        return int(min(2 * abs(top), 12) + top.bit_length() + 6 * (bottom.bit_length() - 1) + (top < 0))
     if type(entry) is acb and entry.is_exact():
         return 1 + _cost(entry.real.fmpq()) + _cost(entry.imag.fmpq())
     return 60

@@ -40,7 +40,8 @@ class Symbols:
         self.indices = _integer_names(i for n in nodes if n.op in ("sym", "at") for i in n.args[n.op == "at" :])
         self.sizes = self.dimensions | _integer_names(e for n in nodes if n.op in _COUNTED for e in n.args[2:])
         self.sizes |= _integer_names(v.high for v in declared if v.high and v.name in self.indices | self.sizes)
-        self.imaginary = any(v.kind == "complex" for v in declared) or Expr("const", name="i") in nodes
+        constants = {node.name for node in nodes if node.op == "const"}
+        self.imaginary = "i" in constants or any(variable.kind == "complex" for variable in declared)
         self.lawful = any(variable.law for variable in declared)
         # At size 1 a matrix is a scalar, so its determinant would be read as a modulus and a Jacobian as a gradient.
         bars = any(n.op == "fn" and n.name == "abs" for n in nodes) and any(len(v.shape) == 2 for v in declared)
@@ -103,7 +104,7 @@ class Symbols:
             domain.low = 1
         if key.name in self.dimensions and not values and replace(domain, high=None).admits(self.least_dimension - 1):
             domain.low, domain.open_low = min(self.least_dimension, 2 if domain.admits(2) else 1), False
-        if all(part is None or literal(part) is not None for part in (variable.low, variable.high, *variable.values)):
+        if all(part is None or _is_literal(part) for part in (variable.low, variable.high, *variable.values)):
             self._settled[key.name, key.role, shape] = domain
         return domain
 
@@ -116,15 +117,19 @@ def _undeclared(name: str) -> Variable:
 def shape_of(variable: Variable, evaluate: Evaluator) -> tuple[int, int]:
     if len(variable.shape) > 2:
         raise Unsupported("an array has more than two dimensions")
-    sizes = [evaluate(size) for size in variable.shape]
-    if None in sizes:
+    height, width = evaluate(variable.shape[0]), evaluate(variable.shape[1]) if variable.shape[1:] else 1
+    if height is None or width is None:
         raise Unsupported("the size of an array depends on the array")
-    height, width = [*map(integer, sizes), 1, 1][:2]
-    if min(height, width) < 1:
+    height, width = integer(height), integer(width)
+    if height < 1 or width < 1:
         raise Undefined("an array is empty")
     if height * width > MAX_ENTRIES:
         raise TooCostly("an array in it is too large")
     return height, width
+
+
+def _is_literal(tree: Expr) -> bool:
+    return tree.op == "num" or (tree.op == "neg" and _is_literal(tree.args[0]))
 
 
 def _parts(variable: Variable) -> list[Expr]:

@@ -2,7 +2,8 @@
 like any other values."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import add, mul
 
 from flint import fmpq
 
@@ -31,7 +32,7 @@ def _monomial(*places: int) -> Term:
 def _ridge(name: str, count: int, first: int) -> Term:
     slopes = [fmpq(1, first + place) for place in range(count)]
     text = " + ".join(f"{{{place}}}" + f"/{slope.q}" * (slope != 1) for place, slope in enumerate(slopes))
-    return f"{name}({text})", lambda xs: apply(name, sum(slope * x for slope, x in zip(slopes, xs, strict=True)))
+    return f"{name}({text})", lambda xs: apply(name, reduce(add, map(mul, xs, slopes)))
 
 
 @cache
@@ -49,10 +50,25 @@ def terms(count: int) -> list[Term]:
     ]
 
 
-def combination(coefficients: Sequence[Value], arguments: Sequence[Value], domain: Domain) -> Value:
-    meter.spend(4 * len(coefficients))
-    pairs = zip(coefficients, terms(len(arguments)), strict=True)
-    free = sum(coefficient * compute(arguments) for coefficient, (_, compute) in pairs if coefficient != 0)
+class Terms:
+    """The terms at one point. Each is computed when first needed, and serves every entry of the function's value."""
+
+    def __init__(self, arguments: Sequence[Value]) -> None:
+        self.arguments, self.terms = arguments, terms(len(arguments))
+        self.values: list[Value] = [None] * len(self.terms)
+
+    def combination(self, coefficients: Sequence[Value], domain: Domain) -> Value:
+        meter.spend(4 * len(coefficients))
+        values, total = self.values, 0
+        for place in reversed(range(len(values))):  # so that the sum stays exact for as long as it can
+            if (coefficient := coefficients[place]) != 0:
+                if values[place] is None:
+                    values[place] = self.terms[place][1](self.arguments)
+                total = values[place] * coefficient + total
+        return total if domain.is_free() and domain.kind != "integer" else _within(total, domain)
+
+
+def _within(free: Value, domain: Domain) -> Value:
     low, high = _ends(domain)
     if domain.values or domain.traits or (domain.kind == "integer" and (low is not None or high is not None)):
         raise Unsupported("an unnamed function with such values is not implemented")
