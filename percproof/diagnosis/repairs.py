@@ -67,21 +67,23 @@ def find_repairs(
         if after == before or (part, after) in tried or is_trivial(before, after):
             continue
         tried.add((part, after))
-        path = where[0].path[: common_length(*(place.path for place in where))]
-        repair = Repair(part, path, Expr.from_data(after.at_path(path).to_data()), edit.kind)
-        if holds(mended(reading, repair)):
-            repairs.append(repair)
+        if holds(_with_tree(reading, part, after)):
+            path = where[0].path[: common_length(*(place.path for place in where))]
+            repairs.append(Repair(part, path, Expr.from_data(after.at_path(path).to_data()), edit.kind))
             per_side[side] += 1
             ceiling = min(ceiling, cost + _MARGIN)
     return tuple(sorted(repairs, key=lambda repair: repair.part >= 0))
 
 
 def mended(reading: Reading, repair: Repair) -> Reading:
-    tree = _tree(reading, repair.part).replaced(repair.path, repair.replacement)
-    if repair.part < 0:
+    return _with_tree(reading, repair.part, _tree(reading, repair.part).replaced(repair.path, repair.replacement))
+
+
+def _with_tree(reading: Reading, part: int, tree: Expr) -> Reading:
+    if part < 0:
         return replace(reading, statement=tree)
     definitions = list(reading.definitions)
-    definitions[repair.part] = replace(definitions[repair.part], body=tree)
+    definitions[part] = replace(definitions[part], body=tree)
     return replace(reading, definitions=tuple(definitions))
 
 

@@ -74,13 +74,10 @@ class Case:
     def allows(self, key: Key, value: Value) -> bool:
         if key not in self.given:
             return self.domain(key).contains(value)
-        variable = self.symbols.variables.get(key.name)
-        if variable is None or not (variable.low or variable.high or variable.values):
+        stated = self.symbols.stated_range(key.name, self._bound)
+        if stated.is_free():
             return True
-        low, high = (end and self._bound(end) for end in (variable.low, variable.high))
-        values = [self.evaluate(tree) for tree in variable.values]
-        domain = Domain("real", "", (1, 1), values, low, high, variable.open_low, variable.open_high)
-        return all(map(domain.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
+        return all(map(stated.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
 
     def _bound(self, tree: Expr) -> Value:
         if tree.op == "sym" and not tree.args and tree.name not in self.symbols.scope.random:
@@ -104,8 +101,7 @@ class Case:
         domain = self.domain(key)
         if key in self.preset and domain.contains(kept := _cropped(self.preset[key], domain)):
             return kept
-        partners = self.symbols.partners.get(key[:2])
-        odds = 0.5 if key.role == "support" else 0.9
+        partners, odds = self.symbols.partners.get(key[:2]), 0.5 if key.role == "support" else 0.9
         if partners and isinstance(self.source, Sampler) and self.source.random.random() < odds:
             taken = self._bound(self.source.pick(partners))
             if taken is not None and domain.contains(taken):
@@ -192,6 +188,8 @@ def _descend(item: Any, indices: Sequence[int]) -> Any:
 
 def _cropped(value: Value, domain: Domain) -> Value:
     """The leading block, which keeps most traits, for when a size has shrunk."""
+    if not isinstance(value, arrays.Array):
+        return value
     height, width = domain.shape
     return arrays.matrix([row[:width] for row in arrays.rows_of(value)[:height]])
 

@@ -1,15 +1,17 @@
 """A tree becomes nested closures, each of which takes a frame."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import acb, arb
 
 from percproof.engines.numeric import algebra, arrays, calculus, probability
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
+from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
     Infinity,
@@ -33,6 +35,7 @@ ORDERINGS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 _FARTHEST = 10_000  # that a limit, whose points are balls, may push an upper bound
 _MAX_DIGITS = 2_000
+_MAX_CODES = 10_000
 _CONSTANTS: dict[str, Callable[[], Value]] = {
     "pi": arb.pi,
     "e": arb.const_e,
@@ -41,9 +44,19 @@ _CONSTANTS: dict[str, Callable[[], Value]] = {
 }
 
 
-def scope_of(variables: Mapping[str, Variable]) -> Scope:
-    random = frozenset(name for name, variable in variables.items() if variable.law or "random" in variable.traits)
-    return Scope(_BUILDERS, variables, random)
+def scope_of(variables: tuple[Variable, ...]) -> Scope:
+    """Goals with the same declarations share their code, as the edits of one step do. Code keeps no values."""
+    scope = _shared_scope(variables)
+    if len(scope.compiled) > _MAX_CODES:
+        _shared_scope.cache_clear()
+    return replace(scope)
+
+
+@lru_cache(maxsize=4)
+def _shared_scope(variables: tuple[Variable, ...]) -> Scope:
+    named = {variable.name: with_support(variable) for variable in variables}
+    random = frozenset(name for name, variable in named.items() if variable.law or "random" in variable.traits)
+    return Scope(_BUILDERS, named, random)
 
 
 def _num(tree: Expr, scope: Scope) -> Code:
@@ -77,8 +90,8 @@ def _sym(tree: Expr, scope: Scope) -> Code:
     letters = [index.name for index in tree.args]
 
     def counted(frame: Frame) -> Value:
-        slots = frame.slots
-        value = slots.get((name, *map(slots.get, letters)))
+        get = frame.slots.get
+        value = get((name, get(letters[0])) if len(letters) == 1 else (name, *map(get, letters)))
         return indexed(frame) if value is None else value
 
     if not indices:

@@ -122,6 +122,8 @@ def _finite(value: Any, name: str, x: Value) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
+    if type(exponent) is int:
+        return _integer_power(base, exponent, exactly=True)
     if (times := whole(exponent)) is not None:
         return _integer_power(base, times, exactly=type(exponent) in EXACT)
     if type(exponent) in (Dual, Infinity):
@@ -227,6 +229,8 @@ def binomial(top: Value, bottom: Value) -> Value:
 
 
 def floor(x: Value) -> Value:
+    if type(x) is int:
+        return branch(x)
     point = plain(x)
     if type(point) is Infinity:
         return point

@@ -125,7 +125,8 @@ def is_zero(value: Value) -> bool:
 
 def is_nonzero(value: Value) -> bool:
     """Whether it is certainly not zero."""
-    value = plain(value)
+    while type(value) is Dual:
+        value = value.primal
     if type(value) in BALLS:
         return bool(value.is_finite() and not value.contains(0))
     return bool(value != 0)
@@ -134,12 +135,16 @@ def is_nonzero(value: Value) -> bool:
 def sign(value: Value) -> int:
     kind = type(value)
     if kind is int or kind is fmpq:
-        top = value if kind is int else value.p
-        return int(top > 0) - int(top < 0)
+        top = value.numerator
+        return 1 if top > 0 else -1 if top else 0
     if kind is arb:
         # A comparison of balls is true only when it is certain.
-        if value > 0 or value < 0 or value.is_zero():
-            return int(value > 0) - int(value < 0)
+        if value > 0:
+            return 1
+        if value < 0:
+            return -1
+        if value.is_zero():
+            return 0
         raise Doubt("a value is too close to zero to tell its sign")
     if kind is acb:
         if not meter.continuing and not (value.imag.contains(0) and value.imag.rad() < 1e-20):
@@ -179,7 +184,7 @@ def whole(value: Value) -> int | None:
 
 
 def integer(value: Value) -> int:
-    result = whole(value)
+    result = value if type(value) is int else whole(value)
     if result is None:
         raise Undefined("an integer is needed") if is_scalar(value) else ShapeClash("an array stands for an integer")
     return result
@@ -200,6 +205,8 @@ def reciprocal(value: Value) -> Value:
 
 
 def divide(top: Value, bottom: Value) -> Value:
+    if type(bottom) is int and bottom:
+        return top * fmpq(1, bottom)
     return top * reciprocal(bottom)
 
 

@@ -1,7 +1,7 @@
 """The search for a counterexample: every case if there are few, and otherwise cases of each style."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -51,7 +51,7 @@ class Search:
         self.patience = 4 if confirming else 0  # how many more doubts may be settled with care, in vain
         self.reasons: Counter[tuple[bool, str]] = Counter()  # whether the assumptions were met, and what went wrong
         self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
-        self.seen: set[str] = set()
+        self.seen: set[Hashable] = set()
         self.exhausted = self.diverged = False
 
     def run(self) -> Failure | None:
@@ -155,7 +155,7 @@ class Search:
         if isinstance(result, Failure):
             return result
         self.valid += 1
-        self.seen.add(_fingerprint(case) or str(self.attempts))
+        self.seen.add(_fingerprint(case) or self.attempts)
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
         return None
@@ -216,12 +216,16 @@ class Search:
         return Trial("unknown", method, self.valid, detail=f"only {self.valid} valid cases were found: {why}")
 
 
-def _fingerprint(case: Case) -> str:
+def _fingerprint(case: Case) -> tuple[object, ...]:
     """What tells a repeated case. It is empty for a case that is too rich to be repeated often."""
-    values = case.values.values()
-    if len(values) > 4 or any(type(value) not in EXACT or bits(value) > 999 for value in values):
-        return ""
-    return str([case.world_number, *values])
+    if len(case.values) > 4:
+        return ()
+    parts = [case.world_number]
+    for value in case.values.values():
+        if type(value) not in EXACT or bits(value) > 999:
+            return ()
+        parts += int(value.numerator), int(value.denominator)
+    return tuple(parts)
 
 
 def method_of(inexact: bool, estimated: bool, confirmed: bool) -> str:

@@ -1,5 +1,6 @@
 """What is known of a goal's free symbols before any has a value: their declarations, and how they are used."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -7,7 +8,6 @@ from functools import lru_cache
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import TooCostly, Undefined, Unsupported
 from percproof.engines.numeric.scalars import Value, integer
 from percproof.expr.binding import free_names
@@ -26,28 +26,32 @@ _FIXED = {
 
 
 class Symbols:
-    def __init__(self, trees: Sequence[Expr], variables: Iterable[Variable]) -> None:
-        self.variables = {variable.name: with_support(variable) for variable in variables}
-        self.scope = scope_of(self.variables)
+    def __init__(self, trees: Sequence[Expr], variables: tuple[Variable, ...]) -> None:
+        self.scope = scope_of(variables)
+        self.variables = self.scope.variables
         self.mentioned = free_names(*trees)
         self.companions: list[str] = []
         used = self._used()
         declared = [self.variables[name] for name in sorted(used) if name in self.variables]
-        nodes = [node for tree in (*trees, *(t for v in declared for t in _parts(v))) for node in tree.walk()]
+        nodes: dict[str, list[Expr]] = defaultdict(list)
+        for tree in (*trees, *(part for variable in declared for part in _parts(variable))):
+            for node in tree.walk():
+                nodes[node.op].append(node)
         shapes = [size for variable in declared for size in variable.shape]
-        shapes += [node.args[-1] for node in nodes if node.op in ("array", "identity") and node.args]
+        shapes += [node.args[-1] for node in nodes["array"] + nodes["identity"] if node.args]
         self.dimensions = _integer_names(shapes)
-        self.indices = _integer_names(i for n in nodes if n.op in ("sym", "at") for i in n.args[n.op == "at" :])
-        self.sizes = self.dimensions | _integer_names(e for n in nodes if n.op in _COUNTED for e in n.args[2:])
+        self.indices = _integer_names(i for n in nodes["sym"] + nodes["at"] for i in n.args[n.op == "at" :])
+        self.sizes = self.dimensions | _integer_names(e for op in _COUNTED for n in nodes[op] for e in n.args[2:])
         self.sizes |= _integer_names(v.high for v in declared if v.high and v.name in self.indices | self.sizes)
-        constants = {node.name for node in nodes if node.op == "const"}
+        constants = {node.name for node in nodes["const"]}
         self.imaginary = "i" in constants or any(variable.kind == "complex" for variable in declared)
         self.lawful = any(variable.law for variable in declared)
         # At size 1 a matrix is a scalar, so its determinant would be read as a modulus and a Jacobian as a gradient.
-        bars = any(n.op == "fn" and n.name == "abs" for n in nodes) and any(len(v.shape) == 2 for v in declared)
-        self.least_dimension = 2 if bars or any(node.op == "diff" for node in nodes) else 1
-        self.partners = self._partners(nodes)
-        self._settled: dict[tuple[str, str, tuple[int, int]], Domain] = {}
+        bars = any(node.name == "abs" for node in nodes["fn"]) and any(len(v.shape) == 2 for v in declared)
+        self.least_dimension = 2 if bars or nodes["diff"] else 1
+        self.partners = self._partners(nodes["rel"])
+        # The domains that are the same in every case, by role and name, and then for an array by shape.
+        self._settled: dict[tuple[object, ...], Domain] = {}
 
     def _used(self) -> set[str]:
         """The names that matter. A companion is not mentioned, but its bounds restrict one that is: n > p > 1."""
@@ -62,10 +66,10 @@ class Symbols:
                     used = used | parts | {name}
         return used
 
-    def _partners(self, nodes: list[Expr]) -> dict[tuple[str, str], list[Expr]]:
+    def _partners(self, relations: list[Expr]) -> dict[tuple[str, str], list[Expr]]:
         """What a value should often equal, by role and name, lest an event such as X = 1 or X = x never happen."""
         partners: dict[tuple[str, str], list[Expr]] = {}
-        pairs = [node.args[::step] for node in nodes if node.op == "rel" and node.name == "=" for step in (1, -1)]
+        pairs = [node.args[::step] for node in relations if node.name == "=" for step in (1, -1)]
         for random, other in pairs:
             if random.op != "sym" or random.name not in self.scope.random:
                 continue
@@ -80,11 +84,12 @@ class Symbols:
 
     def domain(self, key: Key, evaluate: Evaluator) -> Domain:
         """`evaluate` gives None for a bound that has to wait for this very value."""
-        if key.role in _FIXED:
-            return _FIXED[key.role]
+        if known := self._settled.get(key[:2]) or _FIXED.get(key.role):
+            return known
         variable = self.variable(key.name)
         shape = shape_of(variable, evaluate) if variable.shape else (1, 1)
-        if known := self._settled.get((key.name, key.role, shape)):
+        label = (*key[:2], shape) if variable.shape else key[:2]
+        if known := self._settled.get(label):
             return known
         low, high = (end and evaluate(end) for end in (variable.low, variable.high))
         values = [value for tree in variable.values if (value := evaluate(tree)) is not None]
@@ -104,8 +109,20 @@ class Symbols:
             domain.low = 1
         if key.name in self.dimensions and not values and replace(domain, high=None).admits(self.least_dimension - 1):
             domain.low, domain.open_low = min(self.least_dimension, 2 if domain.admits(2) else 1), False
-        if all(part is None or _is_literal(part) for part in (variable.low, variable.high, *variable.values)):
-            self._settled[key.name, key.role, shape] = domain
+        if _has_literal_range(variable):
+            self._settled[label] = domain
+        return domain
+
+    def stated_range(self, name: str, evaluate: Evaluator) -> Domain:
+        """All that a model's value has to meet: the bounds and values that the text gives its entries."""
+        if known := self._settled.get(("stated", name)):
+            return known
+        variable = self.variable(name)
+        low, high = (end and evaluate(end) for end in (variable.low, variable.high))
+        values = [value for tree in variable.values if (value := evaluate(tree)) is not None]
+        domain = Domain("real", "", (1, 1), values, low, high, variable.open_low, variable.open_high)
+        if _has_literal_range(variable):
+            self._settled["stated", name] = domain
         return domain
 
 
@@ -128,8 +145,9 @@ def shape_of(variable: Variable, evaluate: Evaluator) -> tuple[int, int]:
     return height, width
 
 
-def _is_literal(tree: Expr) -> bool:
-    return tree.op == "num" or (tree.op == "neg" and _is_literal(tree.args[0]))
+def _has_literal_range(variable: Variable) -> bool:
+    parts = (part for part in (variable.low, variable.high, *variable.values) if part)
+    return all((part.args[0] if part.op == "neg" else part).op == "num" for part in parts)
 
 
 def _parts(variable: Variable) -> list[Expr]:
