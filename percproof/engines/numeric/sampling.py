@@ -1,7 +1,8 @@
-"""Where a case's values come from: at random in one of several styles, or every combination in turn."""
+"""Where a case's values come from: at random, in one of several styles."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from math import ceil
 from random import Random
 from typing import Protocol
@@ -11,8 +12,7 @@ from flint import acb, fmpq
 from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.domains import ZERO_WHERE, Domain
 from percproof.engines.numeric.meter import Undefined, Unmet
-from percproof.engines.numeric.pool import pool
-from percproof.engines.numeric.scalars import EXACT, HALF, Infinity, Value, divide, is_zero
+from percproof.engines.numeric.scalars import EXACT, HALF, Infinity, Value, divide, exact, is_zero
 
 
 def _fractions(denominators: Sequence[int], low: float, high: float) -> list[Value]:
@@ -42,6 +42,27 @@ _NUMBERS: dict[str, list[Value]] = {
 STYLES = (*_NUMBERS, "edges", "mixed")
 GENERIC_STYLES = ("generic", "positive", "unit", "signed unit", "above one", "naturals")
 _UNSIGNED = ("positive", "unit", "naturals", "above one")
+_EDGINESS = {"edges": 1.0, "mixed": 0.4}  # the share of values that are at an edge
+# An edge case takes all its numbers from one of these, so that zeros and ties are common.
+_RECIPES = (
+    (0, 0, 0, 0, 1, 1, -1, 2),
+    (0, 0, 0, 1),
+    (0, 1, -1, 2, -2),
+    (0, 0, 3),
+    (1, -1),
+    (0, 0, 0, 1, -1, 2, -2, 3),
+    (0, 0, 2, -2),
+    (0, 1, 1, 2, 2, 3, 4),
+    (0, 1, -1),
+    (0, 0, 0, 0, 1, 2, -2),
+    (0,),
+    (0, 1),
+    (0, 1, -1, 2, -2, -2),
+    (0, 0, -1, 2, 4),
+    (1, 2),
+    (0, 0, 1, -1, 2, 3),
+    (0, 0, 0, -1, -2),
+)
 _SHARES = (1, 1, 1, 2, 2, 3, 5, 9, 19)
 
 
@@ -56,53 +77,16 @@ class Nothing:
         raise Undefined("a symbol has no value")
 
 
-class NotFinite(Exception):
-    pass
-
-
-class Odometer:
-    """Each combination of finite domains in turn, where a domain may depend on the values drawn before it. Of an
-    unbounded integer it takes only the first `window` values."""
-
-    def __init__(self, window: int) -> None:
-        self.window = window
-        self.complete = True
-        self.wheels: list[list[int]] = []  # the position and the count of each draw
-        self.drawn = 0
-
-    def draw(self, domain: Domain) -> Value:
-        options = domain.options()
-        if options is None:
-            if domain.kind != "integer" or domain.shape != (1, 1):
-                raise NotFinite
-            least, most = domain.integer_ends()
-            start = least if least is not None else -(self.window // 2) if most is None else most + 1 - self.window
-            options, self.complete = range(start, start + self.window), False
-        if not options:
-            raise Unmet("a symbol's range is empty")
-        if self.drawn == len(self.wheels):
-            self.wheels.append([0, len(options)])
-        self.drawn += 1
-        return options[self.wheels[self.drawn - 1][0]]
-
-    def advance(self) -> bool:
-        while self.wheels and self.wheels[-1][0] + 1 == self.wheels[-1][1]:
-            self.wheels.pop()
-        if self.wheels:
-            self.wheels[-1][0] += 1
-        self.drawn = 0
-        return bool(self.wheels)
-
-
 class Sampler:
     """`reach` widens the integers and varies the fractions, for goals that have little else to vary."""
 
     def __init__(self, seed: int, number: int, style: str, reach: int = 0) -> None:
         self.random = Random(seed * 1_000_003 + number)
-        self.style, self.reach = style, reach
-        self.numbers = _NUMBERS[style]
-        self.edginess = {"edges": 1.0, "mixed": 0.4}.get(style, 0.0)
-        self.recipe = pool(seed)[number % len(pool(seed))] if self.edginess else ()
+        self.recipe, self.reach = _RECIPES[number % len(_RECIPES)], reach
+        self._adopt(style)
+
+    def _adopt(self, style: str) -> None:
+        self.style, self.numbers, self.edginess = style, _NUMBERS[style], _EDGINESS.get(style, 0.0)
 
     def pick(self, options: Sequence[Value]) -> Value:
         return options[int(self.random.random() * len(options))]
@@ -212,28 +196,31 @@ class Sampler:
     def _orthogonal(self, height: int, width: int) -> Value:
         """Part of a product of reflections, each of which is rational."""
         count = max(height, width)
-        product = arrays.diagonal([1] * count)
+        turn = arrays.diagonal([1] * count)
         for _ in range(self.pick((count, count + 1, 1) if self.edginess else (count, count + 1))):
             normal = arrays.column([self.random.randint(-3, 3) for _ in range(count)])
             if not is_zero(length := algebra.squared_norm(normal)):
-                product = product - divide(2 * (product * normal) * arrays.transpose(normal), length)
-        return arrays.matrix([row[:width] for row in arrays.rows_of(product)[:height]])
+                turn = turn - divide(2 * (turn * normal) * arrays.transpose(normal), length)
+        return arrays.matrix([row[:width] for row in arrays.rows_of(turn)[:height]])
 
 
-class Landmarks(Sampler):
-    """Values on either side of a statement's own numbers, which the usual ones may never reach."""
+class Near(Sampler):
+    """Values a little over `value`, with one of the signs."""
 
-    def __init__(self, seed: int, number: int, marks: Sequence[Fraction]) -> None:
+    def __init__(self, seed: int, number: int, value: Fraction, signs: Sequence[int]) -> None:
         super().__init__(seed, number, "large")
-        mark = marks[number % len(marks)]
-        value = (2 * mark, mark / 2, mark**2 + mark, 1 / (2 * mark))[number // len(marks) % 4]
-        self.numbers = _signed([fmpq(value.numerator, value.denominator) * (1 + HALF**k) for k in (4, 5, 6)])
-        if number // len(marks) < 8:
-            self.numbers = self.numbers[:3] if number // len(marks) < 4 else self.numbers[3:]
+        self.numbers = [sign * exact(value) * (1 + HALF**k) for sign in signs for k in (4, 5, 6)]
         self.distance = ceil(value)
 
     def _distance(self) -> int:
         return self.distance
+
+
+def landmarks(seed: int, marks: Sequence[Fraction]) -> list[Sampler]:
+    """Cases on either side of a statement's own numbers, which the usual ones may never reach."""
+    values = [value for mark in marks for value in (2 * mark, mark / 2, mark**2 + mark, 1 / (2 * mark))]
+    cases = product([(1,), (-1,), (1, -1)], values)
+    return [Near(seed, number, value, signs) for number, (signs, value) in enumerate(cases)]
 
 
 def _rational(end: Value) -> Value:

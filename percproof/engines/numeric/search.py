@@ -19,9 +19,10 @@ from percproof.engines.numeric.meter import (
     Unmet,
     meter,
 )
+from percproof.engines.numeric.odometer import NotFinite, Odometer
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import Comparison
-from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, Landmarks, NotFinite, Odometer, Sampler
+from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, Sampler, landmarks
 from percproof.engines.numeric.scalars import EXACT, Value, bits
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
@@ -61,9 +62,8 @@ class Search:
         return self._sample() or self._pass_landmarks()
 
     def _pass_landmarks(self) -> Failure | None:
-        marks = self.problem.landmarks if self.worlds is None and self.valid else []
-        for number in range(10 * len(marks)):
-            outcome = self.judge(Case(self.problem.symbols, Landmarks(self.seed, number, marks)), WORK_PER_CASE)
+        for sampler in landmarks(self.seed, self.problem.landmarks if self.worlds is None and self.valid else []):
+            outcome = self.judge(Case(self.problem.symbols, sampler), WORK_PER_CASE)
             if isinstance(outcome, Failure):
                 return outcome
         return None
