@@ -53,9 +53,11 @@ def examine(question: Question, budget: Budget) -> Evidence:
         if position == question.primary or numeric.screen(goal, budget, worlds):
             trial = numeric.trial(goal, budget, worlds)
             if trial.outcome == "holds":
-                return Evidence(
-                    (*attempts, Attempt(position, trial, None if reading.concession else prove(goal, budget)))
-                )
+                proof = None if reading.concession else prove(goal, budget)
+                is_settled = proof or trial.exhaustive or reading.concession
+                if is_settled or not (found := numeric.counterexample(goal, budget, worlds)):
+                    return Evidence((*attempts, Attempt(position, trial, proof)))
+                trial = found
             if position == question.primary:
                 attempts.append(Attempt(position, trial))
     failure, goal = attempts[0], question.readings[question.primary].goal()

@@ -175,6 +175,25 @@ def test_a_screen_begins_with_the_known_case():
     assert not screen(goal("A*A == A", var("A", shape="2 3")), BUDGET)
 
 
+def test_a_trial_does_not_depend_on_those_before_it():
+    """Goals with the same declarations share their code."""
+    declared = integer("n") + var("x_") + positive("k")
+    goals = [
+        goal(statement, declared)
+        for statement in (
+            "sum(k, x[k]*k**2, 1, n) == n*x[1]",
+            "diff(k**2, k) == k**2",
+            "integral(k, k**2, 0, n) == n**3/3",
+            "k**2 > k",
+        )
+    ]
+    forwards = [trial(each, BUDGET) for each in goals]
+    for other in "abcdef":  # enough to push the shared code out
+        tried("n > 0", integer(f"n {other}"))
+    assert [trial(each, BUDGET) for each in goals[::-1]] == forwards[::-1]
+    assert [found.outcome for found in forwards] == ["fails", "fails", "holds", "fails"]
+
+
 def test_another_process_finds_the_same_and_leaves_no_file(tmp_path):
     names = ["tie", "ordering", "bayes", "ratio"]
     script = (
@@ -182,7 +201,8 @@ def test_another_process_finds_the_same_and_leaves_no_file(tmp_path):
         "from percproof.goals import Budget;"
         f"print(json.dumps([trial(twin(name, False), Budget(seed=7)).replay for name in {names}]))"
     )
-    environment = {**os.environ, "PYTHONHASHSEED": "5", "PYTHONPATH": str(Path(__file__).parents[1]), "CI": "true"}
+    paths = os.pathsep.join(map(str, Path(__file__).parents[1:3]))
+    environment = {**os.environ, "PYTHONHASHSEED": "5", "PYTHONPATH": paths}
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True)
     assert json.loads(run.stdout) == [trial(twin(name, False), Budget(seed=7)).replay for name in names]
     assert not list(tmp_path.iterdir())

@@ -30,6 +30,8 @@ TWINS = {
     "a near bound": ("{1|0} + a >= 0.000001", positive("a")),
     "a far corner": ("min(x, 10**6) {<=|==} x",),
     "tie": ("a**2 + b**2 {>=|>} 2*a*b",),
+    "a projection is not zero": ("A**3 == {A|2*A}", var("A", shape="2 2"), "A*A == A"),
+    "an oblique projection": ("T(A)**2 == {T(A)|A}", var("A", shape="2 2"), "A*A == A"),
     "tie of balls": ("exp(x) {>=|>} 1 + x",),
     "sine bound": ("sin(x) {<=|>=} x", var("x", low="0")),
     "gamma": ("gamma(x+1) == {x|(x+1)}*gamma(x)",),
@@ -196,6 +198,10 @@ TWINS = {
 }
 
 
+def chosen(statement: str, true: bool) -> str:
+    return re.sub(r"\{(.*?)\|(.*?)\}", r"\1" if true else r"\2", statement)
+
+
 def twin(name: str, true: bool):
     statement, *context = TWINS[name]
-    return goal(re.sub(r"\{(.*?)\|(.*?)\}", r"\1" if true else r"\2", statement), *context)
+    return goal(chosen(statement, true), *context)

@@ -4,34 +4,57 @@ Each unmet condition proposes changes to the values that it reads. One is kept i
 every bound then hold. So a proposal may be a mere guess: none is trusted.
 """
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, permutations
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Key, weight
-from percproof.engines.numeric.functions import floor, power
+from percproof.engines.numeric.functions import floor
 from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, meter
 from percproof.engines.numeric.relations import conjuncts, is_met, sides
+from percproof.engines.numeric.roots import Curve, bracketed_root, quadratic_roots, rational_root
 from percproof.engines.numeric.sampling import Sampler
-from percproof.engines.numeric.scalars import HALF, Infinity, Value, ball, divide, is_nonzero, is_zero, sign
+from percproof.engines.numeric.scalars import HALF, Infinity, Value, is_nonzero, is_zero
 from percproof.expr.tree import Expr
 
 Change = dict[Key, Value]
 Line = Callable[[Value], Change]  # the values as they are at 0
-Curve = Callable[[Value], Value]
 Label = tuple[object, ...]
 Tactics = dict[Label, Callable[[], Iterable[Change]]]
 
 _MOVABLE = ("value", "support", "weight", "coefficients")
 _MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
 _MAX_UNKNOWNS = 24
+_MAX_FAILURES = 8
+_SPARSE_TRIES = 4
 _FAILURES = (Undefined, Doubt, Unmet)
+
+
+@dataclass
+class Experience:
+    """How the tactics have done on one equation, from case to case."""
+
+    latest: Label | None = None  # that worked
+    worked: set[Label] = field(default_factory=set)
+    failures: Counter[Label] = field(default_factory=Counter)
+
+    def ranked(self, labels: Iterable[Label]) -> list[Label]:
+        """The latest first, and without those that only ever fail where another has worked."""
+        if self.latest:
+            labels = (label for label in labels if label in self.worked or self.failures[label] < _MAX_FAILURES)
+        return sorted(labels, key=lambda label: label != self.latest)
+
+
+def movable(case: Case, keys: Iterable[Key]) -> list[Key]:
+    return [key for key in keys if key.role in _MOVABLE and key not in case.given]
 
 
 def check(assumptions: Sequence[Expr], case: Case, met: Container[Expr] = ()) -> None:
@@ -39,9 +62,8 @@ def check(assumptions: Sequence[Expr], case: Case, met: Container[Expr] = ()) ->
         raise Unmet("no case was found that meets the assumptions")
 
 
-def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler, lately: dict[Expr, Label]) -> None:
-    """`lately` remembers from case to case how each condition was last met, which is usually worth trying first."""
-    builder = _Builder(case, sampler, lately)
+def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler, past: dict[Expr, Experience]) -> None:
+    builder = _Builder(case, sampler, past)
     for tree in assumptions:
         builder.meet(tree)
     if builder.changed:
@@ -49,8 +71,8 @@ def establish(assumptions: Sequence[Expr], case: Case, sampler: Sampler, lately:
 
 
 class _Builder:
-    def __init__(self, case: Case, sampler: Sampler, lately: dict[Expr, Label]) -> None:
-        self.case, self.sampler, self.lately = case, sampler, lately
+    def __init__(self, case: Case, sampler: Sampler, past: dict[Expr, Experience]) -> None:
+        self.case, self.sampler, self.past = case, sampler, past
         self.met: dict[Expr, Set[Key]] = {}  # each holds as the case stands, and reads these values
         self.changed = False
 
@@ -69,18 +91,19 @@ class _Builder:
         return frozenset(self.case.read) if is_met(condition, self.case) else None
 
     def _mend(self, condition: Expr) -> None:
-        keys = [key for key in self.case.read if key.role in _MOVABLE and key not in self.case.given]
+        keys = movable(self.case, self.case.read)
         self.sampler.random.shuffle(keys)
         # Values that no earlier condition reads come first.
         keys.sort(key=lambda key: any(key in read for read in self.met.values()))
         tactics = self._tactics(condition, keys) if keys else {}
-        favourite = self.lately.get(condition) if self.sampler.random.random() < 0.9 else None
-        for label in sorted(tactics, key=lambda label: label != favourite):
+        past = self.past.setdefault(condition, Experience()) if condition.name == "=" else Experience()
+        for label in past.ranked(tactics) if self.sampler.random.random() < 0.9 else tactics:
             with suppress(*_FAILURES):
                 if any(self._keeps(change, condition) for change in tactics[label]()):
-                    if condition.name == "=":
-                        self.lately[condition] = label
+                    past.latest = label
+                    past.worked.add(label)
                     return
+            past.failures[label] += 1
         raise Unmet("no case was found that meets the assumptions")
 
     def _keeps(self, change: Change, condition: Expr) -> bool:
@@ -127,7 +150,7 @@ class _Builder:
             systems = {name: partial(self._system, condition, group) for name, group in (groups | together).items()}
         rational, quadratic, bracketed = (
             {(solve, *name): partial(self._along, line, curves[name], solve) for name, line in lines.items()}
-            for solve in (_rational_root, _quadratic_roots, _bracketed_root)
+            for solve in (rational_root, quadratic_roots, bracketed_root)
         )
         tactics |= (systems | rational if len(gaps) > 1 else rational | systems) | quadratic
         # The secant method is dear, and cannot help a system.
@@ -135,9 +158,13 @@ class _Builder:
         return tactics | {("coincide",): partial(self._coincidences, keys[:4])}
 
     def _coincidences(self, keys: list[Key]) -> Iterator[Change]:
-        """For what no root-finder reaches, such as |u - v| = 0: values that are equal, or zero."""
+        """For what no root-finder reaches, such as |u - v| = 0 or A^2 = A: equal values, zeros and ones, or zero."""
         values = self.case.values
         yield from ({key: values[other]} for key, other in permutations(keys, 2))
+        for key in keys:
+            height, width = arrays.shape(values[key])
+            for _ in range(_SPARSE_TRIES * (height == width > 1)):
+                yield {key: self.sampler.sparse(height)}
         yield from ({key: 0 * values[key]} for key in keys)
 
     def _redraws(self, keys: list[Key]) -> Iterator[Change]:
@@ -242,40 +269,3 @@ def _groups(keys: list[Key]) -> dict[Label, list[Key]]:
     for key in keys:
         groups.setdefault(key[: 2 if key.role == "value" else 3], []).append(key)
     return dict(list(groups.items())[:5])
-
-
-def _rational_root(curve: Curve, sampler: Sampler) -> list[Value]:
-    """The root, if the curve is (a + b t) / (1 + c t)."""
-    first, second, third = curve(0), curve(1), curve(2)
-    bend = divide(2 * second - third - first, 2 * (third - second))
-    return [divide(first, first - second * (1 + bend))]
-
-
-def _quadratic_roots(curve: Curve, sampler: Sampler) -> list[Value]:
-    a = (curve(2) - 2 * curve(1) + curve(0)) * HALF
-    b = curve(1) - curve(0) - a
-    spread = power(b * b - 4 * a * curve(0), HALF) * sampler.pick((1, -1))
-    return [divide(-b + spread, 2 * a), divide(-b - spread, 2 * a)]
-
-
-def _bracketed_root(curve: Curve, sampler: Sampler) -> list[Value]:
-    """By the secant method, as a ball across which the curve changes sign."""
-    if meter.imaginary or meter.estimated:
-        return []
-    (before, was), (point, value) = (arb(0), ball(curve(0))), (arb(1), ball(curve(1)))
-    for count in range(24):
-        step = divide(value * (before - point), value - was).mid()
-        if abs(step) < 2.0**-150:
-            radius = arb(2) ** -140
-            return [arb(point, radius)] if sign(curve(point - radius)) != sign(curve(point + radius)) else []
-        if abs(point + step) > 100 or (count > 8 and not abs(value) < abs(was)):
-            break
-        before, was = point, value
-        for _ in range(6):
-            with suppress(Undefined):
-                point, value = (before + step).mid(), ball(curve((before + step).mid()))
-                break
-            step /= 3
-        if not is_nonzero(value):
-            before, was = point + 1, arb(1)
-    return []

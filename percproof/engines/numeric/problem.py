@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from flint import ctx
 
-from percproof.engines.numeric.assumptions import Label, check, establish
+from percproof.engines.numeric.assumptions import Experience, check, establish
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
-from percproof.engines.numeric.sampling import Sampler
+from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.symbols import Symbols
 from percproof.expr.tree import INFINITY, ONE, Expr, literal, node, rel
 from percproof.goals import Goal
@@ -19,7 +19,7 @@ from percproof.goals import Goal
 WORK_PER_CASE = 30_000
 BITS = 256
 CAREFUL_BITS = 4096
-_THRESHOLDS = ("<", "<=", ">", ">=", "abs", "max", "min", "sgn", "floor", "ceil")
+_THRESHOLDS = ("<", "<=", ">", ">=", "!=", "abs", "max", "min", "sgn", "floor", "ceil")
 _EXPECTATIONS = ("expect", "prob", "variance", "covariance")
 
 
@@ -37,11 +37,22 @@ class Problem:
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
         self.extended = False
         self.spent = 0
-        self._lately: dict[Expr, Label] = {}
+        self._past: dict[Expr, Experience] = {}
 
     @property
     def landmarks(self) -> list[Fraction]:
-        return [] if self.analytic else _landmarks(self.conclusion)
+        return _landmarks(self.conclusion) if self.has_threshold else []
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether it is quick to evaluate, and may hold in one region and fail in the next."""
+        parts = self.conclusion.walk()
+        return not self.analytic and any(part.op in ("rel", "fn") and part.name in _THRESHOLDS for part in parts)
+
+    @property
+    def styles(self) -> tuple[str, ...]:
+        # Far out, a ball cannot tell tanh(x) = 1 from a near miss, and integrals and series are slow to settle.
+        return tuple(style for style in STYLES if style != "large") if self.equations or self.analytic else STYLES
 
     def _almost_surely(self, condition: Expr) -> Expr:
         return (
@@ -67,7 +78,7 @@ class Problem:
         for name in self.symbols.companions:
             case.value(Key("value", name))
         if build and isinstance(case.source, Sampler):
-            establish(self.assumptions, case, case.source, self._lately)
+            establish(self.assumptions, case, case.source, self._past)
         else:
             check(self.assumptions, case)
 
@@ -126,10 +137,8 @@ def _bare_names(tree: Expr) -> frozenset[str]:
 
 
 def _landmarks(conclusion: Expr) -> list[Fraction]:
-    """The largest and smallest number of a statement that may change its behaviour there, if they are unusual."""
+    """The largest and smallest number of a statement, if they are unusual."""
     parts = list(conclusion.walk())
-    if not any(part.op in ("rel", "fn") and part.name in _THRESHOLDS for part in parts):
-        return []
     written = [literal(part) for part in parts if part.op == "num" and len(part.name) < 40]
     numbers = [Fraction(1), *filter(None, written)]
     for power in (part for part in parts if part.op == "pow"):

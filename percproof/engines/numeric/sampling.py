@@ -99,6 +99,13 @@ class Sampler:
             self.numbers, self.edginess = self.numbers or _NUMBERS["generic"], min(self.edginess, 0.4)
         raise Unmet("no value was found within a symbol's range")
 
+    def sparse(self, count: int) -> Value:
+        """A square matrix of zeros and ones on its diagonal, with at most one other entry."""
+        rows = arrays.diagonal([self.pick((0, 1, 1)) for _ in range(count)]).rows
+        row, place = self.random.sample(range(count), 2)
+        rows[row][place] = self.pick((0, 1, 2, -3))
+        return arrays.matrix(rows)
+
     def _at_edge(self) -> bool:
         return bool(self.edginess) and self.random.random() < self.edginess
 
@@ -202,6 +209,22 @@ class Sampler:
             if not is_zero(length := algebra.squared_norm(normal)):
                 turn = turn - divide(2 * (turn * normal) * arrays.transpose(normal), length)
         return arrays.matrix([row[:width] for row in arrays.rows_of(turn)[:height]])
+
+
+class Scattered(Sampler):
+    """Each value in a style and with a sign of its own, so that one may be tiny where another is large."""
+
+    def __init__(self, seed: int, number: int, styles: Sequence[str]) -> None:
+        super().__init__(seed, number, styles[0])
+        self.styles, self.sign = styles, 1
+
+    def draw(self, domain: Domain) -> Value:
+        self._adopt(self.pick(self.styles))
+        self.sign = self.pick((1, 1, -1))
+        return super().draw(domain)
+
+    def _number(self) -> Value:
+        return self.sign * super()._number()
 
 
 class Near(Sampler):

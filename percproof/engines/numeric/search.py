@@ -22,7 +22,7 @@ from percproof.engines.numeric.meter import (
 from percproof.engines.numeric.odometer import NotFinite, Odometer
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import Comparison
-from percproof.engines.numeric.sampling import GENERIC_STYLES, STYLES, Sampler, landmarks
+from percproof.engines.numeric.sampling import GENERIC_STYLES, Sampler, landmarks
 from percproof.engines.numeric.scalars import EXACT, Value, bits
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
@@ -46,6 +46,7 @@ class Search:
         self.problem, self.seed, self.wanted = problem, budget.seed, wanted
         self.worlds = worlds if worlds and worlds.draw and problem.symbols.mentioned else None
         self.work = WORK_PER_CASE * max(wanted, 20)
+        self.world_count = 3 * max(wanted, 100)  # after which they repeat
         self.valid = self.attempts = 0
         self.suspects = 0  # cases that seemed to fail, but could not be confirmed to
         self.confirming = confirming  # a screen takes the first sign of failure for one
@@ -93,7 +94,7 @@ class Search:
 
     def drawn(self, number: int, style: str, reach: int = 0) -> Case:
         sampler = Sampler(self.seed, number, style, reach)
-        return self.in_world(sampler, number % (3 * max(self.wanted, 100)))
+        return self.in_world(sampler, number % self.world_count)
 
     def in_world(self, sampler: Sampler, number: int | None, preset: Mapping[Key, Value] | None = None) -> Case:
         if self.worlds is None or number is None:
@@ -102,17 +103,16 @@ class Search:
         case.world_number = number
         return case
 
-    def _styles(self, styles: tuple[str, ...], record: dict[str, list[int]]) -> Iterator[str]:
+    def _styles(self, record: dict[str, list[int]]) -> Iterator[str]:
         """In turn, but a style whose cases are seldom valid mostly misses its turn."""
-        if self.problem.equations or self.problem.analytic:
-            # Far out, a ball cannot tell tanh(x) = 1 from a near miss, and integrals and series are slow to settle.
-            styles = tuple(style for style in styles if style != "large")
+        styles = self.problem.styles
         record.update({style: [0, 0] for style in styles})
         credit = dict.fromkeys(styles, 0.0)
         while True:
             rates = {style: (valid + 0.5) / (tried + 0.5) for style, (valid, tried) in record.items()}
+            best = max(rates.values())
             for style in styles:
-                credit[style] += rates[style] / max(rates.values())
+                credit[style] += rates[style] / best
                 if credit[style] >= 1:
                     credit[style] -= 1
                     yield style
@@ -122,7 +122,7 @@ class Search:
         record: dict[str, list[int]] = {}
         reach, widest, start, stale = 0, _MAX_REACH, self.problem.spent, 0
         self.valid, self.attempts = min(self.valid, self.wanted * 2 // 3), 0
-        for style in self._styles(STYLES, record):
+        for style in self._styles(record):
             hopeless = self.attempts > self.wanted * 0.7 + 20 + 20 * self.valid or self.suspects > 3
             costly = self.problem.spent - start > self.work * (self.valid + 5) // self.wanted
             if self.valid >= self.wanted or hopeless or costly:
@@ -134,7 +134,7 @@ class Search:
             new = len(self.seen) > distinct
             record[style][0] += new
             record[style][1] += 1
-            if outcome is None and not new:
+            if isinstance(outcome, Comparison) and not new:
                 reach, stale = min(reach + 3 * (style in GENERIC_STYLES), widest), stale + 1
                 self.valid -= stale < _STALE and self.confirming
             elif new:
@@ -143,8 +143,8 @@ class Search:
                 reach = widest = reach // 2
         return None
 
-    def judge(self, case: Case, work: int, thorough: bool = False) -> Failure | NoValue | None:
-        """None for a valid case on which the statement holds."""
+    def judge(self, case: Case, work: int, thorough: bool = False) -> Failure | NoValue | Comparison:
+        """A comparison is of a valid case on which the statement holds."""
         self.attempts += 1
         try:
             result = self._decide(case, work, thorough)
@@ -158,7 +158,7 @@ class Search:
         self.seen.add(_fingerprint(case) or self.attempts)
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
-        return None
+        return result
 
     def _decide(self, case: Case, work: int, thorough: bool) -> Comparison | Failure:
         try:

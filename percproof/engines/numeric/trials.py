@@ -1,12 +1,14 @@
 """The engine's entry points."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from percproof.engines.numeric import growth, records
 from percproof.engines.numeric.case import Case, to_python
+from percproof.engines.numeric.hunting import hunt
 from percproof.engines.numeric.meter import NoValue, meter
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem, problems
 from percproof.engines.numeric.refuting import refutation, replayed
@@ -52,6 +54,19 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
         return refutation(search, failure) if failure else search.verdict()
     except NoValue as error:
         return Trial("unknown", detail=str(error))
+
+
+def counterexample(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial | None:
+    """Look harder at an inequality that has passed its trial. The answer, if any, replaces that trial."""
+    with suppress(NoValue, RecursionError):
+        for problem in problems(goal):
+            search = Search(problem, budget, worlds, budget.cases)
+            is_a_rate = worlds and growth.applies(problem, worlds, budget.seed)
+            if problem.has_threshold and not is_a_rate and (failure := hunt(search)):
+                return refutation(search, failure)
+            if search.suspects:
+                return search.verdict()
+    return None
 
 
 def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict[str, Any] | None = None) -> bool:

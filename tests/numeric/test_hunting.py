@@ -1,0 +1,65 @@
+"""Inequalities that are false only in a thin region, each beside a true twin."""
+
+import json
+from fractions import Fraction
+
+import pytest
+from numeric.notation import goal, positive, var
+from numeric.twins import VECTORS, chosen
+
+from percproof.engines.numeric import Worlds, counterexample, replay, trial
+from percproof.gathering import Question, examine
+from percproof.goals import Budget, Reading
+
+BUDGET = Budget()
+THIN = {
+    "a narrow valley": ("(7*a - 3*b - 1/13)**2 + c**2 >= {0|1/10**4}",),
+    "one root": ("abs(a*b/7 - 13*c + 1/31) {>=|>} 0", positive("a b c")),
+    "unequal": ("a*b/7 {+|-} 13*c + 1/31 != 0", positive("a b c")),
+    "mixed scales": ("(u + {v|log(v)}) @ (u + v) <= (norm(u) + norm(v))**2", VECTORS),
+    "a root of a vector": ("-1 <= u @ {v|sqrt(v)}/(norm(u)*norm(v))", VECTORS, "norm(u) != 0", "norm(v) != 0"),
+    "within an assumption": ("(a - 3*b + 1/7)**2 >= {0|1/10**6}", "a + b + c == 1", "c > 0"),
+    "a conclusion": ("implies(a > 2*b, (a - 17*b/3)**2 + b >= b + {0|1/10**5})", positive("b")),
+}
+
+
+def thin(name, true):
+    statement, *context = THIN[name]
+    return goal(chosen(statement, true), *context)
+
+
+@pytest.mark.parametrize("name", THIN)
+def test_nothing_is_found_against_the_true_twin(name):
+    assert counterexample(thin(name, True), BUDGET) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", THIN)
+def test_the_false_twin_fails_and_replays(name, seed):
+    found = counterexample(thin(name, False), Budget(seed=seed))
+    assert found is not None and (found.outcome, found.generic) == ("fails", False)
+    assert replay(thin(name, False), json.loads(json.dumps(found.replay))).outcome == "fails"
+
+
+def test_a_move_stays_within_the_bounds_and_assumptions():
+    assert counterexample(goal("a*b <= 1/4", positive("a b"), "a + b == 1"), BUDGET) is None
+    assert counterexample(goal("a**2 <= a", var("a", low="0", high="1")), BUDGET) is None
+    assert counterexample(goal("a**2 <= a", var("a", low="0", high="1001/1000")), BUDGET) is not None
+
+
+def test_a_ball_that_cannot_tell_is_no_solution():
+    assert counterexample(goal("abs(x) < 1", "tanh(x)*x == x"), BUDGET) is None
+
+
+def test_more_worlds_are_drawn():
+    worlds = Worlds(lambda rng: {"x": Fraction(rng.randint(1, 1000), 100), "y": rng.randint(0, 9)})
+    assert counterexample(goal("sqrt(-y) + x <= 10"), BUDGET, worlds) is None
+    assert counterexample(goal("sqrt(-y) + x <= 49/5"), BUDGET, worlds) is not None
+
+
+@pytest.mark.parametrize(("true", "outcome"), [(True, "holds"), (False, "fails")])
+def test_a_step_without_a_proof_is_hunted(true, outcome):
+    stated = thin("a narrow valley", true)
+    assert trial(stated, BUDGET).outcome == "holds"
+    evidence = examine(Question((Reading(stated.statement),), 0, "none"), BUDGET)
+    assert evidence.attempts[-1].trial.outcome == outcome
