@@ -18,6 +18,8 @@ from percproof.expr.tree import Expr
 
 World = Mapping[str, Any]
 
+_DIGITS = {str(digit): digit for digit in range(10)}
+
 
 class _Circular(Exception):
     """A bound needs the value that it bounds."""
@@ -77,12 +79,17 @@ class Case:
         stated = self.symbols.stated_range(key.name, self._bound)
         if stated.is_free():
             return True
+        if type(value) in EXACT:
+            return stated.admits(value)
         return all(map(stated.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
 
     def _bound(self, tree: Expr) -> Value:
+        # Most bounds are a small number, or a size that is already chosen.
+        if tree.op == "num" and tree.name in _DIGITS:
+            return _DIGITS[tree.name]
         if tree.op == "sym" and not tree.args and tree.name not in self.symbols.scope.random:
             value = self.values.get(Key("value", tree.name))
-            if type(value) is int:  # most bounds are a size that is already chosen
+            if type(value) is int:
                 return value
         read, self.read = self.read, {}
         try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
+from typing import Any
 
 from flint import acb, arb
 
@@ -79,20 +80,22 @@ def _sym(tree: Expr, scope: Scope) -> Code:
         return value
 
     def indexed(frame: Frame) -> Value:
-        places = tuple([integer(index(frame)) for index in indices])
-        slot = (name, *places)
+        return fetched(frame, (name, *[integer(index(frame)) for index in indices]))
+
+    def fetched(frame: Frame, slot: tuple[Any, ...]) -> Value:
         value = frame.slots.get(slot)
         if value is None:
             meter.spend(10)
-            value = frame.slots[slot] = frame.case.value(Key("value", name, places))
+            value = frame.slots[slot] = frame.case.value(Key("value", name, slot[1:]))
         return value
 
     letters = [index.name for index in tree.args]
 
     def counted(frame: Frame) -> Value:
         get = frame.slots.get
-        value = get((name, get(letters[0])) if len(letters) == 1 else (name, *map(get, letters)))
-        return indexed(frame) if value is None else value
+        slot = (name, get(letters[0])) if len(letters) == 1 else (name, *map(get, letters))
+        value = get(slot)
+        return fetched(frame, slot) if value is None else value
 
     if not indices:
         return bare

@@ -49,15 +49,21 @@ class Domain:
             return False
         try:
             return (
-                (not self.values or any(agree(entry, value) for value in self.values))
+                (not self.values or self._lists(entry))
                 and (self.low is None or sign(entry - self.low) >= self.open_low)
                 and (self.high is None or sign(self.high - entry) >= self.open_high)
             )
         except Doubt:
             return False
 
+    def _lists(self, entry: Value) -> bool:
+        if type(entry) is int and set(map(type, self.values)) == {int}:
+            return entry in self.values
+        return any(agree(entry, value) for value in self.values)
+
     def integer_ends(self) -> tuple[int | None, int | None]:
-        low, high = (None if type(end) is Infinity else end for end in (self.low, self.high))
+        low = None if type(self.low) is Infinity else self.low
+        high = None if type(self.high) is Infinity else self.high
         least = None if low is None else floor(low) + 1 if self.open_low else -floor(-low)
         most = None if high is None else -floor(-high) - 1 if self.open_high else floor(high)
         return least, most

@@ -93,12 +93,13 @@ def apply(name: str, x: Value) -> Value:
         if value is None:
             raise Undefined(f"{name} has no value at infinity")
         return value
-    if kind in EXACT and (point := whole(x)) is not None and point in rule.points:
+    if kind in EXACT and x.denominator == 1 and (point := int(x.numerator)) in rule.points:
         return rule.points[point]
     if name == "zeta" and ball(x).imag.abs_upper() > _MAX_HEIGHT:
         raise TooCostly("the zeta function is taken too far from the real axis")
     meter.spend(200 if name == "zeta" else 4)
-    return _finite(getattr(_in_domain(name, x, rule.low, rule.high), rule.method)(), name, x)
+    argument = x if kind is arb and rule.low is None else _in_domain(name, x, rule.low, rule.high)
+    return _finite(getattr(argument, rule.method)(), name, x)
 
 
 def _in_domain(name: str, x: Value, low: int | None, high: int | None) -> Any:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, linear_regression
 from typing import Any
 
@@ -53,7 +53,7 @@ def applies(problem: Problem, worlds: Worlds | None, seed: int) -> bool:
     return any(problem.conclusion.free & world.keys() for world in family(worlds, seed, 0))
 
 
-def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
+def measure(problem: Problem, budget: Budget, worlds: Worlds, with_witness: bool = True) -> Trial:
     def points(samples: list[Sample]) -> Iterator[Point]:
         for number in range(4 * budget.cases):
             if len(samples) >= budget.cases or number > 8 + len(samples) or problem.spent > 300 * WORK_PER_CASE:
@@ -71,7 +71,8 @@ def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
             samples.append(_sample(problem, point, problem.conclusion))
     if len(samples) < budget.cases:
         return Trial("unknown", METHOD, len(samples), detail=f"only {len(samples)} growing worlds were valid")
-    return _judged(problem, samples)
+    found = _judged(problem, samples)
+    return _witnessed(problem, samples, found) if with_witness else found
 
 
 def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
@@ -79,7 +80,8 @@ def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
         Point(int(entry["stage"]), int(entry["size"]), records.restored(problem.symbols, entry["values"]))
         for entry in data["worlds"]
     ]
-    return _judged(problem, [_sample(problem, point, problem.conclusion) for point in points])
+    samples = [_sample(problem, point, problem.conclusion) for point in points]
+    return _witnessed(problem, samples, _judged(problem, samples))
 
 
 def _size(world: World, stage: int) -> int:
@@ -102,12 +104,18 @@ def _judged(problem: Problem, samples: list[Sample]) -> Trial:
     holds, detail = _rates(problem.conclusion, samples)
     if holds or holds is None:
         return Trial("holds" if holds else "unknown", METHOD, len(samples), detail=detail)
+    return Trial("fails", METHOD, generic=True, detail=detail)
+
+
+def _witnessed(problem: Problem, samples: list[Sample], found: Trial) -> Trial:
+    if found.outcome != "fails":
+        return found
     largest = max(samples, key=lambda sample: (sample.point.stage, sample.logs[2]))
     with problem.metered(30 * WORK_PER_CASE):
         witness = Witness(values_in(problem, largest.point.case), *both_sides(largest.left, largest.right))
     stored = [{"stage": s.point.stage, "size": s.point.size, "values": records.record(s.point.case)} for s in samples]
     data = {"version": records.VERSION, "direction": problem.direction, "worlds": stored}
-    return Trial("fails", METHOD, generic=True, witness=witness, replay=data, detail=detail)
+    return replace(found, witness=witness, replay=data)
 
 
 def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:

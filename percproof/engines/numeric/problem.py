@@ -47,7 +47,7 @@ class Problem:
     def has_threshold(self) -> bool:
         """Whether it is quick to evaluate, and may hold in one region and fail in the next."""
         parts = self.conclusion.walk()
-        return not self.analytic and any(part.op in ("rel", "fn") and part.name in _THRESHOLDS for part in parts)
+        return not self.analytic and any(part.name in _THRESHOLDS and part.op in ("rel", "fn") for part in parts)
 
     @property
     def styles(self) -> tuple[str, ...]:
@@ -77,6 +77,8 @@ class Problem:
     def prepare(self, case: Case, build: bool) -> None:
         for name in self.symbols.companions:
             case.value(Key("value", name))
+        if not self.assumptions:
+            return
         if build and isinstance(case.source, Sampler):
             establish(self.assumptions, case, case.source, self._past)
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import ceil
 from random import Random
@@ -81,12 +82,17 @@ class Sampler:
     """`reach` widens the integers and varies the fractions, for goals that have little else to vary."""
 
     def __init__(self, seed: int, number: int, style: str, reach: int = 0) -> None:
-        self.random = Random(seed * 1_000_003 + number)
+        self._seed = seed * 1_000_003 + number
         self.recipe, self.reach = _RECIPES[number % len(_RECIPES)], reach
         self._adopt(style)
 
     def _adopt(self, style: str) -> None:
         self.style, self.numbers, self.edginess = style, _NUMBERS[style], _EDGINESS.get(style, 0.0)
+
+    @cached_property
+    def random(self) -> Random:
+        """Seeding is slow, and a case whose values all come from a model or a witness never needs it."""
+        return Random(self._seed)
 
     def pick(self, options: Sequence[Value]) -> Value:
         return options[int(self.random.random() * len(options))]
@@ -134,7 +140,7 @@ class Sampler:
         number = self._number()
         if domain.low is None and domain.high is None:
             return number
-        low, high = (_rational(end) for end in (domain.low, domain.high))
+        low, high = _rational(domain.low), _rational(domain.high)
         closed = [end for end, is_open in ((low, domain.open_low), (high, domain.open_high)) if not is_open]
         at_end = self.random.random() < (0.4 if domain.use == "support" else 0.3 * self.edginess)
         if at_end and (ends := [end for end in closed if end is not None]):

@@ -50,7 +50,7 @@ class Symbols:
         bars = any(node.name == "abs" for node in nodes["fn"]) and any(len(v.shape) == 2 for v in declared)
         self.least_dimension = 2 if bars or nodes["diff"] else 1
         self.partners = self._partners(nodes["rel"])
-        # The domains that are the same in every case, by role and name, and then for an array by shape.
+        # Domains that recur from case to case: by role and name, then by an array's shape and by integer bounds.
         self._settled: dict[tuple[object, ...], Domain] = {}
 
     def _used(self) -> set[str]:
@@ -92,6 +92,9 @@ class Symbols:
         if known := self._settled.get(label):
             return known
         low, high = (end and evaluate(end) for end in (variable.low, variable.high))
+        is_counted = not variable.values and type(low) is int and type(high) is int
+        if is_counted and (known := self._settled.get((*label, low, high))):
+            return known
         values = [value for tree in variable.values if (value := evaluate(tree)) is not None]
         use = "size" if key.name in self.sizes else "index" if key.name in self.indices else ""
         domain = Domain(
@@ -111,6 +114,8 @@ class Symbols:
             domain.low, domain.open_low = min(self.least_dimension, 2 if domain.admits(2) else 1), False
         if _has_literal_range(variable):
             self._settled[label] = domain
+        elif is_counted:
+            self._settled[*label, low, high] = domain
         return domain
 
     def stated_range(self, name: str, evaluate: Evaluator) -> Domain:

@@ -82,7 +82,8 @@ def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict
 
 def _screened(problem: Problem, budget: Budget, worlds: Worlds | None, known: dict[str, Any] | None) -> bool:
     if worlds and growth.applies(problem, worlds, budget.seed):
-        return growth.measure(problem, replace(budget, cases=SCREEN_CASES), worlds).outcome == "holds"
+        few = replace(budget, cases=SCREEN_CASES)
+        return growth.measure(problem, few, worlds, with_witness=False).outcome == "holds"
     search = Search(problem, budget, worlds, SCREEN_CASES, confirming=False)
     if known and "values" in known and search.fails_quickly(search.from_record(known)) is not False:
         return False
