@@ -10,22 +10,16 @@ from operator import add, mul
 from flint import acb
 
 from percproof.engines.numeric.meter import ShapeClash, Undefined, Unsupported, meter
-from percproof.engines.numeric.scalars import Value, integer, is_zero, plain
+from percproof.engines.numeric.scalars import Subtracting, Value, integer, is_zero, plain
 
 Rows = list[list[Value]]
 
 
-class Array:
+class Array(Subtracting):
     __slots__ = ()
 
     def __neg__(self) -> Value:
         return -1 * self
-
-    def __sub__(self, other: Value) -> Value:
-        return -other + self
-
-    def __rsub__(self, other: Value) -> Value:
-        return -self + other
 
     def __rmul__(self, other: Value) -> Value:
         return entrywise(partial(mul, other), self)

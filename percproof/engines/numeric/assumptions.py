@@ -20,9 +20,9 @@ from percproof.engines.numeric.frames import Key, weight
 from percproof.engines.numeric.functions import floor
 from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, meter
 from percproof.engines.numeric.relations import conjuncts, is_met, sides
-from percproof.engines.numeric.roots import Curve, bracketed_root, quadratic_roots, rational_root
+from percproof.engines.numeric.roots import bracketed_root, quadratic_roots, rational_root
 from percproof.engines.numeric.sampling import Sampler
-from percproof.engines.numeric.scalars import HALF, Infinity, Value, is_nonzero, is_zero
+from percproof.engines.numeric.scalars import HALF, Function, Infinity, Value, is_nonzero, is_zero
 from percproof.expr.tree import Expr
 
 Change = dict[Key, Value]
@@ -176,7 +176,9 @@ class _Builder:
         domain = self.case.domain(key)
         return bool(domain.values or domain.traits)
 
-    def _along(self, line: Line, curve: Curve, solve: Callable[[Curve, Sampler], list[Value]]) -> Iterator[Change]:
+    def _along(
+        self, line: Line, curve: Function, solve: Callable[[Function, Sampler], list[Value]]
+    ) -> Iterator[Change]:
         for step in solve(curve, self.sampler):
             yield from self._rounded(line(step))
 
@@ -208,7 +210,7 @@ class _Builder:
             raise Undefined("an assumption compares infinities")
         return [left - right for left, right in pairs]
 
-    def _curve(self, condition: Expr, line: Line, place: int, target: Value, gap: Value) -> Curve:
+    def _curve(self, condition: Expr, line: Line, place: int, target: Value, gap: Value) -> Function:
         """How far the condition is from its target along a line. The solvers share its values at integers."""
         seen = {0: gap - target}
 

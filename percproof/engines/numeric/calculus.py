@@ -9,11 +9,10 @@ from percproof.engines.numeric import arrays
 from percproof.engines.numeric.frames import Builder, Code, Frame, Scope, weight
 from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, Unsupported, meter
 from percproof.engines.numeric.quadrature import inside, integrate
-from percproof.engines.numeric.scalars import Dual, Infinity, Value, integer, is_zero, plain, sign, split
+from percproof.engines.numeric.scalars import Dual, Function, Infinity, Value, integer, is_zero, plain, sign, split
 from percproof.engines.numeric.sequences import LIMIT_BITS, limit
 from percproof.expr.tree import Expr
 
-Function = Callable[[Value], Value]
 # Where a variable lives: its slot, the value there, and the position of one entry in that value.
 Place = tuple[Hashable, Value, int]
 

@@ -15,6 +15,7 @@ from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, appl
 from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
+    Function,
     Infinity,
     Value,
     ball,
@@ -263,11 +264,11 @@ def _product(factors: Iterator[Value]) -> Value:
     return product
 
 
-def _series(term: calculus.Function, start: int) -> Value:
+def _series(term: Function, start: int) -> Value:
     return calculus.linearly(lambda part: series(part, start), term, start)
 
 
-def _infinite_product(factor: calculus.Function, start: int) -> Value:
+def _infinite_product(factor: Function, start: int) -> Value:
     head = _product(factor(start + k) for k in range(32))
     return head * apply("exp", _series(lambda k: apply("log", factor(k)), start + 32))
 

@@ -12,9 +12,8 @@ from typing import Any
 from flint import acb, arb, ctx
 
 from percproof.engines.numeric.meter import Diverges, Doubt, NoValue, TooCostly, Undefined, Unsupported, meter
-from percproof.engines.numeric.scalars import Infinity, Value, agree, ball, is_nonzero, sign, size, widened
+from percproof.engines.numeric.scalars import Function, Infinity, Value, agree, ball, is_nonzero, sign, size, widened
 
-Integrand = Callable[[Value], Value]
 Chart = Callable[[int], tuple[Value, Value]]
 
 _UNIT = 1 << 14  # nodes are at integer multiples of 1 / _UNIT
@@ -25,7 +24,7 @@ _MAX_SAMPLES = 3_000
 _MAX_BREAKS = 40
 
 
-def integrate(function: Integrand, low: Value, high: Value, piecewise: bool) -> Value:
+def integrate(function: Function, low: Value, high: Value, piecewise: bool) -> Value:
     """For low < high. Either may be infinite."""
     if meter.continuing:
         raise Doubt("an inner integral cannot be enclosed")
@@ -76,7 +75,7 @@ def _chart(low: Value, high: Value) -> Chart:
     return place
 
 
-def _breaks(function: Integrand, low: Value, high: Value, careful: bool) -> list[tuple[arb, arb]]:
+def _breaks(function: Function, low: Value, high: Value, careful: bool) -> list[tuple[arb, arb]]:
     """Tiny gaps across which the function changes branch, by bisection between the points of a grid. With care, a
     cell is passed only if the function takes one branch on the whole of it, so no narrow window is missed."""
 
@@ -122,7 +121,7 @@ def _middle(start: arb, end: arb) -> arb:
     return ((start + end) / (2**40 if start.is_zero() or end.is_zero() else 2)).mid()
 
 
-def _trapezoid(function: Integrand, place: Chart) -> tuple[Value, list[int]]:
+def _trapezoid(function: Function, place: Chart) -> tuple[Value, list[int]]:
     """The estimate, and the positions that matter. The step is halved only beside samples that matter. A ball does
     not underflow, so a far bump's faintest trace leads there."""
     samples: dict[int, Value] = {}
@@ -166,7 +165,7 @@ def _check_end(last: Value, before: Value, peak: arb) -> None:
         raise Doubt("an integral converges too slowly, if at all")
 
 
-def _overflow(function: Integrand, low: Value, high: Value) -> Infinity | None:
+def _overflow(function: Function, low: Value, high: Value) -> Infinity | None:
     """The integral, if its integrand keeps one sign and does not shrink, at two unrelated runs of far points."""
     far = [arb(base**times) for base, times in ((2, 20), (3, 25), (2, 80), (3, 100), (2, 240))]
     tails = [[ball(function(end.sign * x)) for x in far] for end in (low, high) if type(end) is Infinity]
@@ -177,7 +176,7 @@ def _overflow(function: Integrand, low: Value, high: Value) -> Infinity | None:
     return None
 
 
-def _smooth(function: Integrand, low: Value, high: Value, careful: bool) -> Value:
+def _smooth(function: Function, low: Value, high: Value, careful: bool) -> Value:
     bounded = type(low) is not Infinity and type(high) is not Infinity
     if meter.extended and not meter.imaginary and (overflow := _overflow(function, low, high)):
         return overflow
@@ -204,7 +203,7 @@ def _smooth(function: Integrand, low: Value, high: Value, careful: bool) -> Valu
     return widened(estimate, 2 * gap)
 
 
-def _enclose(function: Integrand, low: Value, high: Value, evaluations: int) -> Value | None:
+def _enclose(function: Function, low: Value, high: Value, evaluations: int) -> Value | None:
     stopped: list[Exception] = []
 
     def continued(point: acb, analytic: bool) -> acb:
@@ -229,7 +228,7 @@ def _enclose(function: Integrand, low: Value, high: Value, evaluations: int) -> 
     return value if meter.imaginary else value.real
 
 
-def _gauss(function: Integrand, points: list[arb]) -> Value:
+def _gauss(function: Function, points: list[arb]) -> Value:
     """mpmath's Gauss-Legendre rule on each panel between the points."""
     from mpmath import mp
 

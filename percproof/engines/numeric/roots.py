@@ -1,6 +1,5 @@
 """Guesses at where a function of one number is zero. Whoever takes one checks it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from flint import arb
@@ -8,26 +7,24 @@ from flint import arb
 from percproof.engines.numeric.functions import power
 from percproof.engines.numeric.meter import Undefined, meter
 from percproof.engines.numeric.sampling import Sampler
-from percproof.engines.numeric.scalars import HALF, Value, ball, divide, is_nonzero, sign
-
-Curve = Callable[[Value], Value]
+from percproof.engines.numeric.scalars import HALF, Function, Value, ball, divide, is_nonzero, sign
 
 
-def rational_root(curve: Curve, sampler: Sampler) -> list[Value]:
+def rational_root(curve: Function, sampler: Sampler) -> list[Value]:
     """The root, if the curve is (a + b t) / (1 + c t)."""
     first, second, third = curve(0), curve(1), curve(2)
     bend = divide(2 * second - third - first, 2 * (third - second))
     return [divide(first, first - second * (1 + bend))]
 
 
-def quadratic_roots(curve: Curve, sampler: Sampler) -> list[Value]:
+def quadratic_roots(curve: Function, sampler: Sampler) -> list[Value]:
     a = (curve(2) - 2 * curve(1) + curve(0)) * HALF
     b = curve(1) - curve(0) - a
     spread = power(b * b - 4 * a * curve(0), HALF) * sampler.pick((1, -1))
     return [divide(-b + spread, 2 * a), divide(-b - spread, 2 * a)]
 
 
-def bracketed_root(curve: Curve, sampler: Sampler) -> list[Value]:
+def bracketed_root(curve: Function, sampler: Sampler) -> list[Value]:
     """By the secant method, as a ball across which the curve changes sign."""
     if meter.imaginary or meter.estimated:
         return []

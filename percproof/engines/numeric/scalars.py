@@ -5,6 +5,7 @@ They add, subtract and multiply with Python's operators. Whatever can be undefin
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +14,7 @@ from flint import acb, arb, fmpq
 from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, meter
 
 Value = Any  # a scalar, or an array of `arrays.py`
+Function = Callable[[Value], Value]
 
 EXACT = (int, fmpq)
 BALLS = (arb, acb)
@@ -20,7 +22,19 @@ HALF = fmpq(1, 2)
 _LARGEST_INTEGER = arb(2) ** 8192
 
 
-class Dual:
+class Subtracting:
+    """For a kind of value that adds and negates."""
+
+    __slots__ = ()
+
+    def __sub__(self: Value, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self: Value, other: Value) -> Value:
+        return -self + other
+
+
+class Dual(Subtracting):
     """primal + tangent * epsilon. Each derivative has its own tag, and a part holds only lower tags."""
 
     __slots__ = ("primal", "tag", "tangent")
@@ -47,12 +61,6 @@ class Dual:
     def __neg__(self) -> Dual:
         return Dual(self.tag, -self.primal, -self.tangent)
 
-    def __sub__(self, other: Value) -> Value:
-        return self + -other
-
-    def __rsub__(self, other: Value) -> Value:
-        return -self + other
-
     __radd__ = __add__
     __rmul__ = __mul__
 
@@ -60,7 +68,7 @@ class Dual:
 _FINITE = frozenset({int, fmpq, arb, acb, Dual})
 
 
-class Infinity:
+class Infinity(Subtracting):
     __slots__ = ("sign",)
 
     def __init__(self, direction: int) -> None:
@@ -80,12 +88,6 @@ class Infinity:
 
     def __neg__(self) -> Infinity:
         return Infinity(-self.sign)
-
-    def __sub__(self, other: Value) -> Value:
-        return self + -other
-
-    def __rsub__(self, other: Value) -> Value:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__

@@ -1,6 +1,6 @@
 """Where sequences go: limits, infinite series, and whether a ratio stays bounded. None of these has an enclosure."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from math import comb
@@ -8,9 +8,18 @@ from math import comb
 from flint import acb, arb
 
 from percproof.engines.numeric.meter import Diverges, Doubt, TooCostly, Undefined, meter
-from percproof.engines.numeric.scalars import Infinity, Value, agree, ball, divide, is_nonzero, sign, size, widened
-
-Function = Callable[[Value], Value]
+from percproof.engines.numeric.scalars import (
+    Function,
+    Infinity,
+    Value,
+    agree,
+    ball,
+    divide,
+    is_nonzero,
+    sign,
+    size,
+    widened,
+)
 
 LIMIT_BITS = 1024
 _SURE_GROWTH = 1e18  # in one step of an approach; no power of a logarithm comes near it
