@@ -58,6 +58,10 @@ class Attempt:
     trial: Trial
     proof: Proof | None = None
 
+    @property
+    def is_proof(self) -> bool:
+        return self.proof is not None or self.trial.exhaustive
+
 
 @dataclass(frozen=True)
 class Evidence:

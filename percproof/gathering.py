@@ -49,15 +49,12 @@ def examine(question: Question, budget: Budget) -> Evidence:
     for position, reading in enumerate(question.readings):
         if reading.concession and attempts[0].trial.outcome != "fails":
             break  # a condition is only shown to be needed by a counterexample
-        goal, worlds = reading.goal(), _worlds(reading.model)
-        if position == question.primary or numeric.screen(goal, budget, worlds):
-            trial = numeric.trial(goal, budget, worlds)
-            if trial.outcome == "holds":
-                attempt = Attempt(position, trial, None if reading.concession else prove(goal, budget))
-                if attempt.proof or trial.exhaustive or not reading.needs_proof:
-                    return Evidence((*attempts, attempt))
+        if position == question.primary or numeric.screen(reading.goal(), budget, _worlds(reading.model)):
+            attempt = _attempt(position, reading, budget)
+            if attempt.trial.outcome == "holds" and (attempt.is_proof or not reading.needs_proof):
+                return Evidence((*attempts, attempt))
             if position == question.primary:
-                attempts.append(Attempt(position, trial))
+                attempts.append(attempt)
     failure, goal = attempts[0], question.readings[question.primary].goal()
     if failure.trial.outcome != "fails" or question.strength == "none":
         return Evidence((failure,))
@@ -66,6 +63,19 @@ def examine(question: Question, budget: Budget) -> Evidence:
     if (repairs or question.strength == "firm") and goal.model is None:
         failure = replace(failure, proof=prove(goal, budget))  # if the engines disagree, neither is believed
     return Evidence((failure,), repairs)
+
+
+def _attempt(position: int, reading: Reading, budget: Budget) -> Attempt:
+    """What passes the usual cases goes to the provers. What they cannot prove is searched harder."""
+    from percproof.engines import numeric
+    from percproof.engines.prover import prove
+
+    goal, worlds = reading.goal(), _worlds(reading.model)
+    trial = numeric.trial(goal, budget, worlds)
+    if trial.outcome != "holds" or reading.concession:
+        return Attempt(position, trial)
+    attempt = Attempt(position, trial, prove(goal, budget))
+    return attempt if attempt.is_proof else Attempt(position, numeric.counterexample(goal, budget, worlds) or trial)
 
 
 def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair, ...]:

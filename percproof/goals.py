@@ -1,6 +1,7 @@
 """What the engines are asked. Nothing here knows a position, so equal questions share their cached evidence."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from percproof.expr.definitions import Definition, expand
@@ -72,6 +73,10 @@ class Reading:
     needs_proof: bool = False  # it uses something said further back, which may leave only trivial cases to test
 
     def goal(self) -> Goal:
+        return self._goal
+
+    @cached_property
+    def _goal(self) -> Goal:
         assumptions = tuple(expand(assumption, self.definitions) for assumption in self.assumptions)
         return Goal(expand(self.statement, self.definitions), self.variables, assumptions, self.lemmas, self.model)
 

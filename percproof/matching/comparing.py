@@ -13,10 +13,9 @@ from percproof.engines.numeric import arrays
 from percproof.engines.numeric.case import Case, to_python
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import NoValue, Undefined, Unsupported
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.scalars import Value
-from percproof.engines.numeric.search import WORK_PER_CASE
 from percproof.engines.numeric.shrinking import complexity, shrink
 from percproof.errors import UsageError
 from percproof.expr.binding import free_names, substitute

@@ -84,9 +84,9 @@ def test_trees_come_back_typed_and_without_spans():
 
 def test_a_tree_at_the_nesting_limit_travels_and_a_far_deeper_one_costs_one_result():
     trees = [sym("x")]
-    for _ in range(3000):
+    for _ in range(12_000):
         trees.append(node("neg", trees[-1]))
-    fine, *deep = run([Job(jobs.evidence_with, (trees[depth],), Evidence) for depth in (200, 3000)])
+    fine, *deep = run([Job(jobs.evidence_with, (trees[depth],), Evidence) for depth in (200, 12_000)])
     assert isinstance(fine, Evidence) and deep == [Interrupted("the claim is nested too deeply")]
 
 

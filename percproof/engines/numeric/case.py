@@ -18,6 +18,8 @@ from percproof.expr.tree import Expr
 
 World = Mapping[str, Any]
 
+_DIGITS = {str(digit): digit for digit in range(10)}
+
 
 class _Circular(Exception):
     """A bound needs the value that it bounds."""
@@ -74,15 +76,21 @@ class Case:
     def allows(self, key: Key, value: Value) -> bool:
         if key not in self.given:
             return self.domain(key).contains(value)
-        variable = self.symbols.variables.get(key.name)
-        if variable is None or not (variable.low or variable.high or variable.values):
+        stated = self.symbols.stated_range(key.name, self._bound)
+        if stated.is_free():
             return True
-        low, high = (end and self._bound(end) for end in (variable.low, variable.high))
-        values = [self.evaluate(tree) for tree in variable.values]
-        domain = Domain("real", "", (1, 1), values, low, high, variable.open_low, variable.open_high)
-        return all(map(domain.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
+        if type(value) in EXACT:
+            return stated.admits(value)
+        return all(map(stated.admits, arrays.entries(self.evaluate(value) if type(value) is Expr else value)))
 
     def _bound(self, tree: Expr) -> Value:
+        # Most bounds are a small number, or a size that is already chosen.
+        if tree.op == "num" and tree.name in _DIGITS:
+            return _DIGITS[tree.name]
+        if tree.op == "sym" and not tree.args and tree.name not in self.symbols.scope.random:
+            value = self.values.get(Key("value", tree.name))
+            if type(value) is int:
+                return value
         read, self.read = self.read, {}
         try:
             return self.evaluate(tree)
@@ -100,8 +108,7 @@ class Case:
         domain = self.domain(key)
         if key in self.preset and domain.contains(kept := _cropped(self.preset[key], domain)):
             return kept
-        partners = self.symbols.partners.get(key[:2])
-        odds = 0.5 if key.role == "support" else 0.9
+        partners, odds = self.symbols.partners.get(key[:2]), 0.5 if key.role == "support" else 0.9
         if partners and isinstance(self.source, Sampler) and self.source.random.random() < odds:
             taken = self._bound(self.source.pick(partners))
             if taken is not None and domain.contains(taken):
@@ -116,14 +123,15 @@ class Case:
         return value
 
     def call(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
-        if name in self.world or any(key.role == "result" and key.name == name for key in self.given):
+        if name in self.world or (self.given and any(key[:2] == ("result", name) for key in self.given)):
             return self._result(name, indices, arguments)
         numbers = [entry for argument in arguments for entry in arrays.entries(argument)]
-        if any(type(number) is Infinity for number in numbers):
+        if Infinity in map(type, numbers):
             raise Undefined("an unnamed function has no value at infinity")
         domain = self.domain(Key("value", name))
+        terms = unnamed.Terms(numbers)
         results = [
-            unnamed.combination(self.coefficients(name, indices, len(numbers), output), numbers, domain)
+            terms.combination(self.coefficients(name, indices, len(numbers), output), domain)
             for output in range(domain.shape[0] * domain.shape[1])
         ]
         return arrays.matrix([results[i : i + domain.shape[1]] for i in range(0, len(results), domain.shape[1])])
@@ -153,6 +161,8 @@ class Case:
         """A model's or a caller's value. A closed tree stays one, to be evaluated at the precision of the moment."""
         if type(item) is int or isinstance(item, Expr):
             return item
+        if type(item) is Fraction:
+            return exact(item)
         if item is None:
             raise Undefined("a symbol has no value in this world")
         if isinstance(item, Rational):
@@ -185,6 +195,8 @@ def _descend(item: Any, indices: Sequence[int]) -> Any:
 
 def _cropped(value: Value, domain: Domain) -> Value:
     """The leading block, which keeps most traits, for when a size has shrunk."""
+    if not isinstance(value, arrays.Array):
+        return value
     height, width = domain.shape
     return arrays.matrix([row[:width] for row in arrays.rows_of(value)[:height]])
 

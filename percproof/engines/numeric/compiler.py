@@ -1,17 +1,21 @@
 """A tree becomes nested closures, each of which takes a frame."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any
 
 from flint import acb, arb
 
 from percproof.engines.numeric import algebra, arrays, calculus, probability
-from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, names_in, weight
+from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
+from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
+    Function,
     Infinity,
     Value,
     ball,
@@ -33,6 +37,7 @@ ORDERINGS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 _FARTHEST = 10_000  # that a limit, whose points are balls, may push an upper bound
 _MAX_DIGITS = 2_000
+_MAX_CODES = 10_000
 _CONSTANTS: dict[str, Callable[[], Value]] = {
     "pi": arb.pi,
     "e": arb.const_e,
@@ -41,15 +46,25 @@ _CONSTANTS: dict[str, Callable[[], Value]] = {
 }
 
 
-def scope_of(variables: Mapping[str, Variable]) -> Scope:
-    random = frozenset(name for name, variable in variables.items() if variable.law or "random" in variable.traits)
-    return Scope(_BUILDERS, variables, random)
+def scope_of(variables: tuple[Variable, ...]) -> Scope:
+    """Goals with the same declarations share their code, as the edits of one step do. Code keeps no values."""
+    scope = _shared_scope(variables)
+    if len(scope.compiled) > _MAX_CODES:
+        _shared_scope.cache_clear()
+    return replace(scope)
+
+
+@lru_cache(maxsize=4)
+def _shared_scope(variables: tuple[Variable, ...]) -> Scope:
+    named = {variable.name: with_support(variable) for variable in variables}
+    random = frozenset(name for name, variable in named.items() if variable.law or "random" in variable.traits)
+    return Scope(_BUILDERS, named, random)
 
 
 def _num(tree: Expr, scope: Scope) -> Code:
     if len(tree.name) > _MAX_DIGITS:
         raise TooCostly("a number in it has too many digits")
-    value = exact(Fraction(tree.name))
+    value = int(tree.name) if tree.name.isdecimal() else exact(Fraction(tree.name))
     return lambda frame: value
 
 
@@ -66,20 +81,22 @@ def _sym(tree: Expr, scope: Scope) -> Code:
         return value
 
     def indexed(frame: Frame) -> Value:
-        places = tuple([integer(index(frame)) for index in indices])
-        slot = (name, *places)
+        return fetched(frame, (name, *[integer(index(frame)) for index in indices]))
+
+    def fetched(frame: Frame, slot: tuple[Any, ...]) -> Value:
         value = frame.slots.get(slot)
         if value is None:
             meter.spend(10)
-            value = frame.slots[slot] = frame.case.value(Key("value", name, places))
+            value = frame.slots[slot] = frame.case.value(Key("value", name, slot[1:]))
         return value
 
     letters = [index.name for index in tree.args]
 
     def counted(frame: Frame) -> Value:
-        slots = frame.slots
-        value = slots.get((name, *map(slots.get, letters)))
-        return indexed(frame) if value is None else value
+        get = frame.slots.get
+        slot = (name, get(letters[0])) if len(letters) == 1 else (name, *map(get, letters))
+        value = get(slot)
+        return fetched(frame, slot) if value is None else value
 
     if not indices:
         return bare
@@ -102,6 +119,8 @@ def _applying(function: Callable[..., Value]) -> Builder:
 
 def _folding(combine: Callable[[Value, Value], Value]) -> Builder:
     def build(tree: Expr, scope: Scope) -> Code:
+        if len(tree.args) == 2:
+            return _applying(combine)(tree, scope)
         first, *rest = map(scope.compile, tree.args)
 
         def run(frame: Frame) -> Value:
@@ -142,7 +161,7 @@ def _call(tree: Expr, scope: Scope) -> Code:
         raise Unsupported("a random function is not implemented")
 
     def run(frame: Frame) -> Value:
-        place = tuple(integer(index(frame)) for index in indices)
+        place = tuple([integer(index(frame)) for index in indices]) if indices else ()
         return frame.case.call(function.name, place, [code(frame) for code in codes])
 
     return run
@@ -211,7 +230,7 @@ def _endless(
 ) -> Value:
     variable, body = tree.args[:2]
     unnamed = (part for part in body.walk() if part.op == "sym" and part.args)
-    if endless is None or any(variable.name in names_in(part) for part in unnamed):
+    if endless is None or any(variable.name in part.free for part in unnamed):
         raise Unsupported("it runs over infinitely many values that have no formula")
     if sign(high - low) < 0:
         raise Undefined("a range runs backwards from infinity")
@@ -245,17 +264,19 @@ def _product(factors: Iterator[Value]) -> Value:
     return product
 
 
-def _series(term: calculus.Function, start: int) -> Value:
+def _series(term: Function, start: int) -> Value:
     return calculus.linearly(lambda part: series(part, start), term, start)
 
 
-def _infinite_product(factor: calculus.Function, start: int) -> Value:
+def _infinite_product(factor: Function, start: int) -> Value:
     head = _product(factor(start + k) for k in range(32))
     return head * apply("exp", _series(lambda k: apply("log", factor(k)), start + 32))
 
 
 def paired(left: Value, right: Value, ordered: bool) -> list[tuple[Value, Value]]:
     """The entries that a relation compares."""
+    if not isinstance(left, arrays.Array) and not isinstance(right, arrays.Array):
+        return [(left, right)]
     if type(left) is arrays.Identity or type(right) is arrays.Identity:
         count = max(arrays.shape(left)[0], arrays.shape(right)[0])
         left, right = (side.sized(count) if type(side) is arrays.Identity else side for side in (left, right))

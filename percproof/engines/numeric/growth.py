@@ -3,20 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, linear_regression
 from typing import Any
 
 from percproof.engines.numeric import algebra, records
 from percproof.engines.numeric.assumptions import check
 from percproof.engines.numeric.case import Case, World
-from percproof.engines.numeric.frames import Key, names_in
-from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unmet, Unsupported
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.frames import Key
+from percproof.engines.numeric.meter import INVALID, Unsupported
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import sides
 from percproof.engines.numeric.sampling import Sampler
 from percproof.engines.numeric.scalars import Value, size
-from percproof.engines.numeric.search import WORK_PER_CASE
 from percproof.engines.numeric.witness import both_sides, values_in
 from percproof.engines.numeric.worlds import Worlds, family
 from percproof.evidence import Trial, Witness
@@ -24,7 +23,6 @@ from percproof.expr.tree import Expr
 from percproof.goals import Budget
 
 METHOD = "rates measured on growing worlds"
-_INVALID = (Undefined, Unmet, Doubt, TooCostly)
 _TINY = -700.0  # stands for the logarithm of zero
 
 
@@ -52,10 +50,10 @@ def is_asymptotic(tree: Expr) -> bool:
 def applies(problem: Problem, worlds: Worlds | None, seed: int) -> bool:
     if not (worlds and worlds.grow and is_asymptotic(problem.conclusion)):
         return False
-    return any(names_in(problem.conclusion) & world.keys() for world in family(worlds, seed, 0))
+    return any(problem.conclusion.free & world.keys() for world in family(worlds, seed, 0))
 
 
-def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
+def measure(problem: Problem, budget: Budget, worlds: Worlds, with_witness: bool = True) -> Trial:
     def points(samples: list[Sample]) -> Iterator[Point]:
         for number in range(4 * budget.cases):
             if len(samples) >= budget.cases or number > 8 + len(samples) or problem.spent > 300 * WORK_PER_CASE:
@@ -69,11 +67,12 @@ def measure(problem: Problem, budget: Budget, worlds: Worlds) -> Trial:
 
     samples: list[Sample] = []
     for point in points(samples):
-        with suppress(*_INVALID):
+        with suppress(*INVALID):
             samples.append(_sample(problem, point, problem.conclusion))
     if len(samples) < budget.cases:
         return Trial("unknown", METHOD, len(samples), detail=f"only {len(samples)} growing worlds were valid")
-    return _judged(problem, samples)
+    found = _judged(problem, samples)
+    return _witnessed(problem, samples, found) if with_witness else found
 
 
 def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
@@ -81,7 +80,8 @@ def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
         Point(int(entry["stage"]), int(entry["size"]), records.restored(problem.symbols, entry["values"]))
         for entry in data["worlds"]
     ]
-    return _judged(problem, [_sample(problem, point, problem.conclusion) for point in points])
+    samples = [_sample(problem, point, problem.conclusion) for point in points]
+    return _witnessed(problem, samples, _judged(problem, samples))
 
 
 def _size(world: World, stage: int) -> int:
@@ -104,12 +104,18 @@ def _judged(problem: Problem, samples: list[Sample]) -> Trial:
     holds, detail = _rates(problem.conclusion, samples)
     if holds or holds is None:
         return Trial("holds" if holds else "unknown", METHOD, len(samples), detail=detail)
+    return Trial("fails", METHOD, generic=True, detail=detail)
+
+
+def _witnessed(problem: Problem, samples: list[Sample], found: Trial) -> Trial:
+    if found.outcome != "fails":
+        return found
     largest = max(samples, key=lambda sample: (sample.point.stage, sample.logs[2]))
     with problem.metered(30 * WORK_PER_CASE):
         witness = Witness(values_in(problem, largest.point.case), *both_sides(largest.left, largest.right))
     stored = [{"stage": s.point.stage, "size": s.point.size, "values": records.record(s.point.case)} for s in samples]
     data = {"version": records.VERSION, "direction": problem.direction, "worlds": stored}
-    return Trial("fails", METHOD, generic=True, witness=witness, replay=data, detail=detail)
+    return replace(found, witness=witness, replay=data)
 
 
 def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:

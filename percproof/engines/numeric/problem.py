@@ -6,19 +6,20 @@ from fractions import Fraction
 
 from flint import ctx
 
-from percproof.engines.numeric.assumptions import Label, check, establish
+from percproof.engines.numeric.assumptions import Experience, check, establish
 from percproof.engines.numeric.case import Case
-from percproof.engines.numeric.frames import Key, names_in
+from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
-from percproof.engines.numeric.sampling import Sampler
+from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.symbols import Symbols
 from percproof.expr.tree import INFINITY, ONE, Expr, literal, node, rel
 from percproof.goals import Goal
 
+WORK_PER_CASE = 30_000
 BITS = 256
 CAREFUL_BITS = 4096
-_THRESHOLDS = ("<", "<=", ">", ">=", "abs", "max", "min", "sgn", "floor", "ceil")
+_THRESHOLDS = ("<", "<=", ">", ">=", "!=", "abs", "max", "min", "sgn", "floor", "ceil")
 _EXPECTATIONS = ("expect", "prob", "variance", "covariance")
 
 
@@ -27,17 +28,31 @@ class Problem:
 
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
         self.conclusion, self.direction = conclusion, direction
-        conditions = [part for tree in (*goal.assumptions, *premises) for part in _flattened(tree)]
+        conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)
         if any(tree.has(*_EXPECTATIONS) for tree in (conclusion, *conditions)):
             conditions = [self._almost_surely(tree) for tree in conditions]
         self.assumptions = sorted(conditions, key=self._urgency)
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
-        self.landmarks = [] if self.analytic else _landmarks(conclusion)
         self.extended = False
         self.spent = 0
-        self._lately: dict[Expr, Label] = {}
+        self._past: dict[Expr, Experience] = {}
+
+    @property
+    def landmarks(self) -> list[Fraction]:
+        return _landmarks(self.conclusion) if self.has_threshold else []
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether it is quick to evaluate, and may hold in one region and fail in the next."""
+        parts = self.conclusion.walk()
+        return not self.analytic and any(part.name in _THRESHOLDS and part.op in ("rel", "fn") for part in parts)
+
+    @property
+    def styles(self) -> tuple[str, ...]:
+        # Far out, a ball cannot tell tanh(x) = 1 from a near miss, and integrals and series are slow to settle.
+        return tuple(style for style in STYLES if style != "large") if self.equations or self.analytic else STYLES
 
     def _almost_surely(self, condition: Expr) -> Expr:
         return (
@@ -46,23 +61,26 @@ class Problem:
 
     def _urgency(self, condition: Expr) -> tuple[bool, bool]:
         """Sizes are settled before the arrays that they shape, and a variance before the mean that leaves it alone."""
-        return not names_in(condition) <= self.symbols.sizes | self.symbols.indices, not condition.has("variance")
+        return not condition.free <= self.symbols.sizes | self.symbols.indices, not condition.has("variance")
 
     @contextmanager
     def metered(self, work: int, careful: bool = False) -> Iterator[None]:
         meter.reset(work, careful=careful, imaginary=self.symbols.imaginary)
         meter.extended = self.extended
+        before, ctx.prec = ctx.prec, BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS
         try:
-            with ctx.workprec(BITS if not careful else 2 * BITS if self.analytic else CAREFUL_BITS):
-                yield
+            yield
         finally:
+            ctx.prec = before
             self.spent += work - meter.work
 
     def prepare(self, case: Case, build: bool) -> None:
         for name in self.symbols.companions:
             case.value(Key("value", name))
+        if not self.assumptions:
+            return
         if build and isinstance(case.source, Sampler):
-            establish(self.assumptions, case, case.source, self._lately)
+            establish(self.assumptions, case, case.source, self._past)
         else:
             check(self.assumptions, case)
 
@@ -88,11 +106,11 @@ class Problem:
         for part in self.conclusion.walk():
             if part.op in ("diff", "antiderivative", "order", "integral", "limit"):
                 variable, body = part.args[:2] if part.op in ("integral", "limit") else part.args[1::-1]
-                varied = names_in(variable)
+                varied = variable.free
                 for equation in self.equations:
-                    others = names_in(equation) - varied
-                    within = others if part.op == "order" else others & names_in(body)
-                    if varied & names_in(equation) and within - self.symbols.sizes:
+                    others = equation.free - varied
+                    within = others if part.op == "order" else others & body.free
+                    if varied & equation.free and within - self.symbols.sizes:
                         return True
         return False
 
@@ -121,10 +139,8 @@ def _bare_names(tree: Expr) -> frozenset[str]:
 
 
 def _landmarks(conclusion: Expr) -> list[Fraction]:
-    """The largest and smallest number of a statement that may change its behaviour there, if they are unusual."""
+    """The largest and smallest number of a statement, if they are unusual."""
     parts = list(conclusion.walk())
-    if not any(part.op in ("rel", "fn") and part.name in _THRESHOLDS for part in parts):
-        return []
     written = [literal(part) for part in parts if part.op == "num" and len(part.name) < 40]
     numbers = [Fraction(1), *filter(None, written)]
     for power in (part for part in parts if part.op == "pow"):
@@ -135,4 +151,4 @@ def _landmarks(conclusion: Expr) -> list[Fraction]:
 
 
 def _is_analytic(tree: Expr) -> bool:
-    return tree.has("integral", "antiderivative") or INFINITY in tree.walk()
+    return tree.has("integral", "antiderivative") or (tree.has("const") and INFINITY in tree.walk())

@@ -5,6 +5,7 @@ They add, subtract and multiply with Python's operators. Whatever can be undefin
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +14,7 @@ from flint import acb, arb, fmpq
 from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, meter
 
 Value = Any  # a scalar, or an array of `arrays.py`
+Function = Callable[[Value], Value]
 
 EXACT = (int, fmpq)
 BALLS = (arb, acb)
@@ -20,7 +22,19 @@ HALF = fmpq(1, 2)
 _LARGEST_INTEGER = arb(2) ** 8192
 
 
-class Dual:
+class Subtracting:
+    """For a kind of value that adds and negates."""
+
+    __slots__ = ()
+
+    def __sub__(self: Value, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self: Value, other: Value) -> Value:
+        return -self + other
+
+
+class Dual(Subtracting):
     """primal + tangent * epsilon. Each derivative has its own tag, and a part holds only lower tags."""
 
     __slots__ = ("primal", "tag", "tangent")
@@ -47,12 +61,6 @@ class Dual:
     def __neg__(self) -> Dual:
         return Dual(self.tag, -self.primal, -self.tangent)
 
-    def __sub__(self, other: Value) -> Value:
-        return self + -other
-
-    def __rsub__(self, other: Value) -> Value:
-        return -self + other
-
     __radd__ = __add__
     __rmul__ = __mul__
 
@@ -60,7 +68,7 @@ class Dual:
 _FINITE = frozenset({int, fmpq, arb, acb, Dual})
 
 
-class Infinity:
+class Infinity(Subtracting):
     __slots__ = ("sign",)
 
     def __init__(self, direction: int) -> None:
@@ -80,12 +88,6 @@ class Infinity:
 
     def __neg__(self) -> Infinity:
         return Infinity(-self.sign)
-
-    def __sub__(self, other: Value) -> Value:
-        return self + -other
-
-    def __rsub__(self, other: Value) -> Value:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -125,7 +127,8 @@ def is_zero(value: Value) -> bool:
 
 def is_nonzero(value: Value) -> bool:
     """Whether it is certainly not zero."""
-    value = plain(value)
+    while type(value) is Dual:
+        value = value.primal
     if type(value) in BALLS:
         return bool(value.is_finite() and not value.contains(0))
     return bool(value != 0)
@@ -134,12 +137,16 @@ def is_nonzero(value: Value) -> bool:
 def sign(value: Value) -> int:
     kind = type(value)
     if kind is int or kind is fmpq:
-        top = value if kind is int else value.p
-        return int(top > 0) - int(top < 0)
+        top = value.numerator
+        return 1 if top > 0 else -1 if top else 0
     if kind is arb:
         # A comparison of balls is true only when it is certain.
-        if value > 0 or value < 0 or value.is_zero():
-            return int(value > 0) - int(value < 0)
+        if value > 0:
+            return 1
+        if value < 0:
+            return -1
+        if value.is_zero():
+            return 0
         raise Doubt("a value is too close to zero to tell its sign")
     if kind is acb:
         if not meter.continuing and not (value.imag.contains(0) and value.imag.rad() < 1e-20):
@@ -179,7 +186,7 @@ def whole(value: Value) -> int | None:
 
 
 def integer(value: Value) -> int:
-    result = whole(value)
+    result = value if type(value) is int else whole(value)
     if result is None:
         raise Undefined("an integer is needed") if is_scalar(value) else ShapeClash("an array stands for an integer")
     return result
@@ -200,6 +207,8 @@ def reciprocal(value: Value) -> Value:
 
 
 def divide(top: Value, bottom: Value) -> Value:
+    if type(bottom) is int and bottom:
+        return top * fmpq(1, bottom)
     return top * reciprocal(bottom)
 
 

@@ -1,16 +1,19 @@
 """The engine's entry points."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from percproof.engines.numeric import growth, records
 from percproof.engines.numeric.case import Case, to_python
+from percproof.engines.numeric.hunting import hunt
 from percproof.engines.numeric.meter import NoValue, meter
-from percproof.engines.numeric.problem import Problem, problems
+from percproof.engines.numeric.problem import WORK_PER_CASE, Problem, problems
+from percproof.engines.numeric.refuting import refutation, replayed
 from percproof.engines.numeric.sampling import Nothing
-from percproof.engines.numeric.search import WORK_PER_CASE, Search, replayed
+from percproof.engines.numeric.search import Search
 from percproof.engines.numeric.worlds import Worlds
 from percproof.evidence import Trial
 from percproof.expr.tree import Expr
@@ -48,9 +51,22 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
             second = Search(problem, budget, worlds, SCREEN_CASES)
             if failure := second.run():
                 search = second
-        return search.refutation(failure) if failure else search.verdict()
+        return refutation(search, failure) if failure else search.verdict()
     except NoValue as error:
         return Trial("unknown", detail=str(error))
+
+
+def counterexample(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial | None:
+    """Look harder at an inequality that has passed its trial. The answer, if any, replaces that trial."""
+    with suppress(NoValue, RecursionError):
+        for problem in problems(goal):
+            search = Search(problem, budget, worlds, budget.cases)
+            is_a_rate = worlds and growth.applies(problem, worlds, budget.seed)
+            if problem.has_threshold and not is_a_rate and (failure := hunt(search)):
+                return refutation(search, failure)
+            if search.suspects:
+                return search.verdict()
+    return None
 
 
 def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict[str, Any] | None = None) -> bool:
@@ -66,7 +82,8 @@ def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict
 
 def _screened(problem: Problem, budget: Budget, worlds: Worlds | None, known: dict[str, Any] | None) -> bool:
     if worlds and growth.applies(problem, worlds, budget.seed):
-        return growth.measure(problem, replace(budget, cases=SCREEN_CASES), worlds).outcome == "holds"
+        few = replace(budget, cases=SCREEN_CASES)
+        return growth.measure(problem, few, worlds, with_witness=False).outcome == "holds"
     search = Search(problem, budget, worlds, SCREEN_CASES, confirming=False)
     if known and "values" in known and search.fails_quickly(search.from_record(known)) is not False:
         return False
