@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.diagnosis.edits import Edit, edits
 from percproof.diagnosis.patches import Change, text_edit
@@ -23,8 +25,7 @@ _COMMAND = re.compile(r"\\[A-Za-z]+")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.\.|[…⋯]")
 
 
-@dataclass(frozen=True)
-class Mutant:
+class Mutant(Struct, frozen=True):
     step: Step  # as it was
     kind: str
     reading: Reading  # the one that held, with the edit made in its tree

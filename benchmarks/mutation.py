@@ -10,8 +10,10 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from importlib.resources import files
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from benchmarks.mutants import Mutant, mutants, read_again
 from percproof.documents.model import Document
@@ -31,8 +33,7 @@ BUNDLED = str(files("percproof") / "demo")
 DISCARDED = ("proved true", "no counterexample", "no value", "true as also read")
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     mutant: Mutant
     verdict: str  # or one of DISCARDED
     fooled_prover: bool = False

@@ -10,17 +10,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from msgspec import Struct
 
 DEMO = Path(__file__).resolve().parent.parent / "percproof" / "demo"
 COMMAND = str(Path(sys.executable).with_name("percproof"))
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     seconds: float
     megabytes: float  # the most that the command and its workers held at once
     output: bytes

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof import pipeline
 from percproof.config import find_config, subject_names
@@ -21,8 +23,7 @@ StrPath = str | os.PathLike[str]
 _WORST_FIRST: tuple[Verdict, ...] = ("refuted", "unread", "undecided", "qualified", "tested", "proved", "given")
 
 
-@dataclass(frozen=True)
-class Verification:
+class Verification(Struct, frozen=True):
     """The answer on one formula. A chain is as good as its worst step, and is true only if proved or tested."""
 
     steps: tuple[Result, ...]

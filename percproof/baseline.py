@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from percproof.documents.model import Problem
 from percproof.errors import UsageError

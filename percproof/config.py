@@ -17,18 +17,19 @@ from percproof.settings import Annotation, Settings
 
 CACHE_FOLDER = ".percproof_cache"
 CONFIG_FILES = ("percproof.toml", "pyproject.toml")
+_USUAL = Settings(root=Path())
 
 
 class BudgetTable(Struct, frozen=True):
-    cases: Annotated[int, Meta(ge=Budget.cases)] = Budget.cases  # "tested" promises this many
-    seconds: Annotated[float, Meta(gt=0, le=86_400)] = Budget.seconds
-    megabytes: Annotated[int, Meta(gt=0)] = Budget.megabytes
-    seed: Annotated[int, Meta(ge=0)] = Budget.seed
+    cases: Annotated[int, Meta(ge=_USUAL.budget.cases)] = _USUAL.budget.cases  # "tested" promises this many
+    seconds: Annotated[float, Meta(gt=0, le=86_400)] = _USUAL.budget.seconds
+    megabytes: Annotated[int, Meta(gt=0)] = _USUAL.budget.megabytes
+    seed: Annotated[int, Meta(ge=0)] = _USUAL.budget.seed
 
 
 class AssumptionTable(Struct, frozen=True):
-    files: str = Annotation.files
-    section: str = Annotation.section
+    files: str = Annotation(()).files
+    section: str = ""
     assume: tuple[str, ...] = ()
     define: tuple[str, ...] = ()
 
@@ -46,7 +47,7 @@ class Config(Struct, frozen=True, rename="kebab"):
     exclude: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()
-    encoding: str = Settings.encoding
+    encoding: str = _USUAL.encoding
     fail_on: Bar = "refuted"
     baseline: str | None = None
     budget: BudgetTable = BudgetTable()

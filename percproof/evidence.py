@@ -1,13 +1,13 @@
 """What the engines answer. Evidence is cached, and only `judge.py` turns it into a verdict."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from percproof.expr.tree import Expr, Path
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """Values at which a statement fails."""
 
     values: dict[str, str] = field(default_factory=dict)  # a symbol in LaTeX, to its value in plain text
@@ -15,8 +15,7 @@ class Witness:
     right: str = ""
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """The numeric engine's answer. "vacuous" means that no case met the assumptions."""
 
     outcome: Literal["holds", "fails", "vacuous", "unknown"]
@@ -29,8 +28,7 @@ class Trial:
     detail: str = ""  # why it is unknown, or the rates that were measured
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(Struct, frozen=True):
     """A prover's answer, when it has one."""
 
     method: str
@@ -39,8 +37,7 @@ class Proof:
     smtlib: tuple[str, ...] = ()  # scripts that must all be unsat
 
 
-@dataclass(frozen=True)
-class Repair:
+class Repair(Struct, frozen=True):
     """A small edit after which a reading holds."""
 
     part: int  # the position in `Reading.definitions` of the body to edit, or -1 for the statement
@@ -50,8 +47,7 @@ class Repair:
     proved: bool = False
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """Both engines' answers on one reading."""
 
     reading: int
@@ -63,16 +59,14 @@ class Attempt:
         return self.proof is not None or self.trial.exhaustive
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     """All that is known of one step. Readings are tried in order, until one holds."""
 
     attempts: tuple[Attempt, ...] = ()
     repairs: tuple[Repair, ...] = ()  # of the first reading that fails, likeliest first
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """The answer of a subject's own check, for a theorem or a duty.
 
     "proved" is for all sizes and values, or for one stated problem with an exact certificate. "tested" needs 100
@@ -92,8 +86,7 @@ class Finding:
     certificate: dict[str, Any] | None = None
 
 
-@dataclass(frozen=True)
-class Interrupted:
+class Interrupted(Struct, frozen=True):
     """A job that gave no answer: it ran out of time or memory, or its worker died. This is never cached."""
 
     reason: str

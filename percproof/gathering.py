@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
@@ -26,8 +28,7 @@ if TYPE_CHECKING:
 _LIKELY_EDITS = 100
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     readings: tuple[Reading, ...]
     primary: int
     strength: Strength  # of the step's stance, which says how much diagnosis a failure is worth

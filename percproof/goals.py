@@ -1,8 +1,9 @@
 """What the engines are asked. Nothing here knows a position, so equal questions share their cached evidence."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import Expr
@@ -29,8 +30,7 @@ Trait = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     """What a free symbol ranges over. For an indexed symbol, an array or a function, this describes every value."""
 
     name: str
@@ -45,8 +45,7 @@ class Variable:
     law: Expr | None = None  # a random variable without one has any distribution within its bounds
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Struct, frozen=True):
     """A statement to decide, for all values that meet the assumptions and at which both of its sides are defined."""
 
     statement: Expr
@@ -58,8 +57,7 @@ class Goal:
     model: str | None = None  # "subject:model", whose worlds bind some of the symbols
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True, dict=True):
     """One way to understand a step: its statement in the author's own symbols, and the context that it needs."""
 
     statement: Expr
@@ -81,8 +79,7 @@ class Reading:
         return Goal(expand(self.statement, self.definitions), self.variables, assumptions, self.lemmas, self.model)
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(Struct, frozen=True):
     """Work allowed for one claim. Only `seconds` and `megabytes` depend on the machine, and they are backstops."""
 
     cases: int = 100

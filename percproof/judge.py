@@ -10,7 +10,9 @@ undecided   none of these
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.diagnosis.repairs import mended
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Repair, Witness
@@ -26,8 +28,7 @@ MIN_CASES = 100
 _LEAST_SIZE, _LARGEST_EDIT = 7, 6  # in nodes of the tree
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(Struct, frozen=True):
     verdict: Verdict
     message: str = ""
     method: str = ""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.diagnosis.repairs import mended
 from percproof.evidence import Evidence, Repair
@@ -18,15 +20,13 @@ _MAX_NEIGHBOURS = 16
 _RESTATED = "restated"  # no edit that could be offered: the right side is simply taken to be the left
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     step: int
     repair: Repair
     neighbours: dict[int, tuple[Reading, ...]]  # the other steps that share the edited text, as they would then read
 
 
-@dataclass
-class Mends:
+class Mends(Struct):
     repairs: dict[int, Repair] = field(default_factory=dict)
     mended_by: dict[int, int] = field(default_factory=dict)
 

@@ -1,7 +1,9 @@
 """What a report means for a build: which results fail it, given the bar and the baseline."""
 
-from dataclasses import dataclass, replace
 from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.documents.model import Formula, Problem
 from percproof.results import Report, Result
@@ -27,8 +29,7 @@ def require_formulas(report: Report, allow_empty: bool) -> Report:
     return replace(report, problems=(*report.problems, Problem("", message)))
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     report: Report
     fail_on: Bar = "refuted"
     known: frozenset[str] = frozenset()  # the ids of the results that are in the baseline

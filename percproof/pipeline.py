@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof import gathering, mends
 from percproof.documents.directives import DirectiveError, parse_directive
@@ -31,8 +33,7 @@ _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
 _COMMENT = re.compile(r"(?<![\\\d])%.*")
 
 
-@dataclass
-class _File:
+class _File(Struct):
     document: Document
     subjects: dict[str, Subject]
     meaning: Interpretation

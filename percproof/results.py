@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from percproof.documents.model import Document, Problem
 from percproof.evidence import Witness
@@ -12,8 +13,7 @@ from percproof.evidence import Witness
 Verdict = Literal["proved", "tested", "qualified", "refuted", "undecided", "given", "unread"]
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """Replace `old`, which starts at `offset` in `Document.text`, by `new`."""
 
     offset: int
@@ -23,8 +23,7 @@ class Edit:
     new: str
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(Struct, frozen=True):
     """A mend that has been checked. Without an edit, it is advice in words."""
 
     description: str
@@ -33,14 +32,12 @@ class Fix:
     edit: Edit | None = None
 
 
-@dataclass(frozen=True)
-class Assumption:
+class Assumption(Struct, frozen=True):
     text: str
     origin: str  # "line 12", "subject perceptron", "configuration", "default"
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     """The verdict on one step, or a subject's theorem. Texts for a reader are plain, with formulas in $...$."""
 
     id: str  # unique in a report: the place, as in "notes.md:12:5" or "notes.ipynb:cell 3:12:5"
@@ -68,7 +65,7 @@ class Result:
     reading: str = ""  # the statement as it was understood, in LaTeX
     symbols: dict[str, str] = field(default_factory=dict)  # a symbol in LaTeX, to what it was taken to mean
     proof: tuple[str, ...] = ()
-    certificate: dict[str, Any] | None = field(default=None, repr=False)
+    certificate: dict[str, Any] | None = None
 
     def __repr__(self) -> str:
         from percproof.output.plain import result_text
@@ -81,26 +78,23 @@ class Result:
         return result_html(self)
 
 
-@dataclass(frozen=True)
-class Illustration:
+class Illustration(Struct, frozen=True):
     """A subject's figure, for the passage that starts at `line`. `draw` fills a matplotlib Figure."""
 
     name: str
     caption: str
     line: int
     cell: int | None
-    draw: Callable[[Any], None] = field(repr=False)
+    draw: Callable[[Any], None]
 
 
-@dataclass(frozen=True)
-class CheckedFile:
-    document: Document = field(repr=False)
+class CheckedFile(Struct, frozen=True):
+    document: Document
     results: tuple[Result, ...]  # in the order of the text
     illustrations: tuple[Illustration, ...] = ()
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     files: tuple[CheckedFile, ...]
     problems: tuple[Problem, ...] = ()  # unreadable files, mistyped directives, warnings and notes
 

@@ -1,13 +1,13 @@
 """What a run is told, by flags, configuration or a caller of the library."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from percproof.goals import Budget
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(Struct, frozen=True):
     """Directives from outside a document, for notes that one may not edit."""
 
     directives: tuple[str, ...]  # as after "percproof:" in a comment: "assume $x > 0$"
@@ -15,8 +15,7 @@ class Annotation:
     section: str = ""  # part of a heading's text; empty for the whole file
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     subjects: tuple[str, ...] = ()  # names, or paths of Python files
     macros: tuple[Path, ...] = ()
     annotations: tuple[Annotation, ...] = ()

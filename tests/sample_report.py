@@ -1,6 +1,6 @@
 """A report that is built by hand, so that the pages can be tested without the engines."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from percproof.documents.reading import read_text
 from percproof.evidence import Witness

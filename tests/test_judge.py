@@ -1,8 +1,7 @@
 """The judge, on evidence made by hand."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Proof, Repair, Trial, Witness
 from percproof.expr.tree import ONE, TWO, node, rel, sym

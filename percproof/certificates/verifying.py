@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import asdict
 
 from percproof.evidence import Proof
 from percproof.expr.tree import Expr

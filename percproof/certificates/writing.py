@@ -1,9 +1,10 @@
 """Making certificates, and the file that holds a document's. docs/proofs.md describes the format."""
 
 import json
-from dataclasses import asdict
 from hashlib import sha256
 from typing import Any
+
+from msgspec.structs import asdict
 
 from percproof.evidence import Attempt
 from percproof.goals import Goal

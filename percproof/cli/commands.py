@@ -5,9 +5,10 @@ import re
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline

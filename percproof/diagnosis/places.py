@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, takewhile
+
+from msgspec import Struct
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import derivative_at
@@ -15,8 +16,7 @@ STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff", "forall"})
 _MAX_STOCK = 12
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """`role` is what the node is to its parent: side, term, factor, numerator, denominator, base, exponent, index,
     bound, count (as in a binomial), offset (a part of those three), body, argument, negated, variable (of a
     derivative) or statement."""

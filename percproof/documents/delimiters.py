@@ -2,7 +2,8 @@
 the end of the paragraph, so a stray delimiter neither swallows the file nor makes reading it quadratic."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
 # MathJax also typesets these when they stand alone.
@@ -30,8 +31,7 @@ _STARTS_LIKE_A_FORMULA = re.compile(r"[0-9.]++ ?[\\^_+=](?! ?\$)|[a-zA-Z]\b|(?![
 _MATHEMATICAL = re.compile(r"[\\=^_<>+≤≥]")
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(Struct, frozen=True):
     start: int
     end: int
     tex_start: int

@@ -2,8 +2,9 @@
 
 import re
 import sys
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 MAX_CHARACTERS = 20_000
 MAX_NESTING = 200
@@ -40,8 +41,7 @@ class Token(NamedTuple):
     depth: int = 0  # how many calls it has come through
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(Struct, frozen=True):
     body: str
     parameters: int = 0
     default: str | None = None  # of the first parameter, which is then optional

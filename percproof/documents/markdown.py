@@ -2,7 +2,8 @@
 
 import html
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from percproof.documents.blocks import KINDS, block_name
 from percproof.documents.delimiters import OPENER, Extent

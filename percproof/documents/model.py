@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Position:
+
+class Position(Struct, frozen=True):
     line: int
     column: int
     cell: int | None = None  # in a notebook; lines then count within the cell
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Something to tell the user that is not a verdict. An error makes the command exit 2."""
 
     path: str
@@ -25,16 +24,14 @@ class Problem:
     position: Position | None = None
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     start: int
     end: int
     text: str
     level: int
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     """Words between formulas, without markup. Line breaks inside a paragraph are spaces."""
 
     start: int
@@ -42,8 +39,7 @@ class Prose:
     text: str
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True):
     """`start` and `end` include the delimiters. `tex` leaves them out, and has the author's macros expanded."""
 
     start: int
@@ -65,8 +61,7 @@ class Formula:
         return min(first for first, _ in covered), max(last for _, last in covered)
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(Struct, frozen=True):
     """A `percproof:` comment. `pieces` is what follows the keyword."""
 
     start: int
@@ -75,8 +70,7 @@ class Directive:
     pieces: tuple[Prose | Formula, ...]
 
 
-@dataclass(frozen=True)
-class Boundary:
+class Boundary(Struct, frozen=True):
     """The start of a paragraph or list item, or either edge of a block: an example, theorem, proof or slide."""
 
     start: int
@@ -88,8 +82,7 @@ class Boundary:
 Piece = Heading | Prose | Formula | Directive | Boundary
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True, dict=True):
     """`text` has no byte-order mark and only LF line ends. For a notebook it is the cells' sources, one after
     another, each ending in a line break, and `cell_starts` has the offset of each."""
 

@@ -5,9 +5,10 @@ and let lists and headings cut through a display; LaTeX parsers let one stray br
 """
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Literal
+
+from msgspec.structs import replace
 
 from percproof.documents.delimiters import Extent, UnclosedError, end_of_unclosed, find_extent
 from percproof.documents.directives import DirectiveError, directive_start, read_directive

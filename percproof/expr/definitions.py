@@ -1,8 +1,9 @@
 """Definitions, and their expansion into a tree that no longer needs them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from percproof.expr.binding import free_names, fresh, substitute
 from percproof.expr.tree import BINDERS, Expr, joined, literal, node, rel
@@ -14,8 +15,7 @@ class ExpansionError(ValueError):
     """Definitions that go round in a circle, or multiply past the limit."""
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Struct, frozen=True, dict=True):
     """`head` is a sym or a call. Each of its indices and arguments is a parameter, or a number that picks a case."""
 
     head: Expr

@@ -1,7 +1,8 @@
 """Where one statement of a formula ends and the next begins, across rows, columns, punctuation and prose."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from percproof.latex.bars import OPERATORS, ends_operand, last_base
 from percproof.latex.cutting import split
@@ -16,8 +17,7 @@ _TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "cas
 _EDGE = Token("row", "", 0, 0)
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     """A clause whose sides are still tokens. `marks` are the prose and separators that came before it."""
 
     lead: str = ""

@@ -44,7 +44,7 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
     unread          a side that could not be parsed; `name` is the cause and the span is the place
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from percproof.expr.tree import Expr, Span
 
@@ -70,8 +70,7 @@ class Unreadable(ValueError):
         self.span = start, end
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(Struct, frozen=True):
     r"""A lone expression, or a chain of relations.
 
     Commas, semicolons, colons, `\quad`, prose in `\text`, logical arrows and new rows all part clauses, so

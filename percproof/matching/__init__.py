@@ -1,8 +1,9 @@
 """Checks a user's NumPy function against a formula of their notes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from percproof import pipeline
 from percproof.api import StrPath, as_usage_errors, raise_errors, settings_for, strings
@@ -14,12 +15,11 @@ from percproof.matching.binding import bind
 from percproof.matching.labels import Equation, equation_at, with_label
 
 
-@dataclass(frozen=True)
-class LabelledFormula:
+class LabelledFormula(Struct, frozen=True):
     """A formula of the notes, with the definitions and conditions in force at its place."""
 
-    _equation: Equation = field(repr=False)
-    _budget: Budget = field(repr=False)
+    _equation: Equation
+    _budget: Budget
 
     def assert_matches(self, function: Callable[..., Any], *, rtol: float = 1e-6, atol: float = 1e-9) -> None:
         """Raise AssertionError, with the smallest input found, unless the function computes the formula.

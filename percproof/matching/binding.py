@@ -2,9 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from inspect import Parameter
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.errors import UsageError
 from percproof.expr.binding import free_names, free_symbols
@@ -20,8 +22,7 @@ from percproof.meaning.scope import UNSTATED
 _COUNTS = ("n", "N", "m", "M")
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """A `whole` one is the array of all the members of the family that `symbol` belongs to."""
 
     parameter: Parameter
@@ -32,8 +33,7 @@ class Argument:
         return symbol.name == self.symbol.name if self.whole else symbol == self.symbol
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """`value` is what the function must return, inside a `forall` for each axis that a free index gives it. `unused`
     are statements that mention the arguments on which it does not depend."""
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from inspect import Parameter
 from typing import Any
 
 import numpy as np
 from flint import ctx, fmpq
+from msgspec import Struct
 
 from percproof.engines.numeric import arrays
 from percproof.engines.numeric.case import Case, to_python
@@ -31,8 +31,7 @@ _WORK = 10 * WORK_PER_CASE
 _ENOUGH_MISMATCHES = 12
 
 
-@dataclass(frozen=True)
-class Mismatch:
+class Mismatch(Struct, frozen=True):
     inputs: Mapping[str, Any]
     expected: Any
     outcome: str

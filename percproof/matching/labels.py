@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.documents.model import Directive, Document, Formula, Prose
 from percproof.errors import UsageError
@@ -16,8 +18,7 @@ _EQUALS = {"=", ":=", "=:", r"\equiv", r"\leftarrow", r"\approx"}
 _ROW_END = re.compile(r"\\\\|\\(?:begin|end)\b")
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Struct, frozen=True):
     """A chain of equal sides, or a lone expression. `workspace` is as it was just before."""
 
     place: str

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from percproof.documents.model import Directive, Formula
 from percproof.expr.binding import free_names

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.documents.model import Formula
 from percproof.expr.definitions import Definition, ExpansionError
@@ -24,8 +26,7 @@ Side = tuple[Formula, Expr]
 _MEANINGS = {r"\leftarrow": "an update rule", r"\to": "a limit or a mapping", r"\in": "a membership"}
 
 
-@dataclass
-class Chain:
+class Chain(Struct):
     workspace: Workspace
     place: Place
     tentative: bool = False

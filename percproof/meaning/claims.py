@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
@@ -22,8 +24,7 @@ from percproof.meaning.steps import Lemma, Premise, Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     read: Read
     span: Span
     place: Place

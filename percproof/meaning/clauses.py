@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr, node
@@ -27,8 +29,7 @@ _NO_PROSE = re.compile(r"(?:[\s,;]|s\.t\.|subject to|such that|for all|and)*", r
 _RELATION = re.compile(r"[=<>≤≥≈＝＜＞]|\\(?:[lgn]eq?|approx)(?![a-z])")
 
 
-@dataclass
-class ClauseReader:
+class ClauseReader(Struct):
     workspace: Workspace
     in_problem: bool = False  # constraints may follow
 

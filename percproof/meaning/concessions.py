@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_symbols
 from percproof.expr.tree import ONE, ZERO, Expr, node, sym

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.definitions import Definition, expand
@@ -21,8 +23,7 @@ _PARTNERS = {"u": "v", "v": "u", "f": "g", "g": "f"}
 _USUALLY_WHOLE = ("n", "N")
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Struct, frozen=True):
     """What reading a formula showed about its symbols."""
 
     random: frozenset[str] = frozenset()
@@ -31,8 +32,7 @@ class Notes:
     guesses: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     reading: Reading
     facts: tuple[Fact, ...]  # all that it uses or leaves aside
     expanded: Expr
@@ -90,8 +90,7 @@ def _parts(variable: Variable) -> list[Expr]:
     return [*variable.shape, *variable.values, *(part for part in optional if part is not None)]
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """Where a statement is read."""
 
     scope: Scope
@@ -127,8 +126,7 @@ class Setting:
                 yield Definition(head, node("call", head, *variables))
 
 
-@dataclass
-class _Builder:
+class _Builder(Struct):
     statement: Expr
     definitions: list[Definition]
     assumptions: list[Expr]

@@ -1,8 +1,9 @@
 """Formulas that say what a symbol ranges over: x ∈ ℝⁿ, 0 < p < 1, y = ±1, X ∼ B(n, p), i = 1, …, n."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, fn, literal, node, rel

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
@@ -87,8 +89,7 @@ _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECA
 _ARBITRARY = re.compile(whole("any|every|all|arbitrary|general") + "|任意|任何", re.IGNORECASE)
 
 
-@dataclass
-class Description:
+class Description(Struct):
     symbols: list[Expr]
     mention: Mention
     said: list[Said] = field(default_factory=list)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
@@ -39,8 +41,7 @@ _AND = re.compile(r"[\s,]*(?:(?:and|or) )?(?:the value )?\s*")
 _AVERAGE = re.compile(r"\s*(?:be|is|denotes?) the (?:sample )?(?:average|mean) of\s*$", re.IGNORECASE)
 
 
-@dataclass
-class Noun:
+class Noun(Struct):
     """A mention, as the prose around it may use it."""
 
     mention: Mention

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.context import Notes

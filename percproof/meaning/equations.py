@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
@@ -13,8 +15,7 @@ from percproof.meaning.context import Context, Setting
 from percproof.meaning.scope import RECENT, Fact, Moment, Scope
 
 
-@dataclass
-class Equation:
+class Equation(Struct):
     tree: Expr
     fact: Fact  # the same, as something that a reading can cite
     is_definition: bool
@@ -22,8 +23,7 @@ class Equation:
     is_over: bool = False  # a definition has made a new start since
 
 
-@dataclass
-class Equations:
+class Equations(Struct):
     latest: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
     by_left_side: dict[Expr, Equation] = field(default_factory=dict)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
@@ -22,8 +23,7 @@ DEFINING = ("=", ":=", "=:", r"\equiv")
 _DEFINITION = Stance("none", "given", "a definition")
 
 
-@dataclass
-class Link:
+class Link(Struct):
     """One relation of a chain, as read."""
 
     workspace: Workspace

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from math import inf
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.documents.model import Directive, Document, Problem
 from percproof.expr.definitions import ExpansionError
@@ -32,8 +34,7 @@ _COMPLEX = re.compile(r"imaginary|complex (?:number|plane|exponential|conjugate|
 _MATRICES = re.compile(r"matri(?:x|ces)\b(?!\})|矩阵|方阵", re.IGNORECASE)
 
 
-@dataclass
-class Interpretation:
+class Interpretation(Struct):
     steps: list[Step]
     labelled: list[tuple[Mention, Workspace]]
     passages: list[tuple[tuple[int, int], Passage]] = field(default_factory=list)  # where a subject applies

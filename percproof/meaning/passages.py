@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.documents.model import Formula
 from percproof.expr.binding import free_symbols
@@ -23,8 +25,7 @@ from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Model, Notation, Subject
 
 
-@dataclass(frozen=True)
-class Applied:
+class Applied(Struct, frozen=True):
     """A model that fits a passage."""
 
     key: str  # as in `Goal.model`

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
@@ -20,8 +22,7 @@ _TIMELESS = ("directive", "subject")
 _FACTS_PER_SYMBOL = 16
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Struct, frozen=True):
     """A place in the prose. A paragraph that only carries on a sentence, as a display does, is not counted."""
 
     headings: tuple[int, ...] = ()
@@ -32,8 +33,7 @@ class Moment:
     items: int = 0  # how many have started
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """Something said of a symbol that was not understood. A `condition` may be what makes a formula true."""
 
     name: str
@@ -44,8 +44,7 @@ class Remark:
 Said = Definition | Variable | Remark | Expr
 
 
-@dataclass(frozen=True, eq=False)
-class Fact:
+class Fact(Struct, frozen=True, eq=False):
     content: Said
     life: Life
     born: Moment
@@ -69,8 +68,7 @@ class Fact:
         return isinstance(self.content, Expr) and self.content.name == "="
 
 
-@dataclass
-class Scope:
+class Scope(Struct):
     """A fact is live, then for a while stale, and then gone. A stale one never refutes a step. It may confirm one,
     unless it is a special case."""
 

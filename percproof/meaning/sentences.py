@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.documents.model import Boundary, Directive, Document, Formula, Heading, Prose
 from percproof.expr.tree import Expr
@@ -37,8 +39,7 @@ _OPEN_BLOCKS = (
 )
 
 
-@dataclass
-class Mention:
+class Mention(Struct):
     """One clause of one formula, in its sentence."""
 
     formula: Formula
@@ -49,8 +50,7 @@ class Mention:
     order: Directive | None = None  # a claim, given or ignore directive that is about this formula
 
 
-@dataclass
-class Sentence:
+class Sentence(Struct):
     moment: Moment
     mentions: list[Mention] = field(default_factory=list)
     text: str = ""
@@ -58,8 +58,7 @@ class Sentence:
     origin: str = ""  # who said it, if not the document
 
 
-@dataclass
-class Section:
+class Section(Struct):
     start: int
     end: int
     heading: str

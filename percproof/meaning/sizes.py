@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from percproof.expr.binding import free_names, free_symbols, fresh
 from percproof.expr.linear import linear
@@ -30,8 +31,7 @@ class Forest:
         self.symbols = {part.name: part for part in self.parts if part.op == "sym" and part.name in self.free}
 
 
-@dataclass
-class Classes:
+class Classes(Struct):
     """Union-find."""
 
     parents: dict[Hashable, Hashable] = field(default_factory=dict)

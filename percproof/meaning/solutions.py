@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from percproof.expr.binding import substitute
 from percproof.expr.tree import Expr, Span, joined

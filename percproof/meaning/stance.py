@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
@@ -30,8 +32,7 @@ _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 _CLAIM, _ASSUME = "percproof: claim", "percproof: assume $...$"
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(Struct, frozen=True, dict=True):
     """All that is known of a step before it is checked."""
 
     place: Place

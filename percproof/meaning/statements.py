@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from percproof.documents.model import Prose
 from percproof.meaning import cues
@@ -57,12 +58,9 @@ def _is_solved(place: Place, following: Sequence[Sentence]) -> bool:
     return has_value or bool(cues.SOLVED.search(" ".join([place.mention.after, *(s.text for s in following)])))
 
 
-@dataclass
 class SentenceReader:
-    workspace: Workspace
-
-    def __post_init__(self) -> None:
-        self.clauses = ClauseReader(self.workspace)
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.clauses = workspace, ClauseReader(workspace)
 
     def read(self, sentence: Sentence, following: Sequence[Sentence]) -> None:
         scope, own = self.workspace.scope, places(sentence)

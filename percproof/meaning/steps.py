@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from percproof.expr.tree import Expr, Span
 from percproof.goals import Reading, Variable
@@ -14,8 +15,7 @@ Strength = Literal["firm", "slip", "none"]
 Otherwise = Literal["given", "undecided"]
 
 
-@dataclass(frozen=True)
-class Stance:
+class Stance(Struct, frozen=True):
     """What a counterexample would show. A firm claim is refuted by one. A `slip` may be an equation, or need some
     context, so it is refuted only if one small edit also makes it an identity. `otherwise` is the verdict if not."""
 
@@ -26,8 +26,7 @@ class Stance:
     everywhere: bool = False  # failing in one region, or at an edge, is failing
 
 
-@dataclass(frozen=True)
-class Premise:
+class Premise(Struct, frozen=True):
     """Something that a reading rests on."""
 
     text: str
@@ -35,8 +34,7 @@ class Premise:
     step: int | None = None
 
 
-@dataclass(frozen=True)
-class Lemma:
+class Lemma(Struct, frozen=True):
     """A fact of a model, or an earlier step in it, that a prover may use."""
 
     statement: Expr
@@ -46,8 +44,7 @@ class Lemma:
     premise: Premise
 
 
-@dataclass
-class Step:
+class Step(Struct):
     span: Span
     role: Literal["definition", "claim", "condition", "objective", "constraint", "label", "unread"]
     message: str = ""  # why it claims nothing, or cannot be read; or what a duty asks of it

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import TypeVar
+
+from msgspec import Struct, field
 
 from percproof.documents.model import Document, Formula
 from percproof.expr.binding import free_names
@@ -27,8 +28,7 @@ _WORDS_REACH = 12  # clauses
 _MAX_ALTERNATIVES = 4
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """A clause where it stands."""
 
     sentence: Sentence
@@ -76,8 +76,7 @@ class Place:
         return "sentence" if self.cue == "case" else "lasting" if lasting or self.cue in ("let", "where") else "nearby"
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(Struct, frozen=True):
     """A statement under its likeliest reading, and under the others."""
 
     tree: Expr
@@ -85,8 +84,7 @@ class Read:
     alternatives: tuple[tuple[str, Expr], ...] = ()
 
 
-@dataclass
-class Workspace:
+class Workspace(Struct):
     document: Document
     vocabulary: Vocabulary
     scope: Scope = field(default_factory=Scope)

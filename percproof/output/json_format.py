@@ -1,8 +1,9 @@
 """JSON: every result, with the fields that docs/cli.md lists. `SCHEMA` rises only when one changes or goes."""
 
 import json
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from percproof.documents.model import Problem
 from percproof.outcome import Outcome

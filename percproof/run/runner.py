@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+from msgspec import Struct
 
 from percproof.evidence import Interrupted
 from percproof.run.cache import Cache, digest
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 _TOO_DEEP = Interrupted("the claim is nested too deeply")
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """A call of a module-level function, whose result depends on its arguments alone. Both can be written as JSON."""
 
     function: Callable[..., Any]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from inspect import signature
 from random import Random
 from typing import Any
+
+from msgspec import Struct
 
 from percproof.subjects.steps import Step, require
 
@@ -19,8 +20,7 @@ FLOAT_DRAWS = 20
 _EXACT_VALUES = (-2, -1, -1, Fraction(-1, 2), 0, 0, Fraction(1, 3), Fraction(1, 2), 1, 1, 1, 2, 3)
 
 
-@dataclass(frozen=True)
-class Implication:
+class Implication(Struct, frozen=True):
     premises: tuple[Any, ...]
     conclusions: tuple[Any, ...] = ()
 

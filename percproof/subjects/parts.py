@@ -7,9 +7,10 @@ as an author would write them. A subject is imported on every run, so it imports
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from percproof.evidence import Finding
 from percproof.expr.definitions import Definition
@@ -18,8 +19,7 @@ from percproof.expr.tree import Expr
 World = Mapping[str, Any]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notation:
+class Notation(Struct, frozen=True, kw_only=True):
     r"""How a field writes things.
 
     indices     letters, and the size that they count up to: {"k l": "N", r"\mu \nu": "p"}
@@ -34,8 +34,7 @@ class Notation:
     facts: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Model:
+class Model(Struct, frozen=True, kw_only=True):
     """A small random world in which the real thing has been run.
 
     It applies to the steps that use one of `symbols`, in a passage where one of `terms` occurs. `draw` maps symbols
@@ -53,8 +52,7 @@ class Model:
     concessions: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Theorem:
+class Theorem(Struct, frozen=True, kw_only=True):
     """What notes say in words, stated exactly. It is shown at the first line on which all of `terms` occur, or else
     at the first of a few lines that have them between them."""
 
@@ -64,8 +62,7 @@ class Theorem:
     check: Callable[[], Finding]
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """A step of the text, as a duty sees it.
 
     A definition's tree is rel(head, "=", body). An objective's is minimise(body, *variables) or maximise(...), with
@@ -79,8 +76,7 @@ class Statement:
     position: int  # among the document's steps
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """A section, or the whole of a document that has no headings."""
 
     text: str
@@ -88,8 +84,7 @@ class Passage:
     read: Callable[[str], Expr]  # LaTeX to a tree, in this passage's notation
 
 
-@dataclass(frozen=True, kw_only=True)
-class Obligation:
+class Obligation(Struct, frozen=True, kw_only=True):
     """What a statement has to satisfy, given its role. Either `claim` goes to the engines, in the statement's context
     and perhaps a named model's worlds, or `check(*arguments)` runs in a worker. `check` is a module-level function,
     and its arguments are trees, strings, numbers and tuples of them."""
@@ -105,16 +100,14 @@ class Obligation:
     causes: Sequence[Statement] = ()  # a conditional finding is blamed on the first of these that is refuted
 
 
-@dataclass(frozen=True, kw_only=True)
-class Duty:
+class Duty(Struct, frozen=True, kw_only=True):
     """Turns definitions, objectives and labelled expressions into claims, in passages where one of `terms` occurs."""
 
     terms: Sequence[str]
     obligations: Callable[[Passage], Iterable[Obligation]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Figure:
+class Figure(Struct, frozen=True, kw_only=True):
     """Placed as a theorem is. `draw` fills a matplotlib Figure, and may plot what the passage itself defines."""
 
     name: str
@@ -123,8 +116,7 @@ class Figure:
     draw: Callable[[Any, Passage], None]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Subject:
+class Subject(Struct, frozen=True, kw_only=True):
     """A subject's module has one of these, called SUBJECT. It applies to documents in which one of `terms` occurs."""
 
     name: str

@@ -1,8 +1,10 @@
 """A built-in subject's check is a list of steps. Making a step checks it, and one that fails ends the check."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.subjects import Finding, Witness
 
@@ -13,8 +15,7 @@ class StepError(Exception):
     """A step did not hold, or its solver gave up."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     text: str
     method: str
     proves: bool = False  # by machine, for every value or for one stated problem

@@ -2,12 +2,12 @@ import copy
 import json
 import subprocess
 import sys
-from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
 import pytest
 from convex.problems import W, dual, primal, soft_cost, svm
+from msgspec.structs import replace
 
 from percproof.engines.convex import certificate, solve, verify_certificate
 from percproof.engines.convex.building import build

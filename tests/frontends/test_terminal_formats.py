@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from frontends.handmade import HOSTILE, every_verdict, report, step
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from percproof.documents.reading import read_text

@@ -1,8 +1,8 @@
 import json
-from dataclasses import replace
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from msgspec.structs import replace
 from sample_report import hostile, sample, step
 
 from percproof.documents.reading import read_text

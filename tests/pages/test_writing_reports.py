@@ -3,11 +3,11 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import sample_report
+from msgspec.structs import replace
 from sample_report import sample
 
 from percproof.cli import main

@@ -1,8 +1,8 @@
 """Statements that must be proved, each with a false twin that must not be: `{true|false}` marks the difference."""
 
 import re
-from dataclasses import replace
 
+from msgspec.structs import replace
 from numeric.notation import goal, integer, positive, tree, var
 
 SIZES = integer("N M p n")

@@ -1,10 +1,10 @@
 """A quick slice of the mutation campaign, and that the campaign can fail."""
 
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks import mutation
 from benchmarks.mutants import mutants

@@ -2,12 +2,12 @@
 
 import operator
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from msgspec import Struct
 
 from percproof.engines.convex.program import Affine, Program, Vector
 from percproof.expr.tree import Expr, literal
@@ -25,8 +25,7 @@ class Unsupported(ValueError):
     """Not a quadratic objective, perhaps with one Euclidean norm, under linear constraints."""
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """`objective` is minimise(body) or maximise(body). A constraint is a rel, or a forall of one."""
 
     objective: Expr

@@ -5,9 +5,10 @@ A certificate holds each problem as trees and data, so the check starts from wha
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
+
+from msgspec.structs import asdict
 
 from percproof.engines.convex.building import Problem, Value, build
 from percproof.engines.convex.optimum import Optimum, certify, compare

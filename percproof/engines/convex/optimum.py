@@ -1,7 +1,8 @@
 """What is certain about a problem's optimal value, and how two such values compare."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from percproof.engines.convex.building import Problem, Value, build
 from percproof.engines.convex.program import Bound, Pair, Program, bounds
@@ -10,8 +11,7 @@ from percproof.engines.convex.solving import best_pair
 Relation = Literal["<", "=", ">"]
 
 
-@dataclass(frozen=True)
-class Optimum:
+class Optimum(Struct, frozen=True):
     """The optimal value lies from `lower` to `upper`. Over no feasible point a minimum is +inf, a maximum -inf."""
 
     problem: Problem

@@ -4,10 +4,11 @@ This is the part to trust. The solver only proposes a pair; `bounds` works out w
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import inf, isqrt
+
+from msgspec import Struct
 
 Vector = tuple[Fraction, ...]
 Affine = Vector  # a coefficient for each unknown, then the constant
@@ -16,8 +17,7 @@ Bound = Fraction | float  # the only floats are the two infinities
 ROOT_PRECISION = 10**12
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True, dict=True):
     """Minimise z'Hz/2 + linear(z) + |norm(z)|, where each equality is 0 and each inequality is at least 0."""
 
     hessian: tuple[Vector, ...]
@@ -47,8 +47,7 @@ class Program:
         return dot(point, [dot(row, point) for row in self.hessian]) / 2 + apply(self.linear, point)
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     """A primal point and the dual's answer to it. Either may be absent."""
 
     point: Vector | None = None

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from math import hypot, isfinite
+
+from msgspec.structs import replace
 
 from percproof.engines.convex.program import Pair, Program, apply, bounds, dot, least_distance, unit
 from percproof.engines.convex.recovery import recover

@@ -7,11 +7,11 @@ every bound then hold. So a proposal may be a mere guess: none is trusted.
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, permutations
 
 from flint import fmpq
+from msgspec import Struct, field
 
 from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.case import Case
@@ -38,8 +38,7 @@ _SPARSE_TRIES = 4
 _FAILURES = (Undefined, Doubt, Unmet)
 
 
-@dataclass
-class Experience:
+class Experience(Struct):
     """How the tactics have done on one equation, from case to case."""
 
     latest: Label | None = None  # that worked

@@ -2,12 +2,12 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
 from flint import acb, arb
+from msgspec.structs import replace
 
 from percproof.engines.numeric import algebra, arrays, calculus, probability
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
@@ -51,7 +51,7 @@ def scope_of(variables: tuple[Variable, ...]) -> Scope:
     scope = _shared_scope(variables)
     if len(scope.compiled) > _MAX_CODES:
         _shared_scope.cache_clear()
-    return replace(scope)
+    return replace(scope, met={})
 
 
 @lru_cache(maxsize=4)

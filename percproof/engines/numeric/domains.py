@@ -1,10 +1,10 @@
 """What one value of a case ranges over, once the bounds and sizes that depend on other values are known."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from flint import acb
+from msgspec import Struct
 
 from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.functions import floor
@@ -14,8 +14,7 @@ from percproof.engines.numeric.scalars import Infinity, Value, agree, sign, whol
 MAX_OPTIONS = 4_096
 
 
-@dataclass(slots=True)
-class Domain:
+class Domain(Struct):
     """`use` is "size" for an upper bound or a dimension, "index", "weight" for a share of probability, or empty."""
 
     kind: str = "real"

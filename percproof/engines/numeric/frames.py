@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 from flint import ctx
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.engines.numeric.meter import Unsupported
 from percproof.engines.numeric.scalars import Value
@@ -85,8 +86,7 @@ def weight(tree: Expr) -> int:
     return known[1]
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     builders: Mapping[str, Builder]
     variables: Mapping[str, Variable]
     random: frozenset[str]
@@ -94,20 +94,20 @@ class Scope:
     varied: frozenset[str] = frozenset()  # changed by a derivative, integral, limit or expectation around the tree
     compiled: dict[Hashable, Code] = field(default_factory=dict)
     # By identity, since comparing trees is slow. An entry keeps its tree alive, so no other can take its id.
-    _met: dict[int, tuple[Expr, Code]] = field(default_factory=dict, init=False)
+    met: dict[int, tuple[Expr, Code]] = field(default_factory=dict)
 
     def counting(self, name: str) -> Scope:
-        return replace(self, counters=self.counters | {name}, varied=self.varied - {name})
+        return replace(self, counters=self.counters | {name}, varied=self.varied - {name}, met={})
 
     def varying(self, names: Iterable[str]) -> Scope:
         changed = frozenset(names)
-        return replace(self, counters=self.counters - changed, varied=self.varied | changed)
+        return replace(self, counters=self.counters - changed, varied=self.varied | changed, met={})
 
     def compile(self, tree: Expr) -> Code:
         """Equal trees share their code, and so the values that it remembers."""
-        met = self._met.get(id(tree))
+        met = self.met.get(id(tree))
         if met is None:
-            met = self._met[id(tree)] = tree, self._shared(tree)
+            met = self.met[id(tree)] = tree, self._shared(tree)
         return met[1]
 
     def _shared(self, tree: Expr) -> Code:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
 from flint import acb, arb, fmpq
+from msgspec import Struct, field
 
 from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
@@ -35,8 +35,7 @@ _MAX_HEIGHT = 1_000
 _INFINITY = Infinity(1)
 
 
-@dataclass(frozen=True)
-class Smooth:
+class Smooth(Struct, frozen=True):
     """A function that flint computes. Outside `low` and `high` it is not real."""
 
     method: str

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from statistics import fmean, linear_regression
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.numeric import algebra, records
 from percproof.engines.numeric.assumptions import check
@@ -26,8 +28,7 @@ METHOD = "rates measured on growing worlds"
 _TINY = -700.0  # stands for the logarithm of zero
 
 
-@dataclass(frozen=True)
-class Point:
+class Point(Struct, frozen=True):
     """One world. `stage` is its place in its family, and `size` its largest integer."""
 
     stage: int
@@ -35,8 +36,7 @@ class Point:
     case: Case
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     point: Point
     left: Value
     right: Value

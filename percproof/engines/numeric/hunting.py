@@ -6,10 +6,10 @@ is only a guess: the case that it gives meets the bounds and assumptions again, 
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb, fmpq
+from msgspec import Struct
 
 from percproof.engines.numeric import arrays
 from percproof.engines.numeric.assumptions import movable
@@ -37,8 +37,7 @@ class _Over(Exception):
         self.failure = failure
 
 
-@dataclass(frozen=True)
-class _Point:
+class _Point(Struct, frozen=True):
     """A case that holds. `gap` is the difference of the sides, and `slack` the same against their size."""
 
     case: Case

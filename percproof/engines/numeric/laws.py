@@ -1,11 +1,11 @@
 """The named distributions. Each is the operator that averages a function under it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from math import comb
 
 from flint import arb, fmpq_mat
+from msgspec.structs import replace
 
 from percproof.engines.numeric.calculus import Function, definite, linearly
 from percproof.engines.numeric.functions import SCALAR_FUNCTIONS, apply, binomial, factorial, power

@@ -5,9 +5,10 @@ and the body is then averaged over that variable's outcomes, and so on, so only 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from math import inf
+
+from msgspec.structs import replace
 
 from percproof.engines.numeric import arrays, laws
 from percproof.engines.numeric.calculus import is_piecewise

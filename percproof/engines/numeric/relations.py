@@ -1,8 +1,9 @@
 """Whether a statement holds in one case."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from percproof.engines.numeric import algebra, arrays, decimals
 from percproof.engines.numeric.case import Case
@@ -16,8 +17,7 @@ from percproof.expr.binding import substitute
 from percproof.expr.tree import INFINITY, ZERO, Expr, node, num
 
 
-@dataclass(slots=True)
-class Comparison:
+class Comparison(Struct):
     """`certain` is false where balls overlapped. The sides are those of the relation that decided it."""
 
     holds: bool

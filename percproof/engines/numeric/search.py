@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from percproof.engines.numeric import records
 from percproof.engines.numeric.case import Case
@@ -32,8 +33,7 @@ _MAX_REACH = 60
 _STALE = 8  # repeated cases in a row
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     case: Case
     result: Comparison
     estimated: bool

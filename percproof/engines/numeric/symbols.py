@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain

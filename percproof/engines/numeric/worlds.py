@@ -1,15 +1,15 @@
 """A subject's model, as the engine sees it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
+
+from msgspec import Struct
 
 from percproof.engines.numeric.case import World
 
 
-@dataclass(frozen=True)
-class Worlds:
+class Worlds(Struct, frozen=True):
     """Each world maps the names of symbols, such as "x_{#}^{#}", to values as `subjects.parts.Model` describes them.
     Worlds are costly and shared by many goals, so they are remembered."""
 

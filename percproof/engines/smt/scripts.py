@@ -1,7 +1,9 @@
 """A claim and its premises as an SMT-LIB script over generated names. Nothing here imports z3."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.smt import facts
 from percproof.engines.symbolic import tactics
@@ -33,14 +35,12 @@ MAX_CHARACTERS = 30_000
 _SIGNS = {signs: "distinct" if sign == "!=" else sign for sign, signs in RELATIONS.items()}
 
 
-@dataclass(frozen=True)
-class Assertion:
+class Assertion(Struct, frozen=True):
     text: str
     origin: Derivation  # the lemmas and rewrites that it rests on
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     unknowns: int
     premises: tuple[Assertion, ...]
     denial: str

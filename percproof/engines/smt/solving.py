@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 import z3
+from msgspec import Struct
 
 from percproof.engines.smt.scripts import Assertion, Query
 
@@ -18,8 +18,7 @@ _NAME = re.compile(r"x\d+")
 _COMMANDS = {"set-logic", "set-info", "declare-const", "declare-fun", "define-fun", "assert", "check-sat"}
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     outcome: str  # "sat", "unsat" or "unknown"
     core: tuple[int, ...]  # the positions of assertions that are unsatisfiable between them
     steps: int

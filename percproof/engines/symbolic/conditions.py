@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck
 
@@ -22,18 +23,15 @@ class Sign(NamedTuple):
     allowed: Signs
 
 
-@dataclass(frozen=True)
-class All:
+class All(Struct, frozen=True):
     parts: tuple[Condition, ...]
 
 
-@dataclass(frozen=True)
-class Either:
+class Either(Struct, frozen=True):
     parts: tuple[Condition, ...]
 
 
-@dataclass(frozen=True)
-class Every:
+class Every(Struct, frozen=True):
     """The body holds for each value of the dummy within its bounds."""
 
     dummy: Atom
@@ -43,8 +41,7 @@ class Every:
 Condition = Sign | All | Either | Every
 
 
-@dataclass(frozen=True)
-class Bounds:
+class Bounds(Struct, frozen=True):
     low: Poly | None = None
     high: Poly | None = None
     open_low: bool = False

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from itertools import count
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import kinds
 from percproof.engines.symbolic.conditions import (
@@ -44,8 +46,7 @@ _INTEGER_VALUED = frozenset({"index", "positive", "zero", "parity", "floor"})
 _INTEGER_ON_INTEGERS = frozenset({"abs", "binom", "sum", "prod", "minimum"})
 
 
-@dataclass
-class Context:
+class Context(Struct):
     """`doubts` are the values whose sign a rule needed and could not get: a proof may go on by cases on them."""
 
     variables: dict[Name, Variable] = field(default_factory=dict)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from percproof.engines.symbolic.display import Note
 from percproof.engines.symbolic.polynomials import Poly
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     notes: tuple[Note, ...] = ()
     lemmas: frozenset[int] = frozenset()
     scripts: tuple[str, ...] = ()

@@ -1,7 +1,8 @@
 """A normal form as a tree again, in the author's symbols, for the lines that explain a proof."""
 
-from dataclasses import dataclass
 from itertools import count
+
+from msgspec import Struct
 
 from percproof.engines.symbolic.conditions import POSITIVE, RELATIONS, Sign
 from percproof.engines.symbolic.context import Context
@@ -28,8 +29,7 @@ _SIGNS = {signs: {"<=": r"\leq", ">=": r"\geq", "!=": r"\neq"}.get(sign, sign) f
 _INDICES, _REALS = ("j", "k", "l", "m", "r", "s"), ("t", "u", "v")
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """A sentence with a {} for each value, and what to say if one of them is too long to read."""
 
     text: str

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import matrices
 from percproof.engines.symbolic.conditions import NEGATIVE, POSITIVE, Bounds

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import rules, tactics
 from percproof.engines.symbolic.conditions import NULL, Bounds, Sign

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, reduce
+
+from msgspec import Struct
 
 from percproof.engines.symbolic.conditions import NONNEGATIVE
 from percproof.engines.symbolic.context import Context
@@ -31,8 +32,7 @@ MAX_POWER = 64
 Entry = Callable[[Poly, Poly], Poly]
 
 
-@dataclass(frozen=True, eq=False)
-class Matrix:
+class Matrix(Struct, frozen=True, eq=False):
     """A multiple of an identity that fits whatever it meets has the size `FITTING`."""
 
     rows: Poly

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm, prod
 from operator import attrgetter
 from typing import Any
 from zlib import crc32
+
+from msgspec import Struct
 
 Number = int | Fraction
 Name = str | int  # an author's symbol is a string, a dummy is positive, and the label of a bound variable is negative
@@ -313,8 +314,7 @@ IMAGINARY = Atom("i", "", (), ())
 IMAGINARY.degree, IMAGINARY.top = 2, -ONE
 
 
-@dataclass
-class _Workspace:
+class _Workspace(Struct):
     work: int
     atoms: dict[tuple[Any, ...], Atom]
 

@@ -1,10 +1,11 @@
 """Expectations: linearity, independence, and the moments and probabilities of the named distributions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import factorial
+
+from msgspec import Struct
 
 from percproof.engines.symbolic import functions, special
 from percproof.engines.symbolic.conditions import NONNEGATIVE, POSITIVE
@@ -30,14 +31,12 @@ from percproof.engines.symbolic.sums import summation, total
 MAX_MOMENT = 8
 
 
-@dataclass(frozen=True)
-class Law:
+class Law(Struct, frozen=True):
     name: str
     parameters: list[Poly]
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(Struct, frozen=True):
     """A draw is a random symbol with its indices. `apart` holds pairs of draws that are taken to be different."""
 
     context: Context

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import statements
 from percproof.engines.symbolic.conditions import NONZERO, Bounds, Condition, Either, Sign, conjuncts
@@ -26,8 +28,7 @@ _TRAITS = {
 }
 
 
-@dataclass(frozen=True)
-class Premise:
+class Premise(Struct, frozen=True):
     """The body holds for all values of the variables that lie within their bounds and meet the guards."""
 
     body: Sign | Either
@@ -36,8 +37,7 @@ class Premise:
     lemma: int | None = None
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     context: Context
     claim: Condition
     sides: tuple[Poly, ...]  # of a relation between scalars

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, reduce
+
+from msgspec import Struct, field
 
 from percproof.engines.symbolic import functions, matrices, special, standard, statements, sums
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, POSITIVE, Condition, Sign, Signs
@@ -20,8 +21,7 @@ from percproof.expr.tree import INFINITY, Expr, literal
 MAX_VALUES = 4
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """Where a part of a tree stands. It is guarded if the whole may be defined although the part is not."""
 
     values: Mapping[str, Value] = field(default_factory=dict)  # of bound variables
@@ -39,8 +39,7 @@ class Scope:
         return Scope(self.values, self.aliases, self.is_guarded or is_guarded)
 
 
-@dataclass
-class Reader:
+class Reader(Struct):
     """Besides the normal form, it gathers what must be true for a tree to be defined, and facts for z3."""
 
     context: Context

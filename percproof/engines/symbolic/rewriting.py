@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
 
 from percproof.engines.symbolic.factors import whole_power
 from percproof.engines.symbolic.polynomials import (
@@ -50,8 +51,7 @@ def rewrite(
     return _Rewriting(context, change, concerns, afresh, {}).visit(value)
 
 
-@dataclass(slots=True)
-class _Rewriting:
+class _Rewriting(Struct):
     """Not a pair of closures, which would be a cycle for the garbage collector to find."""
 
     context: Context

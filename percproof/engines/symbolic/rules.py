@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import functions, matrices, sums
 from percproof.engines.symbolic.conditions import NONZERO, NULL, Either, Sign, negate
@@ -16,8 +18,7 @@ Binding = dict[Atom, Poly]
 _HEADS = ("sym", "call", "expect", "sum", "det", "minimum", "integral", "series", "prod")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """head = value, for all values of the variables that lie within their bounds and meet the guards."""
 
     head: Atom

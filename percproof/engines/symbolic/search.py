@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.symbolic import rules, sums, tactics
 from percproof.engines.symbolic.conditions import NONNEGATIVE, NONZERO, NULL, Condition, Either, Sign, conjuncts
@@ -26,8 +28,7 @@ MAX_RECURSIONS = 3
 Solver = Callable[[Context, Sign | Either, Callable[[Poly], tuple[Poly, Derivation]]], Derivation | None]
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Struct, frozen=True):
     rules: tuple[Rule, ...] = ()
     solver: Solver | None = None
     depth: int = 0  # how many ways may follow one another; at 0 it only simplifies

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from percproof.expr.binding import free_symbols
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, sym
@@ -20,8 +21,7 @@ REACH = "it is not clear how far a sum reaches"
 _OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}
 
 
-@dataclass
-class _Range:
+class _Range(Struct):
     letter: str
     low: Expr = ONE
     high: Expr = UNSTATED

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from percproof.expr.tree import ONE, Expr, literal, node, sym
 from percproof.meaning.notation.spelling import (
@@ -26,8 +27,7 @@ _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
 _CONSTANTS = {"e": "e", r"\pi": "pi", r"\infty": "inf"}
 
 
-@dataclass
-class Scripted:
+class Scripted(Struct):
     """A letter taken apart. `operations` are the superscripts that act on its value, innermost first."""
 
     base: str

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from percproof.expr.tree import Expr
 from percproof.latex.syntax import Clause
@@ -22,16 +23,14 @@ from percproof.meaning.notation.spelling import (
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     """A subject's symbol with all of its indices."""
 
     lower: tuple[str, ...]
     upper: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     indices: frozenset[str] = USUAL_INDICES
     upper_indices: frozenset[str] = frozenset()
     raised: frozenset[str] = frozenset()  # letters that carry an upper index somewhere

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from percproof.output.grouping import root_cause, theorems_at
 from percproof.output.wording import MEANINGS
@@ -12,8 +13,7 @@ _TITLES = {"refuted": "Errors", "qualified": "True only with a condition"}
 _DOUBTED = "Doubted by the author"
 
 
-@dataclass(frozen=True)
-class Erratum:
+class Erratum(Struct, frozen=True):
     step: Result
     consequences: tuple[Result, ...]
     theorems: tuple[Result, ...]  # those at the line of a doubted step

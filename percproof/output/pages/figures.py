@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from percproof.results import Illustration
 
@@ -15,8 +16,7 @@ _STYLE = {
 }
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(Struct, frozen=True):
     illustration: Illustration
     svg: bytes  # empty if it could not be drawn
     failure: str = ""

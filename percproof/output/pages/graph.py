@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from percproof.results import Result
 
@@ -11,23 +12,20 @@ _LANE = 14
 _WIDEST = 130  # lanes are squeezed to fit this, so that a phone has room for the steps
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     result: Result
     x: float
     y: float
     firm: bool  # it holds, and so does all that it rests on
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     premise: Result
     dependent: Result
     path: str  # SVG path data
 
 
-@dataclass(frozen=True)
-class Diagram:
+class Diagram(Struct, frozen=True):
     """One connected argument."""
 
     nodes: tuple[Node, ...]

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, TypeGuard
 
@@ -12,6 +11,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.front_matter import front_matter_plugin
+from msgspec import Struct
 
 from percproof.documents.model import Boundary, Document, Formula, Heading, Piece, Prose
 from percproof.output.pages.mathml import typeset_text
@@ -31,8 +31,7 @@ _PREFORMATTED = Markup('<pre tabindex="0">{}</pre>')
 _SHORT_LINE = 40  # an editor does not wrap so early, so the author meant the break
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     start: int  # in `Document.text`
     html: Markup
     level: int = 0  # of a heading, whose `html` has no tag of its own

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 from markupsafe import Markup
+from msgspec import Struct, field
 
 from percproof.documents.model import Formula, Position
 from percproof.output.pages.excerpts import Excerpts, find_signs
@@ -18,8 +18,7 @@ from percproof.results import CheckedFile, Result
 MarkFormula = Callable[[Markup, bool, list[tuple[Result, str]]], Markup]
 
 
-@dataclass
-class Passage:
+class Passage(Struct):
     block: Block
     position: Position
     steps: list[Result] = field(default_factory=list)  # those that have no formula here, as in a directive

@@ -1,8 +1,10 @@
 """A primal beside a dual on data: where their exact optima part, and whether they meet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.convex import Optimum, Unsupported, compare
 from percproof.expr.tree import Expr, rel
@@ -12,8 +14,7 @@ from percproof.subjects.svm.vocabulary import MULTIPLIER, WEIGHTS, Trees
 CONFIRMATIONS = 4  # data sets
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     sample: Sample
     left: Optimum  # the primal's
     right: Optimum
@@ -23,8 +24,7 @@ class Comparison:
         return compare(self.left, self.right)
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(Struct, frozen=True):
     """Given a formula for the weights, the primal is set against itself, with w taken from the dual's solution."""
 
     primal: Trees

@@ -4,9 +4,10 @@ A piece is judged on its own account: it is put into the derived dual, in which 
 """
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from percproof.engines.convex import Unsupported, certificate
 from percproof.evidence import Finding

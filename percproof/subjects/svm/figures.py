@@ -1,11 +1,11 @@
 """Pictures of computed optima."""
 
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from math import hypot, isfinite, nan
 from typing import Any
 
+from msgspec.structs import replace
 from pylatexenc.latex2text import LatexNodes2Text
 
 from percproof.engines.convex import Unsupported

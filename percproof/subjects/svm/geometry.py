@@ -1,9 +1,10 @@
 """The optimal separator of some points, and its distance from them, each as the exact solution of its own problem."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from random import Random
+
+from msgspec import Struct
 
 from percproof.engines.convex import Optimum, Problem, solve
 from percproof.engines.convex.program import dot
@@ -15,8 +16,7 @@ from percproof.subjects.svm.standard import minus, norm_squared, usual_primal
 from percproof.subjects.svm.vocabulary import BIAS, WEIGHTS
 
 
-@dataclass(frozen=True)
-class Separator:
+class Separator(Struct, frozen=True):
     best: Optimum
     projections: tuple[Optimum, ...]  # for each point, the least squared distance to the plane
 

@@ -4,10 +4,10 @@ The primal is convex with affine constraints, so the two optimal values are equa
 asks nothing of affine constraints but that they can be met).
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy
+from msgspec import Struct
 
 from percproof.subjects.svm.algebra import (
     Form,
@@ -35,8 +35,7 @@ class Unbounded(ValueError):
     """The Lagrangian has no least value, whatever the multipliers."""
 
 
-@dataclass(frozen=True)
-class Dual:
+class Dual(Struct, frozen=True):
     pieces: tuple[Piece, ...]  # the objective first
     balance: Piece | None  # if the primal has no bias, the constraint that one would impose
 

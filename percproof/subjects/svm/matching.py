@@ -5,9 +5,9 @@ authors do both freely. So a fault is only what no such scaling removes.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import sympy
+from msgspec import Struct
 
 from percproof.expr.tree import TWO, Expr, node
 from percproof.subjects.svm.algebra import Form, constant_tree, degree, ratio, tidy
@@ -17,8 +17,7 @@ from percproof.subjects.svm.standard import HALF
 from percproof.subjects.svm.vocabulary import WEIGHTS, Trees
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     primal: Trees
     dual: Dual  # of the primal times `factor`, with each Lagrange multiplier written as `unit` times a
     factor: Form

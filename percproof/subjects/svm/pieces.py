@@ -1,9 +1,10 @@
 """The pieces of a dual problem in normal form: its objective, each constraint, and the formula for the weights."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import sympy
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.tree import ONE, TWO, Expr, fn, node, rel, sym
 from percproof.subjects.svm.algebra import (
@@ -24,8 +25,7 @@ from percproof.subjects.svm.vocabulary import SIZE, NotUnderstood
 Kind = Literal["objective", "weights", "=", ">="]
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """A constraint says that its terms add up to 0, or to at least 0."""
 
     kind: Kind

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import ExpansionError, expand
@@ -26,8 +27,7 @@ from percproof.subjects.svm.vocabulary import (
 _OPTIMAL = re.compile(r"\^\{?(?:\*|\\star|\\ast)\}?|^\\hat\{(.*?)\}(?=$|[_^])")  # as in w^* and \hat{w}
 
 
-@dataclass
-class _Problem:
+class _Problem(Struct):
     statements: list[Statement]
     unknowns: set[str]
     data: set[str] = field(default_factory=set)
@@ -41,8 +41,7 @@ class _Problem:
         return self.statements[0].position
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Struct, frozen=True):
     """`pieces` are the dual's objective, its constraints and any formula for the weights, and `dual` their trees.
     The weights' tree is the formula's right side."""
 

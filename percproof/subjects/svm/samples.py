@@ -1,10 +1,11 @@
 """Small data sets, and the exact optima of problems in standard names on them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
+
+from msgspec import Struct
 
 from percproof.engines.convex import Optimum, Problem, solve
 from percproof.expr.binding import free_names
@@ -23,8 +24,7 @@ DATA: tuple[tuple[Points, tuple[int, ...]], ...] = (
 STRENGTHS = (Fraction(1, 2), Fraction(4), Fraction(1, 9), Fraction(10))
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     points: Points
     labels: tuple[int, ...]
     constants: tuple[tuple[str, Fraction], ...] = ()

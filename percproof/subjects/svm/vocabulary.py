@@ -4,7 +4,8 @@ Everything downstream sees only the standard names below, and no feature map: a 
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import ONE, Expr, fn, literal, node, sym
@@ -21,8 +22,7 @@ class NotUnderstood(ValueError):
     """The text may well be right, but it is not a kind of SVM that this subject knows."""
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     names: Mapping[str, str]  # a standard name, to the author's
     constants: frozenset[str]  # taken to be positive
     sizes: frozenset[str]

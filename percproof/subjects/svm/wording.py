@@ -1,9 +1,11 @@
 """Problems, optima and witnesses, written in the author's symbols."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor, inf
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.engines.convex import Optimum
 from percproof.evidence import Witness
@@ -15,8 +17,7 @@ from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, WEIGHTS,
 Value = int | Fraction | Sequence[int | Fraction]
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     vocabulary: Vocabulary
 
     def formula(self, tree: Expr) -> str:

@@ -1,9 +1,10 @@
 """Seeded problems in exact arithmetic, drawn once and shared by the theorems."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from random import Random
+
+from msgspec import Struct
 
 from percproof.subjects.perceptron.linear import Number, Rows, Vector, dot, null_space, rank, signed
 from percproof.subjects.perceptron.training import optimal_weights, train
@@ -11,8 +12,7 @@ from percproof.subjects.perceptron.units import sign
 from percproof.subjects.steps import ENOUGH_CASES
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     """Input patterns, their targets, some weights, and a basis of the directions orthogonal to every pattern."""
 
     rows: Rows
@@ -22,8 +22,7 @@ class Task:
     independent: bool
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True, dict=True):
     """A run of the margin rule, with updates on ties. `path` has the weights before each update, and the last ones."""
 
     patterns: Rows
