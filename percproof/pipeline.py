@@ -25,8 +25,9 @@ from percproof.presenting import Presenter
 from percproof.results import CheckedFile, Illustration, Report
 from percproof.run.runner import Job, Runner
 from percproof.settings import Annotation, Settings
-from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject, place
+from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject
 from percproof.subjects.parts import Figure, Passage, Subject, Theorem
+from percproof.subjects.placing import Placer
 
 Progress = Callable[[int, int], None] | None
 _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
@@ -37,6 +38,7 @@ class _File(Struct):
     document: Document
     subjects: dict[str, Subject]
     meaning: Interpretation
+    placer: Placer
     theorems: list[tuple[str, Theorem, int]]
     answers: list[Answer] = field(default_factory=list)
     findings: list[Finding | Interrupted] = field(default_factory=list)
@@ -104,8 +106,9 @@ def _read(document: Document, chosen: Mapping[str, Subject], settings: Settings,
             subjects |= _named(directive, document, chosen, problems)
     meaning = interpret(document, subjects, [entry for entry in annotations if entry[1].keyword != "with"])
     problems += meaning.problems
-    placed = [(key, t, place(t.terms, document.text)) for key, subject in subjects.items() for t in subject.theorems]
-    return _File(document, subjects, meaning, [(key, theorem, at) for key, theorem, at in placed if at is not None])
+    placer = Placer(document.text if subjects else "")
+    placed = [(key, t, placer.place(t.terms)) for key, subject in subjects.items() for t in subject.theorems]
+    return _File(document, subjects, meaning, placer, [(key, t, at) for key, t, at in placed if at is not None])
 
 
 def _annotations(document: Document, settings: Settings, problems: list[Problem]) -> Iterator[tuple[str, Directive]]:
@@ -164,7 +167,7 @@ def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
 
 def _illustrations(file: _File) -> Iterator[Illustration]:
     for figure in (figure for subject in file.subjects.values() for figure in subject.figures):
-        if (offset := place(figure.terms, file.document.text)) is not None:
+        if (offset := file.placer.place(figure.terms)) is not None:
             passage = next(passage for (_, end), passage in file.meaning.passages if offset < end)
             at = file.document.locate(offset)
             yield Illustration(figure.name, figure.caption, at.line, at.cell, partial(_draw, figure, passage))

@@ -18,11 +18,11 @@ from percproof.subjects.parts import Obligation, Passage, Statement, Subject
 
 def passage_of(workspace: Workspace, text: str) -> Passage:
     """The passage just read, as subjects see it."""
-    statements = []
+    statements, defined = [], sorted(workspace.scope.ever_defined)
     for position, (place, scope) in (workspace.snapshots or {}).items():
         step = workspace.steps[position]
         assert step.tree is not None and step.role != "unread"
-        definitions = tuple(found for name in sorted(scope.facts) for found in scope.definitions(name))
+        definitions = tuple(found for name in defined for found in scope.definitions(name))
         role = (
             "condition"
             if step.role == "claim" and step.stance.otherwise == "given" and step.stance.strength == "none"

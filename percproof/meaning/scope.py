@@ -75,13 +75,16 @@ class Scope(Struct):
     now: Moment = field(default_factory=Moment)
     memory: float = 12  # for how many paragraphs a lasting fact is trusted
     facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict)
+    ever_defined: set[str] = field(default_factory=set)
     # Those of `about`, each with the facts and the moment that it was for.
     _answers: dict[tuple[str, bool], tuple[object, Moment, Sequence[Fact]]] = field(default_factory=dict)
 
     def copy(self) -> Scope:
-        return Scope(self.now, self.memory, dict(self.facts), self._answers)
+        return Scope(self.now, self.memory, dict(self.facts), self.ever_defined, self._answers)
 
     def add(self, fact: Fact) -> None:
+        if isinstance(fact.content, Definition):
+            self.ever_defined.add(fact.content.name)
         for name in fact.names:
             known = [old for old in self.facts.get(name, ()) if self._state(old) != "gone"]
             if len(known) >= _FACTS_PER_SYMBOL:
@@ -143,6 +146,8 @@ class Scope(Struct):
         return [fact for fact in self.about(name) if isinstance(fact.content, Definition)]
 
     def definitions(self, name: str, *, stale: bool = False) -> list[Definition]:
+        if name not in self.ever_defined:
+            return []
         return [fact.content for fact in self.about(name, stale=stale) if isinstance(fact.content, Definition)]
 
     def variable(self, name: str, *, stale: bool = False) -> Variable | None:

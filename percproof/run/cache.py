@@ -36,7 +36,12 @@ def code_digest() -> bytes:
     for folder in sys.path:
         with suppress(OSError):
             parts += map(os.fsencode, sorted(filter(_ENGINE_RECORD.fullmatch, os.listdir(folder or "."))))
-    return digest(*parts, *(file.read_bytes() for file in sorted(Path(percproof.__file__).parent.rglob("*.py"))))
+    for folder, subfolders, names in os.walk(os.path.dirname(percproof.__file__)):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                parts.append(file.read())
+    return digest(*parts)
 
 
 class Cache:

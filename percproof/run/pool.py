@@ -21,6 +21,7 @@ from percproof.run.worker import FAILURE, LENGTH_BYTES, READY
 
 _HOME = str(Path(__file__).absolute().parents[2])
 _TICK = 0.05  # seconds between two looks at the workers
+_WAIT_BEFORE_GROWING = 0.4  # seconds; a few jobs are done sooner than another worker could load the engines
 _MEGABYTE = 2**20
 _RETIRING_SIZE = 450 * _MEGABYTE  # the engines' own caches only grow
 _LEAST_PATIENCE = 2.0
@@ -131,8 +132,9 @@ class Pool:
 
     def answers(self, jobs: Iterable[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
         """For each key and pickled job, the key and the reply, as they come."""
+        grows_at = time.monotonic() + _WAIT_BEFORE_GROWING
         for key, job in jobs:
-            while len(self._busy) >= self._size:
+            while len(self._busy) >= self._size or (self._busy and not self._idle and time.monotonic() < grows_at):
                 yield from self._wait()
             try:
                 worker = self._free_worker()

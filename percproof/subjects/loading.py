@@ -1,13 +1,10 @@
-"""Finds a subject by name or path, and the place in a text for each of its theorems."""
+"""Finds a subject by name or path."""
 
 import importlib
 import importlib.util
-import re
 import sys
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from hashlib import sha256
-from itertools import compress, count
 from pathlib import Path
 from types import ModuleType
 
@@ -15,7 +12,6 @@ from percproof.subjects.parts import Subject
 
 BUILT_IN = ("perceptron", "svm")
 ENTRY_POINTS = "percproof.subjects"
-_NEIGHBOURING_LINES = 3
 
 
 class SubjectError(ValueError):
@@ -79,34 +75,3 @@ def _from_entry_point(name: str) -> ModuleType:
         advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}, or give a .py file"
         raise SubjectError(f"unknown subject {name!r}; {advice}")
     return importlib.import_module(installed[name].module)
-
-
-def place(terms: Sequence[str], text: str) -> int | None:
-    """The start of the first line that has all the terms, or else of the first few lines that have them together."""
-    starts, lines = _lines(text)
-    anchors = [number for term in terms[:1] for number in _lines_with(term, text)]
-    for width in range(1, _NEIGHBOURING_LINES + 1):
-        for first in sorted({max(0, anchor - above) for anchor in anchors for above in range(width)}):
-            if all(_occurs(term, lines[first : first + width]) for term in terms[1:]):
-                return starts[first]
-    return None
-
-
-def _occurs(term: str, lines: Sequence[str]) -> bool:
-    return any(map(_pattern(term).search, lines))
-
-
-@cache
-def _pattern(term: str) -> re.Pattern[str]:
-    return re.compile(term, re.IGNORECASE)
-
-
-@lru_cache(maxsize=1)
-def _lines(text: str) -> tuple[list[int], list[str]]:
-    found = [line for line in re.finditer(".+", text) if not line[0].isspace()]
-    return [line.start() for line in found], [line[0] for line in found]
-
-
-@lru_cache(maxsize=512)
-def _lines_with(term: str, text: str) -> list[int]:
-    return list(compress(count(), map(_pattern(term).search, _lines(text)[1])))

@@ -73,8 +73,8 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
 
 def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
     """Nothing, if the subscript is a label."""
-    if is_letter(item) and item.name in reader.bound:  # by far the commonest case
-        return [sym(item.name).with_span(reader.span(item))]
+    if is_letter(item) and item.name in reader.bound:
+        return [Expr("sym", (), item.name, reader.span(item))]
     if item.op == "num" and item.name.isdigit():
         is_pair = len(item.name) == 2 and (item.name[1] != "0" or reader.vocabulary.counts_from_zero)
         return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
@@ -221,10 +221,11 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
 
 def _family_member(reader: Reader, parts: Scripted) -> Expr | None:
     """A subject's symbol with its missing indices filled in, or the vector of it."""
-    vocabulary, base = reader.vocabulary, unbold(parts.base)
-    family = vocabulary.families.get(base) or vocabulary.families.get(base.removeprefix("\\Delta "))
-    given = parts.lower + parts.upper
-    if family is None or parts.label or not (given or is_bold(parts.base)):
+    vocabulary, given = reader.vocabulary, parts.lower + parts.upper
+    if parts.label or not (vocabulary.families and (given or is_bold(parts.base))):
+        return None
+    base = unbold(parts.base)
+    if not (family := vocabulary.families.get(base) or vocabulary.families.get(base.removeprefix("\\Delta "))):
         return None
     slots = [*family.lower, *family.upper]
     free = [slot for slot in slots if not (slot == vocabulary.component and is_bold(parts.base))]

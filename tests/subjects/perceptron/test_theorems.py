@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from percproof.subjects import Finding, lemmas
-from percproof.subjects.loading import place
 from percproof.subjects.perceptron.theorems import THEOREMS, TOPICS
+from percproof.subjects.placing import Placer
 
 BY_NAME = {theorem.name: theorem for theorem in THEOREMS}
 MODULES = [import_module(f"percproof.subjects.perceptron.proofs.{name}") for name in (*TOPICS, "samples")]
@@ -168,7 +168,7 @@ SECTIONS = {
 
 def test_each_theorem_lands_in_its_own_section_of_the_bundled_notes():
     for theorem in THEOREMS:
-        offset = place(theorem.terms, NOTES)
+        offset = Placer(NOTES).place(theorem.terms)
         assert offset is not None, theorem.name
         section = NOTES[:offset].rpartition("\n## ")[2][:3]
         topic = next(topic for topic, table in TOPICS.items() if theorem.name in table)
@@ -186,4 +186,4 @@ def test_each_theorem_lands_in_its_own_section_of_the_bundled_notes():
     ],
 )
 def test_terms_find_other_wordings_and_leave_other_sentences_alone(text, names):
-    assert [theorem.name for theorem in THEOREMS if place(theorem.terms, text) is not None] == names
+    assert [theorem.name for theorem in THEOREMS if Placer(text).place(theorem.terms) is not None] == names
