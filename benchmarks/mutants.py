@@ -35,10 +35,10 @@ class Mutant(Struct, frozen=True):
     @property
     def readings(self) -> list[Reading]:
         """It must be false in each. A step may hold without the definitions in force, and its mutant only with them."""
-        primary = self.step.readings[self.step.primary]
-        if len(primary.definitions) <= len(self.reading.definitions):
-            return [self.reading]
-        return [self.reading, replace(primary, statement=self.reading.statement, lemmas=())]
+        held, primary = self.reading, self.step.readings[self.step.primary]
+        if len((*primary.definitions, *primary.assumptions)) <= len((*held.definitions, *held.assumptions)):
+            return [held]
+        return [held, replace(primary, statement=held.statement, lemmas=())]
 
     @property
     def sources(self) -> list[Span]:
@@ -72,11 +72,15 @@ def _broken(document: Document, step: Step, reading: Reading, rng: Random, ways:
             # A symbol from outside the step would bring its own context, which the evaluator does not have.
             if edit.replacement != place.node and edit.replacement.free <= tree.free | place.bound:
                 by_kind[edit.kind].append((place, edit))
+    # Where a side also gives a definition, an edit of it changes what the step means.
+    defining = [known.body.span for known in reading.definitions if known.body.span]
     found: list[Mutant] = []
     for kind in rng.sample(list(by_kind), len(by_kind)):
         for place, edit in rng.sample(by_kind[kind], min(len(by_kind[kind]), 5)):
             change = text_edit(text, tree, place.path, edit.replacement)
             if not change or not step.span[0] <= change[0] <= change[1] <= step.span[1]:
+                continue
+            if any(start < change[1] and change[0] < end for start, end in defining):
                 continue
             if (formula := _edited(document, change)) and all(change != other.change for other in found):
                 broken = replace(reading, statement=tree.replaced(place.path, edit.replacement))

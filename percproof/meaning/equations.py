@@ -76,14 +76,20 @@ def is_same(one: Expr, other: Expr) -> bool:
 def may_support(equation: Equation, tree: Expr, scope: Scope) -> bool:
     """In a special case such as |v| = 0, a wrong identity or inequality may well be true. So an equation that gives a
     number supports only what goes straight on from it: another equation, with different symbols on its two sides."""
-    if any(old not in (scope.definitions(old.name) or [old]) for old in equation.definitions):
-        return False  # it is about an earlier f
-    if all(side.op == "sym" for side in equation.tree.args):  # under u = v, a slip of one for the other is hidden
+    sides = equation.tree.args
+    if _is_left_behind(equation, scope) or all(side.op == "sym" for side in sides):  # u = v would hide a slip
         return False
-    if all(side.free for side in equation.tree.args):
+    if all(side.free for side in sides):
         return True
     goes_on = scope.is_live(equation.fact) and equation.fact.born.items == scope.now.items and not equation.is_over
     return goes_on and tree.name == equation.tree.name and tree.args[0].free != tree.args[1].free
+
+
+def _is_left_behind(equation: Equation, scope: Scope) -> bool:
+    """It belongs to an example that has ended, or is about an earlier f."""
+    blocks = equation.fact.born.blocks
+    is_redefined = any(old not in (scope.definitions(old.name) or [old]) for old in equation.definitions)
+    return is_redefined or (scope.now.blocks[: len(blocks)] != blocks and scope.age(equation.fact) > RECENT)
 
 
 def citing(option: Context, equations: Sequence[Equation]) -> Context:

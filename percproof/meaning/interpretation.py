@@ -70,9 +70,8 @@ def _with_prose(vocabulary: Vocabulary, text: str, passage: Sequence[Section]) -
     prose = " ".join(sentence.text for section in passage for sentence in section.sentences)
     stated = _LOG_BASE.search(prose) or _LOG_BASE.search(text.replace("$", ""))
     base = stated and node("num", name="2" if (stated[1] or stated[2] or stated[3]).lower() in ("2", "two") else "10")
-    return replace(
-        vocabulary, log_base=base or vocabulary.log_base, matrices=bool(_MATRICES.search(prose + passage[0].titles))
-    )
+    matrices = _MATRICES.search(" ".join([prose, *(section.titles for section in passage)]))
+    return replace(vocabulary, log_base=base or vocabulary.log_base, matrices=bool(matrices))
 
 
 def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:

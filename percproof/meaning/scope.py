@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import ZERO, Expr
+from percproof.expr.tree import ONE, ZERO, Expr
 from percproof.goals import Variable
 
 # sentence: a case or an example.  nearby: said in passing.  lasting: to the end of its block or section.
@@ -60,9 +60,9 @@ class Fact(Struct, frozen=True, eq=False):
 
     @property
     def is_special_case(self) -> bool:
-        """Under x = 0, u = v or independence, many a false formula is true."""
+        """Under x = 0, A = I, u = v or independence, many a false formula is true."""
         if isinstance(self.content, Definition):
-            return self.content.body == ZERO or self.content.body.op == "sym"
+            return self.content.body in (ZERO, ONE) or self.content.body.op in ("sym", "identity")
         if isinstance(self.content, Variable):
             return "independent" in self.content.traits
         return isinstance(self.content, Expr) and self.content.name == "="

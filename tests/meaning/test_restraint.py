@@ -50,6 +50,9 @@ LEFT_BEHIND = [
     r"Let $X$ be a random variable, and $Y = a X + b$. Then $$Cov(X, a X + b) = -a Var(X).$$",
     "# One\n\n$$A = \\frac{1}{h}$$ $$C = -\\frac{1}{h}$$\n\n# Two\n\nSolve $$A h - C h = 0.$$ This implies $A = -C$.",
     r"A matrix $P$ may have $$P^2 = P.$$ So $$P (P \vec{x} - \vec{x}) = P^2 \vec{x} - P^\top \vec{x}.$$",
+    "# Matrices\n\n:::{example}\nHere $$A = I.$$\n:::\n\nThe inverse $C = (A^{-1})^{-1}$ gives $$A^{-2} C = I.$$",
+    "# Matrices\n\n:::{example}\nA matrix may have $$B^2 = B.$$\n:::\n\nOne.\n\nTwo.\n\nThree.\n\n"
+    "For any matrix $B$, $$B (B^2)^{-1} = I.$$",
     "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
 ]
 UNSTATED = {

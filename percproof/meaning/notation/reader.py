@@ -151,12 +151,9 @@ class Reader:
         return tree
 
     def read(self, syntax: Expr) -> Expr:
-        if (
-            syntax.op == "group"
-            and syntax.name in ("()", "[]", "{}", "")
-            and len(syntax.args) == 1
-            and syntax.args[0].op != "dots"
-        ):
+        if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
+            return Expr("sym", (), syntax.name, self.span(syntax))
+        if len(syntax.args) == 1 and is_group(syntax, "()", "[]", "{}", "") and syntax.args[0].op != "dots":
             return self.read(syntax.args[0])
         return self._read(syntax).with_span(self.span(syntax))
 
