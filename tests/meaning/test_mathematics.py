@@ -67,6 +67,10 @@ CLAIMS = {
     "a case after the formula": r"Expanding, $$(1 + p)^2 = 1 + «2¦3»p + p^2.$$ Notice that if $p = 0$, it is one.",
     "bars that face the wrong way": r"For all $a$ and $b$, $$|a + b| \leq \left|a\left|«+¦-»\right|b\right|.$$",
     "a step is never large": r"Hence $$\sin h + 2 = «2¦3» + O(h).$$",
+    "a shifted upper index": (
+        r"For all vectors, $$\sum_\mu \vec{x}^\mu \cdot \vec{x}^{\mu+1}"
+        r" = \sum_\mu \vec{x}^{\mu+«1¦2»} \cdot \vec{x}^\mu.$$"
+    ),
     "events": r"For events $A$ and $B$, $$P(A \cup B) = P(A) + P(B) «-¦+» P(A \cap B).$$",
     "density": r"For $\lambda > 0$, the density on $x \geq 0$ is $$f(x) = \lambda e^{-«\lambda x¦x/\lambda»}.$$",
     "density that diverges": r"The standard normal density is $$f(x) = \frac{1}{\sqrt{2\pi}} e^{-«x^2¦x»/2}.$$",

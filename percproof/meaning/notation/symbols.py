@@ -101,6 +101,8 @@ def _place_superscript(reader: Reader, parts: Scripted, upper: Expr) -> None:
         or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
     ):
         parts.upper.append(reader.read(upper))
+    elif upper.op == "add" and is_bold(parts.base) and letters(upper) and letters(upper) <= vocabulary.upper_indices:
+        parts.upper.append(reader.read(upper))  # a vector has no such power
     elif is_letter(upper) and parts.lower and upper.name not in vocabulary.standalone | vocabulary.indices:
         parts.mark += upper.name
     elif (
