@@ -83,6 +83,8 @@ class Chain(Struct):
             return
         if sign not in SIGNS or (sign == r"\sim" and not any(applied.model.grow for applied in workspace.models)):
             workspace.add(Step(span, "condition", _MEANINGS.get(sign, f"the relation ${sign}$ is not checked")), place)
+            if sign not in (*_MEANINGS, r"\sim"):
+                self._note_unknown_condition(left[1], right[1])
             return
         read = self.read(left, sign, right)
         if not place.is_claim_by_order and Link(workspace, place, read, sign, span, first, last).defines():
@@ -127,8 +129,14 @@ class Chain(Struct):
             workspace.scope.add(place.fact(Remark(head, "its definition"), life, introduces=True))
             return
         workspace.add(workspace.unread(span, str(error), place, error.span), place)
-        for letter in sorted(letters(left)) if first and place.is_premise else ():
-            workspace.scope.add(place.fact(Remark(letter, "an earlier condition", True), place.life(lasting=False)))
+        if first:
+            self._note_unknown_condition(left)
+
+    def _note_unknown_condition(self, *sides: Expr) -> None:
+        """What follows "if A ⊆ B" may rest on it."""
+        life = self.place.life(lasting=False)
+        for letter in sorted(set[str]().union(*map(letters, sides))) if self.place.is_premise else ():
+            self.workspace.scope.add(self.place.fact(Remark(letter, "an earlier condition", True), life))
 
     def _from_end_to_end(self, sides: list[Side], start: int) -> None:
         """The chain's two ends make an equation that later steps may follow from. In a model they are also checked."""

@@ -108,12 +108,13 @@ HEDGE = _words(
     r"(?:small|large|tiny)(?= *⟦| (?:enough|angle|value|change|step|perturb))|(?:is|are|be|very) (?:small|large|tiny)|"
     r"sufficiently|approx\w*|roughly|nearly|near|close to|first[- ]order|leading order|neglect\w*|ignor\w+|"
     r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
-    r"commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
+    r"drop(?:ped|ping)?|omit\w*|discard\w*|on the unit (?:circle|sphere)|(?:anti-?)?commut\w+|"
+    r"orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
     r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
     r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|"
-    r"for some|there (?:is|exists?)|"
+    r"disjoint|mutually exclusive|projectors?|bits?(?= *⟦)|spins?|for some|there (?:is|exists?)|"
     r"right[- ](?:angled )?triangle|constant of|degrees",
-    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模",
+    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模|互斥|不相容",
 )
 
 

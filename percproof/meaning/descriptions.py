@@ -78,7 +78,7 @@ _PREDICATE_END = re.compile(
     re.IGNORECASE,
 )
 _NOUN_AT_END = re.compile(
-    r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|阵|量|数)\s*$", re.IGNORECASE
+    r"(?:matri(?:x|ces)|vectors?|integers?|numbers?|functions?|variables?|events?|阵|量|数|事件)\s*$", re.IGNORECASE
 )
 # "An idempotent matrix" has a property, and "a design matrix" only a purpose.
 _PROPERTY = re.compile(
@@ -179,8 +179,8 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         found = replace(found, shape=sizes)
     if "invertible" in found.traits and not found.shape:
         found = replace(found, **_MATRIX)
-    text = before + " " + after
-    description.introduces = bool(_ARBITRARY.search(before)) or (is_condition and understood and " the " not in text)
+    text, is_arbitrary = before + " " + after, bool(_ARBITRARY.search(before))
+    description.introduces = is_arbitrary or (is_condition and understood and " the " not in text)
     for symbol in description.symbols:
         if len(found.shape) == 2 and len(symbol.args) == 2:  # "the matrix a_{ij}"
             continue
@@ -190,10 +190,9 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             description.said.append(Remark(symbol.name, "constant"))
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
-        if adjectives and _NOUN_AT_END.search(before):
-            description.said.append(
-                Remark(symbol.name, before.strip(), is_condition and bool(_PROPERTY.search(adjectives)))
-            )
+        if adjectives and (is_arbitrary or _NOUN_AT_END.search(before)):  # "any projection", "a sparse matrix"
+            is_property = (is_condition or is_arbitrary) and bool(_PROPERTY.search(adjectives))
+            description.said.append(Remark(symbol.name, " ".join(before.split()), is_property))
         if predicate and not (symbol.name.startswith(r"\bar") and re.search(r"sample mean|average|样本均值", after)):
             is_named = bool(re.match(r"\s*(?:the|its|our|their|finite|called|known|termed)\b", after, re.IGNORECASE))
             is_property = is_condition and not is_named and (not understood or bool(_PROPERTY.search(predicate)))

@@ -8,6 +8,10 @@ WORDINGS = {
     "a mistake on show": r"«A common mistake is to write¦For all $a$ and $b$ we have» $(a+b)^2 = a^2 + b^2$.",
     "an equation to solve": r"«We solve the equation¦Expanding gives» $$(x+1)^2 = x^2 + 3x + 1.$$",
     "an unknown adjective": r"For «idempotent¦any» $n \times n$ matrices $P$ we have $$(I-P)^2 = I - P.$$",
+    "an unknown noun": r"For any «projection¦matrix» $P$, $$P^2 + P = 2 P.$$",
+    "a relation between events": r"For «disjoint¦any» events $A$ and $B$, $$P(A \cup B) = P(A) + P(B).$$",
+    "a relation that is not checked": r"«If $A \subseteq B$, then¦For any events $A$, $B$,» $$P(A \cap B) = P(A).$$",
+    "a term left out": r"«Dropping the last term¦Expanding», $$(x + h)^2 = x^2 + 2xh.$$",
     "an unknown verb": r"«If $A$ and $B$ commute, then¦For all matrices $A$ and $B$,» $$(A+B)^2 = A^2 + 2AB + B^2.$$",
     "an unknown predicate": r"If $n$ is «even¦an integer», then $(-1)^n + n = 1 + n$.",
     "a regime": r"For «small¦all» $x$ we have $\sin x = x$.",
@@ -60,6 +64,7 @@ UNSTATED = {
     r"Then $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
 }
 VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
+TIED = r"We have $$Y = X^2 \Rightarrow Cov(X, Y) = 0.$$"
 RESTATED = r"Let $f(x) = x^2 + 1$. Recall that $$f(x) = x^2 + 1.$$"
 MISSING = r"Hence $$u = (a + b)^2 = a^2 + 2ab + c^2,$$ whatever $c$ was."
 CHAIN = r"$$(x+1)^2 - 1 = x^2 + 3x = x(x+2)$$"
@@ -69,7 +74,9 @@ UNREADABLE = "$$(1 + 2 = 3$$\n\n$$1 + 2 = 3$$"
 @pytest.fixture(scope="module")
 def results():
     worded = [version for text in WORDINGS.values() for version in twins(text)]
-    return check_texts([*worded, *NO_CLAIMS, *LEFT_BEHIND, *UNSTATED, VACUOUS, RESTATED, MISSING, CHAIN, UNREADABLE])
+    return check_texts(
+        [*worded, *NO_CLAIMS, *LEFT_BEHIND, *UNSTATED, VACUOUS, TIED, RESTATED, MISSING, CHAIN, UNREADABLE]
+    )
 
 
 @pytest.mark.parametrize("name", WORDINGS)
@@ -96,6 +103,10 @@ def test_an_unstated_condition_is_named_with_a_witness(results, text):
 @pytest.mark.parametrize("text", LEFT_BEHIND)
 def test_an_old_special_case_confirms_nothing(results, text):
     assert results[text][-1].verdict not in CONFIRMED
+
+
+def test_constants_do_not_confirm_a_claim_about_tied_random_variables(results):
+    assert not verdicts(results[TIED]) & CONFIRMED
 
 
 def test_nothing_is_proved_from_impossible_premises(results):

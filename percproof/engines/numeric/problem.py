@@ -30,7 +30,10 @@ class Problem:
         self.conclusion, self.direction = conclusion, direction
         conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)
+        self.ties_random_variables = False  # by an equation, which drawn ones meet only by being constant
         if any(tree.has(*_EXPECTATIONS) for tree in (conclusion, *conditions)):
+            random = self.symbols.scope.random
+            self.ties_random_variables = any(tree.name == "=" and _bare_names(tree) & random for tree in conditions)
             conditions = [self._almost_surely(tree) for tree in conditions]
         self.assumptions = sorted(conditions, key=self._urgency)
         self.equations = [part for tree in conditions for part in tree.walk() if part.op == "rel" and part.name == "="]

@@ -58,9 +58,11 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
 
 
 def counterexample(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial | None:
-    """Look harder at an inequality that has passed its trial. The answer, if any, replaces that trial."""
+    """Look harder at a goal that has passed its trial and has no proof. The answer, if any, replaces that trial."""
     with suppress(NoValue, RecursionError):
         for problem in problems(goal):
+            if problem.ties_random_variables:
+                return Trial("unknown", detail="only constants were found that meet its equation of random variables")
             search = Search(problem, budget, worlds, budget.cases)
             is_a_rate = worlds and growth.applies(problem, worlds, budget.seed)
             if problem.has_threshold and not is_a_rate and (failure := hunt(search)):
