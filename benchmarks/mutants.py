@@ -65,8 +65,10 @@ def _broken(document: Document, step: Step, reading: Reading, rng: Random, ways:
     by_kind: dict[str, list[tuple[Place, Edit]]] = defaultdict(list)
     # A pattern with dots is written several times and read as one sum, so an edit of its text is no edit of its tree.
     dotted = {path for path, part in tree.paths() if part.op in BINDERS and _DOTS.search(text, *part.span or (0, 0))}
+    # The same goes for the q of df/dq, which the tree binds and then gives its defined value.
+    rebound = {(*path, 1, 1) for path, part in tree.paths() if part.op == "subs" and part.args[0] == part.args[2]}
     for place in places(tree):
-        if any(place.path[:length] in dotted for length in range(len(place.path))):
+        if place.path in rebound or any(place.path[:length] in dotted for length in range(len(place.path))):
             continue
         for edit in edits(place, stock):
             # A symbol from outside the step would bring its own context, which the evaluator does not have.
