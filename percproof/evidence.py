@@ -53,6 +53,7 @@ class Attempt(Struct, frozen=True):
     reading: int
     trial: Trial
     proof: Proof | None = None
+    ran_out_of_time: bool = False  # the provers did, so a faster machine might have had a proof
 
     @property
     def is_proof(self) -> bool:

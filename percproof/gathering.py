@@ -6,6 +6,7 @@ The engines are imported inside the functions, because the main process imports 
 from __future__ import annotations
 
 import importlib
+import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import TWO, Expr, node, rel, sym
-from percproof.goals import Budget, Reading
+from percproof.goals import PROVER_BACKSTOP_SECONDS, Budget, Reading
 from percproof.judge import is_slip
 from percproof.meaning.steps import Strength
 from percproof.subjects.loading import load_subject, module_of
@@ -75,8 +76,11 @@ def _attempt(position: int, reading: Reading, budget: Budget) -> Attempt:
     trial = numeric.trial(goal, budget, worlds)
     if trial.outcome != "holds" or reading.concession:
         return Attempt(position, trial)
-    attempt = Attempt(position, trial, prove(goal, budget))
-    return attempt if attempt.is_proof else Attempt(position, numeric.counterexample(goal, budget, worlds) or trial)
+    start = time.monotonic()
+    if (attempt := Attempt(position, trial, prove(goal, budget))).is_proof:
+        return attempt
+    ran_out_of_time = time.monotonic() - start >= PROVER_BACKSTOP_SECONDS
+    return Attempt(position, numeric.counterexample(goal, budget, worlds) or trial, None, ran_out_of_time)
 
 
 def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair, ...]:

@@ -8,6 +8,8 @@ from msgspec import Struct
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import Expr
 
+PROVER_BACKSTOP_SECONDS = 10  # for one request to z3 or sympy
+
 Trait = Literal[
     # Of a matrix. A triangular one has a non-zero diagonal if it is also invertible.
     "square",

@@ -93,6 +93,8 @@ def _by_trial(attempt: Attempt) -> Ruling:
     if trial.exhaustive:
         return Ruling("proved", trial.detail, trial.method, attempt, cases=trial.cases)
     message = trial.detail or f"no counterexample in {trial.cases} {'case' if trial.cases == 1 else 'cases'}"
+    if attempt.ran_out_of_time:
+        message += "; the provers reached their time limit"
     return Ruling("tested", message, trial.method, attempt, cases=trial.cases)
 
 

@@ -85,3 +85,10 @@ def test_only_a_refuted_step_takes_the_blame(first, verdict):
 def test_a_theorem_refutes_nothing():
     assert judge_theorem(Finding("fails", "", witness=WITNESS)).verdict == "undecided"
     assert judge_theorem(Finding("proved", "")).verdict == "proved"
+
+
+def test_a_step_says_when_the_clock_stopped_its_proof():
+    answers = [Evidence((Attempt(0, HOLDS, None, ran_out_of_time),)) for ran_out_of_time in (True, False)]
+    stopped, finished = judge([step(), step()], answers, {})
+    assert stopped.verdict == finished.verdict == "tested"
+    assert "time limit" in stopped.message and "time limit" not in finished.message

@@ -8,12 +8,13 @@ import z3
 from msgspec import Struct
 
 from percproof.engines.smt.scripts import Assertion, Query
+from percproof.goals import PROVER_BACKSTOP_SECONDS
 
 RLIMIT = 40_000  # for one script
 GOAL_RLIMIT = 1_000_000
 STARTING_STEPS = 25_000  # what it costs to start z3, however easy the script
 FOREIGN_RLIMIT = 20_000_000
-BACKSTOP_MILLISECONDS = 10_000
+BACKSTOP_MILLISECONDS = 1000 * PROVER_BACKSTOP_SECONDS
 _NAME = re.compile(r"x\d+")
 _COMMANDS = {"set-logic", "set-info", "declare-const", "declare-fun", "define-fun", "assert", "check-sat"}
 

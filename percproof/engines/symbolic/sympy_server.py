@@ -18,8 +18,8 @@ from sympy.core.random import seed
 from sympy.integrals.manualintegrate import manualintegrate
 
 from percproof.engines.symbolic.sympy_client import CAN_FORK, MAX_CALLS, READY, Reply, Term
+from percproof.goals import PROVER_BACKSTOP_SECONDS
 
-BACKSTOP_SECONDS = 10
 BACKSTOP_BYTES = 2**30
 _FIRST_DUMMY = 10**7  # sympy draws one below this
 
@@ -93,7 +93,11 @@ def _confine() -> None:
     if sys.platform != "win32":
         import resource
 
-        limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: BACKSTOP_SECONDS, resource.RLIMIT_DATA: BACKSTOP_BYTES}
+        limits = {
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_CPU: PROVER_BACKSTOP_SECONDS,
+            resource.RLIMIT_DATA: BACKSTOP_BYTES,
+        }
         for kind, limit in limits.items():
             with suppress(ValueError, OSError):  # there is a lower one already
                 resource.setrlimit(kind, (limit, limit))
