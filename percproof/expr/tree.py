@@ -53,6 +53,7 @@ Span = tuple[int, int]
 Path = tuple[int, ...]
 
 BINDERS = frozenset({"sum", "prod", "maximum", "minimum", "forall", "array", "integral", "limit", "subs"})
+EXPECTATIONS = ("expect", "prob", "variance", "covariance")
 
 _TRIGONOMETRIC = ["sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan"]
 _HYPERBOLIC = ["sinh", "cosh", "tanh", "coth", "sech", "csch", "arsinh", "arcosh", "artanh"]

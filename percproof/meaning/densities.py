@@ -32,14 +32,13 @@ def density_claim(workspace: Workspace, definition: Definition, read: Read, plac
         return None
     is_whole_line = body.op == "cases" or bool(cues.WHOLE_LINE.search(place.sentence.text))
     has_support = bool(declared.values or declared.low) or (is_whole_line and not (is_mass or declared.high))
-    first, *others = (rel(total, "=", ONE) for total in _totals(variable, body, declared, is_mass, has_support))
     parameters = sorted(body.free - {variable.name})
     unstated = [name for name in parameters if not scope.about(name)]
     is_firm = has_support and not read.notes.guesses and _is_complete(body, place, parameters, unstated)
     # A scale that the text says nothing about is positive, and a range is not empty.
     assuming = [rel(sym(name), ">", ZERO) for name in unstated if "#" not in name]
     assuming += [rel(declared.low, "<", declared.high)] if declared.low and declared.high else []
-    claim = Read(first, Notes(), tuple(("it is 0 outside a shorter range", other) for other in others))
+    claim = Read(rel(_total(variable, body, declared, is_mass), "=", ONE), Notes())
     stance = Stance("firm" if is_firm else "none", "given", "a definition")
     step = checked(workspace, Claim(claim, span, place, held=variable.free, assuming=tuple(assuming), stance=stance))
     return replace(step, role="definition", tree=rel(head, "=", body), message="its total probability must be 1")
@@ -63,14 +62,11 @@ def _factors(tree: Expr) -> list[Expr]:
     return [part for child in tree.args for part in _factors(child)] if tree.op in ("mul", "div", "dot") else [tree]
 
 
-def _totals(variable: Expr, body: Expr, declared: Variable, is_mass: bool, has_support: bool) -> list[Expr]:
-    """Over each range that the function may be meant for."""
+def _total(variable: Expr, body: Expr, declared: Variable, is_mass: bool) -> Expr:
+    """Over the stated range, or else the widest. To guess a shorter one would confirm twice a normal density."""
     # Without their places, the limits are not edited.
     low, high = (bound and Expr.from_data(bound.to_data()) for bound in (declared.low, declared.high))
-    high = high or INFINITY
     if declared.values:
-        return [joined("add", [node("subs", variable, body, value) for value in declared.values])]
-    if is_mass:
-        return [node("sum", variable, body, start, high) for start in ([low] if low else [ZERO, ONE])]
-    supports = [(low or node("neg", INFINITY), high), (ZERO, INFINITY), (ZERO, ONE)]
-    return [node("integral", variable, body, *support) for support in supports[: 1 if has_support else 3]]
+        return joined("add", [node("subs", variable, body, value) for value in declared.values])
+    least = ZERO if is_mass else node("neg", INFINITY)
+    return node("sum" if is_mass else "integral", variable, body, low or least, high or INFINITY)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import Expr, joined, node
+from percproof.expr.tree import EXPECTATIONS, Expr, joined, node
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.scope import RECENT, Fact, Moment, Scope
 
@@ -104,7 +104,7 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
         # A quantity that is held has no derivative but zero, and a random one no tie to any other.
-        if not statement.has("diff", "expect", "variance", "covariance", "prob"):
+        if not statement.has("diff", *EXPECTATIONS):
             yield citing(replace(setting, held=statement.free).context(statement), chosen)
         if not any(equation.is_definition for equation in chosen):
             yield citing(setting.context(statement), chosen)

@@ -11,7 +11,7 @@ from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.linear import linear
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import Expr, literal, sym
+from percproof.expr.tree import EXPECTATIONS, Expr, literal, sym
 from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.context import Context
@@ -25,7 +25,7 @@ STATED = Stance("none", "given", "an assumption, or an equation to solve")
 CONDITION = Stance("none", "given", "a condition")
 FIRM = Stance("firm", everywhere=True)
 
-_OPERATORS = ("diff", "integral", "limit", "sum", "prod", "expect", "variance", "covariance", "prob")
+_OPERATORS = ("diff", "integral", "limit", "sum", "prod", *EXPECTATIONS)
 _BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
 _BRANCHING |= {"binom", "cases", "sum", "prod"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
@@ -245,7 +245,7 @@ def _constrains_a_function(step: Situation) -> bool:
 
 def _unexplained(side: Expr, own: set[str], other: set[str]) -> set[str]:
     """A derivative may lose a constant, and an integral or a limit of a formula in one variable too."""
-    is_explicit = not side.has("call", "expect", "variance", "covariance", "prob") and not any("#" in n for n in own)
+    is_explicit = not side.has("call", *EXPECTATIONS) and not any("#" in n for n in own)
     loses = side.has("diff") or (is_explicit and side.has("integral", "limit"))
     return set() if loses and other and other <= own else own - other
 

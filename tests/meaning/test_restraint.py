@@ -32,6 +32,7 @@ NO_CLAIMS = [
     r"Is $2^3 = 9$?",
     r"On $x > 0$ the density is $$f(x) = c x e^{-2x}.$$",
     r"The density is $$f(x) = \frac12 e^{-x}, \quad x \geq 0; \quad f(x) = \frac12 e^{x}, \quad x < 0.$$",
+    r"The density is $$f(x) = e^{-|x|}.$$",
     r"By symmetry, $$a_5 + a_7 = a_6 + a_8.$$",
     r"Mass is conserved: $$\frac{\partial}{\partial t}(\rho a) + \frac{\partial}{\partial x}(\rho a u) = 0.$$",
     r"Let $s = x + y$. Then $$\sin s = \sin(x + y).$$",

@@ -206,3 +206,9 @@ def test_another_process_finds_the_same_and_leaves_no_file(tmp_path):
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True)
     assert json.loads(run.stdout) == [trial(twin(name, False), Budget(seed=7)).replay for name in names]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_symbol_is_not_both_varied_and_averaged_over():
+    by_random, by_constant = (tried(f"diff(E(a*X), {name}) == E(X)", var("X", "random")) for name in "Xa")
+    assert (by_random.outcome, by_constant.outcome) == ("unknown", "holds")
+    assert "averaged over" in by_random.detail

@@ -11,7 +11,7 @@ from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, Unsupp
 from percproof.engines.numeric.quadrature import inside, integrate
 from percproof.engines.numeric.scalars import Dual, Function, Infinity, Value, integer, is_zero, plain, sign, split
 from percproof.engines.numeric.sequences import LIMIT_BITS, limit
-from percproof.expr.tree import Expr
+from percproof.expr.tree import EXPECTATIONS, Expr
 
 # Where a variable lives: its slot, the value there, and the position of one entry in that value.
 Place = tuple[Hashable, Value, int]
@@ -79,8 +79,14 @@ def _smoothly(function: Function, point: Value) -> Value:
         return arrays.entrywise(lambda entry: split(entry, tag)[0], function(Dual(tag, point, 1)))
 
 
+def _as_it_varies(name: str, body: Expr, scope: Scope) -> Code:
+    if name in scope.random and any(name in part.free for part in body.find(*EXPECTATIONS)):
+        raise Unsupported("a symbol is both varied and averaged over")
+    return scope.varying([name]).compile(body)
+
+
 def function_of(variable: Expr, body: Expr, scope: Scope) -> Callable[[Frame], Function]:
-    code, cost = scope.varying([variable.name]).compile(body), weight(body) + 4
+    code, cost = _as_it_varies(variable.name, body, scope), weight(body) + 4
 
     def bind(frame: Frame) -> Function:
         def function(point: Value) -> Value:
@@ -173,7 +179,7 @@ def _tangent(value: Value, tag: int) -> Value:
 def _diff(tree: Expr, scope: Scope) -> Code:
     body, variable = tree.args
     name, places = _places(variable, scope)
-    code, cost, current = scope.varying([name]).compile(body), weight(body), scope.compile(variable)
+    code, cost, current = _as_it_varies(name, body, scope), weight(body), scope.compile(variable)
 
     def partial(frame: Frame, slot: Hashable, value: Value, number: int) -> Value:
         meter.derivatives = tag = meter.derivatives + 1

@@ -13,14 +13,13 @@ from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
 from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.symbols import Symbols
-from percproof.expr.tree import INFINITY, ONE, Expr, literal, node, rel
+from percproof.expr.tree import EXPECTATIONS, INFINITY, ONE, Expr, literal, node, rel
 from percproof.goals import Goal
 
 WORK_PER_CASE = 30_000
 BITS = 256
 CAREFUL_BITS = 4096
 _THRESHOLDS = ("<", "<=", ">", ">=", "!=", "abs", "max", "min", "sgn", "floor", "ceil")
-_EXPECTATIONS = ("expect", "prob", "variance", "covariance")
 
 
 class Problem:
@@ -31,7 +30,7 @@ class Problem:
         conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)
         self.ties_random_variables = False  # by an equation, which drawn ones meet only by being constant
-        if any(tree.has(*_EXPECTATIONS) for tree in (conclusion, *conditions)):
+        if any(tree.has(*EXPECTATIONS) for tree in (conclusion, *conditions)):
             random = self.symbols.scope.random
             self.ties_random_variables = any(tree.name == "=" and _bare_names(tree) & random for tree in conditions)
             conditions = [self._almost_surely(tree) for tree in conditions]
@@ -136,7 +135,7 @@ def _flattened(tree: Expr) -> list[Expr]:
 
 def _bare_names(tree: Expr) -> frozenset[str]:
     """The names that occur outside every expectation."""
-    if tree.op in _EXPECTATIONS:
+    if tree.op in EXPECTATIONS:
         return frozenset()
     return frozenset([tree.name] if tree.op == "sym" else ()).union(*map(_bare_names, tree.args))
 
