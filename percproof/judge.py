@@ -135,6 +135,8 @@ def is_slip(printed: Reading, edited: Reading, strays: Sequence[str]) -> bool:
     if after.has("diff") > before.has("diff"):
         return False
     one_sided = after.args[0].free ^ after.args[-1].free
+    if one_sided and after.find("order") != before.find("order"):  # a large enough remainder hides anything
+        return False
     is_explained = (
         not one_sided
         or bool(printed.definitions)

@@ -13,6 +13,7 @@ _OPTIONS = r"(?:\s*+(?:<[^<>\n$]*+>|\[[^\[\]$]*+\]))*+"
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _CODE = re.compile(
     r"[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|tikzcd|pycode|thebibliography"
+    r"|S(?:input|output|code)|Code(?:Input|Output)?$"
 )
 # These only arrange their content. Every other environment is a block.
 _LAYOUT = re.compile(
@@ -26,6 +27,7 @@ _SILENT_ARGUMENTS = {
     **dict.fromkeys(["cite", "citep", "citet", "bibliography", "bibliographystyle", "includegraphics"], 1),
     **dict.fromkeys(["vspace", "hspace", "color", "textcolor", "colorbox", "scalebox", "parbox", "column"], 1),
     **dict.fromkeys(["texttt", "pagestyle", "thispagestyle", "tikz", "tikzset", "lstinputlisting", "phantom"], 1),
+    **dict.fromkeys(["code", "Rcode", "Sexpr"], 1),
     **dict.fromkeys(["setlength", "addtolength", "setcounter", "resizebox", "rule", "multicolumn", "mintinline"], 2),
     **dict.fromkeys(["newenvironment", "renewenvironment", "definecolor", "NewDocumentCommand"], 3),
 }

@@ -1,5 +1,6 @@
 """Where one statement of a formula ends and the next begins, across rows, columns, punctuation and prose."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
@@ -14,6 +15,8 @@ _SPACES = ("cell", "gap")
 _WEAK_LEADS = ("", ";", ",", ":", "\\\\")  # each outranks those before it
 _ARROWS = (r"\Rightarrow", r"\Leftarrow", r"\Leftrightarrow")
 _TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "cases"})
+_CONDITIONAL = re.compile(r"(?:for|if|when|where|with|provided)\b|其中|当|若")
+_VARIABLES = frozenset([*"abcknxyzt", r"\pi"])  # unlike P or I, they take no statement as an argument
 _EDGE = Token("row", "", 0, 0)
 
 
@@ -36,7 +39,7 @@ def drafts(tokens: Sequence[Token]) -> list[Draft]:
     splitter = _Splitter()
     for row, layout in zip(rows, ["", *(mark.text for mark in breaks)], strict=True):
         if row:
-            splitter.read_row(_with_names(row), layout)
+            splitter.read_row(_with_names(_with_side_conditions(row)), layout)
     return splitter.finish()
 
 
@@ -64,6 +67,30 @@ def _is_system(environment: Token, before: Token) -> bool:
     after = next((part[0] for part in rest if part), _EDGE)
     starts_with_value = ends_operand(value) and after.kind not in OPERATORS and all(t.kind != "sign" for t in value)
     return not (environment.text in CASES and starts_with_value)
+
+
+def _with_side_conditions(row: Sequence[Token]) -> list[Token]:
+    r"""A relation in round brackets after a statement, as in `|x| = x \quad (x > 0)`, becomes a clause of its own."""
+    result: list[Token] = []
+    has_sign = False
+    for token, after in zip(row, [*row[1:], _EDGE], strict=True):
+        if token.text == "()" and has_sign and after.kind in _SEPARATORS and _is_side_condition(token.inner, result):
+            result += [Token("comma", ",", token.start, token.start), *token.inner]
+        else:
+            result.append(token)
+        has_sign |= token.kind == "sign"
+    return result
+
+
+def _is_side_condition(inner: Sequence[Token], before: Sequence[Token]) -> bool:
+    signs = {token.text for token in inner if token.kind == "sign"}
+    if not signs or inner[0].kind == "sign" or (inner[0].kind == "text" and not _CONDITIONAL.match(inner[0].text)):
+        return False
+    if before[-1].kind in _SEPARATORS:
+        return True
+    base = last_base(before) or _EDGE
+    is_argument = base.kind == "word" or (base.kind == "letter" and base.text not in _VARIABLES) or base.text == "1"
+    return ends_operand(before) and not is_argument and (signs != {"="} or any(t.kind == "dots" for t in inner))
 
 
 def _with_names(row: Sequence[Token]) -> list[Token]:

@@ -31,7 +31,8 @@ _PLAIN = {
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(
     rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{[^{{}}]*\}})
-    |(?P<skip>\s+|\\\s|\\$|(?<![0-9])%[^\n]*|\\[mh]?(?:kern|skip)\s*-?[0-9.]+\s*[a-z]{{2}})
+    |(?P<skip>\s+|\\\s|\\$|(?<![0-9])%[^\n]*
+        |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*-?[0-9.]+\s*[a-z]{{2}})
     |(?P<scientific>(?<![_^])(?:(?:1|[0-9]\.[0-9]+)e-|[0-9](?:\.[0-9]+)?e(?:-0)?)[0-9]{{1,2}}(?![0-9^]))
     |(?P<num>[0-9]{{1,3}}(?:(?:\\[, ]|\{{,\}}|,\\!)[0-9]{{3}}(?![0-9]))+(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+)
     |(?P<letters>[A-Za-z]+)
@@ -49,6 +50,7 @@ _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\[\]{}]*\]\s*)?\{")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _UPRIGHT = re.compile(r"\*?\s*\{((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SWITCHED = re.compile(r"((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
+_BOLD_BOX = re.compile(r"\s*\\(?:boldmath|bf(?=\s*[A-Za-z]\s*$))(?![A-Za-z])")
 _SPACING = re.compile(r"(?:\\[ ,;:!]|\\q?quad|[~\s])+")
 _EMBEDDED = re.compile(r"\$([^$]*)\$|\\\(((?:[^\\]|\\[^()])*)\\\)")
 _NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\%)*|[][()]")
@@ -169,6 +171,12 @@ class _Lexer:
         return True
 
     def _text(self, command: str, start: int, first: int, end: int) -> None:
+        if switch := _BOLD_BOX.match(self.tex, first, end - 1):
+            self.add("font", r"\mathbf", start, switch.end())
+            self.add("open", "{", switch.end(), switch.end())
+            self.scan(switch.end(), end - 1)
+            self.add("close", "}", end - 1, end)
+            return
         position = first
         for maths in _EMBEDDED.finditer(self.tex, first, end - 1):
             self._prose(command, position, maths.start(), position, maths.start())

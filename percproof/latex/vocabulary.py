@@ -3,7 +3,7 @@
 GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi
     varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega
     Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
-_OTHER_LETTERS = "ell hbar infty imath jmath aleph emptyset top dagger partial nabla angle #"
+_OTHER_LETTERS = "ell hbar infty imath jmath aleph wp emptyset top dagger partial nabla angle #"
 
 # These are names even when typed without a backslash.
 _FUNCTIONS = """sin cos tan cot sec csc arcsin arccos arctan arccot sinh cosh tanh coth sech csch arsinh arcosh artanh
@@ -63,7 +63,7 @@ _SPELLINGS = {
     "end-mark": r"\square \blacksquare \Box \qed \qedhere \checkmark □ ∎",
     "letter": r"""\infty ∞  \partial ∂  \nabla ∇  \ell ℓ  \hbar ℏ  \top \intercal ⊤  \dagger \dag †  \Delta ∆  \mu µ
         \emptyset \varnothing ∅  \phi ϕ  \epsilon ϵ  \angle ∠  d \dd
-        \mathbb{R} \R \Reals  \mathbb{N} \N  \mathbb{Z} \Z""",
+        \mathbb{R} \R \Reals  \mathbb{N} \N  \mathbb{Z} \Z  \mathbb{E} \E""",
     "text": r"\because ∵",
     "font": r"""\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vb  \mathbb \mathds \mathbbm \Bbb  \mathcal
         \mathscr  \mathfrak  \mathrm \mathit \mathsf \mathtt \mathnormal \operatorname""",
@@ -80,6 +80,7 @@ _SPELLINGS = {
 def _tokens() -> dict[str, tuple[str, str]]:
     table = {f"\\{name}": ("letter", f"\\{name}") for name in f"{GREEK} {_OTHER_LETTERS}".split()}
     table |= {f"\\{name}": ("word", name) for name in f"{_FUNCTIONS} tr Tr Pr Re Im lg deg limsup liminf".split()}
+    table |= {f"\\{name}": ("word", name) for name in ("Var", "Cov", "var", "cov", "Prob")}  # macros by custom
     for kind, entries in _SPELLINGS.items():
         for entry in filter(str.strip, entries.replace("\n", "  ").split("  ")):
             spellings = entry.split()

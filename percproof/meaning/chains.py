@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from percproof.documents.model import Formula
 from percproof.expr.definitions import Definition, ExpansionError
 from percproof.expr.tree import Expr, Span, fn, node, rel
+from percproof.latex.syntax import Clause
 from percproof.meaning import defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.equations import Equation
 from percproof.meaning.heads import DEFINING, Link
 from percproof.meaning.notation.reader import SIGNS, Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, letters
+from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.meaning.regimes import as_expansion
 from percproof.meaning.scope import Fact, Remark
 from percproof.meaning.steps import Stance, Step
@@ -47,14 +48,19 @@ class Chain(Struct):
             span = span_of(formula, clause.sides[position], right[1])
             if "unread" in (left[1].op, right[1].op):  # its span is only the place of the fault
                 span = whole[0] if position == 0 else span[0], whole[1] if last else span[1]
+            if position and left[1].op == "dots" and _are_steps_left_out(clause, position):
+                left, span = sides[position - 1], span_of(formula, clause.sides[position - 1], right[1])
             try:
-                self._link(left, sign, right, span, first, last)
+                self._link(
+                    left, sign, right, span, first or (position == 1 and left is sides[0] and not continues), last
+                )
             except NotUnderstoodError as error:
                 self._not_understood(left[1], span, error, first=first, may_define=first and sign in DEFINING)
             except ExpansionError as error:
                 workspace.add(Step(span, "unread", str(error)), self.place)
         workspace.last_side = sides[-1]
         for fact in self.assumed:
+            workspace.scope.retract(workspace.scope.rivals(fact))
             workspace.scope.add(fact)
         if start < len(workspace.steps) and not continues:
             with suppress(NotUnderstoodError, ExpansionError):
@@ -80,6 +86,10 @@ class Chain(Struct):
         workspace, place = self.workspace, self.place
         if left[1].op == "none":
             workspace.add(Step(span, "condition", "its left side is in words"), place)
+            return
+        if "dots" in (left[1].op, right[1].op):
+            workspace.add(Step(span, "condition", "one of its sides is left out"), place)
+            self._note_unknown_condition(left[1], right[1])
             return
         if sign not in SIGNS or (sign == r"\sim" and not any(applied.model.grow for applied in workspace.models)):
             workspace.add(Step(span, "condition", _MEANINGS.get(sign, f"the relation ${sign}$ is not checked")), place)
@@ -126,7 +136,11 @@ class Chain(Struct):
         if head is not None and not workspace.is_modelled(head):
             workspace.add(Step(span, "definition", f"a definition, which is not used: {error}"), place)
             life = place.life(lasting=place.mention.formula.display)
-            workspace.scope.add(place.fact(Remark(head, "its definition"), life, introduces=True))
+            is_operator = any(
+                d.args[0].op == "none" for side in place.mention.clause.sides for d in side.find("derivative")
+            )
+            remark = Remark(head, "the definition of an operator" if is_operator else "its definition", is_operator)
+            workspace.scope.add(place.fact(remark, "lasting" if is_operator else life, introduces=True))
             return
         workspace.add(workspace.unread(span, str(error), place, error.span), place)
         if first:
@@ -160,6 +174,12 @@ class Chain(Struct):
             fact = Fact(only, "nearby", place.sentence.moment, span[0], start)
             equation = Equation(only, fact, is_definition, workspace.scope.definitions_for(only))
             workspace.equations.add(equation, is_whole_chain=len(signs) > 1 and place.cue != "goal")
+
+
+def _are_steps_left_out(clause: Clause, position: int) -> bool:
+    """In a = ... = b. Between lone symbols, the dots stand for more of the same."""
+    is_list = is_lone(clause.sides[position - 1]) and is_lone(clause.sides[position + 1])
+    return clause.signs[position - 1 : position + 1] == ("=", "=") and not is_list
 
 
 def head_of(workspace: Workspace, place: Place, syntax: Expr) -> str | None:

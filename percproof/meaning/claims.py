@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import Expr, Span, node
+from percproof.expr.tree import INFINITY, Expr, Span, node
 from percproof.meaning import cues
-from percproof.meaning.concessions import concessions
+from percproof.meaning.concessions import concessions, other_conventions
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.equations import Equation, citing, consequences, is_same, may_support
 from percproof.meaning.notation.patterns import PATTERN
@@ -22,6 +22,8 @@ from percproof.meaning.scope import RECENT, Scope
 from percproof.meaning.stance import CONDITION, STATED, Situation, stance
 from percproof.meaning.steps import Lemma, Premise, Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
+
+_INFINITIES = (INFINITY, node("neg", INFINITY))
 
 
 class Claim(Struct, frozen=True):
@@ -70,15 +72,19 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         constrained=any(not (equation.is_definition or equation.tree in known) for equation in (*related, *used)),
     )
     weight = claim.stance or stance(situation)
+    if weight in (CONDITION, STATED) and _is_plain_condition(claim, main):
+        return Step(claim.span, "condition", weight.reason, tree)
 
     options = [*_without_definitions(main, setting), main]
     options += (_noted(setting.context(other), note) for note, other in claim.read.alternatives)
+    options += other_conventions(main)
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         recalled = [_with_stale_facts(tree, main, setting, related)]
         if used and all(may_support(equation, tree, scope) for equation in used):
             recalled.append(citing(setting.context(rewritten), used))
         recalled += consequences(tree, setting, related) if weight.strength != "firm" else ()
-        options += (_needing_proof(option) for option in recalled if option.reading != main.reading)
+        recalled = [option for option in recalled if option.reading != main.reading and not _is_known(tree, option)]
+        options += map(_needing_proof, recalled)
     if weight.strength != "none" and not claim.place.is_claim_by_order:
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}
@@ -100,7 +106,7 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
         side.args[0] if side.name == "transpose" and side.args[0].op == "diff" else side for side in tree.args
     )
     is_alike = left.free == right.free and to_latex(left) == to_latex(right)
-    if tree in main.reading.assumptions or (is_alike and PATTERN not in claim.read.notes.guesses):
+    if _is_known(tree, main) or (is_alike and PATTERN not in claim.read.notes.guesses):
         return "it says again what is already given"
     heads = {definition.head for definition in main.reading.definitions}
     defined = {definition.name for definition in main.reading.definitions}
@@ -109,10 +115,30 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
         return "it only writes out a definition"
     if tree.name == "!=" and main.expanded.free:
         return CONDITION.reason
+    if tree.name[0] in "<>" and main.expanded.free and any(side in _INFINITIES for side in main.expanded.args):
+        return "it says that something is finite"
     derivatives = main.expanded.find("diff")
     if derivatives and all(part.args[0].free and not part.args[0].free & part.args[1].free for part in derivatives):
         return "an equation for quantities whose dependence on the variables is not stated"
     return ""
+
+
+def _is_known(tree: Expr, context: Context) -> bool:
+    """It is an assumption, or a definition's own right side."""
+    name = tree.args[0].args[0].name if tree.args[0].op == "call" else tree.args[0].name
+    bodies = [known.body for known in context.reading.definitions if known.name == name]
+    is_definition = tree.name == "=" and tree.args[0].op in ("sym", "call") and tree.args[1] in bodies
+    return is_definition or tree in context.reading.assumptions
+
+
+def _is_plain_condition(claim: Claim, main: Context) -> bool:
+    """An inequality between lone symbols or numbers, or one that trails a display. If it holds, that is by the way."""
+    tree, mention = claim.read.tree, claim.place.mention
+    if tree.op != "rel" or tree.name[0] not in "<>" or not tree.free:
+        return False
+    is_trailing = mention.formula.display and mention.clause.lead in (",", ";") and not mention.opens_formula
+    is_bare = all(side.op == "sym" or not side.free for side in main.expanded.args)
+    return is_trailing or (is_bare and (bool(main.expanded.free) or claim.place.is_premise))
 
 
 def _held(workspace: Workspace, claim: Claim) -> frozenset[str]:

@@ -17,7 +17,7 @@ from percproof.meaning.chains import Chain, head_of
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.notation.reader import SIGNS, Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError
+from percproof.meaning.notation.spelling import NotUnderstoodError, letters
 from percproof.meaning.premises import declarations
 from percproof.meaning.problems import objective
 from percproof.meaning.scope import Remark
@@ -26,6 +26,8 @@ from percproof.meaning.workspace import Place, Workspace, span_of
 
 _ARROWS = {r"\Rightarrow": "implies", r"\Leftarrow": "implies", r"\Leftrightarrow": "iff"}
 _NO_PROSE = re.compile(r"(?:[\s,;]|s\.t\.|subject to|such that|for all|and)*", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<![_^])\d,\d")
+_OR = re.compile(r"[\s,，]*(?:or(?: else| if| when)?|或者?)\s*")
 _RELATION = re.compile(r"[=<>≤≥≈＝＜＞]|\\(?:[lgn]eq?|approx)(?![a-z])")
 
 
@@ -47,6 +49,10 @@ class ClauseReader(Struct):
             self._chain(own, place)
         elif self.in_problem:
             self._constraints(place)
+        elif _is_one_alternative(own, place):
+            self.set_aside(place, "one of several alternatives")
+            for letter in sorted(frozenset[str]().union(*map(letters, clause.sides))):
+                workspace.scope.add(place.fact(Remark(letter, "or", condition=True), place.life(lasting=False)))
         elif (facts := declarations(workspace, own, place)) and not self._bounds_a_quantity(min(facts[0].names), place):
             step = workspace.add(Step(place.span, "condition", "it says what a symbol ranges over"), place)
             for fact in facts:
@@ -67,8 +73,13 @@ class ClauseReader(Struct):
         workspace, mention, clause = self.workspace, place.mention, place.mention.clause
         following = [other.mention for other in own[place.position + 1 : place.position + 2]]
         after = next((other.clause for other in following if other.formula is mention.formula), Clause((), (), (0, 0)))
-        if after.lead == "," and not after.signs and after.sides[0].op == clause.sides[-1].op == "num":
-            self.set_aside(place, "a list of values")
+        is_listed = after.lead == "," and not after.signs and after.sides[0].op == clause.sides[-1].op == "num"
+        if is_listed or any(
+            _DECIMAL_COMMA.match(mention.formula.tex, max(at - 2, 0))
+            for at in (clause.span[0], clause.span[1] + 1)
+            if at > 1
+        ):
+            self.set_aside(place, "a list of values, or a decimal comma")
             return
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(mention), clause.sides[0])):
             workspace.scope.add(place.fact(Remark(symbol.name, "in the limit", condition=True), "nearby"))
@@ -112,6 +123,19 @@ class ClauseReader(Struct):
         elif workspace.snapshots is not None and mention.before.strip() and side.op != "letter":
             with suppress(NotUnderstoodError):
                 workspace.add(Step(place.span, "label", tree=workspace.reader(mention).read(side)), place)
+
+
+def _is_one_alternative(own: Sequence[Place], place: Place) -> bool:
+    """Neither inequality of "x < 0 or x > 1" can be assumed, nor is it claimed."""
+    neighbours = own[max(0, place.position - 1) : place.position + 2]
+    return any(
+        _OR.fullmatch(after.mention.before) and all(_is_inequality(one.mention.clause) for one in (before, after))
+        for before, after in pairwise(neighbours)
+    )
+
+
+def _is_inequality(clause: Clause) -> bool:
+    return bool(clause.signs) and all(sign[0] in "<>" for sign in clause.signs)
 
 
 def _is_implication(before: Clause, after: Clause) -> bool:

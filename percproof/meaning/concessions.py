@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from percproof.expr.binding import free_symbols
+from percproof.expr.binding import free_symbols, substitute
 from percproof.expr.tree import ONE, ZERO, Expr, node, sym
 from percproof.goals import Variable
 from percproof.meaning.context import Context, Setting
@@ -29,6 +29,31 @@ def concessions(main: Context, setting: Setting, applied: Applied | None, *, uni
         extra = [read_latex(fact, setting.vocabulary, setting.scope) for fact in facts]
         if all(fact.free & main.expanded.free for fact in extra):
             yield _conceded(setting.context(tree, assuming=extra), words)
+
+
+def other_conventions(main: Context) -> Iterator[Context]:
+    """Books differ on what the parameters of some laws are."""
+    reading = main.reading
+    written = {
+        name for fact in main.facts if fact.implicit and isinstance(fact.content, Variable) for name in fact.names
+    }
+    for variable in reading.variables:
+        if not (law := variable.law) or variable.name not in written:
+            continue
+        last = law.args[-1]
+        if law.name == "normal" and (last.op == "num" or last.name in (r"\sigma", "s")) and last != ONE:
+            other, note = law.with_args(law.args[0], node("mul", last, last)), "a standard deviation"
+        elif law.name == "exponential" and r"\lambda" not in last.free:
+            other, note = law.with_args(node("div", ONE, last)), "a mean"
+        elif law.name == "geometric" and not reading.definitions and "#" not in variable.name:
+            failures = {variable.name: node("add", sym(variable.name), node("neg", ONE))}
+            statement, note = substitute(reading.statement, failures), "the geometric law starts at 0"
+            yield replace(main, reading=replace(reading, statement=statement, note=note))
+            continue
+        else:
+            continue
+        variables = tuple(replace(one, law=other) if one is variable else one for one in reading.variables)
+        yield replace(main, reading=replace(reading, variables=variables, note=f"the law is given by {note}"))
 
 
 def _conceded(option: Context, words: str) -> Context:

@@ -113,8 +113,11 @@ HEDGE = _words(
     r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
     r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|"
     r"disjoint|mutually exclusive|projectors?|bits?(?= *⟦)|spins?|for some|there (?:is|exists?)|"
-    r"right[- ](?:angled )?triangle|constant of|degrees",
-    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模|互斥|不相容",
+    r"right[- ](?:angled )?triangle|constant of|degrees|convention|"
+    r"remainder(?= *⟦)|(?:integer|floor) division|finite field|logic(?:al)?|convol\w+|shapes?|commutator|"
+    r"impossible|contradict\w*|not a (?:solution|root)",
+    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模|互斥|不相容|"
+    "规定|余数|整除|矛盾|形状",
 )
 
 

@@ -158,7 +158,8 @@ def _counted(reader: Reader, name: str, listed: Sequence[Expr]) -> Variable | No
     if not gap:
         return None
     first = [literal(reader.read(item)) for item in listed[:gap]]
-    if first[0] is None or first != [first[0] + step for step in range(gap)]:
+    is_counting = reader.is_index(name) and gap == 1  # j = m + 1, ..., n, but not u = u_1, ..., u_n
+    if not (is_counting if first[0] is None else first == [first[0] + step for step in range(gap)]):
         return None
     return Variable(
         name, "integer", low=reader.read(listed[0]), high=reader.read(listed[-1]) if listed[gap + 1 :] else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, signature, slots
-from percproof.expr.tree import ONE, TWO, Expr, fn, joined, literal, node, sym
+from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, sym
 from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.declarations import bounds_on
@@ -79,27 +79,30 @@ def is_circular(definition: Definition) -> bool:
 
 
 def on_its_domain(workspace: Workspace, definition: Definition, end: int) -> Definition:
-    """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere."""
+    """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere. But a_t = a_0 r^t needs its start."""
+    has_start = definition.name in definition.body.free
     later = [
         bound
         for name in sorted(definition.parameters)
         for fact in workspace.scope.about(name)
         if isinstance(fact.content, Variable) and isinstance(fact.origin, int) and fact.origin >= end
+        if definition.head.op == "call" or (_leaves_out_the_first(fact.content) and not has_start)
         for bound in bounds_on(sym(name), fact.content)
     ]
-    is_function = definition.head.op == "call"
-    return (
-        Definition(definition.head, node("cases", definition.body, joined("and", later)))
-        if later and is_function
-        else definition
-    )
+    return Definition(definition.head, node("cases", definition.body, joined("and", later))) if later else definition
 
 
-def is_constant_value(definition: Definition, place: Place) -> bool:
-    """P(A) = 0 and f(a) = 1 give one value, and not the whole function."""
+def _leaves_out_the_first(index: Variable) -> bool:
+    return index.low is not None and (index.low not in (ZERO, ONE) or (index.low == ONE and index.open_low))
+
+
+def is_constant_value(workspace: Workspace, definition: Definition, place: Place) -> bool:
+    """P(A) = 0, f(a) = 1 and y(T) = y_1 give one value, and not the whole function."""
     is_whole = place.cue == "let" or (place.mention.formula.display and definition.parameters <= {"x", "t", "z"})
     has_arguments = definition.head.op == "call" and any(part.op == "sym" for part in definition.head.args[1:])
-    return has_arguments and not definition.body.free and not is_whole
+    value = workspace.scope.expanded(definition.body) if definition.body.op == "sym" else definition.body
+    is_constant = not value.free or (value.op == "sym" and not value.free & definition.parameters)
+    return has_arguments and is_constant and not is_whole
 
 
 def is_recurrence(workspace: Workspace, tree: Expr) -> bool:

@@ -30,6 +30,7 @@ def density_claim(workspace: Workspace, definition: Definition, read: Read, plac
     is_explicit = variable.name in body.free and not body.has("call", "diff", "integral", "limit", "prob", "prod")
     if not (is_mass or cues.DENSITY.search(place.words)) or not is_explicit or declared.shape:
         return None
+    is_mass |= declared.kind == "integer"
     is_whole_line = body.op == "cases" or bool(cues.WHOLE_LINE.search(place.sentence.text))
     has_support = bool(declared.values or declared.low) or (is_whole_line and not (is_mass or declared.high))
     parameters = sorted(body.free - {variable.name})

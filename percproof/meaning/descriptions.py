@@ -85,6 +85,10 @@ _PROPERTY = re.compile(
     r"(?:ent|ant|ic|al|ive|ian|ary|ed|ar|ous|ble|ing|tion|ity|ex|ave)\b|\b(?:even|odd|prime|zero|skew|anti|non|unit)|[^\0-~]",
     re.IGNORECASE,
 )
+_STRUCTURE = re.compile(  # properties wherever they are mentioned
+    r"permutation|stochastic|unitary|hermitian|rotation|reflection|projection|potent|skew|orthonormal|centering",
+    re.IGNORECASE,
+)
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(whole("any|every|all|arbitrary|general") + "|任意|任何", re.IGNORECASE)
 
@@ -191,7 +195,7 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
         if adjectives and (is_arbitrary or _NOUN_AT_END.search(before)):  # "any projection", "a sparse matrix"
-            is_property = (is_condition or is_arbitrary) and bool(_PROPERTY.search(adjectives))
+            is_property = bool((_PROPERTY if is_condition or is_arbitrary else _STRUCTURE).search(adjectives))
             description.said.append(Remark(symbol.name, " ".join(before.split()), is_property))
         if predicate and not (symbol.name.startswith(r"\bar") and re.search(r"sample mean|average|样本均值", after)):
             is_named = bool(re.match(r"\s*(?:the|its|our|their|finite|called|known|termed)\b", after, re.IGNORECASE))

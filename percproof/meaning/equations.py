@@ -102,6 +102,8 @@ def consequences(tree: Expr, setting: Setting, related: Sequence[Equation]) -> I
         return
     related = [equation for equation in related if may_support(equation, tree, setting.scope)]
     for chosen in (related[:count] for count in (1, 2) if len(related) >= count):
+        if chosen[1:] and all(equation.tree.args[0] == tree.args[0] for equation in chosen):
+            continue  # three formulas for one thing are rivals
         statement = node("implies", joined("and", [equation.tree for equation in chosen]), tree)
         # A quantity that is held has no derivative but zero, and a random one no tie to any other.
         if not statement.has("diff", *EXPECTATIONS):

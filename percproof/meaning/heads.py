@@ -64,7 +64,7 @@ class Link(Struct):
 
     def _is_free_to_define(self, definition: Definition) -> bool:
         workspace, scope = self.workspace, self.workspace.scope
-        if workspace.is_modelled(definition.name) or defining.is_constant_value(definition, self.place):
+        if workspace.is_modelled(definition.name) or defining.is_constant_value(workspace, definition, self.place):
             return False
         if not self.first or self.sign == r"\approx":
             started = symbol_in(workspace.reader(self.place.mention), self.place.mention.clause.sides[0])
@@ -106,6 +106,8 @@ class Link(Struct):
             workspace.add(step, place)
             return True
         step, claim = self._step("a definition"), Claim(self.read, self.span, place)
+        if definition.head.op == "sym":  # in p_k = ..., the k is any index, whatever value it had
+            claim = replace(claim, held=frozenset(definition.parameters))
         is_explicit = self.sign in (":=", "=:") or id(place.mention) in workspace.bound_back
         if not is_explicit and defining.restates(workspace, definition, place):
             step = replace(checked(workspace, replace(claim, restates=True)), role="definition")

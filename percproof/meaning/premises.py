@@ -81,7 +81,8 @@ def declarations(workspace: Workspace, own: Sequence[Place], place: Place) -> li
         if not is_type and any(index.op == "num" for index in symbol.args):  # x_1 > 0 says nothing of x_2
             facts += (place.fact(bound, place.life(lasting=False)) for bound in bounds_on(symbol, said))
         else:
-            facts.append(place.fact(said, place.life(lasting=is_type), introduces=afresh))
+            fact = place.fact(said, place.life(lasting=is_type), introduces=afresh)
+            facts.append(replace(fact, implicit=said.law is not None))  # N(0, 2) does not say what the 2 is
     return facts
 
 
@@ -92,7 +93,7 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
     for later in own[place.position + 1 : place.position + _LOOKAHEAD]:
         if later.mention.clause.signs:
             is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.lead in (",", ";")
-            may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",)
+            may_declare = later.cue != "claim" or later.mention.clause.signs in ((r"\sim",), ("=",))
             facts = declarations(workspace, own, later) if may_declare else []
             facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])
             if not facts:
@@ -115,7 +116,8 @@ def _explaining(workspace: Workspace, later: Place, place: Place) -> list[Fact]:
             used = {plain(letter) for side in place.mention.clause.sides for letter in letters(side)}
             is_restated = formula.display and formula is not place.mention.formula and workspace.scope.defining(name)
             is_own_head = name == head_of(workspace, place, place.mention.clause.sides[0])
-            if plain(name).split()[-1] in used and not (is_restated or is_own_head):
+            is_rival = fact.is_special_case and not later.is_premise and clause.sides[0].has("group")  # f(t) = 0
+            if plain(name).split()[-1] in used and not (is_restated or is_own_head or is_rival):
                 if formula is place.mention.formula or not formula.display:
                     workspace.bound_back.add(id(later.mention))
                 return [fact]

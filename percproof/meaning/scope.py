@@ -142,6 +142,14 @@ class Scope(Struct):
                 found.append(fact)
         return found[::-1]
 
+    def rivals(self, new: Fact) -> list[Fact]:
+        """The equations from earlier sentences that give another value to the left side of this one."""
+        if not isinstance(new.content, Expr) or new.content.name != "=":
+            return []
+        said = [fact for fact in self.about(min(new.names)) if fact.born != new.born and fact.life not in _TIMELESS]
+        equations = [(old, old.content) for old in said if isinstance(old.content, Expr) and old.content.name == "="]
+        return [old for old, tree in equations if tree.args[0] == new.content.args[0]]
+
     def defining(self, name: str) -> list[Fact]:
         return [fact for fact in self.about(name) if isinstance(fact.content, Definition)]
 

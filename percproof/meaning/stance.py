@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from msgspec import Struct
@@ -29,6 +30,8 @@ _OPERATORS = ("diff", "integral", "limit", "sum", "prod", *EXPECTATIONS)
 _BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
 _BRANCHING |= {"binom", "cases", "sum", "prod"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
+_FINITE_RING = re.compile(r"(?:\\math(?:bb|bf) ?\{?[ZF]\}?|\\Z)(?:_\{?[\dp]|/)|GF\}?\(")
+_REACH = 6  # clauses
 _CLAIM, _ASSUME = "percproof: claim", "percproof: assume $...$"
 
 
@@ -162,6 +165,7 @@ def _unknown_condition(step: Situation) -> Stance | None:
     said = [remark.words for remark in step.context.remarks if remark.condition]
     if not step.relation.has("order", "limit"):  # these say for themselves what is small
         said += cues.HEDGE.findall(step.place.surroundings)
+    said += (found[0] for m in step.place.sentence.mentions[:_REACH] if (found := _FINITE_RING.search(m.formula.tex)))
     if not said:
         return None
     return Stance("none", step.otherwise, f'it may depend on "{said[0]}", which was not understood', _ASSUME)
@@ -246,8 +250,8 @@ def _constrains_a_function(step: Situation) -> bool:
 def _unexplained(side: Expr, own: set[str], other: set[str]) -> set[str]:
     """A derivative may lose a constant, and an integral or a limit of a formula in one variable too."""
     is_explicit = not side.has("call", *EXPECTATIONS) and not any("#" in n for n in own)
-    loses = side.has("diff") or (is_explicit and side.has("integral", "limit"))
-    return set() if loses and other and other <= own else own - other
+    losing = side.find("diff", *(("integral", "limit") if is_explicit else ()))
+    return own - other - (free_names(*losing) if other and other <= own else set())
 
 
 def _loose_symbols(step: Situation) -> list[str]:

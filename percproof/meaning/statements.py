@@ -16,6 +16,7 @@ from percproof.meaning.sentences import Mention, Sentence
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Place, Workspace
 
+_REACH = 6  # clauses
 _DOUBT = re.compile(r"\s*[(（]?[?？]{2}")
 
 
@@ -29,10 +30,23 @@ def places(sentence: Sentence) -> list[Place]:
             cue = cues.cue_of(mention, cue, is_simple=_is_simple(mention))
         if cue == "goal" and cues.CONSEQUENCE.search(mention.before) and not cues.SUPPOSING.match(sentence.text):
             cue = "claim"
+        if _is_side_condition(sentence.mentions[max(0, position - _REACH) : position + 1], cue):
+            found.append(Place(sentence, mention, "case", position))
+            continue
         if sentence.directive not in ("", "claim") or (cue == "case" and cues.SUPPOSING.match(sentence.text)):
             cue = "let"
         found.append(Place(sentence, mention, cue, position))
     return found
+
+
+def _is_side_condition(mentions: Sequence[Mention], cue: cues.Cue) -> bool:
+    """Whether the last is a range that trails an equation. In "so |x| = x, x > 0", the "so" is not about it."""
+    *earlier, mention = mentions
+    signs, is_trailing = mention.clause.signs, mention.clause.lead in (",", ";") and not mention.clause.words
+    is_range = bool(signs) and all(sign[0] in "<>!" or sign == r"\in" for sign in signs)
+    is_claimed = cue == "claim" or (cue == "" and not _is_simple(mention))
+    equations = (other for other in earlier if other.formula is mention.formula and "=" in other.clause.signs)
+    return is_trailing and is_range and is_claimed and not mention.order and any(equations)
 
 
 def _is_simple(mention: Mention) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -113,10 +114,10 @@ class Workspace(Struct):
         reader = self.reader(mention)
         tree, others = attempt(reader), {}
         for alternative in reader.alternatives[:_MAX_ALTERNATIVES]:
-            try:
-                others[attempt(self.reader(mention, frozenset([alternative])))] = alternative
-            except NotUnderstoodError:
-                continue
+            with suppress(NotUnderstoodError):
+                other = attempt(second := self.reader(mention, frozenset([alternative])))
+                if second.dependent.keys() <= reader.dependent.keys():  # or its derivatives would all be 0
+                    others[other] = alternative
         guesses = tuple(dict.fromkeys(reader.guesses))
         notes = Notes(frozenset(reader.random), frozenset(reader.events), reader.dependent, guesses)
         return Read(tree, notes, tuple((note, other) for other, note in others.items() if other != tree))

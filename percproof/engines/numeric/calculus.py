@@ -122,8 +122,15 @@ def _antiderivative(tree: Expr, scope: Scope) -> Code:
     return run
 
 
+def require_formula(variable: Expr, body: Expr) -> None:
+    """The entries of an unnamed sequence are drawn one by one, so they have no sum and no limit."""
+    if any(part.args and variable.name in part.free for part in body.find("sym")):
+        raise Unsupported("it runs over infinitely many values that have no formula")
+
+
 def _limit(tree: Expr, scope: Scope) -> Code:
     variable, body, point = tree.args
+    require_formula(variable, body)
     bind, target = function_of(variable, body, scope), scope.compile(point)
     sides = {"+": [1], "-": [-1]}.get(tree.name, [1, -1])
 

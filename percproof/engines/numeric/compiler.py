@@ -144,9 +144,15 @@ def _pow(tree: Expr, scope: Scope) -> Code:
     return _applying(algebra.power)(tree, scope)
 
 
+def _indicator(truth: Value) -> int:
+    if type(truth) is not bool:
+        raise Unsupported("an indicator is given a number for a statement")
+    return int(truth)
+
+
 def _fn(tree: Expr, scope: Scope) -> Code:
     if tree.name == "indicator":
-        return _applying(int)(tree, scope)
+        return _applying(_indicator)(tree, scope)
     if tree.name in algebra.ARRAY_FUNCTIONS:
         return _applying(algebra.ARRAY_FUNCTIONS[tree.name])(tree, scope)
     if tree.name not in SCALAR_FUNCTIONS:
@@ -229,9 +235,9 @@ def _endless(
     tree: Expr, scope: Scope, endless: Callable[..., Value] | None, frame: Frame, low: Value, high: Value
 ) -> Value:
     variable, body = tree.args[:2]
-    unnamed = (part for part in body.walk() if part.op == "sym" and part.args)
-    if endless is None or any(variable.name in part.free for part in unnamed):
-        raise Unsupported("it runs over infinitely many values that have no formula")
+    calculus.require_formula(variable, body)
+    if endless is None:
+        raise Unsupported("only a sum or a product can run over infinitely many values")
     if sign(high - low) < 0:
         raise Undefined("a range runs backwards from infinity")
     term = calculus.function_of(variable, body, scope)(frame)

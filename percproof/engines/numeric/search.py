@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from percproof.engines.numeric import records
+from percproof.engines.numeric import arrays, records
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
@@ -24,7 +24,7 @@ from percproof.engines.numeric.odometer import NotFinite, Odometer
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, Sampler, landmarks
-from percproof.engines.numeric.scalars import EXACT, Value, bits
+from percproof.engines.numeric.scalars import EXACT, Value, bits, is_zero
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
 from percproof.goals import Budget
@@ -55,6 +55,7 @@ class Search:
         self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
         self.seen: set[Hashable] = set()
         self.exhausted = self.diverged = False
+        self.trivial = True
 
     def run(self) -> Failure | None:
         if self.worlds is None:
@@ -156,6 +157,7 @@ class Search:
             return result
         self.valid += 1
         self.seen.add(_fingerprint(case) or self.attempts)
+        self.trivial = self.trivial and _is_trivial(case, result)
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
         return result
@@ -208,12 +210,20 @@ class Search:
             return Trial("unknown", method, self.valid, detail="it seems to fail, but that could not be confirmed")
         if self.valid >= (1 if self.exhausted else self.wanted):
             repeats = f"{len(self.seen)} distinct cases" if len(self.seen) < self.valid // 2 else ""
-            return Trial("holds", method, self.valid, self.exhausted and self.certain, detail=self.note or repeats)
+            is_exhaustive, detail = self.exhausted and self.certain, self.note or repeats
+            return Trial("holds", method, self.valid, is_exhaustive, detail=detail, trivial=self.trivial)
         (met, reason), _ = max(self.reasons.items(), key=lambda item: (item[0][0], item[1]), default=((True, ""), 0))
         if not self.valid:
             return Trial("unknown" if met else "vacuous", detail=reason)
         why = reason if self.attempts > 2 * self.valid else "it needs more work than one claim is allowed"
         return Trial("unknown", method, self.valid, detail=f"only {self.valid} valid cases were found: {why}")
+
+
+def _is_trivial(case: Case, result: Comparison) -> bool:
+    def vanishes(value: Value) -> bool:
+        return all(map(is_zero, arrays.entries(value))) if type(value) is arrays.Matrix else is_zero(value)
+
+    return vanishes(result.left) and vanishes(result.right) and any(map(vanishes, case.values.values()))
 
 
 def _fingerprint(case: Case) -> tuple[object, ...]:

@@ -263,6 +263,8 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
 def read_prime(reader: Reader, syntax: Expr) -> Expr:
     """A prime on brackets."""
     tree = reader.read(syntax.args[0])
+    if reader.transposes(syntax):
+        return node("fn", tree, name="transpose")
     variable = reader.main_variable(tree, syntax)
     for _ in range(int(syntax.name)):
         tree = node("diff", tree, variable)

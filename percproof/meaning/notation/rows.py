@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import derivative_at
-from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, sym
+from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.meaning.notation import patterns, probability, symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
@@ -33,6 +33,8 @@ Rest = Sequence[Expr]
 
 _SPELLINGS = {"ln": "log", "lg": "log", "sign": "sgn", "tr": "trace", "arcsinh": "arsinh", "arccosh": "arcosh"}
 _SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "cosec": "csc"}
+_ANGULAR = ("sin", "cos", "tan", "cot")
+DEGREE = node("div", node("const", name="pi"), num(180))
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
 _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross", "hadamard", "kronecker"], (2,))
@@ -64,6 +66,18 @@ def read_row(reader: Reader, row: Rest) -> Expr:
     return joined("mul", factors)
 
 
+def with_slash_inside(reader: Reader, left: Expr, right: Expr) -> Expr | None:
+    r"""`\sin \pi/2` as the sine of a half. After π it is the likelier reading."""
+    row = left.args if left.op == "row" else ()
+    start = max((at + 1 for at, part in enumerate(row) if core(part).op == "word"), default=len(row))
+    if start == len(row) or core(row[start]).op == "group" or right.has("word"):
+        return None
+    is_likely = right.op == "num" and is_letter(row[-1], r"\pi")
+    if is_likely == reader.prefers(f"the slash is {'outside' if is_likely else 'inside'} the function's argument"):
+        return None
+    return read_row(reader, (*row[:start], node("frac", joined("row", row[start:]), right)))
+
+
 def _is_mixed_number(whole: Expr, part: Expr) -> bool:
     return whole.op == "num" and part.op == "div" and all(term.op == "num" for term in part.args)
 
@@ -91,6 +105,10 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
             return _standard_function(reader, standard, first, rest)
         if " " in name.strip():
             raise NotUnderstoodError("it has words where a quantity should be", first)
+    if name in (r"\nabla", r"\partial"):
+        raise NotUnderstoodError("this operator is not checked", first)
+    if is_letter(first, r"\delta") and rest and is_group(rest[0], "()") and not reader.scope.knows(name):
+        reader.guesses.append(r"$\delta$ may be an operator")
     prefix = ""
     if rest and is_letter(first) and _is_prefix(reader, name, core(rest[0])):
         if is_group(core(rest[0]), "()", "<>"):
@@ -282,12 +300,24 @@ def _standard_function(reader: Reader, name: str, first: Expr, rest: Rest) -> tu
             raise NotUnderstoodError(f"{name} needs its arguments in brackets", first)
         argument, rest = _bare_argument(reader, name, rest)
         value = fn(name, argument, *base)
+    value = _in_degrees(reader, value) or value
     return (value if upper.op == "none" else symbols.raised(reader, value, upper)), rest
 
 
+def _in_degrees(reader: Reader, value: Expr) -> Expr | None:
+    """Nobody takes the sine of 30 radians."""
+    if value.name in _ANGULAR and (literal(value.args[0]) or 0) > 7:
+        changed = value.with_args(node("mul", value.args[0], DEGREE))
+    elif value.name in ("arcsin", "arccos", "arctan") and any((literal(side) or 0) > 7 for side in reader.sides):
+        changed = node("div", value, DEGREE)
+    else:
+        return None
+    return changed if reader.prefers("angles are in degrees") else None
+
+
 def _log_base(reader: Reader, word: str) -> list[Expr]:
-    """Numbers alone often show a base that the prose does not name."""
-    if not any(letters(side) - {"e"} for side in reader.sides) or word == "lg":
+    """A numerical result often shows a base that the prose does not name."""
+    if any(not letters(side) and side.op != "none" for side in reader.sides) or word == "lg":
         for base in ("10", "2"):
             if reader.prefers(f"logarithms are to base {base}"):
                 return [node("num", name=base)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
-_CONSTANTS = {"e": "e", r"\pi": "pi", r"\infty": "inf"}
+_CONSTANTS = {"e": "e", r"\infty": "inf"}
 
 
 class Scripted(Struct):
@@ -58,7 +59,10 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
         return Scripted(prefix + spell(syntax))
     parts = take_apart(reader, syntax.args[0], prefix)
     if syntax.op == "prime":
-        parts.primes += int(syntax.name)
+        if reader.transposes(syntax):
+            parts.operations.append(node("letter", name=r"\top"))
+        else:
+            parts.primes += int(syntax.name)
         return parts
     _, lower, upper = syntax.args
     for item in items(lower):
@@ -167,6 +171,8 @@ def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
     is_square = upper.op == "num" and upper.name == "2" and not reader.vocabulary.column_binomials
     if is_square and not reader.prefers("$C_n^2$ is a binomial coefficient"):
         return None
+    if (literal(upper) or 0) > (literal(lower) or inf) and not is_square:  # some write the total on top
+        lower, upper = upper, lower
     return node("fn", reader.read(lower), reader.read(upper), name="binom")
 
 
@@ -174,6 +180,8 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
     symbol, scope = parts.symbol(), reader.scope
     if symbol.name in reader.bound:
         return symbol
+    if symbol.name == r"\pi":
+        return symbol if reader.is_pi_a_variable() else node("const", name="pi")
     if (member := _family_member(reader, parts)) is not None:
         return member
     if parts.primes and not scope.knows(symbol.name) and (derivative := reader.primed(parts)) is not None:
@@ -183,7 +191,7 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
         return symbol if parameters is None else node("call", symbol, *parameters)
     if (partial := _partial_derivative(reader, parts)) is not None:
         return partial
-    return _standard_meaning(reader, parts) or symbol
+    return reader.dotted(symbol.name) or _standard_meaning(reader, parts) or symbol
 
 
 def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:

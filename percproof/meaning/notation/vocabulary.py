@@ -13,6 +13,9 @@ from percproof.meaning.notation.spelling import (
     called_letters,
     core,
     factors,
+    is_bold,
+    is_capital,
+    is_group,
     is_letter,
     items,
     letters,
@@ -41,6 +44,7 @@ class Vocabulary(Struct, frozen=True):
     mentions: Counter[str] = field(default_factory=Counter)
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
     counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
+    primes_transpose: bool = False  # it has a product such as X'X
     # From subjects.
     ranges: dict[str, Expr] = field(default_factory=dict)
     families: dict[str, Family] = field(default_factory=dict)
@@ -59,11 +63,13 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
     mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
     values, called, counts_from_zero = set[str](), set[str](), False
+    primes_transpose = False
     for clause in clauses:
         for side in clause.sides:
             standalone.update(_standalone(side))
             values.update(uncalled_letters(side) if side.args else ())
             called.update(called_letters(side))
+            primes_transpose |= side.has("prime") and any(map(_transposes_by_prime, side.find("row", "prime")))
             for part in side.walk():
                 if part.op == "letter":
                     mentions[part.name] += 1
@@ -95,6 +101,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         mentions=mentions,
         column_binomials=column_binomials,
         counts_from_zero=counts_from_zero,
+        primes_transpose=primes_transpose,
     )
 
 
@@ -109,6 +116,26 @@ def bound_letters(lower: Expr) -> set[str]:
 
 def is_pair_column(node: Expr) -> bool:
     return node.op == "matrix" and node.name == "()" and [len(row.args) for row in node.args] == [1, 1]
+
+
+def is_array(node: Expr) -> bool:
+    """By its looks: a capital or bold letter that has no argument, or brackets with one inside."""
+    return any(is_capital(name) or is_bold(name) for name in uncalled_letters(node))
+
+
+def _transposes_by_prime(node: Expr) -> bool:
+    r"""X'X, X'WX, \mathbf{x}'\mathbf{x} or (AB)'."""
+    if node.op == "prime":
+        inner = node.args[0].args[0] if is_group(node.args[0], "()") and node.args[0].args else node
+        return node.name == "1" and inner.op == "row" and all(is_letter(p) and is_array(p) for p in inner.args)
+    return any(
+        part.op == "prime"
+        and part.name == "1"
+        and is_array(part)
+        and part.args[0] in node.args[max(0, at - 1) : at + 3]
+        for at, part in enumerate(node.args)
+        if not any(is_group(following, "()") for following in node.args[at + 1 : at + 2])
+    )
 
 
 def _is_index_pair(lower: Expr) -> bool:

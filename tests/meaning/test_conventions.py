@@ -1,0 +1,105 @@
+"""Notation that has more than one meaning in common use, and conditions that are easy to overlook."""
+
+import pytest
+from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
+
+# The last step that is judged holds as first written, and is refuted as second written.
+TWINS = {
+    "a prime transposes": r"Then $$(y - X b)'(y - X b) = y'y «-¦+» 2b'X'y + b'X'Xb$$",
+    "a prime on a product": r"For all square matrices $A$ and $B$, $$(AB)' = «B'A'¦A'B'»$$",
+    "a prime beside d/dx": r"For all $x$, $$\frac{d}{dx}(x y) = y «+¦-» x y'$$",
+    "a dot beside d/dt": r"For all $t$, $$\frac{d}{dt}(m v^2) = «2¦3» m v \dot v$$",
+    "a slash in an argument": r"So $\cos 2\pi/3 = «-¦»1/2$.",
+    "a slash in a logarithm": r"So $\ln 6/3 = \ln «2¦4»$.",
+    "a slash after a function": r"So $\ln 8/\ln 2 = «3¦4»$.",
+    "pi as a probability": r"The chance is $\pi = 0.3$. Then $1 - \pi = «0.7¦0.6»$.",
+    "pi as a variable": r"For $0 < \pi < 1$, $$\frac{d}{d\pi} \log(1-\pi) = «-¦»\frac{1}{1-\pi}$$",
+    "pi as the constant again": r"The chance is $\pi = 0.3$. Also $\cos 2\pi = «1¦0»$.",
+    "degrees": r"So $\sin 30 = «0.5¦0.6»$.",
+    "an answer in degrees": r"So $\arctan 1 = «45¦60»$.",
+    "bits": r"Let $p = 0.5$. Then $$-p \log p - (1-p)\log(1-p) = «1¦2»$$",
+    "a percentage": r"So $0.3 \times 100 = «30¦40»\%$.",
+    "the total on top": r"So $C^6_3 = «20¦18»$.",
+    "a standard deviation": r"Let $X \sim N(0, 3)$. Then $Var(X) = «9¦6»$.",
+    "a variance in words": r"Let $X$ be normal with mean $0$ and variance $3$. Then $Var(X) = «3¦9»$.",
+    "a scale": r"Let $X \sim \text{Exp}(3)$. Then $E[X] = «3¦9»$.",
+    "failures": r"Let $X \sim \text{Geom}(1/4)$. Then $E[X] = «3¦5»$.",
+    "a condition in brackets": r"We have $$|x|^3 + x = x^3 + x \qquad (x «\geq¦\leq» 0)$$",
+    "a condition with no gap": r"We have $$|x|^3 + x = x^3 + x (x «\geq¦\leq» 0)$$",
+    "a condition after a conclusion": r"Hence $$|x|^3 + x = x^3 + x, \quad x «\geq¦\leq» 0$$",
+    "an event is no condition": r"Let $X \sim U(0, 1)$. Then $$\frac{1}{«4¦3»} = P(X > 3/4)$$",
+    "steps left out": r"Then $$(x+1)^3 = \cdots = x^3 + 3x^2 + «3¦2»x + 1$$",
+    "a density on the integers": (
+        r"The density is $$f(y) = \binom{n}{y} p^y (1-p)^{«n - y¦n»}$$ where $y \in \{0, \ldots, n\}$ and $0 < p < 1$."
+    ),
+    "a recurrence within its range": r"Let $$b_k = 2k \quad (k \geq 2).$$ Then $b_3 + b_4 = «14¦12»$.",
+    "a start outside the range": r"Let $a_t = a_0 r^t$ for $t = 2, \ldots, 9$. Then $$a_2 a_3 = a_0^2 r^{«5¦6»}$$",
+    "macros by custom": r"For any random variable $X$, $$\Var(2X) = «4¦2» \E[X^2] - 4 \E[X]^2$$",
+    "bold in a box": r"Then $$\mbox{\boldmath $x$}^\top \mbox{\boldmath $x$} = «¦2» \|\mathbf{x}\|^2$$",
+    "a label of bookdown": r"$$(x+1)^2 = x^2 + «2¦3»x + 1 (\#eq:square-1)$$",
+    "a page break": r"\begin{align}(x+1)^2 &= x^2 + 2x + 1 \\ \displaybreak[0] (x-1)^2 &= x^2 «-¦+» 2x + 1\end{align}",
+}
+# Each is right in its own field, and would be refuted as plain algebra.
+NO_ERRORS = [
+    r"The coefficients are $$b_k = \frac{a_{k-1} - a_{k+1}}{2k} \;\; (k \ge 2), \qquad b_1 = a_0 - \tfrac12 a_2.$$",
+    r"We have \begin{align} n_j &= q, \quad j = 2, \dots, m \\ n_j &= q + 1, \quad j = m + 1, \dots, k \end{align}",
+    r"Write $D = \frac{d}{dx}$. Then $$D(fg) = g Df + f Dg.$$",
+    r"Then $$\delta(ab) = a \delta b + b \delta a.$$",
+    r"Then $$[A, B] = AB - BA = -[B, A].$$",
+    r"The convolution is $$t * t = \frac{t^3}{6}.$$",
+    r"In $\mathbb{Z}_5$, $3 + 4 = 2$.",
+    r"We get $7 \div 2 = 3$ remainder $1$.",
+    r"The sum is $3,14 = 3 + 0,14$.",
+    r"We use the convention $0^0 = 0$.",
+    r"Then $2 \cdot 3 = 7$, which is impossible.",
+    r"We minimise over permutation matrices $P$. Then $$\|M P\|^2 + \|M\|^2 = 2 \|M\|^2.$$",
+    r"Let $$u = \int_0^a \frac{dt}{\sqrt{1 + t^4}}.$$ Then $$\mathrm{cn}\, u = \cos a$$",
+    r"$$b'(t) = m b(t) - c y(t), \qquad b(t) = 0$$",
+    r"With $P_l = v_l / r$, $$\log \sum_l v_l e^{b_l} = \log r + \sum_l P_l b_l + O(\|b\|^2)$$",
+]
+# Each is false, or says nothing.
+NOT_CONFIRMED = [
+    r"Hence $$\int_{-\infty}^\infty f(y) g(y) dy = \int_a^b f(y) g(y) dy$$",
+    r"Let $h_n > 0$. Then $$\lim_{n\to\infty} n h_n = \infty$$",
+    r"Suppose $x \leq y$ or $x \geq y$. Then $f(x) \leq f(y)$.",
+    r"Then $$\nabla^2 (uv) = u \nabla^2 v$$",
+    r"We need $P(T) = P_1$. Hence $2 P(0) = 2 P_1$.",
+    r"Hence $\sum_i a_i < \infty$.",
+    r"Let $k = 1$. $$p_1 = 2q, \qquad p_k = 2 q^k$$",
+    r"We take $b(t) = c$. Or else $b(t) = c \sqrt{t (1 - t)}$. Last, $$b(t) = c (1 + 2t)$$",
+    r"Let $z$ be a complex number. $$F(z) = \log(1 - z), \qquad |\arg(1 - z)| < \pi$$",
+    r"The times are $t_1 \leq \ldots \leq t_n$.",
+]
+FAULTY = [r"$$\sum_i I(y_i = 1) \log p_i = \sum_i \log p_i$$", r"$$2 A = \left(\begin{array}{cc} \end{array}\right)$$"]
+
+
+@pytest.fixture(scope="module")
+def results():
+    return check_texts(
+        [*(text for pair in TWINS.values() for text in twins(pair)), *NO_ERRORS, *NOT_CONFIRMED, *FAULTY]
+    )
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_convention_is_followed_and_hides_no_error(results, name):
+    true, false = ([r.verdict for r in results[text] if r.verdict != "given"] for text in twins(TWINS[name]))
+    assert true and set(true) <= CONFIRMED
+    assert false[-1] == "refuted"
+
+
+@pytest.mark.parametrize("text", NO_ERRORS)
+def test_another_algebra_raises_no_alarm(results, text):
+    assert results[text]
+    assert not verdicts(results[text]) & FLAGGED
+
+
+@pytest.mark.parametrize("text", NOT_CONFIRMED)
+def test_a_degenerate_case_confirms_nothing(results, text):
+    assert results[text]
+    assert not verdicts(results[text]) & CONFIRMED
+
+
+@pytest.mark.parametrize("text", FAULTY)
+def test_an_odd_formula_is_no_internal_error(results, text):
+    [result] = results[text]
+    assert "internal" not in result.message
