@@ -50,10 +50,9 @@ class Chain(Struct):
                 span = whole[0] if position == 0 else span[0], whole[1] if last else span[1]
             if position and left[1].op == "dots" and _are_steps_left_out(clause, position):
                 left, span = sides[position - 1], span_of(formula, clause.sides[position - 1], right[1])
+                first = position == 1 and not continues
             try:
-                self._link(
-                    left, sign, right, span, first or (position == 1 and left is sides[0] and not continues), last
-                )
+                self._link(left, sign, right, span, first, last)
             except NotUnderstoodError as error:
                 self._not_understood(left[1], span, error, first=first, may_define=first and sign in DEFINING)
             except ExpansionError as error:

@@ -77,7 +77,6 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
 
     options = [*_without_definitions(main, setting), main]
     options += (_noted(setting.context(other), note) for note, other in claim.read.alternatives)
-    options += other_conventions(main)
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         recalled = [_with_stale_facts(tree, main, setting, related)]
         if used and all(may_support(equation, tree, scope) for equation in used):
@@ -85,7 +84,9 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         recalled += consequences(tree, setting, related) if weight.strength != "firm" else ()
         recalled = [option for option in recalled if option.reading != main.reading and not _is_known(tree, option)]
         options += map(_needing_proof, recalled)
-    if weight.strength != "none" and not claim.place.is_claim_by_order:
+    may_concede = weight.strength != "none" and not claim.place.is_claim_by_order
+    options += (option for option in other_conventions(main) if may_concede or not option.reading.concession)
+    if may_concede:
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}
     readings = tuple(dict.fromkeys(option.reading for option in options))

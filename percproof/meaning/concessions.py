@@ -14,6 +14,7 @@ from percproof.meaning.passages import Applied, read_latex
 from percproof.meaning.scope import UNSTATED
 
 _COUNTERS = ("k", "m", "j", "M", "K")
+_SCALES = {"normal": ("standard deviation", (r"\sigma", "s")), "exponential": ("mean", (r"\theta", r"\beta", r"\mu"))}
 
 
 def concessions(main: Context, setting: Setting, applied: Applied | None, *, universal: bool) -> Iterator[Context]:
@@ -32,28 +33,20 @@ def concessions(main: Context, setting: Setting, applied: Applied | None, *, uni
 
 
 def other_conventions(main: Context) -> Iterator[Context]:
-    """Books differ on what the parameters of some laws are."""
+    """Books differ on the parameters of some laws. A letter shows which is meant, and a number does not."""
     reading = main.reading
-    written = {
-        name for fact in main.facts if fact.implicit and isinstance(fact.content, Variable) for name in fact.names
-    }
-    for variable in reading.variables:
-        if not (law := variable.law) or variable.name not in written:
-            continue
+    written = {name for fact in main.facts if fact.implicit for name in fact.names}
+    for name, law in ((one.name, one.law) for one in reading.variables if one.law and one.name in written):
         last = law.args[-1]
-        if law.name == "normal" and (last.op == "num" or last.name in (r"\sigma", "s")) and last != ONE:
-            other, note = law.with_args(law.args[0], node("mul", last, last)), "a standard deviation"
-        elif law.name == "exponential" and r"\lambda" not in last.free:
-            other, note = law.with_args(node("div", ONE, last)), "a mean"
-        elif law.name == "geometric" and not reading.definitions and "#" not in variable.name:
-            failures = {variable.name: node("add", sym(variable.name), node("neg", ONE))}
-            statement, note = substitute(reading.statement, failures), "the geometric law starts at 0"
-            yield replace(main, reading=replace(reading, statement=statement, note=note))
-            continue
-        else:
-            continue
-        variables = tuple(replace(one, law=other) if one is variable else one for one in reading.variables)
-        yield replace(main, reading=replace(reading, variables=variables, note=f"the law is given by {note}"))
+        if law.name == "geometric" and not reading.definitions and "#" not in name:
+            statement = substitute(reading.statement, {name: node("add", sym(name), node("neg", ONE))})
+            yield replace(main, reading=replace(reading, statement=statement, note="the geometric law starts at 0"))
+        elif law.name in _SCALES and (last.op == "num" or last.name in _SCALES[law.name][1]) and last != ONE:
+            usual = node("mul", last, last) if law.name == "normal" else node("div", ONE, last)
+            other, words = law.with_args(*law.args[:-1], usual), f"the law is given by its {_SCALES[law.name][0]}"
+            variables = tuple(replace(one, law=other) if one.name == name else one for one in reading.variables)
+            concession, note = (words, "") if last.op == "num" else ("", words)
+            yield replace(main, reading=replace(reading, variables=variables, concession=concession, note=note))
 
 
 def _conceded(option: Context, words: str) -> Context:

@@ -20,9 +20,9 @@ TWINS = {
     "bits": r"Let $p = 0.5$. Then $$-p \log p - (1-p)\log(1-p) = «1¦2»$$",
     "a percentage": r"So $0.3 \times 100 = «30¦40»\%$.",
     "the total on top": r"So $C^6_3 = «20¦18»$.",
-    "a standard deviation": r"Let $X \sim N(0, 3)$. Then $Var(X) = «9¦6»$.",
+    "a standard deviation": r"Let $\sigma > 0$ and $X \sim N(0, \sigma)$. Then $$Var(X) = \sigma^«2¦3»$$",
     "a variance in words": r"Let $X$ be normal with mean $0$ and variance $3$. Then $Var(X) = «3¦9»$.",
-    "a scale": r"Let $X \sim \text{Exp}(3)$. Then $E[X] = «3¦9»$.",
+    "a scale": r"Let $\theta > 0$ and $X \sim \text{Exp}(\theta)$. Then $$E[X] = «¦2»\theta$$",
     "failures": r"Let $X \sim \text{Geom}(1/4)$. Then $E[X] = «3¦5»$.",
     "a condition in brackets": r"We have $$|x|^3 + x = x^3 + x \qquad (x «\geq¦\leq» 0)$$",
     "a condition with no gap": r"We have $$|x|^3 + x = x^3 + x (x «\geq¦\leq» 0)$$",
@@ -70,14 +70,14 @@ NOT_CONFIRMED = [
     r"Let $z$ be a complex number. $$F(z) = \log(1 - z), \qquad |\arg(1 - z)| < \pi$$",
     r"The times are $t_1 \leq \ldots \leq t_n$.",
 ]
+BY_NUMBER = r"Let $X \sim \text{Exp}(4)$. Then $E[X] = «4¦1/4»$."
 FAULTY = [r"$$\sum_i I(y_i = 1) \log p_i = \sum_i \log p_i$$", r"$$2 A = \left(\begin{array}{cc} \end{array}\right)$$"]
 
 
 @pytest.fixture(scope="module")
 def results():
-    return check_texts(
-        [*(text for pair in TWINS.values() for text in twins(pair)), *NO_ERRORS, *NOT_CONFIRMED, *FAULTY]
-    )
+    paired = [text for pair in (*TWINS.values(), BY_NUMBER) for text in twins(pair)]
+    return check_texts([*paired, *NO_ERRORS, *NOT_CONFIRMED, *FAULTY])
 
 
 @pytest.mark.parametrize("name", TWINS)
@@ -85,6 +85,10 @@ def test_a_convention_is_followed_and_hides_no_error(results, name):
     true, false = ([r.verdict for r in results[text] if r.verdict != "given"] for text in twins(TWINS[name]))
     assert true and set(true) <= CONFIRMED
     assert false[-1] == "refuted"
+
+
+def test_a_number_does_not_show_that_a_law_is_given_the_less_usual_way(results):
+    assert [results[text][-1].verdict for text in twins(BY_NUMBER)] == ["qualified", "proved"]
 
 
 @pytest.mark.parametrize("text", NO_ERRORS)

@@ -258,14 +258,3 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
             # As in the chain rule: it is a variable for the derivative, and then has its value again.
             tree = node("subs", variable.with_span(None), tree, variable.with_span(None))
     return joined("mul", [tree, *after])
-
-
-def read_prime(reader: Reader, syntax: Expr) -> Expr:
-    """A prime on brackets."""
-    tree = reader.read(syntax.args[0])
-    if reader.transposes(syntax):
-        return node("fn", tree, name="transpose")
-    variable = reader.main_variable(tree, syntax)
-    for _ in range(int(syntax.name)):
-        tree = node("diff", tree, variable)
-    return tree

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import pairwise
-
-from msgspec.structs import replace
 
 from percproof.documents.model import Formula
 from percproof.expr.binding import free_names
-from percproof.expr.definitions import expand
-from percproof.expr.tree import Expr, Span, fn, joined, literal, node, num, rel, sym
-from percproof.meaning.notation import operators, patterns, probability, rows, symbols
+from percproof.expr.tree import Expr, Span, fn, joined, node, num, rel, sym
+from percproof.meaning.notation import functions, operators, patterns, primes, probability, rows, symbols
+from percproof.meaning.notation.habits import habits_of
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
-    called_letters,
     core,
     is_bold,
     is_capital,
     is_group,
     is_letter,
-    is_lone,
     items,
     letters,
     spell,
-    uncalled_letters,
 )
 from percproof.meaning.notation.vocabulary import Vocabulary, is_array, is_pair_column
 from percproof.meaning.scope import Scope
@@ -35,38 +28,7 @@ from percproof.meaning.scope import Scope
 SIGNS = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\approx": "~=", r"\sim": "~"}
 SIGNS |= {sign: sign for sign in ("!=", "<", "<=", ">", ">=")}
 _USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
-_DOTTED = re.compile(r"\\(d?)dot\{(\\?[A-Za-z]+)\}")
-_ONE_MINUS_PI = (num(1), node("neg", node("letter", name=r"\pi")))
 _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ceil"}
-
-
-@lru_cache(maxsize=256)
-def _scripts(sides: tuple[Expr, ...]) -> list[Expr]:
-    return [part for side in sides for part in side.find("script", "big")]
-
-
-@lru_cache(maxsize=256)
-def _sole_variable(sides: tuple[Expr, ...]) -> str:
-    """x or t, if the chain has derivatives by it and by nothing else."""
-    written = {by.name for side in sides for part in side.find("derivative") for by in part.args[1:]}
-    return min(written) if written in ({"x"}, {"t"}) else ""
-
-
-@lru_cache(maxsize=256)
-def _habits(sides: tuple[Expr, ...]) -> tuple[set[str], set[str], set[str], bool]:
-    """The letters of a chain that stand as values, are called, and are primed functions, and whether it transposes."""
-    standalone = {name for side in sides for name in uncalled_letters(side)}
-    # Beside d/dx or a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function.
-    primed = [part.args[0] for side in sides for part in side.find("prime")]
-    is_calculus = any(base.op == "group" for base in primed) or _sole_variable(sides)
-    functions = {base.name for base in primed} & standalone - {_sole_variable(sides)} if is_calculus else set()
-    called = {name for side in sides for name in called_letters(side)}
-    return (
-        standalone,
-        called,
-        functions,
-        any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in _scripts(sides)),
-    )
 
 
 class Reader:
@@ -81,8 +43,9 @@ class Reader:
         chosen: frozenset[str] = frozenset(),
     ) -> None:
         self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
-        self.standalone, self.called, self.primed_letters, self.has_transpose = _habits(tuple(sides))
-        self.has_transpose |= vocabulary.primes_transpose and any(side.has("prime") for side in sides)
+        self.habits = habits_of(tuple(sides))
+        self.standalone, self.called = self.habits.standalone, self.habits.called
+        self.has_transpose = self.habits.has_transpose or vocabulary.primes_transpose
         self.bound: frozenset[str] = frozenset()
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.
@@ -122,86 +85,19 @@ class Reader:
     def is_index(self, letter: str) -> bool:
         return letter in self.vocabulary.indices or letter in self.bound
 
-    def is_imaginary(self) -> bool:
-        scripts = _scripts(tuple(self.sides))
-        if any("i" in letters(script.args[1]) for script in scripts):
-            return False
-        in_exponent = any(is_letter(script.args[0], "e") and "i" in letters(script.args[2]) for script in scripts)
-        likely = self.vocabulary.complex_numbers or in_exponent
-        is_squared = any(is_letter(script.args[0], "i") for script in scripts)
-        if not (likely or is_squared or any(side.has("row") and side.has("add") for side in self.sides)):
-            return False
-        return likely != self.prefers("$i$ is a real number" if likely else "$i$ is the imaginary unit")
-
-    def transposes(self, prime: Expr) -> bool:
-        """Whether this prime is a transpose: in a document that has X'X, one on an array or before another factor."""
-        if not self.vocabulary.primes_transpose or prime.name != "1" or self.scope.is_function(core(prime).name):
-            return False
-        rows = [row.args for side in self.sides for row in side.find("row")]
-        following = [after for row in rows for before, after in pairwise(row) if before is prime]
-        if is_letter(core(prime)) and any(
-            is_group(after, "()") and is_lone(after.args[0]) for after in following if after.args
-        ):
-            return False  # F'(x)
-        is_outer = any(before == prime.args[0] and after is prime for row in rows for before, after in pairwise(row))
-        if not (is_array(prime) or following or is_outer) or self.prefers("a prime is not a transpose"):
-            return False
-        if is_letter(core(prime)) and prime is self.sides[0]:
-            self.guesses.append("a prime may mark a new symbol")
-        return True
-
-    def is_pi_a_variable(self) -> bool:
-        """As a probability: where the chain or the text puts it between 0 and 1, but never in 2π."""
-        parts = [part for side in self.sides for part in side.walk()]
-        for row in (part.args for part in parts if part.op == "row"):
-            if any(
-                before.op in ("num", "word") and is_letter(after, r"\pi") and before.name != "log"
-                for before, after in pairwise(row)
-            ):
-                return False
-        others = [side for side in self.sides if not is_letter(side, r"\pi")]
-        is_bounded = len(others) < len(self.sides) and any(0 < (literal(side) or 0) <= 1 for side in others[-1:])
-        is_chance = any(part.op == "add" and part.args == _ONE_MINUS_PI for part in parts)
-        is_likely = is_bounded or is_chance or self.scope.knows(r"\pi")
-        return is_likely and not self.prefers("$\\pi$ is the constant")
-
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
         """The variable that a prime, a bar or an integral without a differential refers to."""
         names = {name for name in free_names(self.scope.expanded(tree)) if not self.scope.is_constant(name)}
-        functions, names = names & self.primed_letters, names - self.primed_letters
-        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not functions]
-        if not usual and (functions or any("x" in letters(side) for side in self.sides)):
+        primed, names = names & self.habits.primed, names - self.habits.primed
+        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not primed]
+        if not usual and (primed or any("x" in letters(side) for side in self.sides)):
             usual = ["x"]
         if not usual:
             raise NotUnderstoodError("it is not clear which symbol is the variable", syntax)
         return sym(usual[0])
 
-    def primed(self, parts: symbols.Scripted) -> Expr | None:
-        """y' as a derivative, where y is known to be a function."""
-        function = replace(parts, primes=0).symbol()
-        if parameters := self.scope.parameters(function.name):
-            tree, variable = node("call", function, *parameters), parameters[0]
-        elif (definitions := self.scope.definitions_for(function)) and not parts.lower:
-            usual = [name for name in ("x", "t") if name in free_names(expand(function, definitions))]
-            if not usual:
-                return None
-            tree, variable = function, sym(usual[0])
-        elif function.name in self.primed_letters:
-            tree, variable = function, sym(_sole_variable(tuple(self.sides)) or "x")
-            self.dependent[function.name] = [variable]
-        else:
-            return None
-        for _ in range(parts.primes):
-            tree = node("diff", tree, variable)
-        return tree
-
-    def dotted(self, name: str) -> Expr | None:
-        """Beside d/dt, a dot on a letter is that derivative too."""
-        if not (found := _DOTTED.fullmatch(name)) or _sole_variable(tuple(self.sides)) != "t":
-            return None
-        self.dependent[found[2]] = [time := sym("t")]
-        speed = node("diff", self.read(node("letter", name=found[2])), time)
-        return node("diff", speed, time) if found[1] else speed
+    def next_factor(self, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
+        return rows.next_factor(self, row)
 
     def read(self, syntax: Expr) -> Expr:
         if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
@@ -222,7 +118,7 @@ class Reader:
             case "script":
                 return self._script(*parts)
             case "prime":
-                return operators.read_prime(self, syntax)
+                return primes.primed(self, self.read(parts[0]), syntax)
             case "add":
                 return patterns.read_terms(self, operators.with_full_reach(self, parts))
             case "neg" | "factorial":
@@ -241,12 +137,12 @@ class Reader:
                 return fn("sqrt", self.read(parts[0])) if parts[1].op == "none" else fn("root", *map(self.read, parts))
             case "binom":
                 return fn("binom", *map(self.read, parts))
-            case "percent" if self._scales_by_100() and self.prefers("% is only a unit"):
+            case "percent" if self.habits.scales_by_100 and self.prefers("% is only a unit"):
                 return self.read(parts[0])
             case "percent":
                 return node("mul", self.read(parts[0]), node("div", num(1), num(100)))
             case "degrees":
-                return node("mul", self.read(parts[0]), rows.DEGREE)
+                return node("mul", self.read(parts[0]), functions.DEGREE)
             case "accent":
                 return sym(spell(syntax))
             case "group":
@@ -285,9 +181,6 @@ class Reader:
             raise NotUnderstoodError(f"the relation {sign} is not checked", right)
         return rel(self.read(left), SIGNS[sign], self.read(right)).with_span(self.span(left, right))
 
-    def _scales_by_100(self) -> bool:
-        return any(num(100) in part.args for side in self.sides for part in side.find("times", "row"))
-
     def _membership(self, element: Expr, collection: Expr) -> Expr | None:
         if is_group(collection, "{}") and not collection.has("chain", "dots"):
             return joined("or", [rel(element, "=", self.read(item)) for item in collection.args])
@@ -309,10 +202,10 @@ class Reader:
             and (found := patterns.read_factors(self, syntax))
         ):
             return found
-        if syntax.name == "/" and (inside := rows.with_slash_inside(self, left, right)) is not None:
+        if syntax.name == "/" and (inside := functions.with_slash_inside(self, left, right)) is not None:
             return inside
         if syntax.name == "/" and right.op == "row" and self.prefers("a slash divides by the next factor alone"):
-            first, rest = rows.next_factor(self, right.args)
+            first, rest = self.next_factor(right.args)
             return joined("mul", [node("div", self.read(left), first), *([rows.read_row(self, rest)] if rest else [])])
         operands = self.read(left), self.read(right)
         match syntax.name:

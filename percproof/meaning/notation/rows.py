@@ -1,4 +1,4 @@
-"""Factors side by side: products, calls, functions without brackets, and names of two letters."""
+"""Factors side by side: products, calls, and names of two letters."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import derivative_at
-from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, num, sym
-from percproof.meaning.notation import patterns, probability, symbols
+from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, sym
+from percproof.meaning.notation import functions, patterns, primes, probability, symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
     core,
@@ -20,7 +20,6 @@ from percproof.meaning.notation.spelling import (
     is_group,
     is_letter,
     is_lone,
-    letters,
     plain,
     spell,
     uncalled_letters,
@@ -33,11 +32,7 @@ Rest = Sequence[Expr]
 
 _SPELLINGS = {"ln": "log", "lg": "log", "sign": "sgn", "tr": "trace", "arcsinh": "arsinh", "arccosh": "arcosh"}
 _SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "cosec": "csc"}
-_ANGULAR = ("sin", "cos", "tan", "cot")
-DEGREE = node("div", node("const", name="pi"), num(180))
-_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
-_ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross", "hadamard", "kronecker"], (2,))
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _COUNTS = ("n", "N", "m", "M")
@@ -66,18 +61,6 @@ def read_row(reader: Reader, row: Rest) -> Expr:
     return joined("mul", factors)
 
 
-def with_slash_inside(reader: Reader, left: Expr, right: Expr) -> Expr | None:
-    r"""`\sin \pi/2` as the sine of a half. After π it is the likelier reading."""
-    row = left.args if left.op == "row" else ()
-    start = max((at + 1 for at, part in enumerate(row) if core(part).op == "word"), default=len(row))
-    if start == len(row) or core(row[start]).op == "group" or right.has("word"):
-        return None
-    is_likely = right.op == "num" and is_letter(row[-1], r"\pi")
-    if is_likely == reader.prefers(f"the slash is {'outside' if is_likely else 'inside'} the function's argument"):
-        return None
-    return read_row(reader, (*row[:start], node("frac", joined("row", row[start:]), right)))
-
-
 def _is_mixed_number(whole: Expr, part: Expr) -> bool:
     return whole.op == "num" and part.op == "div" and all(term.op == "num" for term in part.args)
 
@@ -102,7 +85,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     if core(first).op == "word":
         standard = _SPELLINGS.get(name.lower(), name.lower())
         if standard in FUNCTIONS and standard != "indicator":
-            return _standard_function(reader, standard, first, rest)
+            return functions.read_standard(reader, standard, first, rest)
         if " " in name.strip():
             raise NotUnderstoodError("it has words where a quantity should be", first)
     if name in (r"\nabla", r"\partial"):
@@ -122,7 +105,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(is_lone, rest[0].args)):
         return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
-        return _with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
+        return functions.with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
     return symbols.read_symbol(reader, first, prefix), rest
 
 
@@ -227,8 +210,7 @@ def _value_at(reader: Reader, quantity: Expr, point: Expr, order: int, syntax: E
     """y(0), after y = e^x."""
     variable = reader.main_variable(quantity, syntax)
     reader.guesses.append(f"${quantity.name}$ was taken as a function of ${variable.name}$")
-    for _ in range(order):
-        quantity = node("diff", quantity, variable)
+    quantity = primes.derivative(quantity, variable, order)
     return quantity if point == variable else node("subs", variable, quantity, point)
 
 
@@ -254,88 +236,3 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
 def _top_power(trees: Rest) -> Fraction:
     powers = [part.args[-1] for tree in trees for part in tree.find("script", "pow")]
     return max([Fraction(1), *filter(None, map(literal, powers))])
-
-
-def _with_scripts(reader: Reader, value: Expr, syntax: Expr) -> Expr:
-    """Apply to a call the scripts and primes that its closing bracket carries."""
-    if syntax.op == "prime":
-        value = _with_scripts(reader, value, syntax.args[0])
-        variable = reader.main_variable(value, syntax)
-        for _ in range(int(syntax.name)):
-            value = node("diff", value, variable)
-    elif syntax.op == "script":
-        value = _with_scripts(reader, value, syntax.args[0])
-        _, lower, upper = syntax.args
-        if lower.op != "none":
-            value = node("at", value, reader.read(lower))
-        if upper.op != "none":
-            value = symbols.raised(reader, value, upper)
-    return value
-
-
-def _standard_function(reader: Reader, name: str, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
-    if not rest or first.op == "prime":
-        raise NotUnderstoodError(f"{name} has no argument", first)
-    _, lower, upper = first.args if first.op == "script" else (first, node("none"), node("none"))
-    base = [reader.read(lower)] if lower.op != "none" else []
-    if base and name != "log":
-        raise NotUnderstoodError(f"the subscript of {name} has no known meaning", lower)
-    if not base and (word := core(first).name) in ("log", "lg"):
-        base = _log_base(reader, word)
-    if upper.op == "neg" and upper.args[0].name == "1" and name in _INVERSES:
-        name, upper = _INVERSES[name], node("none")
-    group = core(rest[0])
-    is_inside = rest[0].op == "script" and name in ("log", "det", "trace", "exp") and group.op == "group"
-    if is_group(group, "()", "[]", "{}", "") and not (is_inside and reader.prefers(f"the power is inside {name}")):
-        if group.has("dots") and len(group.args) > 1:
-            arguments = [patterns.read_entries(reader, group.args)]
-        else:
-            arguments = [reader.read(argument) for argument in group.args]
-        if len(arguments) not in _ARITIES.get(name, (1,)) and name not in ("max", "min"):
-            raise NotUnderstoodError(f"{name} does not take {len(arguments)} arguments", group)
-        value = fn(name, *arguments, *base).with_span(reader.span(first, group))
-        value, rest = _with_scripts(reader, value, rest[0]), rest[1:]
-    else:
-        if 1 not in _ARITIES.get(name, (1,)):
-            raise NotUnderstoodError(f"{name} needs its arguments in brackets", first)
-        argument, rest = _bare_argument(reader, name, rest)
-        value = fn(name, argument, *base)
-    value = _in_degrees(reader, value) or value
-    return (value if upper.op == "none" else symbols.raised(reader, value, upper)), rest
-
-
-def _in_degrees(reader: Reader, value: Expr) -> Expr | None:
-    """Nobody takes the sine of 30 radians."""
-    if value.name in _ANGULAR and (literal(value.args[0]) or 0) > 7:
-        changed = value.with_args(node("mul", value.args[0], DEGREE))
-    elif value.name in ("arcsin", "arccos", "arctan") and any((literal(side) or 0) > 7 for side in reader.sides):
-        changed = node("div", value, DEGREE)
-    else:
-        return None
-    return changed if reader.prefers("angles are in degrees") else None
-
-
-def _log_base(reader: Reader, word: str) -> list[Expr]:
-    """A numerical result often shows a base that the prose does not name."""
-    if any(not letters(side) and side.op != "none" for side in reader.sides) or word == "lg":
-        for base in ("10", "2"):
-            if reader.prefers(f"logarithms are to base {base}"):
-                return [node("num", name=base)]
-    stated = reader.vocabulary.log_base
-    if word == "lg":
-        reader.guesses.append("lg may be to base 2 or 10")
-    return [stated] if stated is not None and not reader.prefers("logarithms are natural") else []
-
-
-def _bare_argument(reader: Reader, name: str, row: Rest) -> tuple[Expr, Rest]:
-    """In \\sin 2x \\cos y, the argument runs to the next function or operator."""
-    start = row[0]
-    factor, rest = next_factor(reader, row)
-    factors = [factor]
-    while rest and core(rest[0]).op not in ("word", "big", "integral", "derivative", "dots"):
-        if factor.op != "num" and reader.prefers(f"{name} takes only the next factor"):
-            break
-        factor, rest = next_factor(reader, rest)
-        factors.append(factor)
-    span = reader.span(start, row[len(row) - len(rest) - 1])
-    return (factors[0] if len(factors) == 1 else node("mul", *factors).with_span(span)), rest

@@ -6,8 +6,10 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.tree import ONE, Expr, literal, node, sym
+from percproof.meaning.notation import primes
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
     factors,
@@ -59,7 +61,7 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
         return Scripted(prefix + spell(syntax))
     parts = take_apart(reader, syntax.args[0], prefix)
     if syntax.op == "prime":
-        if reader.transposes(syntax):
+        if primes.transposes(reader, syntax):
             parts.operations.append(node("letter", name=r"\top"))
         else:
             parts.primes += int(syntax.name)
@@ -181,17 +183,18 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
     if symbol.name in reader.bound:
         return symbol
     if symbol.name == r"\pi":
-        return symbol if reader.is_pi_a_variable() else node("const", name="pi")
+        return symbol if _is_pi_a_variable(reader) else node("const", name="pi")
     if (member := _family_member(reader, parts)) is not None:
         return member
-    if parts.primes and not scope.knows(symbol.name) and (derivative := reader.primed(parts)) is not None:
-        return derivative
+    may_be_derivative = parts.primes and not scope.knows(symbol.name)
+    if may_be_derivative and (found := primes.primed_letter(reader, replace(parts, primes=0).symbol(), parts.primes)):
+        return found
     if scope.knows(symbol.name):
         parameters = scope.parameters(symbol.name)
         return symbol if parameters is None else node("call", symbol, *parameters)
     if (partial := _partial_derivative(reader, parts)) is not None:
         return partial
-    return reader.dotted(symbol.name) or _standard_meaning(reader, parts) or symbol
+    return primes.dotted_letter(reader, symbol.name) or _standard_meaning(reader, parts) or symbol
 
 
 def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
@@ -212,7 +215,7 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
     letter = unbold(parts.base)
     if parts.is_bare and parts.base in _CONSTANTS:
         return node("const", name=_CONSTANTS[parts.base])
-    if parts.is_bare and parts.base == "i" and reader.is_imaginary():
+    if parts.is_bare and parts.base == "i" and _is_imaginary(reader):
         return node("const", name="i")
     if parts.base in (r"\mu", r"\sigma") and parts.label in ("X", "Y", "Z") and not (parts.lower or parts.mark):
         reader.random.add(parts.label)
@@ -227,6 +230,23 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
         size = parts.lower[0] if parts.lower and literal(parts.lower[0]) != 1 else None
         return node("identity", size) if size is not None else node("identity")
     return None
+
+
+def _is_imaginary(reader: Reader) -> bool:
+    scripts = reader.habits.scripts
+    if any("i" in letters(script.args[1]) for script in scripts):
+        return False
+    in_exponent = any(is_letter(script.args[0], "e") and "i" in letters(script.args[2]) for script in scripts)
+    likely = reader.vocabulary.complex_numbers or in_exponent
+    is_squared = any(is_letter(script.args[0], "i") for script in scripts)
+    if not (likely or is_squared or any(side.has("row") and side.has("add") for side in reader.sides)):
+        return False
+    return likely != reader.prefers("$i$ is a real number" if likely else "$i$ is the imaginary unit")
+
+
+def _is_pi_a_variable(reader: Reader) -> bool:
+    is_likely = not reader.habits.has_angle and (reader.habits.has_chance or reader.scope.knows(r"\pi"))
+    return is_likely and not reader.prefers(r"$\pi$ is the constant")
 
 
 def _family_member(reader: Reader, parts: Scripted) -> Expr | None:

@@ -1,0 +1,72 @@
+"""What one chain shows of its notation, as `vocabulary` does for a whole document."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from percproof.expr.tree import Expr, literal, node, num
+from percproof.meaning.notation.spelling import called_letters, is_letter, uncalled_letters
+
+_PI = node("letter", name=r"\pi")
+
+
+class Habits:
+    def __init__(self, sides: tuple[Expr, ...]) -> None:
+        self.sides = sides
+        self.standalone = {name for side in sides for name in uncalled_letters(side)}
+        self.called = {name for side in sides for name in called_letters(side)}
+
+    def find(self, *ops: str) -> list[Expr]:
+        return [part for side in self.sides for part in side.find(*ops)]
+
+    @cached_property
+    def scripts(self) -> list[Expr]:
+        return self.find("script", "big")
+
+    @cached_property
+    def neighbours(self) -> list[tuple[Expr, Expr]]:
+        """The factors that stand side by side."""
+        return [pair for row in self.find("row") for pair in pairwise(row.args)]
+
+    @cached_property
+    def following(self) -> dict[Expr, set[Expr]]:
+        found: dict[Expr, set[Expr]] = {}
+        for before, after in self.neighbours:
+            found.setdefault(before, set()).add(after)
+        return found
+
+    @cached_property
+    def has_transpose(self) -> bool:
+        return any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in self.scripts)
+
+    @cached_property
+    def variable(self) -> str:
+        """x or t, if the chain has derivatives by it and by nothing else."""
+        written = {by.name for part in self.find("derivative") for by in part.args[1:]}
+        return min(written) if written in ({"x"}, {"t"}) else ""
+
+    @cached_property
+    def primed(self) -> set[str]:
+        """Beside d/dx or a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function."""
+        bases = [part.args[0] for part in self.find("prime")]
+        is_calculus = bases and (self.variable or any(base.op == "group" for base in bases))
+        return {base.name for base in bases} & self.standalone - {self.variable} if is_calculus else set()
+
+    @cached_property
+    def scales_by_100(self) -> bool:
+        return any(num(100) in part.args for part in self.find("times", "row"))
+
+    @cached_property
+    def has_angle(self) -> bool:
+        """As in 2π and sin π."""
+        return any(after == _PI and one.op in ("num", "word") and one.name != "log" for one, after in self.neighbours)
+
+    @cached_property
+    def has_chance(self) -> bool:
+        """As in 1 - π, π < 1 and π = 0.3."""
+        is_bounded = _PI in self.sides and 0 < (literal(self.sides[-1]) or 0) <= 1
+        return is_bounded or any(part.args == (num(1), node("neg", _PI)) for part in self.find("add"))
+
+
+habits_of = lru_cache(maxsize=256)(Habits)
