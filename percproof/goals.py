@@ -70,6 +70,7 @@ class Reading(Struct, frozen=True, dict=True):
     model: str | None = None
     note: str = ""  # how an ambiguity was settled
     concession: str = ""  # a condition that the text does not state; a step that needs one is qualified
+    is_excuse: bool = False  # its concession only explains a failure, and leaves the step undecided
     needs_proof: bool = False  # it uses something said further back, which may leave only trivial cases to test
 
     def goal(self) -> Goal:

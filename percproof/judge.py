@@ -75,9 +75,16 @@ def _on_its_own(step: Step, answer: Answer) -> Ruling:
     primary = next((attempt for attempt in answer.attempts if attempt.reading == step.primary), last)
     if last.trial.outcome != "holds":
         return _of_failure(step, primary, answer.repairs)
+    if step.readings[last.reading].is_excuse:
+        message = f"it is not exact, but {step.readings[last.reading].concession}"
+        return Ruling("undecided", message, primary.trial.method, primary, primary.trial.witness)
     if concession := step.readings[last.reading].concession:
         message = "; ".join(filter(None, [step.message, f"it holds if {concession}, which the text does not say"]))
         return Ruling("qualified", message, primary.trial.method, last, primary.trial.witness, last.trial.cases)
+    if step.is_total and last.trial.has_gaps:
+        return Ruling(
+            "undecided", "it is claimed for all values, but for many a side has none", last.trial.method, last
+        )
     return _of_success(last)
 
 

@@ -96,7 +96,10 @@ class Chain(Struct):
                 self._note_unknown_condition(left[1], right[1])
             return
         read = self.read(left, sign, right)
-        if not place.is_claim_by_order and Link(workspace, place, read, sign, span, first, last).defines():
+        if (
+            not place.is_claim_by_order
+            and Link(workspace, place, read, sign, span, first, last, self.assumed).defines()
+        ):
             return
         tree, claim = read.tree, Claim(read, span, place, first, held=self._differentials())
         if tree.name == "~=" and (expansion := as_expansion(workspace, place, tree)) is not None:

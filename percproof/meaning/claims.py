@@ -10,15 +10,17 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import INFINITY, Expr, Span, node
+from percproof.expr.tree import INFINITY, Expr, Span, node, sym
+from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.concessions import concessions, other_conventions
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.equations import Equation, citing, consequences, is_same, may_support
+from percproof.meaning.excuses import excuses
 from percproof.meaning.notation.patterns import PATTERN
 from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied
-from percproof.meaning.scope import RECENT, Scope
+from percproof.meaning.scope import RECENT, TIMELESS, Fact, Scope
 from percproof.meaning.stance import CONDITION, STATED, Situation, stance
 from percproof.meaning.steps import Lemma, Premise, Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
@@ -45,6 +47,10 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     main = setting.context(tree)
     if not claim.place.is_claim_by_order and (reason := _nothing_to_check(claim, main)):
         return Step(claim.span, "condition", reason, tree)
+    if "abstract algebra" in workspace.vocabulary.topics and any(
+        len(part.free) > 1 for part in tree.find("mul", "dot")
+    ):
+        return Step(claim.span, "condition", "its products may not commute", tree)
     applied = claim.model or workspace.model_for([tree, main.expanded])
     counters = {variable.name for variable in main.reading.variables if variable.kind == "integer"}
     understood = bool(workspace.subject_names) and main.expanded.free - counters <= workspace.subject_names
@@ -68,7 +74,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
         ),
         understood=understood,
         modelled=applied is not None and applied.model.draw is not None,
-        recent=all(scope.age(fact) <= RECENT for fact in main.facts if isinstance(fact.content, Definition)),
+        recent=all(_is_recent(workspace, fact) for fact in main.facts),
         constrained=any(not (equation.is_definition or equation.tree in known) for equation in (*related, *used)),
     )
     weight = claim.stance or stance(situation)
@@ -77,6 +83,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
 
     options = [*_without_definitions(main, setting), main]
     options += (_noted(setting.context(other), note) for note, other in claim.read.alternatives)
+    options += _at_their_values(tree, setting)
     if is_general and weight != CONDITION and not (weight == STATED and claim.place.cue not in ("", "claim")):
         recalled = [_with_stale_facts(tree, main, setting, related)]
         if used and all(may_support(equation, tree, scope) for equation in used):
@@ -87,12 +94,14 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     may_concede = weight.strength != "none" and not claim.place.is_claim_by_order
     options += (option for option in other_conventions(main) if may_concede or not option.reading.concession)
     if may_concede:
+        options += excuses(workspace, main, claim.place, claim.span)
         options += concessions(main, setting, applied, universal=situation.is_universal)
     distinct = {option.reading: option.facts for option in reversed(options)}
     readings = tuple(dict.fromkeys(option.reading for option in options))
     step = Step(claim.span, "claim", "", tree, readings, tuple(distinct[reading] for reading in readings))
     step.primary, step.stance, step.editable = readings.index(main.reading), weight, tuple(_editable(main))
     step.strays = tuple(name for name in sorted(tree.free) if workspace.vocabulary.mentions[plain(name)] == 1)
+    step.is_total = is_general and _is_total(claim, main)
     if applied is not None and situation.modelled:
         _in_model(workspace, step, main, applied)
     return step
@@ -122,6 +131,26 @@ def _nothing_to_check(claim: Claim, main: Context) -> str:
     if derivatives and all(part.args[0].free and not part.args[0].free & part.args[1].free for part in derivatives):
         return "an equation for quantities whose dependence on the variables is not stated"
     return ""
+
+
+def _is_recent(workspace: Workspace, fact: Fact) -> bool:
+    """Whether a definition or a law can be trusted to apply still."""
+    content = fact.content
+    if fact.life in TIMELESS or not (
+        isinstance(content, Definition) or (isinstance(content, Variable) and content.law)
+    ):
+        return True
+    is_value = isinstance(content, Variable) or not (content.ingredients or content.parameters)
+    since = max(workspace.example_from, workspace.changed_in if is_value else -1)
+    return fact.born.sentence >= since and (isinstance(content, Variable) or workspace.scope.age(fact) <= RECENT)
+
+
+def _is_total(claim: Claim, main: Context) -> bool:
+    """As after "for all real x" and "for every p > 0"."""
+    own = {name for fact in main.facts if fact.born == claim.place.sentence.moment for name in fact.names}
+    is_scalar = not any(variable.shape or "#" in variable.name for variable in main.reading.variables)
+    is_stated = bool(main.expanded.free) and main.expanded.free <= own
+    return is_stated and is_scalar and bool(cues.FOR_ALL.search(claim.place.sentence.text))
 
 
 def _is_known(tree: Expr, context: Context) -> bool:
@@ -183,8 +212,19 @@ def _without_definitions(main: Context, setting: Setting) -> Iterator[Context]:
     # Under an operator, a quantity may depend on the variable, but a function shows its argument.
     functions = {definition.name for definition in main.reading.definitions if definition.head.op == "call"}
     held = tree.free & functions if tree.has("diff", "integral", "expect") else tree.free
-    if is_balanced and any(definition.name in held for definition in main.reading.definitions):
+    is_complex = any(part.name == "i" for known in main.reading.definitions for part in known.body.find("const"))
+    if is_balanced and not is_complex and any(definition.name in held for definition in main.reading.definitions):
         yield replace(setting, held=setting.held | held).context(tree)
+
+
+def _at_their_values(tree: Expr, setting: Setting) -> Iterator[Context]:
+    """After w = 3, a derivative by w may be meant at that point."""
+    valued = sorted(name for name in setting.held if setting.scope.is_value(name))
+    if valued and tree.op == "rel" and not tree.args[1].free:  # a formula that is right at one point is not right
+        sides = tree.args
+        for variable in map(sym, (name for name in valued if "#" not in name)):
+            sides = tuple(node("subs", variable, side, variable) for side in sides)
+        yield replace(setting, held=frozenset()).context(tree.with_args(*sides))
 
 
 def _editable(main: Context) -> Iterator[int]:

@@ -20,7 +20,7 @@ from percproof.meaning.notation.reader import SIGNS, Reader
 from percproof.meaning.notation.spelling import NotUnderstoodError, letters
 from percproof.meaning.premises import declarations
 from percproof.meaning.problems import objective
-from percproof.meaning.scope import Remark
+from percproof.meaning.scope import IN_THE_LIMIT, Remark
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Place, Workspace, span_of
 
@@ -82,7 +82,7 @@ class ClauseReader(Struct):
             self.set_aside(place, "a list of values, or a decimal comma")
             return
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(mention), clause.sides[0])):
-            workspace.scope.add(place.fact(Remark(symbol.name, "in the limit", condition=True), "nearby"))
+            workspace.scope.add(place.fact(Remark(symbol.name, IN_THE_LIMIT, condition=True), "nearby"))
         follows = bool(place.position) and _is_implication(own[place.position - 1].mention.clause, clause)
         if follows and not (mention.before.strip() or follows_problem):
             self._implication(own[place.position - 1], place)

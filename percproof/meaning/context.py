@@ -15,7 +15,7 @@ from percproof.meaning import shapes
 from percproof.meaning.declarations import bounds_on
 from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
-from percproof.meaning.scope import UNSTATED, Fact, Remark, Scope, combined
+from percproof.meaning.scope import FUNCTION_OF, UNDERSTOOD, UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Forest, Ranges, integers, ordered_limits
 
 _SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
@@ -40,7 +40,7 @@ class Context(Struct, frozen=True):
     @property
     def remarks(self) -> list[Remark]:
         found = [fact.content for fact in self.facts if isinstance(fact.content, Remark)]
-        return [remark for remark in found if remark.words != "constant"]
+        return [remark for remark in found if remark.words not in UNDERSTOOD]
 
 
 def gathered(scope: Scope, trees: Sequence[Expr], held: Iterable[str], stale: Iterable[str] | None) -> list[Fact]:
@@ -103,7 +103,7 @@ class Setting(Struct, frozen=True):
         scope, assuming = self.scope, [*self.assuming, *assuming]
         facts = gathered(scope, [statement, *assuming], self.held, stale)
         definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
-        definitions += self._functions(statement, {definition.name for definition in definitions})
+        definitions += list(self._functions(statement, definitions))
         conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
         names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
         declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
@@ -111,14 +111,19 @@ class Setting(Struct, frozen=True):
         reading, expanded = builder.reading(self.notes)
         return Context(reading, tuple(facts), expanded)
 
-    def _functions(self, statement: Expr, defined: set[str]) -> Iterable[Definition]:
+    def _functions(self, statement: Expr, definitions: Sequence[Definition]) -> Iterable[Definition]:
         """In dy/dx, a y that nothing defines is some function of x. If u is one, so is v in (uv)'."""
-        dependent = dict(self.notes.dependent)
+        dependent, defined = dict(self.notes.dependent), {definition.name for definition in definitions}
         for name, variables in self.notes.dependent.items():
             partner, derivatives = sym(_PARTNERS.get(name, "")), statement.find("diff")
             is_variable = any(partner == part.args[1] for part in derivatives)
             if not is_variable and any(partner.name in part.args[0].free for part in derivatives):
                 dependent.setdefault(partner.name, variables)
+        trees = [statement, *(definition.body for definition in definitions)]
+        varied = {part.args[part.op == "diff"] for part in statement.find("diff", "integral")}
+        for name in sorted(free_names(*trees) - {variable.name for variable in varied}) if varied else ():
+            if varied.intersection(variables := self.scope.remarked(name, FUNCTION_OF)):
+                dependent.setdefault(name, variables)
         for name, variables in dependent.items():
             if name not in defined and not self.scope.is_constant(name) and all(v.op == "sym" for v in variables):
                 use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
@@ -141,13 +146,17 @@ class _Builder(Struct):
         self._change(ranges.completed)
         self.definitions += _sample_means(self._expanded().trees[0])
         self._adopt(integers(self._expanded(), ranges))
-        arrays = shapes.ranks(self._expanded(), self.declared, about_matrices=self.vocabulary.matrices)
+        arrays = shapes.ranks(self._expanded(), self.declared, about_matrices="matrices" in self.vocabulary.topics)
         if not (self.statement.op == "rel" and {side.op for side in self.statement.args} in _SPELT_OUT):
             self.definitions += shapes.entries(self._expanded(), arrays)
         self._settle_sizes(arrays, ranges)
         for name in sorted(notes.random | notes.events):
             values = (ZERO, ONE) if name in notes.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
+        parted = [part for part in self._expanded().parts if part.op == "fn" and part.name in ("re", "im", "conj")]
+        self._adopt(Variable(name, "complex") for name in sorted(free_names(*parted) & {"z", "w"}))
+        if any(part.name == "sqrt" for part in self._expanded().parts) and r"\sigma" not in self.declared:
+            self._adopt([Variable(r"\sigma", low=ZERO, open_low=True)])
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
         self.assumptions += dict.fromkeys(ordered_limits(self._expanded().trees[0]))
         variables = self._variables()

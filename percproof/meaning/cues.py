@@ -83,6 +83,7 @@ CONSEQUENCE = re.compile(r", so that\s*$")
 SOLVING = _words(r"solv(?:e|ing)|solutions?|roots?", "解得|的解|的根")
 DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
+FOR_ALL = _words(r"for (?:all|any|every) real|for (?:all|any|every) ⟦", "任意实数|所有实数")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
 DERIVING = _words(
     r"solving|solved|rearrang\w+|multiply\w*|divid\w+|both sides|isolat\w+|equivalent\w*", "解得|移项|两边|整理|等价"
@@ -92,7 +93,9 @@ RESTATING = _words(
     "写作|写成|等价|合并|化简",
 )
 AFRESH = _words(r"now|new|another|other|instead|improv\w+|modif\w+|example|next", "改进|改写|改为|另|例")
-GENERALISING = _words(r"generali[sz]\w+|extend\w*", "推广|拓展")
+GENERALISING = _words(
+    r"generali[sz]\w+|extend\w*|in general|general case|more generally|induct\w+ step", "推广|拓展|一般[地的情]"
+)
 LOOKING_BACK = re.compile(
     r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I
 )
@@ -103,6 +106,42 @@ PARTIAL = _words(
     r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density", "正比|联合|条件"
 )
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
+# What a passage is about changes what its notation means.
+TOPICS = {
+    "matrices": re.compile(
+        r"matri(?:x|ces)\b(?!\})|determinant|linear (?:map|operator)s|not commute|矩阵|方阵|行列式", re.I
+    ),
+    "cross product": re.compile(r"(?:cross|vector) product|叉[乘积]|向量积", re.I),
+    "strides": re.compile(r"\bstrides?\b|pooling|round(?:ed|ing)? down|卷积|池化|取整", re.I),
+    "natural units": re.compile(r"\bnats\b|natural log|自然对数", re.I),
+    "radians": re.compile(r"radians|弧度", re.I),
+    "induced norm": re.compile(r"(?:spectral|operator|induced) norm|谱范数", re.I),
+    "abstract algebra": re.compile(
+        r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I
+    ),
+}
+DEPENDENT = _words(
+    r"correlat\w+|dependent(?! variable)|(?:not|pairwise|conditionally) independent|without replacement",
+    "(?<!不)相关|不独立",
+)
+ESTIMATING = _words(
+    r"simpson\w*|trapezoid\w*|midpoint|rule|method|estimat\w+|stirling|tangent|lineari[sz]\w+|partial sums?|terms|"
+    r"differences?|tables?|central limit",
+    "估计|查表|梯形|中心极限",
+)
+# After one of these, the values given before may no longer apply.
+CHANGING = _words(
+    r"(?:second|third)(?![- ](?:deriv|order|moment|term|row|col|equa|line|step))|another|instead|alternative|posterior|"
+    r"after(?! (?:simpl|expan|subst|cancel|some|rearr|integ|differ|multi|divid|a (?:little|bit)))|replac\w+|"
+    r"(?:rais|halv|doubl|chang|swapp|normali[sz])ing|swap|now (?:let|take|suppose)",
+    "第[二三]|另一|[加少低大小]到|改为|之后|后验",
+)
+NEW_EXAMPLE = re.compile(r"\W*(?:example|exercise|problem|例题?|习题)\s*\d", re.IGNORECASE)
+CUMULATIVE = _words(r"cdf|distribution function|integrating|tail|survival", "分布函数")
+CHANCE = _words(r"probabilit\w+|bernoulli|binomial|variance", "概率|分布|方差")
+DATA = _words(r"samples?|data|observ\w+", "样本|数据|观测")
+WITHIN = re.compile(r"(?:\b(?:on|in|over|interval)|在|区间)\s*$", re.IGNORECASE)
+OTHERWISE = _words("otherwise|else", "否则")
 # Conditions that we do not model, wherever in the sentence they stand.
 HEDGE = _words(
     r"(?:small|large|tiny)(?= *⟦| (?:enough|angle|value|change|step|perturb))|(?:is|are|be|very) (?:small|large|tiny)|"
@@ -115,9 +154,11 @@ HEDGE = _words(
     r"disjoint|mutually exclusive|projectors?|bits?(?= *⟦)|spins?|for some|there (?:is|exists?)|"
     r"right[- ](?:angled )?triangle|constant of|degrees|convention|"
     r"remainder(?= *⟦)|(?:integer|floor) division|finite field|logic(?:al)?|convol\w+|shapes?|commutator|"
-    r"impossible|contradict\w*|not a (?:solution|root)",
+    r"zero[- ]mean|mean (?:of )?zero|sums? to zero|vanish\w*|white noise|dummy|absorb\w*|constant factors?|"
+    r"(?:double|single|machine|finite)[- ]precision|(?:digit|integer) arithmetic|dimension check|hat matrix|"
+    r"impossible|contradict\w*|not a (?:solution|root)|extraneous|random sample",
     "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模|互斥|不相容|"
-    "规定|余数|整除|矛盾|形状",
+    "规定|余数|整除|矛盾|形状|均值为零|零均值|中心化|常数因子",
 )
 
 

@@ -11,14 +11,25 @@ from percproof.goals import Trait, Variable
 from percproof.latex.syntax import Clause
 from percproof.meaning.notation.probability import read_law
 from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_capital, is_group, is_letter, letters
+from percproof.meaning.notation.spelling import (
+    NotUnderstoodError,
+    core,
+    factors,
+    is_capital,
+    is_group,
+    is_letter,
+    letters,
+    plain,
+)
+from percproof.meaning.scope import UNSTATED
 
 _FIELDS: dict[str, Literal["real", "integer", "complex"]] = {
-    **dict.fromkeys([r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re"], "real"),
+    **dict.fromkeys([r"\mathbb{R}", r"\mathbf{R}", r"\mathbb{F}", r"\mathbb{K}", "R", r"\Re"], "real"),
     r"\mathbb{Z}": "integer",
     r"\mathbb{N}": "integer",
     r"\mathbb{C}": "complex",
 }
+_SQUARE_MATRICES: dict[str, tuple[Trait, ...]] = {"M": ("square",), "GL": ("square", "invertible")}
 _ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -120,6 +131,9 @@ def _with_bound(variable: Variable, bound: Expr, *, is_low: bool, is_open: bool)
 def member_of(reader: Reader, collection: Expr, name: str) -> Variable | None:
     if is_letter(core(collection), *_FIELDS):
         return _number_space(reader, collection, name)
+    family = "".join(plain(core(part).name) for part in factors(collection)[:-1])
+    if family in _SQUARE_MATRICES and is_group(collection.args[-1], "()") and not collection.has("times"):
+        return Variable(name, shape=(UNSTATED, UNSTATED), traits=_SQUARE_MATRICES[family])
     if is_group(collection, "{}") and not collection.has("chain"):
         if collection.has("dots"):
             return _counted(reader, name, collection.args)

@@ -79,17 +79,19 @@ def is_circular(definition: Definition) -> bool:
 
 
 def on_its_domain(workspace: Workspace, definition: Definition, end: int) -> Definition:
-    """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere. But a_t = a_0 r^t needs its start."""
-    has_start = definition.name in definition.body.free
+    """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere. Other entries of a sequence stay as they are."""
     later = [
         bound
         for name in sorted(definition.parameters)
         for fact in workspace.scope.about(name)
         if isinstance(fact.content, Variable) and isinstance(fact.origin, int) and fact.origin >= end
-        if definition.head.op == "call" or (_leaves_out_the_first(fact.content) and not has_start)
+        if definition.head.op == "call" or _leaves_out_the_first(fact.content)
         for bound in bounds_on(sym(name), fact.content)
     ]
-    return Definition(definition.head, node("cases", definition.body, joined("and", later))) if later else definition
+    if not later:
+        return definition
+    otherwise = [definition.head] if definition.head.op == "sym" else []
+    return Definition(definition.head, node("cases", definition.body, joined("and", later), *otherwise))
 
 
 def _leaves_out_the_first(index: Variable) -> bool:

@@ -14,7 +14,7 @@ from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
 from percproof.meaning.cues import whole
 from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
-from percproof.meaning.scope import UNSTATED, Remark, Said, combined
+from percproof.meaning.scope import CONSTANT, FUNCTION_OF, UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
 
 _VECTOR: dict[str, Any] = {"shape": (UNSTATED,)}
@@ -27,6 +27,7 @@ _PROPERTIES: list[tuple[str, dict[str, Any]]] = [
     (r"(?:with )?(?:a )?positive diagonal(?: entries)?", {**_MATRIX, "traits": ("positive-diagonal",)}),
     (r"(?:of |with |has )?full(?: column| row)? rank|[列行]?满秩", {**_MATRIX, "traits": ("full-rank",)}),
     (r"(?<!skew-)(?<!anti-)(?<!a)(?<!anti)symmetric|(?<![反非])对称", {**_MATRIX, "traits": ("symmetric",)}),
+    (r"hessian(?: matrix)?|(?:gram|kernel|correlation) matrix", {**_MATRIX, "traits": ("symmetric",)}),
     (r"(?<!non-)invertible|non-?singular|(?<!不)可逆", {"traits": ("invertible",)}),
     (r"orthogonal(?=.*matri)|正交(?=矩?阵)", {**_MATRIX, "traits": ("orthogonal",)}),
     (r"lower[- ]triangular|下三角", {**_MATRIX, "traits": ("lower-triangular",)}),
@@ -89,6 +90,12 @@ _STRUCTURE = re.compile(  # properties wherever they are mentioned
     r"permutation|stochastic|unitary|hermitian|rotation|reflection|projection|potent|skew|orthonormal|centering",
     re.IGNORECASE,
 )
+_DEPENDS = re.compile(r"\s*(?:(?:is|be|are|as) (?:an? )?(?:differentiable |smooth )?functions? of|depends? on)\s*")
+_DENIED = re.compile(
+    r"\b(?:not (?:necessarily )?|non-?(?!neg|pos|sing|zero)|half-|block[- ]|pairwise |conditionally )\w+"
+    r"|orthogonal projection",
+    re.IGNORECASE,
+)
 _LIST_GLUE = re.compile(r"\s*(?:,|，|、|,? ?and|和|与|及)?\s*", re.IGNORECASE)
 _ARBITRARY = re.compile(whole("any|every|all|arbitrary|general") + "|任意|任何", re.IGNORECASE)
 
@@ -125,8 +132,19 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         ):
             words = group[-1].mention.after.split()[0].strip(",.")  # a verb: "if A and B commute,"
             description.said += [Remark(symbol.name, words, condition=True) for symbol in symbols]
+        if variables := _depended_on(nouns, position):
+            description.said = [said for said in description.said if not isinstance(said, Remark)]
+            description.said += [Remark(symbol.name, FUNCTION_OF, about=variables) for symbol in symbols]
         position = max(position, end)
         yield description
+
+
+def _depended_on(nouns: Sequence[Noun], position: int) -> tuple[Expr, ...]:
+    """The x of "y is a function of x", if the noun at this position is that x."""
+    if position >= len(nouns) or (mention := nouns[position].mention).clause.signs:
+        return ()
+    is_chinese = mention.before.strip() in ("是", "为") and mention.after.lstrip().startswith("的函数")
+    return tuple(nouns[position].symbols) if is_chinese or _DEPENDS.fullmatch(mention.before) else ()
 
 
 def _is_listed(nouns: Sequence[Noun], position: int) -> bool:
@@ -165,7 +183,7 @@ def _properties(words: str) -> tuple[list[Variable], str]:
     """What the words say, and those of them that are not understood."""
     # In "the rank of a matrix", the matrix is something else.
     words, *rest = re.split(r" (?:of|for|between|in|to|on|at|from) (?!full|size)", words, maxsplit=1)
-    found = []
+    found, rest, words = [], [*_DENIED.findall(words), *rest], _DENIED.sub(" ", words)
     for pattern, fields in _PATTERNS:
         words, count = pattern.subn(" ", words)
         if count:
@@ -191,7 +209,7 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         if understood or description.introduces:
             description.said.append(replace(found, name=symbol.name))
         if re.search(r"constant|常数", text, re.IGNORECASE):
-            description.said.append(Remark(symbol.name, "constant"))
+            description.said.append(Remark(symbol.name, CONSTANT))
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
         if adjectives and (is_arbitrary or _NOUN_AT_END.search(before)):  # "any projection", "a sparse matrix"

@@ -122,7 +122,7 @@ def _arguments(law: str, words: str, stated: dict[str, Noun]) -> list[Expr] | No
         interval = stated["range"].interval if "range" in stated else None
         return (
             [interval.low, interval.high]
-            if interval and interval.low and interval.high and not interval.values
+            if interval and interval.low and interval.high and not interval.values and interval.kind != "integer"
             else None
         )
     if law == "normal" and re.search("standard (?:normal|gaussian)|标准正态", words, re.IGNORECASE):

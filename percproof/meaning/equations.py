@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import EXPECTATIONS, Expr, joined, node
+from percproof.goals import Variable
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.scope import RECENT, Fact, Moment, Scope
 
@@ -89,6 +90,8 @@ def _is_left_behind(equation: Equation, scope: Scope) -> bool:
     """It belongs to an example that has ended, or is about an earlier f."""
     blocks = equation.fact.born.blocks
     is_redefined = any(old not in (scope.definitions(old.name) or [old]) for old in equation.definitions)
+    said = (fact for name in equation.tree.free for fact in scope.about(name) if isinstance(fact.content, Variable))
+    is_redefined |= any(fact.introduces and fact.born.sentence > equation.fact.born.sentence for fact in said)
     return is_redefined or (scope.now.blocks[: len(blocks)] != blocks and scope.age(equation.fact) > RECENT)
 
 

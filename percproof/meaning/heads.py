@@ -14,7 +14,7 @@ from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.densities import density_claim
 from percproof.meaning.notation.spelling import factors
-from percproof.meaning.scope import Life, Remark
+from percproof.meaning.scope import Fact, Life, Remark
 from percproof.meaning.solutions import solution_claim
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
@@ -33,6 +33,7 @@ class Link(Struct):
     span: Span
     first: bool
     last: bool
+    afterwards: list[Fact]  # for once the chain has ended, since the rest of "w = w - 1 = 2" is about the old w
 
     def defines(self) -> bool:
         """If the link is a definition, add it to the steps and to the scope."""
@@ -122,7 +123,7 @@ class Link(Struct):
         """The symbol now has a value, but not one that can be used."""
         position = self.workspace.add(self._step(reason), self.place)
         remark = Remark(definition.name, reason)
-        self.workspace.scope.add(self.place.fact(remark, "nearby", step=position, introduces=True))
+        self.afterwards.append(self.place.fact(remark, "nearby", step=position, introduces=True))
         return True
 
     def _define(self, definition: Definition, step: Step, *, implicit: bool = False) -> bool:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from percproof.documents.model import Directive, Document, Problem
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import node
+from percproof.meaning import cues
 from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.notation.vocabulary import Vocabulary, survey
@@ -31,7 +32,6 @@ _LOG_BASE = re.compile(
     re.IGNORECASE,
 )
 _COMPLEX = re.compile(r"imaginary|complex (?:number|plane|exponential|conjugate|root|valued)|euler's|复数|虚数", re.I)
-_MATRICES = re.compile(r"matri(?:x|ces)\b(?!\})|矩阵|方阵", re.IGNORECASE)
 
 
 class Interpretation(Struct):
@@ -70,8 +70,9 @@ def _with_prose(vocabulary: Vocabulary, text: str, passage: Sequence[Section]) -
     prose = " ".join(sentence.text for section in passage for sentence in section.sentences)
     stated = _LOG_BASE.search(prose) or _LOG_BASE.search(text.replace("$", ""))
     base = stated and node("num", name="2" if (stated[1] or stated[2] or stated[3]).lower() in ("2", "two") else "10")
-    matrices = _MATRICES.search(" ".join([prose, *(section.titles for section in passage)]))
-    return replace(vocabulary, log_base=base or vocabulary.log_base, matrices=bool(matrices))
+    words = " ".join([prose, *(section.titles for section in passage)])
+    topics = frozenset(topic for topic, pattern in cues.TOPICS.items() if pattern.search(words))
+    return replace(vocabulary, log_base=base or vocabulary.log_base, topics=topics)
 
 
 def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:

@@ -9,21 +9,27 @@ from itertools import pairwise, takewhile
 from msgspec.structs import replace
 
 from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import Expr
+from percproof.expr.tree import INFINITY, ZERO, Expr
 from percproof.goals import Variable
+from percproof.meaning import cues
 from percproof.meaning.chains import binding, head_of
 from percproof.meaning.declarations import bounds_on, declared, member_of, sizes_in, symbol_in
 from percproof.meaning.descriptions import descriptions
 from percproof.meaning.distributions import Noun
-from percproof.meaning.notation.spelling import NotUnderstoodError, letters, plain
-from percproof.meaning.scope import Fact, Remark
+from percproof.meaning.notation.spelling import NotUnderstoodError, core, letters, plain
+from percproof.meaning.scope import TENDING, Fact, Remark
 from percproof.meaning.workspace import Place, Workspace
 
+_POINTS = {"0": ZERO, r"\infty": INFINITY}
 _LOOKAHEAD = 12  # clauses
 
 
 def described(workspace: Workspace, own: Sequence[Place]) -> Iterator[tuple[Place, Fact]]:
-    """What the words say."""
+    """What the words say, and what tends to what."""
+    for place in (place for place in own if r"\to" in place.mention.clause.signs):
+        reader, sides = workspace.reader(place.mention), place.mention.clause.sides
+        if (point := _POINTS.get(core(sides[-1]).name)) and (symbol := symbol_in(reader, sides[0])):
+            yield place, place.fact(Remark(symbol.name, TENDING, about=(point,)), "sentence")
     if not any(place.mention.before.strip() or place.mention.after.strip() for place in own):
         return
     by_mention = {id(place.mention): place for place in own}
@@ -78,6 +84,9 @@ def declarations(workspace: Workspace, own: Sequence[Place], place: Place) -> li
         is_number = not any(definition.ingredients for definition in scope.definitions(symbol.name))
         afresh = place.is_premise and has_value and (is_type or is_number)
         said = replace(variable, name=symbol.name, shape=shape)
+        if said.law and cues.DEPENDENT.search(place.sentence.text):  # variables with laws are drawn independently
+            said = Variable(symbol.name, traits=("random",))
+            facts.append(place.fact(Remark(symbol.name, "its joint distribution", True), place.life(lasting=True)))
         if not is_type and any(index.op == "num" for index in symbol.args):  # x_1 > 0 says nothing of x_2
             facts += (place.fact(bound, place.life(lasting=False)) for bound in bounds_on(symbol, said))
         else:
@@ -91,9 +100,11 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
     next claim, and for a display also in a sentence that starts with "where"."""
     found: list[Fact] = []
     for later in own[place.position + 1 : place.position + _LOOKAHEAD]:
+        if cues.OTHERWISE.search(later.mention.before):
+            break
         if later.mention.clause.signs:
             is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.lead in (",", ";")
-            may_declare = later.cue != "claim" or later.mention.clause.signs in ((r"\sim",), ("=",))
+            may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",) or _is_counted(own, later)
             facts = declarations(workspace, own, later) if may_declare else []
             facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])
             if not facts:
@@ -105,6 +116,14 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
             is_case = later.cue == "case" and later.mention.clause.signs[0] == "="  # "Notice that if p = 0, ..."
             found += declarations(workspace, where, later) or ([] if is_case else _explaining(workspace, later, place))
     return [replace(fact, life="sentence", born=workspace.scope.now) for fact in found]
+
+
+def _is_counted(own: Sequence[Place], place: Place) -> bool:
+    """As in j = 1, ..., n."""
+    following = own[place.position + 1 : place.position + 4]
+    return any(
+        one.mention.formula is place.mention.formula and one.mention.clause.sides[0].op == "dots" for one in following
+    )
 
 
 def _explaining(workspace: Workspace, later: Place, place: Place) -> list[Fact]:

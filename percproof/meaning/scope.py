@@ -17,8 +17,10 @@ from percproof.goals import Variable
 # directive: to the end of its section, subsections included.  subject: to the end of its passage.
 Life = Literal["sentence", "nearby", "lasting", "directive", "subject"]
 
+CONSTANT, FUNCTION_OF, TENDING = UNDERSTOOD = "constant", "a function of", "tends to"  # the words of some remarks
+IN_THE_LIMIT = "in the limit"
 RECENT = 3  # paragraphs
-_TIMELESS = ("directive", "subject")
+TIMELESS = ("directive", "subject")
 _FACTS_PER_SYMBOL = 16
 
 
@@ -39,6 +41,7 @@ class Remark(Struct, frozen=True):
     name: str
     words: str
     condition: bool = False
+    about: tuple[Expr, ...] = ()  # the variables that it is a function of, or the point that it tends to
 
 
 Said = Definition | Variable | Remark | Expr
@@ -88,7 +91,7 @@ class Scope(Struct):
         for name in fact.names:
             known = [old for old in self.facts.get(name, ()) if self._state(old) != "gone"]
             if len(known) >= _FACTS_PER_SYMBOL:
-                known.remove(next((old for old in known if old.life not in _TIMELESS), known[0]))
+                known.remove(next((old for old in known if old.life not in TIMELESS), known[0]))
             self.facts[name] = (*known, fact)
 
     def retract(self, facts: Iterable[Fact]) -> None:
@@ -98,7 +101,7 @@ class Scope(Struct):
 
     def age(self, fact: Fact) -> int:
         """In paragraphs. An example is all of a piece, and what a subject or a directive says does not age."""
-        timeless = fact.life in _TIMELESS or (fact.born.blocks and fact.born.blocks == self.now.blocks)
+        timeless = fact.life in TIMELESS or (fact.born.blocks and fact.born.blocks == self.now.blocks)
         return 0 if timeless else self.now.paragraph - fact.born.paragraph
 
     def is_live(self, fact: Fact) -> bool:
@@ -146,7 +149,7 @@ class Scope(Struct):
         """The equations from earlier sentences that give another value to the left side of this one."""
         if not isinstance(new.content, Expr) or new.content.name != "=":
             return []
-        said = [fact for fact in self.about(min(new.names)) if fact.born != new.born and fact.life not in _TIMELESS]
+        said = [fact for fact in self.about(min(new.names)) if fact.born != new.born and fact.life not in TIMELESS]
         equations = [(old, old.content) for old in said if isinstance(old.content, Expr) and old.content.name == "="]
         return [old for old, tree in equations if tree.args[0] == new.content.args[0]]
 
@@ -204,7 +207,11 @@ class Scope(Struct):
         return any(definition.head.op == "sym" for definition in self.definitions(name))
 
     def is_constant(self, name: str) -> bool:
-        return any(isinstance(fact.content, Remark) and fact.content.words == "constant" for fact in self.about(name))
+        return any(isinstance(fact.content, Remark) and fact.content.words == CONSTANT for fact in self.about(name))
+
+    def remarked(self, name: str, words: str) -> tuple[Expr, ...]:
+        said = (fact.content for fact in reversed(self.about(name)))
+        return next((remark.about for remark in said if isinstance(remark, Remark) and remark.words == words), ())
 
     def rank(self, name: str) -> int:
         return len(variable.shape) if (variable := self.variable(name)) else 0
@@ -217,7 +224,7 @@ class Scope(Struct):
 
 
 def _stands_beside(earlier: Fact, introduction: Fact) -> bool:
-    return earlier.born.sentence == introduction.born.sentence or earlier.life in _TIMELESS
+    return earlier.born.sentence == introduction.born.sentence or earlier.life in TIMELESS
 
 
 def combined(old: Variable, new: Variable) -> Variable:

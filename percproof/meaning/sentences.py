@@ -13,6 +13,7 @@ from percproof.expr.tree import Expr
 from percproof.latex.parser import parse
 from percproof.latex.syntax import Clause, ParseError
 from percproof.meaning.scope import Moment
+from percproof.meaning.units import without_units
 
 MARK = "⟦"  # stands for a clause in a sentence's text
 
@@ -105,7 +106,9 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
             sentence.text += MARK
 
 
-_parse = lru_cache(maxsize=1024)(parse)  # most inline formulas are a symbol that recurs
+@lru_cache(maxsize=1024)  # most inline formulas are a symbol that recurs
+def _parse(tex: str) -> tuple[Clause, ...]:
+    return tuple(without_units(clause, tex) if clause.signs else clause for clause in parse(tex))
 
 
 def _clauses(formula: Formula) -> tuple[Clause, ...]:

@@ -31,10 +31,13 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
             found[name] = 2 if is_capital(name) else 1
         elif len(symbol.args) >= 2 and "#,#" in name:
             found.setdefault(name, 0)
-    scalars = {s.name for part in parts if part.op in ("div", "pow") for s in part.args[1:] if s.op == "sym"}
+    divided = [part for part in parts if part.op == "div" or (part.op == "pow" and part.args[0].name != "e")]
+    scalars = {s.name for part in divided for s in part.args[1:] if s.op == "sym"}
     scalars |= {part.args[0].name for part in parts if part.op == "call"}
     capitals = {name for name in symbols if is_capital(name) and name not in found and name not in scalars}
-    if about_matrices or any(part.op == "identity" or part.name in _MATRIX_FUNCTIONS for part in parts):
+    if about_matrices or any(
+        part.op == "identity" or part.name in _MATRIX_FUNCTIONS or _is_similarity(part) for part in parts
+    ):
         found |= dict.fromkeys(sorted(capitals), 2)
     for part in parts:
         if part.op == "mul" and len(part.args) > 1 and part.args[-2].name in capitals and found.get(part.args[-1].name):
@@ -51,6 +54,12 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
             _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS)
     return {name: rank for name, rank in found.items() if rank and name in symbols}
+
+
+def _is_similarity(part: Expr) -> bool:
+    """Nobody writes P D P^{-1} of numbers."""
+    inverted = (one.args[0] for one in part.args if one.op == "pow" and literal(one.args[1]) == -1)
+    return part.op == "mul" and len(part.args) > 2 and any(base in part.args for base in inverted)
 
 
 def _settles_rank(variable: Variable) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,13 +13,15 @@ from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.linear import linear
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import EXPECTATIONS, Expr, literal, sym
+from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, fn, literal, sym
 from percproof.goals import Variable
 from percproof.meaning import cues
 from percproof.meaning.context import Context
 from percproof.meaning.notation.operators import REACH
 from percproof.meaning.notation.patterns import PATTERN
-from percproof.meaning.notation.spelling import stem
+from percproof.meaning.notation.spelling import is_group, stem, unbold
+from percproof.meaning.scope import IN_THE_LIMIT
+from percproof.meaning.sentences import Mention
 from percproof.meaning.steps import Otherwise, Stance
 from percproof.meaning.workspace import Place, Read
 
@@ -52,7 +55,7 @@ class Situation(Struct, frozen=True, dict=True):
     @cached_property
     def relation(self) -> Expr:
         tree = self.context.expanded
-        while tree.op in ("and", "implies", "iff"):
+        while tree.op in ("and", "or", "implies", "iff"):
             tree = tree.args[-1]
         return tree
 
@@ -162,13 +165,46 @@ def _unknown_condition(step: Situation) -> Stance | None:
         return Stance("none", step.otherwise, reason, "percproof: define $...$")
     if step.understood:
         return None
+    if doubt := _unstated_role(step):
+        return Stance("none", step.otherwise, doubt, _ASSUME)
     said = [remark.words for remark in step.context.remarks if remark.condition]
-    if not step.relation.has("order", "limit"):  # these say for themselves what is small
+    if step.relation.has("order", "limit"):  # these say for themselves what is small
+        said = [words for words in said if words != IN_THE_LIMIT]
+    else:
         said += cues.HEDGE.findall(step.place.surroundings)
     said += (found[0] for m in step.place.sentence.mentions[:_REACH] if (found := _FINITE_RING.search(m.formula.tex)))
     if not said:
         return None
     return Stance("none", step.otherwise, f'it may depend on "{said[0]}", which was not understood', _ASSUME)
+
+
+def _unstated_role(step: Situation) -> str | None:
+    """What a reader would take a symbol for, although nothing that we understood says so."""
+    tree = step.context.expanded
+    if tree.has("diff") and any("'" in name for name in tree.free):
+        return "a prime may be a derivative"
+    if any(part.args[1].has("antiderivative") or "C" in part.args[1].free for part in tree.find("pow")):
+        return "a constant of integration in an exponent may change"
+    plain = {variable.name for variable in step.context.reading.variables if not variable.traits}
+    for before, after in (pair for part in tree.find("mul") for pair in pairwise(part.args)):
+        if before == fn("transpose", after) and after.name in plain and unbold(after.name) in ("Q", "U", "V"):
+            return f"${after.name}$ may be orthogonal"
+    for variable, body, *ends in (part.args for part in tree.find("integral")):
+        if any(INFINITY in end.walk() for end in ends) and (body.has("call") or variable.name not in body.free):
+            return "a function may be a density, or 0 outside some range"
+    if any(part.name in ("abs", "sqrt") for part in tree.find("fn")) and any(
+        map(_is_interval, step.place.sentence.mentions)
+    ):
+        return "it may be meant for the interval that its sentence names"
+    if PATTERN in step.guesses and not tree.free and cues.DATA.search(step.place.sentence.text):
+        return "the dots may stand for data"
+    return None
+
+
+def _is_interval(mention: Mention) -> bool:
+    first = mention.clause.sides[0]
+    is_pair = not mention.clause.signs and is_group(first, "()", "[]", "[)", "(]") and len(first.args) == 2
+    return is_pair and bool(cues.WITHIN.search(mention.before))
 
 
 def _of_numbers(step: Situation) -> Stance:

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from percproof.documents.model import Prose
+from percproof.expr.definitions import Definition
 from percproof.meaning import cues
 from percproof.meaning.clauses import ClauseReader
 from percproof.meaning.notation.spelling import core, letters
 from percproof.meaning.premises import described, looking_ahead
+from percproof.meaning.scope import Fact
 from percproof.meaning.sentences import Mention, Sentence
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Place, Workspace
@@ -62,6 +64,11 @@ def _is_main_clause(sentence: Sentence, mention: Mention) -> bool:
     return is_last and mention.before.strip() in (",", "，") and bool(cues.CONDITIONAL.match(sentence.text))
 
 
+def _is_an_instance(fact: Fact) -> bool:
+    is_number = isinstance(fact.content, Definition) and fact.content.head.op == "sym" and fact.content.body.op == "num"
+    return fact.life == "nearby" or (is_number and fact.life == "lasting")
+
+
 def _is_solved(place: Place, following: Sequence[Sentence]) -> bool:
     """Whether what comes next speaks of solutions, or gives one of the formula's letters a value."""
     if len(place.mention.clause.signs) != 1:
@@ -80,7 +87,11 @@ class SentenceReader:
         scope, own = self.workspace.scope, places(sentence)
         scope.now = sentence.moment
         if cues.GENERALISING.search(sentence.text):  # the special cases just mentioned are over
-            scope.retract([fact for facts in scope.facts.values() for fact in facts if fact.life == "nearby"])
+            scope.retract([fact for facts in scope.facts.values() for fact in facts if _is_an_instance(fact)])
+        if cues.CHANGING.search(sentence.text):
+            self.workspace.changed_in = sentence.moment.sentence
+        if cues.NEW_EXAMPLE.match(sentence.text):
+            self.workspace.example_from = sentence.moment.sentence
         if not own:
             return
         explaining = next((later for later in following if later.mentions), None)
@@ -92,6 +103,8 @@ class SentenceReader:
             for about, fact in said:
                 if about is place or (place is own[0] and not fact.introduces):
                     scope.add(fact)
+            if cues.OTHERWISE.search(place.mention.before):
+                scope.retract([fact for facts in scope.facts.values() for fact in facts if fact.life == "sentence"])
             order = place.mention.order
             if order and order.keyword == "ignore":
                 reason = " ".join(piece.text for piece in order.pieces if isinstance(piece, Prose)).strip()

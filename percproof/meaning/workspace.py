@@ -94,6 +94,8 @@ class Workspace(Struct):
     last_side: tuple[Formula, Expr] | None = None  # for a display that starts with a relation
     labelled: list[tuple[Mention, Workspace]] = field(default_factory=list)  # each with the state that it was read in
     bound_back: set[int] = field(default_factory=set)  # the ids of the mentions that have served as a "where"
+    changed_in: int = -1  # the last sentence that may have changed a value in words
+    example_from: int = -1  # the last that started an example by its number
     # Of the present passage.
     models: list[Applied] = field(default_factory=list)
     subject_names: frozenset[str] = frozenset()
@@ -109,7 +111,9 @@ class Workspace(Struct):
             if not any(side.has("pm") for side in mention.clause.sides):
                 return upper
             reader.upper_sign = False
-            return upper if (lower := reading(reader)) == upper else node("and", upper, lower)
+            lower, sides = reading(reader), mention.clause.sides
+            is_one_root = not (upper.free or sides[-1].has("pm"))  # "= 3 or 1" gives the other after the formula
+            return upper if lower == upper else node("or" if is_one_root else "and", upper, lower)
 
         reader = self.reader(mention)
         tree, others = attempt(reader), {}

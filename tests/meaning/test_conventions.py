@@ -3,7 +3,7 @@
 import pytest
 from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
 
-# The last step that is judged holds as first written, and is refuted as second written.
+# Each holds as first written, and has a refuted step as second written.
 TWINS = {
     "a prime transposes": r"Then $$(y - X b)'(y - X b) = y'y «-¦+» 2b'X'y + b'X'Xb$$",
     "a prime on a product": r"For all square matrices $A$ and $B$, $$(AB)' = «B'A'¦A'B'»$$",
@@ -34,19 +34,66 @@ TWINS = {
     ),
     "a recurrence within its range": r"Let $$b_k = 2k \quad (k \geq 2).$$ Then $b_3 + b_4 = «14¦12»$.",
     "a start outside the range": r"Let $a_t = a_0 r^t$ for $t = 2, \ldots, 9$. Then $$a_2 a_3 = a_0^2 r^{«5¦6»}$$",
+    "a unit with a power": r"So $12/3 = «4¦5»\text{ m/s}^2$.",
+    "a unit in mid-chain": r"So $2000 \times 3 = «6000¦5000»\text{ N} = 6\text{ kN}$.",
+    "a percentage is no unit": r"So $5/100 = «5¦0.05»\%$.",
+    "nats": r"The loss is $-\log 0.01 = «4.61¦2»$ nats.",
+    "radians": r"In radians, $\sin 30 = «-0.988¦0.5»$.",
+    "an update with numbers": r"Let $w = 0.5$ and $h = 0.1$. Then $w = w - 2h = 0.5 - «0.2¦0.4»$.",
+    "a derivative at its value": r"Let $w = 3$ and $L = w^2$. Then $\frac{\partial L}{\partial w} = «2 \cdot 3¦3 w»$.",
+    "a vector in angle brackets": r"Let $\mathbf{u} = \langle 3, 4\rangle$. Then $|\mathbf{u}| = «5¦12»$.",
+    "one of two roots": r"The roots are $\frac{4 \pm 2}{2} = «3¦2»$ or $1$.",
+    "the engineer's j": r"Then $$z = \frac{1-j}{(1+j)(1-j)} = \frac{1-j}{2} = \frac12 «-¦+» \frac{j}{2}$$",
+    "a complex exponential": r"We have $$|e^{ikx}|^2 = e^{ikx} e^{«-¦»ikx}$$",
+    "a complex number by its parts": r"Let $z = x + iy$. Then $$|z|^2 = «x^2 + y^2¦z^2»$$",
+    "a real part": r"For all $z$ and $w$, $$\Re(zw) = \Re(z) \Re(w) «- \Im(z) \Im(w)¦»$$",
+    "a power beside E": r"Let $X$ be a random variable. Then $E[X^2] «\geq¦\leq» E[X]^2$.",
+    "a set of matrices": r"Let $A, B \in M_n(\mathbb{R})$. Then $$(A+B)(A-B) = A^2 «- AB + BA¦» - B^2$$",
+    "a cross product": r"For all $a$ and $b$ in $\mathbb{R}^3$, the cross product has $$a \times b = «-¦»b \times a$$",
+    "a stated dependence": r"Let $y$ be a function of $x$. For all $x$, $$\frac{d}{dx}(x y) = y «+ x y'¦»$$",
+    "a stated limit": r"As $x \to \infty$, we have $x^2 + x = O(x«^2¦»)$.",
+    "a conclusion is no premise": r"Let $f(x) = x^3 - 3x$. Then $f'(x) = «3x^2 - 3¦x^2 - 1»$, so $x = \pm 1$.",
+    "a standard deviation under a root": r"Then $$\sqrt{\sigma^2/n} = \sigma/«\sqrt n¦n»$$",
+    "a Hessian": r"We use the Hessian $H$. Then $$\nabla_d (d^T H d) = «2¦3» H d$$",
     "macros by custom": r"For any random variable $X$, $$\Var(2X) = «4¦2» \E[X^2] - 4 \E[X]^2$$",
     "bold in a box": r"Then $$\mbox{\boldmath $x$}^\top \mbox{\boldmath $x$} = «¦2» \|\mathbf{x}\|^2$$",
     "a label of bookdown": r"$$(x+1)^2 = x^2 + «2¦3»x + 1 (\#eq:square-1)$$",
     "a page break": r"\begin{align}(x+1)^2 &= x^2 + 2x + 1 \\ \displaybreak[0] (x-1)^2 &= x^2 «-¦+» 2x + 1\end{align}",
 }
+# The first is not exact, but is no error. The second is too far out for that.
+EXCUSED = {
+    "a scaled unit": r"The power is $230 \times 10 = «2.3¦2.4»\text{ kW}$.",
+    "a unit in the prose": r"It needs $60 \times 10^6 \times 4 = «240¦280»$ MB.",
+    "a unit in the data": r"Let $L = 20$ cm and $v = 4$ m/s. Then $L/v = «0.05¦0.06»$ s.",
+    "a whole number of units": r"The speed is $\sqrt{2 \times 9.81 \times 10} = «14¦16»$ m/s.",
+    "a whole percentage": r"So $\frac{2}{3} = «67¦57»\%$.",
+    "degrees on the result": r"The angle is $180 - 30 - 45 = «105¦115»^\circ$.",
+    "a stride": r"With stride 2 the width is $(32-3+2)/2+1 = «16¦18»$.",
+    "an estimate": r"By Simpson's rule, $\int_0^1 e^{x} dx \approx «1.7189¦2.7189»$.",
+    "a table": r"Let $Z \sim N(0, 1)$. Then $P(|Z| > 2) = «0.0456¦0.0556»$.",
+    "rounded data": r"So $1000 \times 1.05^{20} = «2553.30¦1553.30»$.",
+    "a constant of integration": r"Then $$u = \frac12\ln|2x+2| + C = \frac1«2¦4»\ln|x+1| + C$$",
+    "the other probability": r"The variance is $$v = pq(p+q) = «¦2»pq$$",
+    "a value changed in words": r"Let $v = (3, 4)$. «After normalising¦Hence» we have $\|v\| = 1$.",
+    "the next example": "Let $f(x) = x^2$.\n\n**«Example 2¦Remark».** We have $f'(0) = 1$.",
+    "an interval in words": r"«On $[0, 2]$¦For all $x$» we have $$|x^2 - 2x| = 2x - x^2$$",
+}
 # Each is right in its own field, and would be refuted as plain algebra.
 NO_ERRORS = [
     r"The coefficients are $$b_k = \frac{a_{k-1} - a_{k+1}}{2k} \;\; (k \ge 2), \qquad b_1 = a_0 - \tfrac12 a_2.$$",
-    r"We have \begin{align} n_j &= q, \quad j = 2, \dots, m \\ n_j &= q + 1, \quad j = m + 1, \dots, k \end{align}",
+    r"We have \begin{align} n_j &= n_1, \quad j = 2, \dots, m \\ n_j &= n_1 + 1, \quad j = m + 1, \dots, k \end{align}",
     r"Write $D = \frac{d}{dx}$. Then $$D(fg) = g Df + f Dg.$$",
     r"Then $$\delta(ab) = a \delta b + b \delta a.$$",
     r"Then $$[A, B] = AB - BA = -[B, A].$$",
     r"The convolution is $$t * t = \frac{t^3}{6}.$$",
+    r"Write $A = QR$. Then $A^TA = R^TQ^TQR = R^TR$.",
+    r"The integrating factor is $\mu(t) = e^{\int 3\,dt} = e^{3t}$.",
+    r"Put $y = vx$. Then $y' = v + xv'$.",
+    r"Then $E[c] = \int_{-\infty}^{\infty} c f(x) dx = c$.",
+    r"From the density we get the cdf $F(x) = 1-e^{-x}$ for $x>0$.",
+    r"The sample mean is $\frac{1}{10}(98+102+\cdots+110) = 101.3$.",
+    r"With $u = x^2$, $\int_{x=0}^{x=2} e^u\,du = e^4 - 1$.",
+    r"For $A = \begin{pmatrix} 2 & 0 \\ 0 & 3\end{pmatrix}$, the spectral norm is $\|A\|_2 = 3$.",
     r"In $\mathbb{Z}_5$, $3 + 4 = 2$.",
     r"We get $7 \div 2 = 3$ remainder $1$.",
     r"The sum is $3,14 = 3 + 0,14$.",
@@ -68,6 +115,16 @@ NOT_CONFIRMED = [
     r"Let $k = 1$. $$p_1 = 2q, \qquad p_k = 2 q^k$$",
     r"We take $b(t) = c$. Or else $b(t) = c \sqrt{t (1 - t)}$. Last, $$b(t) = c (1 + 2t)$$",
     r"Let $z$ be a complex number. $$F(z) = \log(1 - z), \qquad |\arg(1 - z)| < \pi$$",
+    r"For matrices, $e^{A+B} = e^A e^B$.",
+    r"If $A = PDP^{-1}$ then $A^k = P^{-1} D^k P$.",
+    r"Let $G$ be a group. Then $(ab)^{-1} = a^{-1} b^{-1}$.",
+    r"Let $X \sim N(0,1)$ and $Y \sim N(0,1)$ be correlated. Then $Var(X+Y) = 2$.",
+    r"Let $X$ and $Y$ be random variables that are not independent. Then $E[XY] = E[X]E[Y]$.",
+    r"Let $A$ be a non-symmetric matrix. Then $x^TAy = y^TAx$.",
+    r"Let $X$ be uniform on $\{1, \ldots, 6\}$. Then $Var(X) = 25/12$.",
+    "For example, take $a = 2$ and $b = 2$.\n\nIn general, $a^b = ab$.",
+    r"For all real $x$, $\ln(x^2) = 2\ln x$.",
+    r"For all $p > 0$, $\int_1^\infty x^{-p} dx = \frac{1}{p-1}$.",
     r"The times are $t_1 \leq \ldots \leq t_n$.",
 ]
 BY_NUMBER = r"Let $X \sim \text{Exp}(4)$. Then $E[X] = «4¦1/4»$."
@@ -76,7 +133,7 @@ FAULTY = [r"$$\sum_i I(y_i = 1) \log p_i = \sum_i \log p_i$$", r"$$2 A = \left(\
 
 @pytest.fixture(scope="module")
 def results():
-    paired = [text for pair in (*TWINS.values(), BY_NUMBER) for text in twins(pair)]
+    paired = [text for pair in (*TWINS.values(), *EXCUSED.values(), BY_NUMBER) for text in twins(pair)]
     return check_texts([*paired, *NO_ERRORS, *NOT_CONFIRMED, *FAULTY])
 
 
@@ -84,7 +141,14 @@ def results():
 def test_a_convention_is_followed_and_hides_no_error(results, name):
     true, false = ([r.verdict for r in results[text] if r.verdict != "given"] for text in twins(TWINS[name]))
     assert true and set(true) <= CONFIRMED
-    assert false[-1] == "refuted"
+    assert "refuted" in false
+
+
+@pytest.mark.parametrize("name", EXCUSED)
+def test_an_excuse_confirms_nothing_and_hides_no_large_error(results, name):
+    excused, false = (results[text][-1].verdict for text in twins(EXCUSED[name]))
+    assert excused in ("undecided", "given")
+    assert false == "refuted"
 
 
 def test_a_number_does_not_show_that_a_law_is_given_the_less_usual_way(results):

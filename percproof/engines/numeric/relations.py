@@ -154,17 +154,27 @@ def _holds_rounded(relation: Expr, case: Case) -> bool:
     for side, other in (relation.args, relation.args[::-1]):
         near, far = (decimals.moved(side, end, approximate) for end in (decimals.least, decimals.beyond))
         if near and far:
-            written = True
-            actual = other if _is_bare(other) else decimals.blurred(other, coarse=False)
-            if _between(*(case.evaluate(tree) for tree in (near, far, actual))):
+            written, ends = True, (case.evaluate(near), case.evaluate(far))
+            if _between(*ends, case.evaluate(other)):
                 return True
+            if not _is_bare(other) and _between(*ends, case.evaluate(decimals.blurred(other, coarse=False))):
+                return _is_close(relation, case)
     if not written and decimals.has_decimal(relation):
         pairs = paired(*sides(decimals.blurred(relation, approximate), case), ordered=False)
         if not any(Infinity in (type(a), type(b)) or is_nonzero(a - b) for a, b in pairs):
-            return True
+            return _is_close(relation, case)
     if approximate and (not written or relation.free):
         raise Unsupported("nothing says how close the two sides should be")
     return False
+
+
+def _is_close(relation: Expr, case: Case) -> bool:
+    """The 1.05 of 1.05^20 may be exact, and its uncertainty would excuse a large error."""
+    pairs = [] if relation.free else paired(*sides(relation, case), ordered=False)
+    excess = sum(50 * modulus(left - right) - modulus(right) for left, right in pairs)
+    if is_nonzero(excess) and sign(excess) > 0:
+        raise Unsupported("it is out by over 2%, which only the rounding of its decimals could explain")
+    return True
 
 
 def _is_bare(side: Expr) -> bool:

@@ -17,6 +17,7 @@ from percproof.engines.numeric.meter import (
     Doubt,
     NoValue,
     TooCostly,
+    Undefined,
     Unmet,
     meter,
 )
@@ -30,6 +31,7 @@ from percproof.evidence import Trial
 from percproof.goals import Budget
 
 _MAX_REACH = 60
+_FEW_GAPS = 3  # as many as a pole could account for
 _STALE = 8  # repeated cases in a row
 
 
@@ -48,6 +50,7 @@ class Search:
         self.work = WORK_PER_CASE * max(wanted, 20)
         self.world_count = 3 * max(wanted, 100)  # after which they repeat
         self.valid = self.attempts = 0
+        self.gaps = 0  # cases in which a side was undefined, other than at an edge
         self.suspects = 0  # cases that seemed to fail, but could not be confirmed to
         self.confirming = confirming  # a screen takes the first sign of failure for one
         self.patience = 4 if confirming else 0  # how many more doubts may be settled with care, in vain
@@ -132,6 +135,7 @@ class Search:
             outcome = self.judge(case, self.work // 8)
             if isinstance(outcome, Failure):
                 return outcome
+            self.gaps += isinstance(outcome, Undefined) and style in GENERIC_STYLES and style != "naturals"
             new = len(self.seen) > distinct
             record[style][0] += new
             record[style][1] += 1
@@ -211,7 +215,15 @@ class Search:
         if self.valid >= (1 if self.exhausted else self.wanted):
             repeats = f"{len(self.seen)} distinct cases" if len(self.seen) < self.valid // 2 else ""
             is_exhaustive, detail = self.exhausted and self.certain, self.note or repeats
-            return Trial("holds", method, self.valid, is_exhaustive, detail=detail, trivial=self.trivial)
+            return Trial(
+                "holds",
+                method,
+                self.valid,
+                is_exhaustive,
+                detail=detail,
+                has_gaps=self.gaps > _FEW_GAPS,
+                trivial=self.trivial,
+            )
         (met, reason), _ = max(self.reasons.items(), key=lambda item: (item[0][0], item[1]), default=((True, ""), 0))
         if not self.valid:
             return Trial("unknown" if met else "vacuous", detail=reason)

@@ -46,7 +46,7 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
             return growth.measure(problem, budget, worlds)
         search = Search(problem, budget, worlds, budget.cases)
         failure = search.run()
-        if not failure and search.diverged and not search.valid:
+        if not failure and search.diverged and not search.valid and not problem.conclusion.has("call"):
             # Where an integral converges for no values at all, its divergence is no missing condition.
             problem.extended = True
             second = Search(problem, budget, worlds, SCREEN_CASES)

@@ -57,12 +57,13 @@ def _in_degrees(reader: Reader, value: Expr) -> Expr | None:
         changed = node("div", value, DEGREE)
     else:
         return None
-    return changed if reader.prefers("angles are in degrees") else None
+    return changed if "radians" not in reader.vocabulary.topics and reader.prefers("angles are in degrees") else None
 
 
 def _log_base(reader: Reader, word: str) -> list[Expr]:
     """A numerical result often shows a base that the prose does not name."""
-    if any(not letters(side) and side.op != "none" for side in reader.sides) or word == "lg":
+    has_result = any(not letters(side) and side.op != "none" for side in reader.sides)
+    if (has_result and "natural units" not in reader.vocabulary.topics) or word == "lg":
         for base in ("10", "2"):
             if reader.prefers(f"logarithms are to base {base}"):
                 return [node("num", name=base)]

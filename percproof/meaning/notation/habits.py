@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from percproof.expr.tree import Expr, literal, node, num
-from percproof.meaning.notation.spelling import called_letters, is_letter, uncalled_letters
+from percproof.meaning.notation.spelling import called_letters, is_letter, letters, uncalled_letters
 
 _PI = node("letter", name=r"\pi")
 
@@ -55,7 +55,13 @@ class Habits:
 
     @cached_property
     def scales_by_100(self) -> bool:
-        return any(num(100) in part.args for part in self.find("times", "row"))
+        return any(num(100) in part.args for part in self.find("times", "row") if part.name != "/")
+
+    @cached_property
+    def has_complex_parts(self) -> bool:
+        """As in x + iy and a - bi."""
+        terms = (part.args[1] for part in self.find("add") if len(part.args) == 2)
+        return any(letters(term) in ({"i", "y"}, {"i", "b"}) and not term.has("script") for term in terms)
 
     @cached_property
     def has_angle(self) -> bool:

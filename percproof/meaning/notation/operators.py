@@ -197,6 +197,8 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
             raise NotUnderstoodError(f"it is not clear what ${variable.name}$ is a function of", differential)
     if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
+    if lower.op == "chain" and lower.args[0].name != variable.name:
+        reader.guesses.append("the limits of an integral are for another variable")
     if is_indefinite:
         return node("antiderivative", integrand, variable)
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))

@@ -43,8 +43,10 @@ def primed_letter(reader: Reader, function: Expr, order: int) -> Expr | None:
     """y' as a derivative, where y is known to be a function."""
     if parameters := reader.scope.parameters(function.name):
         return derivative(node("call", function, *parameters), parameters[0], order)
-    if (definitions := reader.scope.definitions_for(function)) and "_{#" not in function.name:
+    if definitions := reader.scope.definitions_for(function):
         usual = [name for name in ("x", "t") if name in free_names(expand(function, definitions))]
+        if usual and function.args:
+            reader.guesses.append("a prime may mark a new symbol")
         return derivative(function, sym(usual[0]), order) if usual else None
     if function.name not in reader.habits.primed:
         return None

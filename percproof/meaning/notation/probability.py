@@ -67,11 +67,22 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
         reader.guesses.append(f"the subscript of {name} was not used")
     for scripted in (first, rest[0]):
         if scripted.op == "script" and scripted.args[2].op != "none":
-            if scripted is not first and op == "expect" and reader.prefers("a power after brackets is inside E"):
+            if scripted is not first and op == "expect" and _is_power_inside(reader, group):
                 value = node(op, symbols.raised(reader, value.args[0], scripted.args[2]))
             else:
                 value = symbols.raised(reader, value, scripted.args[2])
     return value, rest[1:]
+
+
+def _is_power_inside(reader: Reader, group: Expr) -> bool:
+    """It is in E(X - μ)^2, and not in E[X]^2 beside E[X^2]."""
+    groups = (
+        core(after) for before, after in reader.habits.neighbours if _OPERATORS.get(core(before).name) == "expect"
+    )
+    if any(part.op == "script" and part.args[2].op == "num" for other in groups for part in other.args):
+        return False
+    is_likely = group.args[0].op == "add"
+    return is_likely != reader.prefers(f"a power after brackets is {'outside' if is_likely else 'inside'} E")
 
 
 def _is_event(syntax: Expr) -> bool:

@@ -219,14 +219,16 @@ class Reader:
 
     def _is_vector(self, tree: Expr) -> bool:
         if tree.op == "sym":
-            return self.scope.rank(tree.name) == 1 or (is_bold(tree.name) and not is_capital(tree.name))
+            may_be = is_bold(tree.name) or ("cross product" in self.vocabulary.topics and tree.name in [*"abcuvw"])
+            return self.scope.rank(tree.name) == 1 or (may_be and not is_capital(tree.name))
         if tree.op == "matrix":
             return [len(row.args) for row in tree.args] == [1, 1, 1]
         return (tree.op in ("add", "neg", "mul") or tree.name == "cross") and any(map(self._is_vector, tree.args))
 
     def _script(self, base: Expr, lower: Expr, upper: Expr) -> Expr:
         if is_group(base, "norm") and lower.op != "none":
-            order = [] if is_letter(lower, "F") or lower.name == "2" else [self.read(lower)]
+            is_euclidean = lower.name == "2" and not ("induced norm" in self.vocabulary.topics and is_array(base))
+            order = [] if is_letter(lower, "F") or is_euclidean else [self.read(lower)]
             value = fn("norm", self.read(base.args[0]), *order).with_span(self.through_script(base, lower))
         elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and symbols.is_transpose(self, upper):
             return patterns.read_entries(self, base.args)  # the usual way to write a column in a line
@@ -249,6 +251,8 @@ class Reader:
             if syntax.name == "||" and is_letter(parts[0]) and parts[0].name.startswith(r"\mathcal"):
                 return operators.set_size(parts[0])
             return fn(_BRACKET_FUNCTIONS[syntax.name], self.read(parts[0]))
+        if syntax.name == "<>" and len(parts) > 1 and not self._has_vectors(parts):
+            return patterns.read_entries(self, parts)
         if syntax.name == "<>" and len(parts) in (1, 2):
             return probability.average(self, parts[0]) if len(parts) == 1 else fn("inner", *map(self.read, parts))
         if syntax.name in ("()", "[]") and len(parts) > 1:
@@ -257,6 +261,11 @@ class Reader:
             column = patterns.read_entries(self, parts)
             return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
+
+    def _has_vectors(self, entries: Sequence[Expr]) -> bool:
+        """⟨u, v⟩ is an inner product, and ⟨3, 4⟩ and ⟨t, t^2⟩ are vectors."""
+        is_number = (not letters(entry) and entry.name != "0" and not entry.has("matrix", "group") for entry in entries)
+        return len(entries) == 2 and not any(is_number) and frozenset().union(*map(letters, entries)) != {"t"}
 
     def _matrix(self, syntax: Expr) -> Expr:
         table = [items(row) for row in syntax.args]

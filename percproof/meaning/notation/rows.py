@@ -24,6 +24,7 @@ from percproof.meaning.notation.spelling import (
     spell,
     uncalled_letters,
 )
+from percproof.meaning.scope import TENDING
 
 if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
@@ -35,7 +36,7 @@ _SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": 
 _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
-_COUNTS = ("n", "N", "m", "M")
+_COUNTS = ("n", "N", "m", "M", "d")
 _ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
 _SMALL = (*_ALWAYS_SMALL, "x", "t")
 
@@ -226,6 +227,8 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         for side in reader.sides
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
+    if stated := reader.scope.remarked(variable, TENDING):
+        return node("order", size, sym(variable), stated[0], name="o" if letter == "o" else "")
     is_large = not (is_remainder or variable in _ALWAYS_SMALL) and (
         variable in _COUNTS or bool(small) == reader.prefers("the order term is for the opposite limit")
     )

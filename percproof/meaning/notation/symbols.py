@@ -215,7 +215,7 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
     letter = unbold(parts.base)
     if parts.is_bare and parts.base in _CONSTANTS:
         return node("const", name=_CONSTANTS[parts.base])
-    if parts.is_bare and parts.base == "i" and _is_imaginary(reader):
+    if parts.is_bare and parts.base in ("i", "j") and _is_imaginary(reader, parts.base):
         return node("const", name="i")
     if parts.base in (r"\mu", r"\sigma") and parts.label in ("X", "Y", "Z") and not (parts.lower or parts.mark):
         reader.random.add(parts.label)
@@ -226,22 +226,29 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
     if letter == r"\delta" and len(parts.lower) == 2 and not (parts.upper or parts.label or parts.mark):
         return node("fn", *parts.lower, name="kronecker")
     is_identity = letter in ("I", r"\mathbb{I}") and len(parts.lower) < 2 and not (parts.upper or parts.mark)
-    if is_identity and (reader.vocabulary.matrices or is_bold(parts.base) or reader.has_transpose):
+    if is_identity and ("matrices" in reader.vocabulary.topics or is_bold(parts.base) or reader.has_transpose):
         size = parts.lower[0] if parts.lower and literal(parts.lower[0]) != 1 else None
         return node("identity", size) if size is not None else node("identity")
     return None
 
 
-def _is_imaginary(reader: Reader) -> bool:
-    scripts = reader.habits.scripts
-    if any("i" in letters(script.args[1]) for script in scripts):
+def _is_imaginary(reader: Reader, letter: str) -> bool:
+    scripts, habits = reader.habits.scripts, reader.habits
+    if any(letter in letters(script.args[1]) for script in scripts):
         return False
-    in_exponent = any(is_letter(script.args[0], "e") and "i" in letters(script.args[2]) for script in scripts)
-    likely = reader.vocabulary.complex_numbers or in_exponent
-    is_squared = any(is_letter(script.args[0], "i") for script in scripts)
-    if not (likely or is_squared or any(side.has("row") and side.has("add") for side in reader.sides)):
+    in_exponent = any(is_letter(script.args[0], "e") and letter in letters(script.args[2]) for script in scripts)
+    if in_exponent and letter == "i" and any(is_letter(part, "i") for pair in habits.neighbours for part in pair):
+        return True
+    likely = letter == "i" and (reader.vocabulary.complex_numbers or in_exponent or habits.has_complex_parts)
+    is_squared = any(is_letter(script.args[0], letter) for script in scripts)
+    if not (
+        likely
+        or in_exponent
+        or is_squared
+        or any(side.has("row") and side.has("add", "matrix") for side in reader.sides)
+    ):
         return False
-    return likely != reader.prefers("$i$ is a real number" if likely else "$i$ is the imaginary unit")
+    return likely != reader.prefers(f"${letter}$ is {'a real number' if likely else 'the imaginary unit'}")
 
 
 def _is_pi_a_variable(reader: Reader) -> bool:

@@ -52,7 +52,7 @@ class Vocabulary(Struct, frozen=True):
     # From the prose.
     log_base: Expr | None = None
     complex_numbers: bool = False
-    matrices: bool = False
+    topics: frozenset[str] = frozenset()  # the keys of `cues.TOPICS`
 
     def is_entry(self, name: str) -> bool:
         """Whether a subject knows the symbol as one number of a family, whatever the prose calls the whole."""
