@@ -8,22 +8,21 @@ from percproof.expr.binding import free_names
 from percproof.expr.printing import SIGNS, Level, Printed, Printer
 from percproof.expr.tree import BINDERS, ONE, Expr, Path, Span
 from percproof.latex.parser import parse
+from percproof.regexes import lazily
 
 Change = tuple[int, int, str]
 
 _GROUPING = frozenset({"rel", "add", "neg", "mul", "dot"})  # brackets around a child of these belong to the child
-_SIGN = re.compile(r"\\(?:[lg]eq?(?:slant|q)?|[lg]t)(?![A-Za-z])|[<>]=?|[≤≥＜＞]")
-_PLUS = re.compile(r"[+＋](?=(?:\s|&|\\\\|\\[,;! ]|\\q?quad)*\Z)")
+_SIGN = lazily(r"\\(?:[lg]eq?(?:slant|q)?|[lg]t)(?![A-Za-z])|[<>]=?|[≤≥＜＞]")
+_PLUS = lazily(r"[+＋](?=(?:\s|&|\\\\|\\[,;! ]|\\q?quad)*\Z)")
 # What the text says and a tree does not: both signs, dots, and a differential in a numerator.
-_NOT_IN_TREES = re.compile(
-    r"\\pm(?![a-z])|\\mp(?![a-z])|[±∓…]|\\[lc]?dots|\.\.\.|\bd\}?\s*\\?[a-z]+\s*(?=\}\s*\{(?!\s*d))"
-)
+_NOT_IN_TREES = lazily(r"\\pm(?![a-z])|\\mp(?![a-z])|[±∓…]|\\[lc]?dots|\.\.\.|\bd\}?\s*\\?[a-z]+\s*(?=\}\s*\{(?!\s*d))")
 _LEVELS = {"add": Level.SUM, "neg": Level.SUM, "times": Level.TERM, "row": Level.PRODUCT, "prime": Level.FACTOR}
-_BEFORE_ITEM = re.compile(r"(?:[(\[（,]|\\\{)\s*\Z")
-_AFTER_ITEM = re.compile(r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]）,]|\\\})")
-_BARE_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt|\\[dt]?frac\s*(?:[0-9A-Za-z]|\{[^{}]*\})?)\s*\Z")
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
-_PIECE = re.compile(r"\\[A-Za-z]+|\\.|[0-9.]+|.", re.DOTALL)
+_BEFORE_ITEM = lazily(r"(?:[(\[（,]|\\\{)\s*\Z")
+_AFTER_ITEM = lazily(r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]）,]|\\\})")
+_BARE_ARGUMENT = lazily(r"(?:[_^]|\\sqrt|\\[dt]?frac\s*(?:[0-9A-Za-z]|\{[^{}]*\})?)\s*\Z")
+_ENDS_IN_COMMAND = lazily(r"\\[A-Za-z]+\Z")
+_PIECE = lazily(r"\\[A-Za-z]+|\\.|[0-9.]+|.", re.DOTALL)
 _REACH = 60  # how much of the text before a node can bear on it
 
 

@@ -5,6 +5,8 @@ import re
 
 from msgspec import Struct
 
+from percproof.regexes import lazily
+
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
 # MathJax also typesets these when they stand alone.
 _INNER = "aligned|gathered|split|cases|array|[pbBvV]?matrix"
@@ -14,21 +16,21 @@ OPENER = rf"\$\$?|\\[(\[]|{ENVIRONMENT}"
 _MAX_DEPTH = 8  # to which nested environments and braces are followed
 _BREAK = r"\n(?:[^\S\n]|>)*+(?:\n|\Z|```|:::)"
 _TEXT_BOX = r"\\(?:text[a-z]*|[mhf]box)\s*\{[^{}]*+\}"
-_MARKDOWN_INLINE = re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$")
-_LATEX_INLINE = re.compile(rf"(?:{_TEXT_BOX}|\\[^\n]|%[^\n]*|(?!{_BREAK})[^$])*+\$")
-_GITHUB_INLINE = re.compile(r"\$`([^`\n]+)`\$")
-_BRACED = re.compile(r"\{[^{}]*\}|%[^\n]*")
-_WORD = re.compile(r"(?<![^\s(])[A-Za-z]{2,}[\s,.:;]|[\u3400-\u9fff]")
+_MARKDOWN_INLINE = lazily(rf"(?:{_TEXT_BOX}|\\[^\n]|(?!{_BREAK})[^$])*+\$")
+_LATEX_INLINE = lazily(rf"(?:{_TEXT_BOX}|\\[^\n]|%[^\n]*|(?!{_BREAK})[^$])*+\$")
+_GITHUB_INLINE = lazily(r"\$`([^`\n]+)`\$")
+_BRACED = lazily(r"\{[^{}]*\}|%[^\n]*")
+_WORD = lazily(r"(?<![^\s(])[A-Za-z]{2,}[\s,.:;]|[\u3400-\u9fff]")
 # No display holds a heading, a fence, an inline formula or a whole line of words outside its braces.
-_MARKS_OF_PROSE = re.compile(
+_MARKS_OF_PROSE = lazily(
     r"\n#+ |```|\n[^\n$]*+(?<!\\)\$|\n[^\S\n]*+(?:(?:[A-Za-z']++[,.:]?[^\S\n]*+){5,}+|[\u3000-\uffef]{4,}+)\n"
 )
 # Words, as against products such as "dx dy": two with a longer one among them, a last "Then", or Chinese.
-_PHRASE = re.compile(
+_PHRASE = lazily(
     r"(?<!\S)(?:[A-Za-z]{2}\s++[a-z]{3}|[A-Za-z]{3,}+[,.:]?\s++[a-z]{2}|[A-Z][a-z]{2,}+[,.:]?\s*+\Z)|[\u3400-\u9fff]"
 )
-_STARTS_LIKE_A_FORMULA = re.compile(r"[0-9.]++ ?[\\^_+=](?! ?\$)|[a-zA-Z]\b|(?![ .]?[0-9])[^\n$]{0,40}[\\=^_<>+]")
-_MATHEMATICAL = re.compile(r"[\\=^_<>+≤≥]")
+_STARTS_LIKE_A_FORMULA = lazily(r"[0-9.]++ ?[\\^_+=](?! ?\$)|[a-zA-Z]\b|(?![ .]?[0-9])[^\n$]{0,40}[\\=^_<>+]")
+_MATHEMATICAL = lazily(r"[\\=^_<>+≤≥]")
 
 
 class Extent(Struct, frozen=True):

@@ -8,6 +8,7 @@ from percproof.documents.delimiters import OPENER, UnclosedError, find_extent
 from percproof.documents.formulas import build_formula
 from percproof.documents.macros import Macros
 from percproof.documents.model import Directive, Formula, Prose
+from percproof.regexes import lazily
 
 KEYWORDS = ("assume", "define", "claim", "given", "ignore", "with", "label")
 _NEEDS_FORMULA = {"assume": "assume $x > 0$", "define": "define $f(x) = x^2$"}
@@ -16,9 +17,9 @@ _NEEDS_WORDS = {
     "with": "a subject, as in `with svm`",
     "label": "a name, as in `label gradient`",
 }
-_ADDRESS = re.compile(rf"[\s%-]*+([a-z]{{7,11}})(?:\s*[:：]|\s+(?=(?:{'|'.join(KEYWORDS)})\b))", re.IGNORECASE)
-_KEYWORD = re.compile(r"\s*([A-Za-z]*)\s*[:：]?")
-_OPENER = re.compile(rf"\\\$|({OPENER})")
+_ADDRESS = lazily(rf"[\s%-]*+([a-z]{{7,11}})(?:\s*[:：]|\s+(?=(?:{'|'.join(KEYWORDS)})\b))", re.IGNORECASE)
+_KEYWORD = lazily(r"\s*([A-Za-z]*)\s*[:：]?")
+_OPENER = lazily(rf"\\\$|({OPENER})")
 
 
 class DirectiveError(ValueError):

@@ -10,11 +10,12 @@ from percproof.documents.files import Project, UnreadableError, load
 from percproof.documents.macros import DEFINER, Macro
 from percproof.documents.scanner import Context
 from percproof.documents.tex import INCLUDE, TexScanner, included_name
+from percproof.regexes import lazily
 
 _CONFIGURATIONS = ("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml")
 _HEADER_KEYS = ("include-in-header", "include-before-body", "in_header")
-_MENTIONS_MACROS = re.compile(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
-_INCLUDE = re.compile(rf"({INCLUDE})|\\%|%[^\n]*")
+_MENTIONS_MACROS = lazily(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
+_INCLUDE = lazily(rf"({INCLUDE})|\\%|%[^\n]*")
 
 
 def read_macro_file(file: Path, encoding: str, context: Context) -> None:

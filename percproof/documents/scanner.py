@@ -16,17 +16,18 @@ from percproof.documents.files import Project, UnreadableError
 from percproof.documents.formulas import build_formula
 from percproof.documents.macros import Macros
 from percproof.documents.model import Boundary, Formula, Heading, Piece, Prose
+from percproof.regexes import lazily
 
 Severity = Literal["error", "warning"]
 _MAX_INCLUDE_DEPTH = 30
-_SPACE = re.compile(r"[\s\u200b\ufeff]+")
-_INNER_DIRECTIVE = re.compile(r"%\s*percproof\s*[:：]")
+_SPACE = lazily(r"[\s\u200b\ufeff]+")
+_INNER_DIRECTIVE = lazily(r"%\s*percproof\s*[:：]")
 
 
 def rules(first_characters: str, **patterns: str) -> re.Pattern[str]:
     """One pattern for a scanner. A match of `name` goes to its method `on_name`, which returns where to go on."""
     choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
-    return re.compile(f"(?=[{re.escape(first_characters)}])(?:{choices})")
+    return lazily(f"(?=[{re.escape(first_characters)}])(?:{choices})")
 
 
 class Context:

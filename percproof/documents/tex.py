@@ -7,16 +7,17 @@ from percproof.documents.delimiters import ENVIRONMENT, OPENER, Extent, Unclosed
 from percproof.documents.macros import DEFINER, argument_at
 from percproof.documents.model import Boundary, Directive
 from percproof.documents.scanner import Scanner, rules
+from percproof.regexes import lazily
 
 INCLUDE = r"\\(?:input|include|subfile)(?![a-zA-Z])\s*(?:\{[^{}\n]*\}|[\w./-]+)"
 _OPTIONS = r"(?:\s*+(?:<[^<>\n$]*+>|\[[^\[\]$]*+\]))*+"
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
-_CODE = re.compile(
+_CODE = lazily(
     r"[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|tikzcd|pycode|thebibliography"
     r"|S(?:input|output|code)|Code(?:Input|Output)?$"
 )
 # These only arrange their content. Every other environment is a block.
-_LAYOUT = re.compile(
+_LAYOUT = lazily(
     r"item|enum|list|description|tabular|cent|flush|minipage|column|multicols|quot|subequations|size$|^small|^tiny"
     r"|^large|spacing|overprint|overlayarea|env$|box$|algorithmic",
     re.IGNORECASE,
@@ -32,10 +33,10 @@ _SILENT_ARGUMENTS = {
     **dict.fromkeys(["newenvironment", "renewenvironment", "definecolor", "NewDocumentCommand"], 3),
 }
 _WORDS = {"ldots": "...", "dots": "...", "quad": " ", "qquad": " ", "newline": " ", "ie": "i.e.", "eg": "e.g."}
-_AFTER_COMMAND = re.compile(_OPTIONS)
-_LAYOUT_ARGUMENT = re.compile(rf"{_OPTIONS}(?:\{{(?:[^{{}}$]|\{{[^{{}}$]*+\}})*+\}})?")
-_TITLE = re.compile(r"(?:<[^<>\n]*+>)?[^\S\n]*+(\[[^\[\]\n]*+\]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})")
-_CONDITIONAL = re.compile(r"%[^\n]*|\\(?:(if(?!f\b|thenelse)[a-zA-Z@]*)|(fi|else)(?![a-zA-Z])|.)")
+_AFTER_COMMAND = lazily(_OPTIONS)
+_LAYOUT_ARGUMENT = lazily(rf"{_OPTIONS}(?:\{{(?:[^{{}}$]|\{{[^{{}}$]*+\}})*+\}})?")
+_TITLE = lazily(r"(?:<[^<>\n]*+>)?[^\S\n]*+(\[[^\[\]\n]*+\]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})")
+_CONDITIONAL = lazily(r"%[^\n]*|\\(?:(if(?!f\b|thenelse)[a-zA-Z@]*)|(fi|else)(?![a-zA-Z])|.)")
 
 
 class TexScanner(Scanner):

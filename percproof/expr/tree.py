@@ -107,7 +107,7 @@ class Expr:
         self.args = args
         self.name = name
         self.span = span
-        self._hash: int = hash((op, name, *map(_hash_of, args)))
+        self._hash: int = hash((op, name, *map(_hash_of, args)) if args else (op, name))
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
 

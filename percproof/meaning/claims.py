@@ -43,6 +43,8 @@ class Claim(Struct, frozen=True):
 
 def checked(workspace: Workspace, claim: Claim) -> Step:
     tree, scope = claim.read.tree, workspace.scope
+    if not claim.place.is_step:
+        return Step(claim.span, "condition", STATED.reason, tree)
     setting = Setting(scope, workspace.vocabulary, claim.read.notes, _held(workspace, claim), claim.assuming)
     main = setting.context(tree)
     if not claim.place.is_claim_by_order and (reason := _nothing_to_check(claim, main)):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from percproof.meaning.sentences import Mention, Sentence
+from percproof.regexes import lazily
 
 # let: a definition or a standing assumption.  where: the same, for the formula before.  case: for this sentence only.
 # goal: an equation to solve or a requirement.  claim: a conclusion.
@@ -17,7 +18,7 @@ def whole(words: str) -> str:
 
 
 def _words(english: str, chinese: str) -> re.Pattern[str]:
-    return re.compile(f"{whole(english)}|{chinese}", re.IGNORECASE)
+    return lazily(f"{whole(english)}|{chinese}", re.IGNORECASE)
 
 
 # The last of these in a clause decides. Those with a reach count only within that many words of the formula.
@@ -64,8 +65,8 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
     ),
     ("", _words(r"is|are|equals|can be|using", "(?!)"), 3),
 ]
-_CLAUSE_BREAK = re.compile(r"[,;，；]")
-_ONLY_GLUE = re.compile(r"(?:[\s,，、;；()（）]|and|or|和|与|且|及)*", re.IGNORECASE)
+_CLAUSE_BREAK = lazily(r"[,;，；]")
+_ONLY_GLUE = lazily(r"(?:[\s,，、;；()（）]|and|or|和|与|且|及)*", re.IGNORECASE)
 
 MISTAKE = _words(
     r"(?<!each )(?<!every )(?<!of )(?<!on a )(?<!no )mistake(?:s|n|nly)?|(?:common|frequent|typical|classic) errors?|"
@@ -75,13 +76,13 @@ MISTAKE = _words(
     r"absurd|nonsense|counterexample",
     "错误(?![率分])|不成立|并非|不正确|误以为|误认为|不一定|不能写",
 )
-SUPPOSING = re.compile(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|设)", re.IGNORECASE)
-CONDITIONAL = re.compile(r"\W*(?:for|if|when|since|对|若|当|如果)", re.IGNORECASE)
+SUPPOSING = lazily(r"\W*(?:let(?! us|'s)|suppose|assume|fix|假设|假定|设)", re.IGNORECASE)
+CONDITIONAL = lazily(r"\W*(?:for|if|when|since|对|若|当|如果)", re.IGNORECASE)
 BOUNDING = _words(r"bounds?|bounded|inequality|estimate", "不等式|上界|下界")
 SOLVED = _words(r"solv\w+|solutions?|roots?|equation|only (?:if|when|for)", "解|根|方程")
-CONSEQUENCE = re.compile(r", so that\s*$")
+CONSEQUENCE = lazily(r", so that\s*$")
 SOLVING = _words(r"solv(?:e|ing)|solutions?|roots?", "解得|的解|的根")
-DISOWNED = re.compile(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
+DISOWNED = lazily(r"\W*(?:but |however,? )?(?:this|that|it|which|这|但|此)", re.IGNORECASE)
 UNIVERSAL = _words(r"(?:for|of) (?:all|any|every|each)|every|always|identity|identically", "任意|任何|所有|恒")
 FOR_ALL = _words(r"for (?:all|any|every) real|for (?:all|any|every) ⟦", "任意实数|所有实数")
 REWRITING = _words(r"expand\w*|multiply\w* out|factor\w+|simplif\w+|rearrang\w+|rewrit\w+", "展开|化简|因式分解|整理")
@@ -96,10 +97,10 @@ AFRESH = _words(r"now|new|another|other|instead|improv\w+|modif\w+|example|next"
 GENERALISING = _words(
     r"generali[sz]\w+|extend\w*|in general|general case|more generally|induct\w+ step", "推广|拓展|一般[地的情]"
 )
-LOOKING_BACK = re.compile(
+LOOKING_BACK = lazily(
     r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I
 )
-OPTIMISING = re.compile(r"\b(min|max)(?:imi[sz](?:e|ing))?\W*$|最(小|大)化\W*$", re.IGNORECASE)
+OPTIMISING = lazily(r"\b(min|max)(?:imi[sz](?:e|ing))?\W*$|最(小|大)化\W*$", re.IGNORECASE)
 DENSITY = _words(r"density|pdf|p\.d\.f", "密度")
 MASS = _words(r"mass function|pmf", "分布律|质量函数")
 PARTIAL = _words(
@@ -136,11 +137,11 @@ CHANGING = _words(
     r"(?:rais|halv|doubl|chang|swapp|normali[sz])ing|swap|now (?:let|take|suppose)",
     "第[二三]|另一|[加少低大小]到|改为|之后|后验",
 )
-NEW_EXAMPLE = re.compile(r"\W*(?:example|exercise|problem|例题?|习题)\s*\d", re.IGNORECASE)
+NEW_EXAMPLE = lazily(r"\W*(?:example|exercise|problem|例题?|习题)\s*\d", re.IGNORECASE)
 CUMULATIVE = _words(r"cdf|distribution function|integrating|tail|survival", "分布函数")
 CHANCE = _words(r"probabilit\w+|bernoulli|binomial|variance", "概率|分布|方差")
 DATA = _words(r"samples?|data|observ\w+", "样本|数据|观测")
-WITHIN = re.compile(r"(?:\b(?:on|in|over|interval)|在|区间)\s*$", re.IGNORECASE)
+WITHIN = lazily(r"(?:\b(?:on|in|over|interval)|在|区间)\s*$", re.IGNORECASE)
 OTHERWISE = _words("otherwise|else", "否则")
 # Conditions that we do not model, wherever in the sentence they stand.
 HEDGE = _words(

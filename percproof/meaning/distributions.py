@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,21 +58,22 @@ def described_distribution(
 ) -> tuple[list[Said], int] | None:
     """All that is said of the symbols at `position` if they are random, and the position of the first noun after it."""
     variable = next((found for found in said if isinstance(found, Variable)), Variable(""))
-    law = next((name for name, (pattern, _) in _LAWS.items() if re.search(pattern, words, re.IGNORECASE)), None)
-    count = None
+    law, count = _law_named(words), None
     if _AVERAGE.match(nouns[position].mention.after) and nouns[position + 1 :]:
         position += 1
         count, law = nouns[position].value, None
         if count is None or not re.search("independent|iid", nouns[position].mention.after):
             return None
         variable = Variable("", traits=("random",))
+    if law is None and "random" not in variable.traits:
+        return None
     stated, end = _parameters(nouns, position + 1)
     if law is not None and not variable.shape:
         is_joint = len(symbols) > 1 and "independent" not in variable.traits
         if is_joint or (arguments := _arguments(law, words, stated)) is None:
             return None
         return [with_law(symbol, node("law", *arguments, name=law)) for symbol in symbols], end
-    if "random" not in variable.traits or not (stated or count) or law is not None:
+    if not (stated or count) or law is not None:
         return None
     if interval := stated["range"].interval if "range" in stated else None:
         variable = replace(interval, traits=variable.traits, shape=variable.shape)
@@ -85,6 +87,11 @@ def described_distribution(
     if not is_alike or set(stated) - {"mean", "variance", "deviation", "range"}:
         found += [Remark(symbol.name, words.strip(), condition=True) for symbol in symbols]
     return found, end
+
+
+@lru_cache(maxsize=1024)
+def _law_named(words: str) -> str | None:
+    return next((name for name, (pattern, _) in _LAWS.items() if re.search(pattern, words, re.IGNORECASE)), None)
 
 
 def tabled_distribution(symbols: Sequence[Expr], nouns: Sequence[Noun], position: int) -> tuple[list[Said], int] | None:

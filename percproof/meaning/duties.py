@@ -22,7 +22,7 @@ def passage_of(workspace: Workspace, text: str) -> Passage:
     for position, (place, scope) in (workspace.snapshots or {}).items():
         step = workspace.steps[position]
         assert step.tree is not None and step.role != "unread"
-        definitions = tuple(found for name in defined for found in scope.definitions(name))
+        definitions = tuple(found for name in defined if scope.facts.get(name) for found in scope.definitions(name))
         role = (
             "condition"
             if step.role == "claim" and step.stance.otherwise == "given" and step.stance.strength == "none"

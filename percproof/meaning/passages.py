@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -48,7 +48,12 @@ def passages(sections: Sequence[Section]) -> list[list[Section]]:
 
 
 def mentions_any(terms: Iterable[str], text: str) -> bool:
-    return any(re.search(term, text, re.IGNORECASE) for term in terms)
+    return any(_mentions(term, text) for term in terms)
+
+
+@lru_cache(maxsize=64)  # models and duties share their terms
+def _mentions(term: str, text: str) -> bool:
+    return bool(re.search(term, text, re.IGNORECASE))
 
 
 def with_notation(vocabulary: Vocabulary, notations: Iterable[Notation]) -> Vocabulary:

@@ -15,20 +15,20 @@ _SENSES = {"min": "minimise", "max": "maximise", "小": "minimise", "大": "maxi
 def objective(workspace: Workspace, place: Place) -> bool:
     """Add the clause as an objective, if it is one."""
     mention = place.mention
-    clause, reader = mention.clause, workspace.reader(mention)
+    clause = mention.clause
     body, variables = clause.sides[0], tuple[Expr, ...]()
     terms = body.args if body.op == "add" else (body,)
     asked = cues.OPTIMISING.search(mention.before)
     if terms[0].op == "big" and terms[0].name in ("min", "max", "argmin", "argmax") and mention.formula.display:
         sense, variables = terms[0].name[-3:], items(terms[0].args[1])
-        if all(reader.is_index(variable.name) for variable in variables) and variables:
+        if all(variable.name in workspace.vocabulary.indices for variable in variables) and variables:
             return False
         body = body.with_args(terms[0].args[0], *terms[1:]) if terms[1:] else terms[0].args[0]
     elif asked and not clause.signs:
         sense = (asked[1] or asked[2]).lower()
     else:
         return False
-    span = span_of(mention.formula, clause.sides[0], clause.sides[-1])
+    span, reader = span_of(mention.formula, clause.sides[0], clause.sides[-1]), workspace.reader(mention)
     misprint = _lost_bracket(reader, body, clause.signs, clause.sides[-1])
     if clause.signs and misprint is None:
         return False

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from percproof.expr.tree import Expr
 from percproof.latex.syntax import Clause
 from percproof.meaning.notation.spelling import letters
+from percproof.regexes import lazily
 
 _SI = r"[kMGTmµμnc]?(?:mol|eV|Wh|Hz|Pa|cal|rad|i?B|b(?:ps)?|[msgNJWVAKCFLlΩ])"
 _WORDS = (
@@ -17,13 +18,15 @@ _WORDS = (
 )
 _UNIT = rf"(?:(?:{_SI}|{_WORDS})(?![A-Za-z'’])|[万亿秒米克元%]|个百分点|分钟|小时|千[克米瓦]|厘米)"
 _SPACE, _UPRIGHT = r"(?:\\[ ,;:!]|[\s~])*+", r"\\(?:text[a-z]*|mathrm|mbox)\s*\{"
-_IN_FORMULA = re.compile(rf"{_SPACE}{_UPRIGHT}{_SPACE}{_UNIT}(?:{_UPRIGHT}|{_UNIT}|\\cdot|\\[ ,;:!]|[-\d\s/^{{}}~])*+")
-_NEXT = re.compile(rf"(?:\$+|\\[)\]])?{_SPACE}(?:{_UPRIGHT}{_SPACE})?{_UNIT}")
-_ENDING = re.compile(r"(?:%|°|\\circ\}?)$")
+_IN_FORMULA = lazily(rf"{_SPACE}{_UPRIGHT}{_SPACE}{_UNIT}(?:{_UPRIGHT}|{_UNIT}|\\cdot|\\[ ,;:!]|[-\d\s/^{{}}~])*+")
+_NEXT = lazily(rf"(?:\$+|\\[)\]])?{_SPACE}(?:{_UPRIGHT}{_SPACE})?{_UNIT}")
+_ENDING = lazily(r"(?:%|°|\\circ\}?)$")
 
 
 def without_units(clause: Clause, tex: str) -> Clause:
     """Only where each unit follows the one number of its side. In 2 m × 3 m they stay, and act as symbols."""
+    if not re.search(rf"[\d}}]{_SPACE}{_UPRIGHT}{_SPACE}[^_^]", tex):
+        return clause
     sides = tuple(_number_of(side, tex) or side for side in clause.sides)
     is_mixed = any(
         old is new and _IN_FORMULA.search(tex, *old.span or (0, 0))

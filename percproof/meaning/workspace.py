@@ -51,6 +51,11 @@ class Place(Struct, frozen=True):
         return self.sentence.directive == "claim" or self.mention.order is not None
 
     @property
+    def is_step(self) -> bool:
+        """What a directive or a subject says is no step of the text."""
+        return self.sentence.directive in ("", "claim")
+
+    @property
     def is_premise(self) -> bool:
         return self.cue in ("let", "where", "case")
 
@@ -127,8 +132,8 @@ class Workspace(Struct):
         return Read(tree, notes, tuple((note, other) for other, note in others.items() if other != tree))
 
     def add(self, step: Step, place: Place) -> int | None:
-        """Returns the step's position. What a directive or a subject says is no step of the text."""
-        if place.sentence.directive not in ("", "claim"):
+        """Returns the step's position."""
+        if not place.is_step:
             return None
         if self.snapshots is not None and step.tree is not None:
             self.snapshots[len(self.steps)] = place, self.scope.copy()

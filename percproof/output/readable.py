@@ -5,19 +5,21 @@ import unicodedata
 from collections import deque
 from functools import cache
 
+from percproof.regexes import lazily
+
 # Controls, line separators, the marks that reorder text, surrogates, and the two characters that XML forbids.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
-_SIMPLE = re.compile(r"√?(?:[\d.]+|[∂d]?\w[\u0300-\u036f⁰-₟²³¹ᵀ]*|∂\w+|∞|[*⊤+−-])|\([^()]*\)|‖[^‖]*‖|\|[^|]*\|")
+_UNSAFE = lazily("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_TOKEN = lazily(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
+_SIMPLE = lazily(r"√?(?:[\d.]+|[∂d]?\w[\u0300-\u036f⁰-₟²³¹ᵀ]*|∂\w+|∞|[*⊤+−-])|\([^()]*\)|‖[^‖]*‖|\|[^|]*\|")
 _SCRIPTS = {
     "^": dict(zip("0123456789+-T⊤′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀᵀ′*", strict=True)),
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
 }
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307"}
-_FONT = re.compile(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox|underline|boxed")
-_SILENT = re.compile(r"left|middle|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
-_ENDS_TERM = re.compile(r"[-+=<>,;.)\]}|&]?|\\(?:[lgn]eq?|approx|sim|pm|mp|right|to|q?quad|end.*|[\\|}])")
-_WORD = re.compile(r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|exp|log|ln|lim|min|max|sup|inf|det|arg|dim|gcd|Pr")
+_FONT = lazily(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox|underline|boxed")
+_SILENT = lazily(r"left|middle|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
+_ENDS_TERM = lazily(r"[-+=<>,;.)\]}|&]?|\\(?:[lgn]eq?|approx|sim|pm|mp|right|to|q?quad|end.*|[\\|}])")
+_WORD = lazily(r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|exp|log|ln|lim|min|max|sup|inf|det|arg|dim|gcd|Pr")
 _SPELLINGS = {"|": "‖", "lVert": "‖", "rVert": "‖", "Vert": "‖", "\\": "; ", "prime": "′", "quad": " ", "qquad": " "}
 _SPELLINGS |= {"iff": "⇔", "implies": "⇒", "ne": "≠", "neq": "≠", "top": "⊤", "lvert": "|", "rvert": "|"}
 _SPELLINGS |= {"ast": "*", "%": "%", " ": " "}

@@ -1,0 +1,18 @@
+"""Patterns that are compiled when first used. A cached run needs few of them, and compiling took a tenth of it."""
+
+import re
+from typing import Any, cast
+
+
+class _Lazy:
+    def __init__(self, source: str, flags: int) -> None:
+        self._arguments = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(*self._arguments), name))
+        return found
+
+
+def lazily(source: str, flags: int = 0) -> re.Pattern[str]:
+    """It has a pattern's methods, but cannot be passed to the functions of `re`."""
+    return cast("re.Pattern[str]", _Lazy(source, flags))
