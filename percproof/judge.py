@@ -76,7 +76,7 @@ def _on_its_own(step: Step, answer: Answer) -> Ruling:
     if last.trial.outcome != "holds":
         return _of_failure(step, primary, answer.repairs)
     if step.readings[last.reading].is_excuse:
-        message = f"it is not exact, but {step.readings[last.reading].concession}"
+        message = f"it fails as it stands, but {step.readings[last.reading].concession}"
         return Ruling("undecided", message, primary.trial.method, primary, primary.trial.witness)
     if concession := step.readings[last.reading].concession:
         message = "; ".join(filter(None, [step.message, f"it holds if {concession}, which the text does not say"]))

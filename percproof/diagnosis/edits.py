@@ -257,7 +257,7 @@ def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
         yield from (Edit(cost, kind, shift) for shift in shifts if kind == "bound" or shift != _INVERSE)
     if place.role == "count" and tree.op == "sym":
         yield Edit(3, "factor", _scaled(tree, TWO))
-    if place.role == "bound":
+    if place.role == "bound" and place.path[-1] == 2:  # a negative upper limit would only empty the sum
         yield Edit(4, kind, negated(tree))
     if place.role != "index":
         yield from (Edit(4.5, "symbol", other) for other in stock.symbols if not other.args)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -14,17 +15,26 @@ from percproof.meaning.passages import Applied, read_latex
 from percproof.meaning.scope import UNSTATED
 
 _COUNTERS = ("k", "m", "j", "M", "K")
+_MENTIONED = r"(?<!not )(?<!necessarily )(?<!non-)(?<![a-z不非])(?:{})"
+_SYNONYMS = {
+    "positive": "positive|non-?negative|正数|非负",
+    "whole and positive": "integer|whole|整数",
+    "symmetric": "symmetric|对称",
+    "independent": "independent|iid|random sample|独立",
+}
 _SCALES = {"normal": ("standard deviation", (r"\sigma", "s")), "exponential": ("mean", (r"\theta", r"\beta", r"\mu"))}
 
 
-def concessions(main: Context, setting: Setting, applied: Applied | None, *, universal: bool) -> Iterator[Context]:
+def concessions(
+    main: Context, setting: Setting, applied: Applied | None, *, universal: bool, sentence: str
+) -> Iterator[Context]:
     """`universal` is set where the text says "for all", and so takes back what it might have left unsaid."""
     tree = main.reading.statement
     if (index := _dropped_index(main)) is not None:
         summed = tree.with_args(tree.args[0], node("sum", sym(index), tree.args[1], ONE, UNSTATED))
         yield _conceded(setting.context(summed), f"a sum over ${index}$ is added")
     if applied is None:
-        yield from _narrowed(main, universal=universal)
+        yield from _narrowed(main, sentence, universal=universal)
         return
     for words, facts in applied.model.concessions.items():
         extra = [read_latex(fact, setting.vocabulary, setting.scope) for fact in facts]
@@ -64,15 +74,17 @@ def _dropped_index(main: Context) -> str | None:
     return min(summed & indices & term.free - total.free, default=None)
 
 
-def _narrowed(main: Context, *, universal: bool) -> Iterator[Context]:
+def _narrowed(main: Context, sentence: str, *, universal: bool) -> Iterator[Context]:
     stated = {name for fact in main.facts if isinstance(fact.content, Variable) for name in fact.names}
     known = {variable.name: variable for variable in main.reading.variables}
     variables = [known.get(name, Variable(name)) for name in sorted(main.expanded.free)]
     reals = [v for v in variables if v == Variable(v.name) and v.name not in stated]
     square = [v for v in variables if len(v.shape) == 2 and v.shape[0] == v.shape[1] and not (v.traits or universal)]
     random = [v for v in variables if v.traits == ("random",) and not (universal or main.expanded.has("covariance"))]
+    has_bars = any(part.name == "abs" for part in main.expanded.find("fn"))
+    minds_signs = main.expanded.has("cases") or (has_bars and main.expanded.name[:1] in ("<", ">"))
     for changed, words in (
-        ([replace(v, low=ZERO, open_low=True) for v in reals if not main.expanded.has("cases")], "positive"),
+        ([replace(v, low=ZERO, open_low=True) for v in reals if not minds_signs], "positive"),
         ([replace(v, kind="integer", low=ONE) for v in reals if v.name in _COUNTERS], "whole and positive"),
         ([replace(v, traits=("symmetric",)) for v in square], "symmetric"),
         ([replace(v, traits=("random", "independent")) for v in random], "independent"),
@@ -80,4 +92,7 @@ def _narrowed(main: Context, *, universal: bool) -> Iterator[Context]:
         if changed:
             names = ", ".join("$" + variable.name.replace("#", r"\cdot") + "$" for variable in changed)
             narrower = replace(main.reading, variables=tuple((known | {v.name: v for v in changed}).values()))
-            yield _conceded(replace(main, reading=narrower), f"{names} {'are' if changed[1:] else 'is'} {words}")
+            condition = f"{names} {'are' if changed[1:] else 'is'} {words}"
+            if re.search(_MENTIONED.format(_SYNONYMS[words]), sentence, re.IGNORECASE):
+                narrower, condition = replace(narrower, is_excuse=True), f"the sentence may mean that {condition}"
+            yield _conceded(replace(main, reading=narrower), condition)

@@ -31,8 +31,8 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
         ),
         None,
     ),
-    ("let", _words(r"take|taking|set|(?<!ed )(?<!es )with|given(?! by)|say", "(?!)"), 5),
-    ("where", _words(r"(?<!is )where|here", "其中|(?<!公)式中|这里"), None),
+    ("let", _words(r"take|taking|set|(?<!ed )(?<!es )(?<!ten )with|given(?! by)|say", "(?!)"), 5),
+    ("where", _words(r"(?<!is )(?<!are )where|here", "其中|(?<!公)式中|这里"), None),
     (
         "case",
         _words(
@@ -49,7 +49,7 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
             r"constraints?|conditions?|(?:goal|task)(?! is)|"
             r"(?:goal|task|requirement) is|requir\w+|must|want|wish|seek|s\.t\.|such that|so that|subject to|"
             r"for which|setting|equat(?:e|ing)|"
-            r"whether|until|satisf(?:y|ying)|(?:that|which) satisfies|is where|zero",
+            r"whether|until|satisf(?:y|ying)|(?:that|which) satisfies|(?:is|are) where|zero",
             "目标|要求|条件|方程|约束|求解|满足|是否|达成",
         ),
         None,
@@ -63,7 +63,7 @@ _CUES: list[tuple[Cue, re.Pattern[str], int | None]] = [
         ),
         None,
     ),
-    ("", _words(r"is|are|equals|can be|using", "(?!)"), 3),
+    ("", _words(r"is|are|has|equals|can be|using", "(?!)"), 3),
 ]
 _CLAUSE_BREAK = lazily(r"[,;，；]")
 _ONLY_GLUE = lazily(r"(?:[\s,，、;；()（）]|and|or|和|与|且|及)*", re.IGNORECASE)
@@ -95,7 +95,8 @@ RESTATING = _words(
 )
 AFRESH = _words(r"now|new|another|other|instead|improv\w+|modif\w+|example|next", "改进|改写|改为|另|例")
 GENERALISING = _words(
-    r"generali[sz]\w+|extend\w*|in general|general case|more generally|induct\w+ step", "推广|拓展|一般[地的情]"
+    r"generali[sz]\w+|extend\w*|in general|general case|more generally|induct\w+ step|case [2-9]",
+    "推广|拓展|一般[地的情]",
 )
 LOOKING_BACK = lazily(
     r"\W*(?:where|here|with|note that|notice|we define|define|其中|式中|这里|注意到|(?:那么)?定义)", re.I
@@ -109,17 +110,16 @@ PARTIAL = _words(
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
 # What a passage is about changes what its notation means.
 TOPICS = {
-    "matrices": re.compile(
+    "matrices": lazily(
         r"matri(?:x|ces)\b(?!\})|determinant|linear (?:map|operator)s|not commute|矩阵|方阵|行列式", re.I
     ),
-    "cross product": re.compile(r"(?:cross|vector) product|叉[乘积]|向量积", re.I),
-    "strides": re.compile(r"\bstrides?\b|pooling|round(?:ed|ing)? down|卷积|池化|取整", re.I),
-    "natural units": re.compile(r"\bnats\b|natural log|自然对数", re.I),
-    "radians": re.compile(r"radians|弧度", re.I),
-    "induced norm": re.compile(r"(?:spectral|operator|induced) norm|谱范数", re.I),
-    "abstract algebra": re.compile(
-        r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I
-    ),
+    "cross product": lazily(r"(?:cross|vector) product|叉[乘积]|向量积", re.I),
+    "strides": lazily(r"\bstrides?\b|pooling|round(?:ed|ing)? down|卷积|池化|取整", re.I),
+    "natural units": lazily(r"\bnats\b|natural log|自然对数", re.I),
+    "orthogonality": lazily(r"\bSVD\b|singular value|\bQR\b|ortho(?:gon|norm)al|正交|奇异值", re.I),
+    "radians": lazily(r"radians|弧度", re.I),
+    "induced norm": lazily(r"(?:spectral|operator|induced) norm|谱范数", re.I),
+    "abstract algebra": lazily(r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I),
 }
 DEPENDENT = _words(
     r"correlat\w+|dependent(?! variable)|(?:not|pairwise|conditionally) independent|without replacement",
@@ -132,9 +132,9 @@ ESTIMATING = _words(
 )
 # After one of these, the values given before may no longer apply.
 CHANGING = _words(
-    r"(?:second|third)(?![- ](?:deriv|order|moment|term|row|col|equa|line|step))|another|instead|alternative|posterior|"
-    r"after(?! (?:simpl|expan|subst|cancel|some|rearr|integ|differ|multi|divid|a (?:little|bit)))|replac\w+|"
-    r"(?:rais|halv|doubl|chang|swapp|normali[sz])ing|swap|now (?:let|take|suppose)",
+    r"(?:the|a) (?:second|third|next)(?![- ](?:deriv|order|moment|term|row|col|equa|line|step))|another|instead|"
+    r"the alternative|posterior|after (?:one|an?|the|this|each) (?:\w+ )?(?:step|update|iteration|swap)|"
+    r"(?:rais|halv|doubl|chang|swapp|normali[sz]|replac|repeat)ing|swap|replace|now (?:let|take|suppose|change)",
     "第[二三]|另一|[加少低大小]到|改为|之后|后验",
 )
 NEW_EXAMPLE = lazily(r"\W*(?:example|exercise|problem|例题?|习题)\s*\d", re.IGNORECASE)
@@ -142,24 +142,36 @@ CUMULATIVE = _words(r"cdf|distribution function|integrating|tail|survival", "分
 CHANCE = _words(r"probabilit\w+|bernoulli|binomial|variance", "概率|分布|方差")
 DATA = _words(r"samples?|data|observ\w+", "样本|数据|观测")
 WITHIN = lazily(r"(?:\b(?:on|in|over|interval)|在|区间)\s*$", re.IGNORECASE)
+AT_A_POINT = lazily(r"(?:\bat(?: the point)?|在点?)\s*$", re.IGNORECASE)
+# The sentence is about a whole kind of thing, and not about the example at hand.
+GENERIC = lazily(
+    r"(?:\b(?:for|since) (?:an?|any|every|all)|^\W*(?:an?|any|every)) +(?:[\w-]+ +){0,3}(?:matri|function)"
+    r"|任[意何].{0,8}(?:矩阵|函数)",
+    re.IGNORECASE,
+)
+NAMED_INEQUALITY = _words(r"triangle inequality|schwart?z|inequality (?:says|states)", "三角不等式|柯西")
 OTHERWISE = _words("otherwise|else", "否则")
-# Conditions that we do not model, wherever in the sentence they stand.
+# Conditions that we do not model, wherever in the sentence they stand. The first can spoil even a sum of bare numbers.
+INEXACT = _words(
+    r"approx\w*|roughly|nearly|near|close to|neglect\w*|ignor\w+|up to|drop(?:ped|ping)?|omit\w*|discard\w*|"
+    r"modulo|mod|binary|boolean|logical|hexadecimal|base|characteristic(?! (?:poly|equa|func))|finite field|convention|"
+    r"floating[- ]point|round(?:ed|ing)|overflow|(?:double|single|machine|finite)[- ]precision|degrees|"
+    r"(?:digit|integer) arithmetic|remainder(?= *⟦)|(?:integer|floor) division|element-?wise|entry-?wise|convolution|"
+    r"shapes?(?! (?:param|and|⟦))|dimension check|impossible|contradict\w*|not a (?:solution|root)|extraneous",
+    "近似|约等|忽略(?!的)|二进制|取模|规定|余数|整除|矛盾|形状",
+)
 HEDGE = _words(
     r"(?:small|large|tiny)(?= *⟦| (?:enough|angle|value|change|step|perturb))|(?:is|are|be|very) (?:small|large|tiny)|"
-    r"sufficiently|approx\w*|roughly|nearly|near|close to|first[- ]order|leading order|neglect\w*|ignor\w+|"
-    r"up to|asymptotic\w*|in the limit|converge\w*|convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|"
-    r"drop(?:ped|ping)?|omit\w*|discard\w*|on the unit (?:circle|sphere)|(?:anti-?)?commut\w+|"
-    r"orthonormal|perpendicular|parallel|eigen\w+|idempotent|normali[sz]ed|cent(?:e)?red|uncorrelated|"
-    r"modulo|mod|binary|boolean|hexadecimal|base|characteristic|floating[- ]point|round(?:ed|ing)|overflow|"
-    r"element-?wise|entry-?wise|at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption|"
-    r"disjoint|mutually exclusive|projectors?|bits?(?= *⟦)|spins?|for some|there (?:is|exists?)|"
-    r"right[- ](?:angled )?triangle|constant of|degrees|convention|"
-    r"remainder(?= *⟦)|(?:integer|floor) division|finite field|logic(?:al)?|convol\w+|shapes?|commutator|"
-    r"zero[- ]mean|mean (?:of )?zero|sums? to zero|vanish\w*|white noise|dummy|absorb\w*|constant factors?|"
-    r"(?:double|single|machine|finite)[- ]precision|(?:digit|integer) arithmetic|dimension check|hat matrix|"
-    r"impossible|contradict\w*|not a (?:solution|root)|extraneous|random sample",
-    "很小|很大|充分|足够|近似|约等|忽略(?!的)|凸|凹|单调|可交换|特征值|特征向量|垂直|归一|二进制|取模|互斥|不相容|"
-    "规定|余数|整除|矛盾|形状|均值为零|零均值|中心化|常数因子",
+    r"sufficiently|first[- ]order|leading order|asymptotic\w*|in the limit|converge\w*|"
+    r"convex\w*|concav\w+|monoton\w+|increasing|decreasing|periodic|period(?= *⟦)|"
+    r"odd|(?:for|is|are|an) even|even(?= *[⟦})])|(?:for|on)(?: the)? (?:posi|nega)tive (?:inputs?|side|values?|axis)|"
+    r"on the unit (?:circle|sphere)|right[- ](?:angled )?triangle|bits?(?= *⟦)|spins?|for some|there (?:is|exists?)|"
+    r"(?:anti-?)?commut\w+|orthonormal|perpendicular|parallel|eigen\w+|idempotent|projectors?|hat matrix|"
+    r"normali[sz]ed|cent(?:e)?red|uncorrelated|zero[- ]mean|mean (?:of )?zero|sums? to zero|white noise|"
+    r"disjoint|mutually exclusive|cross[- ]terms? vanish\w*|constant of|constant factors?|absorb(?:ed|ing)|"
+    r"at (?:the|an?) (?:optimum|minimum|maximum)|stationary|equilibrium|by assumption",
+    "很小|很大|充分|足够|凸|凹|单调|奇数|偶数|半轴|只取|可交换|特征值|特征向量|垂直|归一|均值为零|零均值|中心化|"
+    "互斥|不相容|常数因子",
 )
 
 
@@ -180,7 +192,11 @@ def cue_of(mention: Mention, previous: Cue, *, is_simple: bool) -> Cue:
             if not earlier and (previous == "goal" or (_ONLY_GLUE.fullmatch(clause) and clause.strip()))
             else ""
         )
-    if is_simple or not earlier or (previous == "goal" and not mention.opens_formula):
+    if (
+        is_simple
+        or not earlier
+        or (previous == "goal" and (not mention.opens_formula or _ONLY_GLUE.fullmatch(mention.before)))
+    ):
         before_break = [cue for part in earlier if (cue := _last_cue(part, reach=0)) is not None]
         return before_break[-1] if before_break else previous
     return ""

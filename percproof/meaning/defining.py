@@ -100,7 +100,12 @@ def _leaves_out_the_first(index: Variable) -> bool:
 
 def is_constant_value(workspace: Workspace, definition: Definition, place: Place) -> bool:
     """P(A) = 0, f(a) = 1 and y(T) = y_1 give one value, and not the whole function."""
-    is_whole = place.cue == "let" or (place.mention.formula.display and definition.parameters <= {"x", "t", "z"})
+    is_point = any(
+        name in ("a", "b", "c", "T") or workspace.scope.is_value(name) for name in definition.parameters - {"x"}
+    )
+    is_whole = (place.cue == "let" and not is_point) or (
+        place.mention.formula.display and definition.parameters <= {"x", "t", "z"}
+    )
     has_arguments = definition.head.op == "call" and any(part.op == "sym" for part in definition.head.args[1:])
     value = workspace.scope.expanded(definition.body) if definition.body.op == "sym" else definition.body
     is_constant = not value.free or (value.op == "sym" and not value.free & definition.parameters)

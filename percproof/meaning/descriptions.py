@@ -14,6 +14,7 @@ from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
 from percproof.meaning.cues import whole
 from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
+from percproof.meaning.notation.spelling import is_capital
 from percproof.meaning.scope import CONSTANT, FUNCTION_OF, UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
 
@@ -119,6 +120,7 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
             continue
         before, sizes = _words_before(nouns, first)
         after, later_sizes, end = _words_after(nouns, position - 1)
+        after = after or _bare_predicate(group, symbols)
         description = Description(symbols, group[0].mention)
         _describe(description, before, after, sizes or later_sizes, group[0].is_condition)
         if distribution := tabled_distribution(symbols, nouns, position - 1) or described_distribution(
@@ -137,6 +139,16 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
             description.said += [Remark(symbol.name, FUNCTION_OF, about=variables) for symbol in symbols]
         position = max(position, end)
         yield description
+
+
+def _bare_predicate(group: Sequence[Noun], symbols: Sequence[Expr]) -> str:
+    """As in "with U and V orthogonal"."""
+    if not group[0].mention.before.rstrip().endswith("with") or group[-1].mention.clause.signs:
+        return ""
+    words = _PREDICATE_END.split(group[-1].mention.after)[0]
+    words += " matrix" * (bool(words.strip()) and all(is_capital(symbol.name) for symbol in symbols))
+    understood, unknown = _properties(words)
+    return words if any(found.traits and found.shape for found in understood) and not unknown else ""
 
 
 def _depended_on(nouns: Sequence[Noun], position: int) -> tuple[Expr, ...]:

@@ -33,6 +33,9 @@ class Equations(Struct):
         left, right = equation.tree.args
         for earlier in self.latest if equation.is_definition else ():
             earlier.is_over = True
+        if (value := self.by_left_side.get(left)) and not value.tree.args[1].free:  # that case is over
+            del self.by_left_side[left]
+            self.latest = deque((earlier for earlier in self.latest if earlier is not value), self.latest.maxlen)
         if not is_whole_chain or equation.is_definition:
             self.latest.append(equation)
         if equation.tree.name == "=" and not equation.is_definition and left.args and left.free and left != right:

@@ -36,11 +36,21 @@ def _loosened(workspace: Workspace, main: Context, place: Place, span: Span) -> 
         return
     has_unit, has_sign = units.is_followed_by_unit(text, span[1]), units.ends_in_unit(text, span[1])
     if has_unit or has_sign or "strides" in workspace.vocabulary.topics:
-        yield rel(left, "~=", right), "it may be rounded to a whole number"
+        yield rel(left, "~=", right if has_unit else _to_the_unit(right)), "it may be rounded to a whole number"
     if factors := [*_CONVERSIONS * has_unit, *[DEGREE] * (has_sign and right.has("const"))]:
         converted = (rel(node("mul", left, factor), "~=", right) for factor in factors)
         yield node("or", *converted), "the two sides may be in different units"
-    is_estimate = (tree.name == "~=" or left.has("prob")) and cues.ESTIMATING.search(place.sentence.text)
+    is_worked_out = main.expanded.args[0].has("integral", "diff", "sum", "fn", "prob") or left.has("call")
+    is_estimate = (
+        is_worked_out and (tree.name == "~=" or left.has("prob")) and cues.ESTIMATING.search(place.sentence.text)
+    )
     if is_estimate or (left.has("prob") and any("." in part.name for part in right.find("num"))):
         error, allowed = node("add", left, node("neg", right)), node("div", right, num(3 if is_estimate else 100))
         yield rel(fn("abs", error), "<=", fn("abs", allowed)), "the number may be an estimate, or come from a table"
+
+
+def _to_the_unit(result: Expr) -> Expr:
+    """With a point after it, the last 0 of 20% is significant."""
+    if result.op == "num":
+        return node("num", name=result.name + ".") if result.name.isdigit() else result
+    return result.replaced((0,), _to_the_unit(result.args[0])) if result.op in ("mul", "neg") else result

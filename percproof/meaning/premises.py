@@ -106,6 +106,11 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
             is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.lead in (",", ";")
             may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",) or _is_counted(own, later)
             facts = declarations(workspace, own, later) if may_declare else []
+            if not facts and _is_counted(own, later):  # n = 1, 3, 5, ...
+                facts = [
+                    later.fact(Remark(name, "a list of values", True), "sentence")
+                    for name in letters(later.mention.clause.sides[0])
+                ]
             facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])
             if not facts:
                 break
@@ -140,6 +145,8 @@ def _explaining(workspace: Workspace, later: Place, place: Place) -> list[Fact]:
                 if formula is place.mention.formula or not formula.display:
                     workspace.bound_back.add(id(later.mention))
                 return [fact]
+        elif clause.signs == ("=",) and clause.sides[0] == place.mention.clause.sides[0]:
+            return []  # another case
         elif later.cue in ("where", "case") and not formula.display:
             condition = workspace.reader(later.mention).condition(Expr("chain", clause.sides, " ".join(clause.signs)))
             return [later.fact(condition, "sentence")]

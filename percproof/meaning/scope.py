@@ -119,6 +119,7 @@ class Scope(Struct):
         if fact.life == "sentence":
             return "stale" if same_section and self.age(fact) <= 2 else "gone"
         within = same_section and born.item is None and now.blocks[: len(born.blocks)] == born.blocks
+        within &= born.headings == now.headings or not (fact.is_special_case and isinstance(fact.content, Expr))
         lifetime = 1 if fact.life == "nearby" else self.memory
         return "live" if within and self.age(fact) <= lifetime else "stale"
 

@@ -53,6 +53,9 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
                 _expect(term, 1, found)
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
             _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS)
+    for before, after in (part.args[-2:] for part in parts if part.op == "mul" and len(part.args) > 1):
+        if before.name in capitals & {"A", "W", "X"} and found.get(after.name) == 1:  # as in ‖Xw - y‖
+            found.setdefault(before.name, 2)
     return {name: rank for name, rank in found.items() if rank and name in symbols}
 
 

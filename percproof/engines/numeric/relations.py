@@ -171,9 +171,9 @@ def _holds_rounded(relation: Expr, case: Case) -> bool:
 def _is_close(relation: Expr, case: Case) -> bool:
     """The 1.05 of 1.05^20 may be exact, and its uncertainty would excuse a large error."""
     pairs = [] if relation.free else paired(*sides(relation, case), ordered=False)
-    excess = sum(50 * modulus(left - right) - modulus(right) for left, right in pairs)
+    excess = sum(200 * modulus(left - right) - modulus(right) for left, right in pairs)
     if is_nonzero(excess) and sign(excess) > 0:
-        raise Unsupported("it is out by over 2%, which only the rounding of its decimals could explain")
+        raise Unsupported("it is out by over 0.5%, which only the rounding of its decimals could explain")
     return True
 
 

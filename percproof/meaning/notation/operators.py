@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from percproof.expr.binding import free_symbols
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, sym
+from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, node, sym
 from percproof.meaning.notation.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
 from percproof.meaning.notation.vocabulary import bound_letters
 from percproof.meaning.scope import UNSTATED
@@ -230,6 +230,10 @@ def _approached(variable: Expr, body: Expr, point: Expr) -> Expr:
     return node("limit" if INFINITY in point.walk() else "subs", variable, body, point)
 
 
+def _is_variance(variable: Expr) -> bool:
+    return variable.op == "pow" and variable.args[0].name.startswith(r"\sigma") and variable.args[1] == TWO
+
+
 def _derivative(reader: Reader, syntax: Expr) -> Expr:
     operand, *written = syntax.args
     after: list[Expr] = []
@@ -245,14 +249,19 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
     ]
     if not variables and tree.op == "call" and len(tree.args) == 2:
         variables = [tree.args[1]]
-    if not variables or any(variable.op not in ("sym", "array", "at") for variable in variables):
+    if not variables and len(written) < 2 and tree.op == "call" and all(x.op == "sym" for x in tree.args[1:]):
+        return joined("mul", [node("matrix", *(node("row", node("diff", tree, x)) for x in tree.args[1:])), *after])
+    if not variables or any(x.op not in ("sym", "array", "at") and not _is_variance(x) for x in variables):
         raise NotUnderstoodError("it is not clear what this derivative is taken by", syntax)
     if tree.op == "sym" and tree not in variables:
         known = reader.dependent.setdefault(tree.name, [])
-        known += [variable for variable in dict.fromkeys(variables) if variable not in known]
+        known += [x for x in dict.fromkeys(x.args[0] if _is_variance(x) else x for x in variables) if x not in known]
     by_vector = any(reader.scope.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
     layout = "denominator" if by_vector and reader.prefers("a Jacobian is in denominator layout") else ""
     for variable in variables:
+        if _is_variance(variable):
+            tree = node("div", node("diff", tree, variable.args[0]), node("mul", TWO, variable.args[0].with_span(None)))
+            continue
         tree = node("diff", tree, variable, name=layout)
         if not variable.args and any(
             d.head == variable and d.ingredients for d in reader.scope.definitions(variable.name)

@@ -55,10 +55,13 @@ def primed_letter(reader: Reader, function: Expr, order: int) -> Expr | None:
 
 
 def dotted_letter(reader: Reader, name: str) -> Expr | None:
-    """Beside d/dt, a dot on a letter is that derivative too."""
-    if not (found := _DOTTED.fullmatch(name)) or reader.habits.variable != "t":
+    """A dot is d/dt on a function of t that is defined, or beside another d/dt."""
+    if not (found := _DOTTED.fullmatch(name)):
         return None
-    reader.dependent[found[2]] = [time := sym("t")]
+    if reader.scope.parameters(found[2]) != (time := sym("t"),):
+        if reader.habits.variable != "t":
+            return None
+        reader.dependent[found[2]] = [time]
     return derivative(reader.read(node("letter", name=found[2])), time, 2 if found[1] else 1)
 
 

@@ -250,7 +250,10 @@ class Reader:
         if syntax.name in _BRACKET_FUNCTIONS and len(parts) == 1:
             if syntax.name == "||" and is_letter(parts[0]) and parts[0].name.startswith(r"\mathcal"):
                 return operators.set_size(parts[0])
-            return fn(_BRACKET_FUNCTIONS[syntax.name], self.read(parts[0]))
+            inside = self.read(parts[0])
+            if syntax.name == "norm" and self._is_written_out(inside):
+                self.guesses.append("it is not said which norm of a matrix is meant")
+            return fn(_BRACKET_FUNCTIONS[syntax.name], inside)
         if syntax.name == "<>" and len(parts) > 1 and not self._has_vectors(parts):
             return patterns.read_entries(self, parts)
         if syntax.name == "<>" and len(parts) in (1, 2):
@@ -261,6 +264,12 @@ class Reader:
             column = patterns.read_entries(self, parts)
             return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
+
+    def _is_written_out(self, tree: Expr) -> bool:
+        """A matrix with its entries."""
+        tree = tree.args[0] if tree.op == "pow" else tree
+        value = self.scope.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree
+        return value.op == "matrix" and min(len(value.args), len(value.args[0].args)) > 1
 
     def _has_vectors(self, entries: Sequence[Expr]) -> bool:
         """⟨u, v⟩ is an inner product, and ⟨3, 4⟩ and ⟨t, t^2⟩ are vectors."""

@@ -221,15 +221,27 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
         reader.random.add(parts.label)
         variable = sym(parts.label)
         return node("expect", variable) if parts.base == r"\mu" else node("fn", node("variance", variable), name="sqrt")
+    conjugated = {r"\bar{z}": "z", r"\bar{w}": "w", "z^{*}": "z", "w^{*}": "w"}.get(parts.symbol().name)
+    if conjugated and _is_complex(reader, conjugated):
+        return node("fn", sym(conjugated), name="conj")
     if letter == "0":
         return node("num", name="0")
     if letter == r"\delta" and len(parts.lower) == 2 and not (parts.upper or parts.label or parts.mark):
         return node("fn", *parts.lower, name="kronecker")
     is_identity = letter in ("I", r"\mathbb{I}") and len(parts.lower) < 2 and not (parts.upper or parts.mark)
-    if is_identity and ("matrices" in reader.vocabulary.topics or is_bold(parts.base) or reader.has_transpose):
+    if is_identity and ("matrices" in reader.vocabulary.topics or is_bold(parts.base) or _has_matrix(reader)):
         size = parts.lower[0] if parts.lower and literal(parts.lower[0]) != 1 else None
         return node("identity", size) if size is not None else node("identity")
     return None
+
+
+def _has_matrix(reader: Reader) -> bool:
+    return reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
+
+
+def _is_complex(reader: Reader, name: str) -> bool:
+    declared, value = reader.scope.variable(name), reader.scope.expanded(sym(name))
+    return bool(declared and declared.kind == "complex") or any(part.name == "i" for part in value.find("const"))
 
 
 def _is_imaginary(reader: Reader, letter: str) -> bool:
