@@ -82,9 +82,8 @@ def _on_its_own(step: Step, answer: Answer) -> Ruling:
         message = "; ".join(filter(None, [step.message, f"it holds if {concession}, which the text does not say"]))
         return Ruling("qualified", message, primary.trial.method, last, primary.trial.witness, last.trial.cases)
     if step.is_total and last.trial.has_gaps:
-        return Ruling(
-            "undecided", "it is claimed for all values, but for many a side has none", last.trial.method, last
-        )
+        message = "it is claimed for all values, but for many of them a side is undefined"
+        return Ruling("undecided", message, last.trial.method, last)
     return _of_success(last)
 
 

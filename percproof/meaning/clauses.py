@@ -74,11 +74,8 @@ class ClauseReader(Struct):
         following = [other.mention for other in own[place.position + 1 : place.position + 2]]
         after = next((other.clause for other in following if other.formula is mention.formula), Clause((), (), (0, 0)))
         is_listed = after.lead == "," and not after.signs and after.sides[0].op == clause.sides[-1].op == "num"
-        if is_listed or any(
-            _DECIMAL_COMMA.match(mention.formula.tex, max(at - 2, 0))
-            for at in (clause.span[0], clause.span[1] + 1)
-            if at > 1
-        ):
+        edges = (clause.span[0] - 2, clause.span[1] - 1)
+        if is_listed or any(_DECIMAL_COMMA.match(mention.formula.tex, at) for at in edges if at >= 0):
             self.set_aside(place, "a list of values, or a decimal comma")
             return
         if r"\to" in clause.signs and (symbol := symbol_in(workspace.reader(mention), clause.sides[0])):

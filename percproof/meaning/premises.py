@@ -107,10 +107,8 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
             may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",) or _is_counted(own, later)
             facts = declarations(workspace, own, later) if may_declare else []
             if not facts and _is_counted(own, later):  # n = 1, 3, 5, ...
-                facts = [
-                    later.fact(Remark(name, "a list of values", True), "sentence")
-                    for name in letters(later.mention.clause.sides[0])
-                ]
+                names = sorted(letters(later.mention.clause.sides[0]))
+                facts = [later.fact(Remark(name, "a list of values", True), "sentence") for name in names]
             facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])
             if not facts:
                 break

@@ -13,7 +13,7 @@ from percproof.expr.tree import Expr
 from percproof.latex.parser import parse
 from percproof.latex.syntax import Clause, ParseError
 from percproof.meaning.scope import Moment
-from percproof.meaning.units import without_units
+from percproof.meaning.units import without_common_unit, without_units
 
 MARK = "⟦"  # stands for a clause in a sentence's text
 
@@ -108,6 +108,7 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
 
 @lru_cache(maxsize=1024)  # most inline formulas are a symbol that recurs
 def _parse(tex: str) -> tuple[Clause, ...]:
+    tex = without_common_unit(tex)
     return tuple(without_units(clause, tex) if clause.signs else clause for clause in parse(tex))
 
 

@@ -18,14 +18,25 @@ _WORDS = (
 )
 _UNIT = rf"(?:(?:{_SI}|{_WORDS})(?![A-Za-z'’])|[万亿秒米克元%]|个百分点|分钟|小时|千[克米瓦]|厘米)"
 _SPACE, _UPRIGHT = r"(?:\\[ ,;:!]|[\s~])*+", r"\\(?:text[a-z]*|mathrm|mbox)\s*\{"
-_IN_FORMULA = lazily(rf"{_SPACE}{_UPRIGHT}{_SPACE}{_UNIT}(?:{_UPRIGHT}|{_UNIT}|\\cdot|\\[ ,;:!]|[-\d\s/^{{}}~])*+")
+_GLUE = r"\^(?:\d|\{-?\d\})|\\cdot|\\[ ,;:!]|[\s/}~]"
+_IN_FORMULA = lazily(rf"{_SPACE}{_UPRIGHT}{_SPACE}{_UNIT}(?:{_UPRIGHT}|{_UNIT}|{_GLUE})*+")
+_MEASURED = lazily(rf"(?<=\d)(?<![_^]\d){_SPACE}{_UPRIGHT}{_SPACE}{_UNIT}\s*\}}(?=\s*(?:[-+=,.)]|$))")
+_MAY_HAVE_UNIT = lazily(rf"\d{_SPACE}{_UPRIGHT}")
 _NEXT = lazily(rf"(?:\$+|\\[)\]])?{_SPACE}(?:{_UPRIGHT}{_SPACE})?{_UNIT}")
 _ENDING = lazily(r"(?:%|°|\\circ\}?)$")
 
 
+def without_common_unit(tex: str) -> str:
+    """Blank out the unit of 5 m - 3 m = 2 m, if it is all the upright text that there is."""
+    if not _MAY_HAVE_UNIT.search(tex) or len({found[0].strip() for found in _MEASURED.finditer(tex)}) != 1:
+        return tex
+    bare = _MEASURED.sub(lambda found: " " * len(found[0]), tex)
+    return tex if re.search(_UPRIGHT, bare) else bare
+
+
 def without_units(clause: Clause, tex: str) -> Clause:
-    """Only where each unit follows the one number of its side. In 2 m × 3 m they stay, and act as symbols."""
-    if not re.search(rf"[\d}}]{_SPACE}{_UPRIGHT}{_SPACE}[^_^]", tex):
+    """Only where each unit follows the one number of its side. In 2 m × 3 s they stay, and act as symbols."""
+    if not _MAY_HAVE_UNIT.search(tex, *clause.span):
         return clause
     sides = tuple(_number_of(side, tex) or side for side in clause.sides)
     is_mixed = any(

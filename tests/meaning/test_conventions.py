@@ -35,6 +35,7 @@ TWINS = {
     "a recurrence within its range": r"Let $$b_k = 2k \quad (k \geq 2).$$ Then $b_3 + b_4 = «14¦12»$.",
     "a start outside the range": r"Let $a_t = a_0 r^t$ for $t = 2, \ldots, 9$. Then $$a_2 a_3 = a_0^2 r^{«5¦6»}$$",
     "a unit with a power": r"So $12/3 = «4¦5»\text{ m/s}^2$.",
+    "units inside a sum": r"So $5\text{ m} - 3\text{ m} + 1\text{ m} = 2\text{ m} + 1\text{ m} = «3¦5»\text{ m}$.",
     "a unit in mid-chain": r"So $2000 \times 3 = «6000¦5000»\text{ N} = 6\text{ kN}$.",
     "a percentage is no unit": r"So $5/100 = «5¦0.05»\%$.",
     "nats": r"The loss is $-\log 0.01 = «4.61¦2»$ nats.",
@@ -160,6 +161,8 @@ NOT_CONFIRMED = [
     r"Let $f(w) = \|Xw - y\|^2$. Then $\nabla f(w) = 2X(Xw - y)$.",
     r"So $1000(1.05)^2 = 1120.50$.",
     r"Let $A = \begin{bmatrix}4&1\\2&3\end{bmatrix}$. For a tall matrix, $A(A^TA)^{-1}A^T = I$.",
+    r"Then $$(x+1)^2 \mathrm{K} = x^2 + 2x + 1$$",
+    r"So $1\text{ m} + 20\text{ cm} = 21\text{ cm}$.",
     r"The times are $t_1 \leq \ldots \leq t_n$.",
 ]
 BY_NUMBER = r"Let $X \sim \text{Exp}(4)$. Then $E[X] = «4¦1/4»$."
