@@ -18,6 +18,7 @@ TWINS = {
     "degrees": r"So $\sin 30 = «0.5¦0.6»$.",
     "an answer in degrees": r"So $\arctan 1 = «45¦60»$.",
     "bits": r"Let $p = 0.5$. Then $$-p \log p - (1-p)\log(1-p) = «1¦2»$$",
+    "no bits in calculus": r"So $$\int_1^2 \frac{dx}{x} = \log 2 - \log 1 = «\log 2¦1»$$",
     "a percentage": r"So $0.3 \times 100 = «30¦40»\%$.",
     "the total on top": r"So $C^6_3 = «20¦18»$.",
     "a standard deviation": r"Let $\sigma > 0$ and $X \sim N(0, \sigma)$. Then $$Var(X) = \sigma^«2¦3»$$",

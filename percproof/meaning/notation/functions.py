@@ -63,7 +63,8 @@ def _in_degrees(reader: Reader, value: Expr) -> Expr | None:
 def _log_base(reader: Reader, word: str) -> list[Expr]:
     """A numerical result often shows a base that the prose does not name."""
     has_result = any(not letters(side) and side.op != "none" for side in reader.sides)
-    if (has_result and "natural units" not in reader.vocabulary.topics) or word == "lg":
+    is_natural = "natural units" in reader.vocabulary.topics or reader.habits.find("integral", "derivative", "bar")
+    if (has_result and not is_natural) or word == "lg":
         for base in ("10", "2"):
             if reader.prefers(f"logarithms are to base {base}"):
                 return [node("num", name=base)]
