@@ -19,7 +19,7 @@ from percproof.meaning.steps import Stance
 
 CLAIM, ASSUME = "percproof: claim", "percproof: assume $...$"
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
-_FINITE_RING = re.compile(r"(?:\\math(?:bb|bf) ?\{?[ZF]\}?|\\Z)(?:_\{?[\dp]|/)|GF\}?\(")
+_FINITE_RING = re.compile(r"(?:\\math(?:bb|bf) ?\{?[ZF]\}?|\\Z)(?:_\{?[\dp]|/)|/\\(?:Z|mathb[bf]\{Z)|GF\}?\(")
 _BRACKETED_NOTE = re.compile(r"\(\w\s*(?:\\[ ,;])?\\text\{[^{}]*\}")  # as in (k odd)
 _REACH = 6  # clauses
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.linear import linear
-from percproof.expr.tree import EXPECTATIONS, Expr, literal
+from percproof.expr.tree import EXPECTATIONS, Expr, literal, node
 from percproof.meaning import cues
 from percproof.meaning.doubts import ASSUME, CLAIM, doubt_about, unknown_condition
 from percproof.meaning.situation import Situation
@@ -72,6 +72,7 @@ def _within_subject(step: Situation) -> Stance | None:
 def _of_numbers(step: Situation) -> Stance:
     written = step.read.tree
     values = {known.head for known in step.context.reading.definitions if literal(known.body) is not None}
+    values |= {node("const", name="e")} if written.name in ("<=", ">=") else set()  # a degree, or an exponent
     if step.restates:
         return Stance("none", "given", "a new value")
     if written.op == "rel" and all(literal(side) is not None or side in values for side in written.args):
@@ -166,7 +167,8 @@ def _of_inequality(step: Situation) -> Stance:
     is_claimed |= step.place.mention.formula.display and bool(cues.BOUNDING.search(step.place.words))
     is_related = left & right or step.context.reading.assumptions or step.relation.has("prob")
     is_plain_bound = step.first and not (left and right)
-    if not is_claimed or not (is_related or is_plain_bound) or (not step.first and not (left and right)):
+    is_ordering = all(side.op == "sym" for side in step.relation.args) and not step.context.reading.assumptions
+    if is_ordering or not is_claimed or not (is_related or is_plain_bound) or (not step.first and not (left and right)):
         return CONDITION
     counters = {variable.name for variable in step.context.reading.variables if variable.kind == "integer"}
     if (loose := sorted((left | right) - step.described - counters)) and not (is_general and left == right):

@@ -15,7 +15,8 @@ _INFINITIES = (INFINITY, node("neg", INFINITY))
 
 def nothing_to_check(read: Read, main: Context, vocabulary: Vocabulary) -> str:
     tree = read.tree
-    if "abstract algebra" in vocabulary.topics and any(len(part.free) > 1 for part in tree.find("mul", "dot")):
+    products = tree.find("mul", "dot") if "abstract algebra" in vocabulary.topics else []
+    if any(sum(factor.op != "num" for factor in part.args) > 1 for part in products):
         return "its products may not commute"
     if tree.op != "rel":
         return ""
