@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -19,15 +20,19 @@ from percproof.documents.walking import find_files
 from percproof.evidence import Evidence, Finding, Interrupted
 from percproof.goals import Budget, Reading
 from percproof.judge import Answer, judge, judge_theorem
-from percproof.meaning.interpretation import Interpretation, interpret, suited
 from percproof.meaning.steps import Step
 from percproof.presenting import Presenter
 from percproof.results import CheckedFile, Illustration, Report
+from percproof.run.cache import Cache
+from percproof.run.recalling import Meaning, recall
 from percproof.run.runner import Job, Runner
 from percproof.settings import Annotation, Settings
 from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject
-from percproof.subjects.parts import Figure, Passage, Subject, Theorem
-from percproof.subjects.placing import Placer
+from percproof.subjects.parts import Figure, Subject, Theorem
+from percproof.subjects.placing import Placer, mentions_any
+
+if TYPE_CHECKING:
+    from percproof.meaning.interpretation import Interpretation
 
 Progress = Callable[[int, int], None] | None
 _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
@@ -37,8 +42,8 @@ _COMMENT = re.compile(r"(?<![\\\d])%.*")
 class _File(Struct):
     document: Document
     subjects: dict[str, Subject]
-    meaning: Interpretation
-    placer: Placer
+    meaning: Meaning
+    interpretation: Callable[[], Interpretation]  # all of it, which only a figure needs
     theorems: list[tuple[str, Theorem, int]]
     answers: list[Answer] = field(default_factory=list)
     findings: list[Finding | Interrupted] = field(default_factory=list)
@@ -69,7 +74,7 @@ def check_documents(documents: Sequence[Document], settings: Settings, progress:
     problems: list[Problem] = []
     with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
-        files = [_read(document, subjects, settings, problems) for document in documents]
+        files = [_read(document, subjects, settings, problems, runner.cache) for document in documents]
         _gather(runner, files, settings.budget)
         edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
         outcomes = runner.run([Job(gathering.holds, (readings, settings.budget), bool) for readings in edited])
@@ -94,21 +99,44 @@ def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation
     """How a check would understand the document, without checking it."""
     problems: list[Problem] = []
     subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
-    return _read(document, subjects, settings, problems).meaning, problems
+    return _read(document, subjects, settings, problems, None).interpretation(), problems
 
 
-def _read(document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem]) -> _File:
+def _read(
+    document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem], kept: Cache | None
+) -> _File:
     problems += document.problems
     annotations = list(_annotations(document, settings, problems))
-    subjects = suited(chosen, document)
+    subjects = _suited(chosen, document)
     for directive in (*document.pieces, *(directive for _, directive in annotations)):
         if isinstance(directive, Directive) and directive.keyword == "with":
             subjects |= _named(directive, document, chosen, problems)
-    meaning = interpret(document, subjects, [entry for entry in annotations if entry[1].keyword != "with"])
+    annotations = [entry for entry in annotations if entry[1].keyword != "with"]
+
+    @cache
+    def interpretation() -> Interpretation:
+        from percproof.meaning.interpretation import interpret  # slow to import, and a cached run does without
+
+        return interpret(document, subjects, annotations)
+
+    def understood() -> Meaning:
+        placer = Placer(document.text if subjects else "")
+        wanted = [theorem.terms for subject in subjects.values() for theorem in subject.theorems]
+        wanted += [figure.terms for subject in subjects.values() for figure in subject.figures]
+        places = {tuple(terms): placer.place(terms) for terms in wanted}
+        return Meaning(interpretation().steps, interpretation().problems, places)
+
+    if kept and set(subjects) <= set(BUILT_IN):
+        meaning = recall(kept, document.path, (document, list(subjects), annotations), understood)
+    else:
+        meaning = understood()
     problems += meaning.problems
-    placer = Placer(document.text if subjects else "")
-    placed = [(key, t, placer.place(t.terms)) for key, subject in subjects.items() for t in subject.theorems]
-    return _File(document, subjects, meaning, placer, [(key, t, at) for key, t, at in placed if at is not None])
+    placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
+    return _File(document, subjects, meaning, interpretation, [(key, t, at) for key, t, at in placed if at is not None])
+
+
+def _suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
+    return {key: subject for key, subject in subjects.items() if mentions_any(subject.terms, document.text)}
 
 
 def _annotations(document: Document, settings: Settings, problems: list[Problem]) -> Iterator[tuple[str, Directive]]:
@@ -167,21 +195,22 @@ def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
 
 def _illustrations(file: _File) -> Iterator[Illustration]:
     for figure in (figure for subject in file.subjects.values() for figure in subject.figures):
-        if (offset := file.placer.place(figure.terms)) is not None:
-            passage = next(passage for (_, end), passage in file.meaning.passages if offset < end)
+        if (offset := file.meaning.places[tuple(figure.terms)]) is not None:
             at = file.document.locate(offset)
-            yield Illustration(figure.name, figure.caption, at.line, at.cell, partial(_draw, figure, passage))
+            yield Illustration(
+                figure.name, figure.caption, at.line, at.cell, partial(_draw, figure, file.interpretation, offset)
+            )
 
 
-def _draw(figure: Figure, passage: Passage, canvas: object) -> None:
-    figure.draw(canvas, passage)
+def _draw(figure: Figure, interpretation: Callable[[], Interpretation], offset: int, canvas: object) -> None:
+    figure.draw(canvas, next(passage for (_, end), passage in interpretation().passages if offset < end))
 
 
 def _suggestion(files: Sequence[_File], settings: Settings) -> list[Problem]:
     if settings.subjects:
         return []
     built_in = {name: load_subject(name) for name in BUILT_IN}
-    likely = [(file, name) for file in files if not file.subjects for name in suited(built_in, file.document)]
+    likely = [(file, name) for file in files if not file.subjects for name in _suited(built_in, file.document)]
     if not likely:
         return []
     names = ",".join(sorted({name for _, name in likely}))

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.context import Notes
 from percproof.meaning.defining import as_definition
-from percproof.meaning.passages import mentions_any, read_latex
+from percproof.meaning.passages import read_latex
 from percproof.meaning.steps import Stance
 from percproof.meaning.workspace import Read, Workspace
 from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Obligation, Passage, Statement, Subject
+from percproof.subjects.placing import mentions_any
 
 
 def passage_of(workspace: Workspace, text: str) -> Passage:

@@ -16,7 +16,7 @@ from percproof.meaning import cues
 from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.notation.vocabulary import Vocabulary, survey
-from percproof.meaning.passages import mentions_any, passages
+from percproof.meaning.passages import passages
 from percproof.meaning.scope import Fact, Moment, Remark, Scope
 from percproof.meaning.sentences import Mention, Section, Sentence, directive_sentence, sections
 from percproof.meaning.statements import SentenceReader
@@ -112,7 +112,3 @@ def _without_effect(document: Document, directive: Sentence) -> Problem:
     return Problem(
         document.path, f"{directive.directive} {said}: this was not understood, and has no effect", "error", at
     )
-
-
-def suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
-    return {key: subject for key, subject in subjects.items() if mentions_any(subject.terms, document.text)}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -23,6 +22,7 @@ from percproof.meaning.sentences import Section
 from percproof.meaning.steps import Lemma
 from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Model, Notation, Subject
+from percproof.subjects.placing import mentions_any
 
 
 class Applied(Struct, frozen=True):
@@ -45,15 +45,6 @@ def passages(sections: Sequence[Section]) -> list[list[Section]]:
             found.append([])
         found[-1].append(section)
     return found
-
-
-def mentions_any(terms: Iterable[str], text: str) -> bool:
-    return any(_mentions(term, text) for term in terms)
-
-
-@lru_cache(maxsize=64)  # models and duties share their terms
-def _mentions(term: str, text: str) -> bool:
-    return bool(re.search(term, text, re.IGNORECASE))
 
 
 def with_notation(vocabulary: Vocabulary, notations: Iterable[Notation]) -> Vocabulary:

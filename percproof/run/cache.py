@@ -2,6 +2,7 @@
 
 Each version of our code and of the engines has one file, to which lines are only appended, so that runs can share it
 with no lock. A line is a checksum, a key and JSON. One that is torn or altered fails its checksum, and is not used.
+A large value has a file to itself, in a slot that the next one takes over.
 """
 
 import os
@@ -12,10 +13,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import percproof
+from percproof.files import write_atomically
 
 MAX_BYTES = 64_000_000
 VERSIONS_KEPT = 3
-_PREFIX = "evidence-v1-"
+SLOTS_KEPT = 1000
+_PREFIX, _SLOTS = "evidence-v1-", "meanings-v1"
 # The folder that records an installed package is named for its version. Importing `importlib.metadata` takes longer.
 _ENGINE_RECORD = re.compile(
     r"(sympy|mpmath|numpy|scipy|python_flint|z3_solver|hypothesis|cvxpy|clarabel|highspy)-.*\.(dist|egg)-info", re.I
@@ -69,20 +72,40 @@ class Cache:
     def put(self, key: bytes, value: bytes) -> None:
         entry = key + b" " + value
         with suppress(OSError):
-            if not self._prepared:
-                self._prepared = True
-                self._prepare()
+            self._prepare()
             # One write, which starts a new line even if the last was cut short.
             with self._file.open("ab", buffering=0) as file:
                 file.write(b"\n" + digest(self._version, entry) + b" " + entry)
 
+    def get_whole(self, slot: bytes, key: bytes) -> bytes | None:
+        with suppress(OSError):
+            content = self._slot(slot).read_bytes()
+            if content[:32] == digest(self._version, key, content[32:]):
+                return content[32:]
+        return None
+
+    def put_whole(self, slot: bytes, key: bytes, value: bytes) -> None:
+        with suppress(OSError):
+            self._prepare()
+            write_atomically(self._slot(slot), digest(self._version, key, value) + value)
+
+    def _slot(self, slot: bytes) -> Path:
+        return self._file.parent / _SLOTS / slot.decode()
+
     def _prepare(self) -> None:
-        folder = self._file.parent
+        if self._prepared:
+            return
+        self._prepared, folder = True, self._file.parent
         folder.mkdir(parents=True, exist_ok=True)
         # A folder that holds anything of the user's must not be hidden from git or from backups.
-        if all(name in _MARKERS or name.startswith(_PREFIX) for name in os.listdir(folder)):
+        if all(name in _MARKERS or name.startswith((_PREFIX, _SLOTS)) for name in os.listdir(folder)):
             for name, text in _MARKERS.items():
                 (folder / name).write_text(text)
         others = [file for file in folder.glob(f"{_PREFIX}*.log") if file != self._file]
-        for file in sorted(others, key=os.path.getmtime, reverse=True)[VERSIONS_KEPT - 1 :]:
-            file.unlink()
+        _keep_newest(others, VERSIONS_KEPT - 1)
+        _keep_newest(list(folder.glob(f"{_SLOTS}/[!.]*")), SLOTS_KEPT)
+
+
+def _keep_newest(files: list[Path], count: int) -> None:
+    for file in sorted(files, key=os.path.getmtime, reverse=True)[count:] if len(files) > count else ():
+        file.unlink()

@@ -35,7 +35,7 @@ class Runner:
         self._settings = settings
         self._progress = progress
         self._salt = digest(salt.encode(errors="backslashreplace"))
-        self._cache = Cache(settings.cache) if settings.cache else None
+        self.cache = Cache(settings.cache) if settings.cache else None
         self._pool: Pool | None = None
         self._results: dict[bytes, Any] = {}
 
@@ -49,11 +49,11 @@ class Runner:
     def anticipate(self, warm_up: Callable[[], object], inputs: str) -> None:
         """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
         key = digest(self._salt, inputs.encode(errors="backslashreplace"))
-        if not (self._cache and self._cache.get(key)):
+        if not (self.cache and self.cache.get(key)):
             # After an edit there are few jobs, and a second worker would only take a core from the caller.
-            self._workers().start(pickle.dumps((warm_up, ())), count=1 if self._cache and self._cache.is_warm else 2)
-            if self._cache:
-                self._cache.put(key, b"true")
+            self._workers().start(pickle.dumps((warm_up, ())), count=1 if self.cache and self.cache.is_warm else 2)
+            if self.cache:
+                self.cache.put(key, b"true")
 
     def _workers(self) -> Pool:
         from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
@@ -67,7 +67,7 @@ class Runner:
         pending = {key: job for key, job in zip(keys, jobs, strict=True) if key and key not in self._results}
         total = len(self._results) + len(pending)
         for key in list(pending):
-            if self._cache and (stored := self._cache.get(key)):
+            if self.cache and (stored := self.cache.get(key)):
                 self._results[key] = decode(stored, pending.pop(key).returns)
         self._report(total)
         if pending:
@@ -87,8 +87,8 @@ class Runner:
                 )
             except (msgspec.DecodeError, RecursionError) as error:
                 self._results[key] = Interrupted(describe(error))
-            if self._cache and not isinstance(self._results[key], Interrupted):
-                self._cache.put(key, data)
+            if self.cache and not isinstance(self._results[key], Interrupted):
+                self.cache.put(key, data)
             self._report(total)
 
     def _pickled(self, pending: dict[bytes, Job]) -> Iterator[tuple[bytes, bytes]]:

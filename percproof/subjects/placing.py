@@ -1,8 +1,8 @@
-"""The place in a text for a theorem or a figure."""
+"""Where a text has a subject's terms: whether the subject suits it, and the place for a theorem or a figure."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import compress, count, tee
 
 _NEIGHBOURING_LINES = 3
@@ -30,6 +30,15 @@ class Placer:
             self._hits[term] = compress(count(), map(_pattern(term).search, self._lines))
         self._hits[term], hits = tee(self._hits[term])
         return hits
+
+
+def mentions_any(terms: Iterable[str], text: str) -> bool:
+    return any(_mentions(term, text) for term in terms)
+
+
+@lru_cache(maxsize=64)  # models and duties share their terms
+def _mentions(term: str, text: str) -> bool:
+    return bool(_pattern(term).search(text))
 
 
 @cache
