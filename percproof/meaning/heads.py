@@ -106,9 +106,11 @@ class Link(Struct):
                 return self._define(definition, step)  # later derivatives are by the symbols of the newest form
             workspace.add(step, place)
             return True
-        step, claim = self._step("a definition"), Claim(self.read, self.span, place)
-        if definition.head.op == "sym":  # in p_k = ..., the k is any index, whatever value it had
-            claim = replace(claim, held=frozenset(definition.parameters))
+        # In f(x) = ... and p_k = ..., the x and the k are variables, whatever values they had.
+        step, claim = (
+            self._step("a definition"),
+            Claim(self.read, self.span, place, held=frozenset(definition.parameters)),
+        )
         is_explicit = self.sign in (":=", "=:") or id(place.mention) in workspace.bound_back
         if not is_explicit and defining.restates(workspace, definition, place):
             step = replace(checked(workspace, replace(claim, restates=True)), role="definition")

@@ -168,6 +168,8 @@ NOT_CONFIRMED = [
     r"Let $A = \begin{bmatrix}4&1\\2&3\end{bmatrix}$. For a tall matrix, $A(A^TA)^{-1}A^T = I$.",
     r"Then $$(x+1)^2 \mathrm{K} = x^2 + 2x + 1$$",
     r"So $1\text{ m} + 20\text{ cm} = 21\text{ cm}$.",
+    r"Let $f(x) = (x-1)^2$. Its least value is at $x = 1$. So we have $f(x) = \max(|x|-1, 0)$.",
+    r"Hence $$P(X) = \sum_Z Z^2 P(X, Z)$$",
     r"The times are $t_1 \leq \ldots \leq t_n$.",
 ]
 BY_NUMBER = r"Let $X \sim \text{Exp}(4)$. Then $E[X] = «4¦1/4»$."

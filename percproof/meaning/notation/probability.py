@@ -53,7 +53,7 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     if group.args[0].op == "chain" and group.args[0].name == "|":
         inside, given = group.args[0].args[0], [group.args[0].args[1]]
     if op == "prob":
-        if not all(_is_event(test) for part in (inside, *given) for test in items(part)):
+        if not all(_is_event(reader, test) for part in (inside, *given) for test in items(part)):
             return None  # a function of its arguments, like any other
         value = _probability(reader, name, inside, given)
     elif given or len(items(inside)) != 1 + (op == "covariance"):
@@ -85,7 +85,9 @@ def _is_power_inside(reader: Reader, group: Expr) -> bool:
     return is_likely != reader.prefers(f"a power after brackets is {'outside' if is_likely else 'inside'} E")
 
 
-def _is_event(syntax: Expr) -> bool:
+def _is_event(reader: Reader, syntax: Expr) -> bool:
+    if is_letter(syntax) and syntax.name in reader.bound:  # a value that is summed over
+        return False
     names = letters(syntax) - {"c", "i", "j", "k", "n"}
     return syntax.has("chain") or all(is_capital(name) and not is_bold(name) and name != r"\Omega" for name in names)
 
