@@ -1,4 +1,4 @@
-"""Patterns that are compiled when first used. A cached run needs few of them, and compiling took a tenth of it."""
+"""Patterns that are compiled when first used. Compiling is slow, and a run needs only some of them."""
 
 import re
 from typing import Any, cast

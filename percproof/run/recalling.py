@@ -1,4 +1,4 @@
-"""What a document was found to mean, kept until its text changes. It is most of the work of a cached run.
+"""What a document was found to mean, kept until its text changes.
 
 Its trees share their parts and keep their places, so it is pickled. A cache may have come with a stranger's folder, so
 loading makes nothing but our own records, and the result can name no code but the built-in subjects' checks.
