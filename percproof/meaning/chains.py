@@ -15,6 +15,7 @@ from percproof.meaning import defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.equations import Equation
 from percproof.meaning.heads import DEFINING, Link
+from percproof.meaning.notation.habits import habits_of
 from percproof.meaning.notation.reader import SIGNS, Reader
 from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.meaning.regimes import as_expansion
@@ -125,7 +126,7 @@ class Chain(Struct):
     def _differentials(self) -> frozenset[str]:
         """A value given earlier does not apply to what any link of the chain differentiates by."""
         sides, scope = self.place.mention.clause.sides, self.workspace.scope
-        derivatives = [part for side in sides for part in side.find("derivative")]
+        derivatives = habits_of(sides).find("derivative")
         names = {name for part in derivatives for variable in part.args[1:] for name in letters(core(variable))}
         return frozenset(name for name in names if not any(known.ingredients for known in scope.definitions(name)))
 
@@ -138,9 +139,8 @@ class Chain(Struct):
         if head is not None and not workspace.is_modelled(head):
             workspace.add(Step(span, "definition", f"a definition, which is not used: {error}"), place)
             life = place.life(lasting=place.mention.formula.display)
-            is_operator = any(
-                d.args[0].op == "none" for side in place.mention.clause.sides for d in side.find("derivative")
-            )
+            derivatives = habits_of(place.mention.clause.sides).find("derivative")
+            is_operator = any(part.args[0].op == "none" for part in derivatives)
             remark = Remark(head, "the definition of an operator" if is_operator else "its definition", is_operator)
             workspace.scope.add(place.fact(remark, "lasting" if is_operator else life, introduces=True))
             return

@@ -113,7 +113,7 @@ class Workspace(Struct):
     def read(self, mention: Mention, reading: Callable[[Reader], Expr]) -> Read:
         def attempt(reader: Reader) -> Expr:
             upper = reading(reader)
-            if not any(side.has("pm") for side in mention.clause.sides):
+            if not reader.habits.find("pm"):
                 return upper
             reader.upper_sign = False
             lower, sides = reading(reader), mention.clause.sides

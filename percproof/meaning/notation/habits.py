@@ -14,11 +14,14 @@ _PI = node("letter", name=r"\pi")
 class Habits:
     def __init__(self, sides: tuple[Expr, ...]) -> None:
         self.sides = sides
+        self._found: dict[tuple[str, ...], list[Expr]] = {}
         self.standalone = {name for side in sides for name in uncalled_letters(side)}
         self.called = {name for side in sides for name in called_letters(side)}
 
     def find(self, *ops: str) -> list[Expr]:
-        return [part for side in self.sides for part in side.find(*ops)]
+        if ops not in self._found:  # each link of a long chain asks again
+            self._found[ops] = [part for side in self.sides for part in side.find(*ops)]
+        return self._found[ops]
 
     @cached_property
     def scripts(self) -> list[Expr]:
