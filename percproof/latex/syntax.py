@@ -91,3 +91,8 @@ class Clause(Struct, frozen=True):
     # the stronger \Rightarrow, \Leftarrow, \Leftrightarrow, \forall, \exists, \pmod (whose modulus is this clause).
     lead: str = ""
     words: str = ""  # the prose just before it: "s.t.", "for all", "Margin length". Closing prose has no sides.
+
+    @property
+    def is_trailing(self) -> bool:
+        """Only a comma or a gap parts it from the clause before."""
+        return self.lead in (",", ";")

@@ -150,9 +150,8 @@ class Chain(Struct):
 
     def _note_unknown_condition(self, *sides: Expr) -> None:
         """What follows "if A ⊆ B" may rest on it."""
-        life = self.place.life(lasting=False)
-        for letter in sorted(set[str]().union(*map(letters, sides))) if self.place.is_premise else ():
-            self.workspace.scope.add(self.place.fact(Remark(letter, "an earlier condition", True), life))
+        if self.place.is_premise:
+            self.workspace.note_condition(self.place, sides, "an earlier condition")
 
     def _from_end_to_end(self, sides: list[Side], start: int) -> None:
         """The chain's two ends make an equation that later steps may follow from. In a model they are also checked."""

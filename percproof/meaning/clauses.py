@@ -17,7 +17,7 @@ from percproof.meaning.chains import Chain, head_of
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.notation.reader import SIGNS, Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, letters
+from percproof.meaning.notation.spelling import NotUnderstoodError
 from percproof.meaning.premises import declarations
 from percproof.meaning.problems import objective
 from percproof.meaning.scope import IN_THE_LIMIT, Remark
@@ -51,8 +51,7 @@ class ClauseReader(Struct):
             self._constraints(place)
         elif _is_one_alternative(own, place):
             self.set_aside(place, "one of several alternatives")
-            for letter in sorted(frozenset[str]().union(*map(letters, clause.sides))):
-                workspace.scope.add(place.fact(Remark(letter, "or", condition=True), place.life(lasting=False)))
+            workspace.note_condition(place, clause.sides, "or")
         elif (facts := declarations(workspace, own, place)) and not self._bounds_a_quantity(min(facts[0].names), place):
             step = workspace.add(Step(place.span, "condition", "it says what a symbol ranges over"), place)
             for fact in facts:

@@ -105,7 +105,9 @@ OPTIMISING = lazily(r"\b(min|max)(?:imi[sz](?:e|ing))?\W*$|最(小|大)化\W*$",
 DENSITY = _words(r"density|pdf|p\.d\.f", "密度")
 MASS = _words(r"mass function|pmf", "分布律|质量函数")
 PARTIAL = _words(
-    r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density", "正比|联合|条件"
+    r"un-?normali[sz]ed|proportional|joint|conditional|log|likelihood|kernel|mass density|"
+    r"cdf|distribution function|integrating|tail|survival",
+    "正比|联合|条件|分布函数",
 )
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
 # What a passage is about changes what its notation means.
@@ -138,7 +140,6 @@ CHANGING = _words(
     "第[二三]|另一|[加少低大小]到|改为|之后|后验",
 )
 NEW_EXAMPLE = lazily(r"\W*(?:example|exercise|problem|例题?|习题)\s*\d", re.IGNORECASE)
-CUMULATIVE = _words(r"cdf|distribution function|integrating|tail|survival", "分布函数")
 CHANCE = _words(r"probabilit\w+|bernoulli|binomial|variance", "概率|分布|方差")
 DATA = _words(r"samples?|data|observ\w+", "样本|数据|观测")
 WITHIN = lazily(r"(?:\b(?:on|in|over|interval)|在|区间)\s*$", re.IGNORECASE)

@@ -49,12 +49,7 @@ def _is_complete(body: Expr, place: Place, parameters: list[str], unstated: list
     """Whether this is all of the function, and none of its symbols may be a constant that is there to normalise it."""
     clause = place.mention.clause
     pieces = [other for other in place.sentence.mentions if other.clause.sides[0] == clause.sides[0]]
-    if (
-        len(pieces) > 1
-        or len(clause.signs) > 1
-        or cues.PARTIAL.search(place.sentence.text)
-        or cues.CUMULATIVE.search(place.sentence.text)
-    ):
+    if len(pieces) > 1 or len(clause.signs) > 1 or cues.PARTIAL.search(place.sentence.text):
         return False
     if any(is_capital(name) or "#" in name or body.has("cases") for name in unstated):
         return False

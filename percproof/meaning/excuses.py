@@ -37,7 +37,10 @@ def _loosened(workspace: Workspace, main: Context, place: Place, span: Span) -> 
     has_unit, has_sign = units.is_followed_by_unit(text, span[1]), units.ends_in_unit(text, span[1])
     if has_unit or has_sign or "strides" in workspace.vocabulary.topics:
         yield rel(left, "~=", right if has_unit else _to_the_unit(right)), "it may be rounded to a whole number"
-    if factors := [*_CONVERSIONS * has_unit, *[DEGREE] * (has_sign and right.has("const"))]:
+    factors = list(_CONVERSIONS) if has_unit else []
+    if has_sign and right.has("const"):
+        factors.append(DEGREE)
+    if factors:
         converted = (rel(node("mul", left, factor), "~=", right) for factor in factors)
         yield node("or", *converted), "the two sides may be in different units"
     is_worked_out = main.expanded.args[0].has("integral", "diff", "sum", "fn", "prob") or left.has("call")

@@ -103,10 +103,11 @@ def looking_ahead(workspace: Workspace, own: Sequence[Place], place: Place, wher
         if cues.OTHERWISE.search(later.mention.before):
             break
         if later.mention.clause.signs:
-            is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.lead in (",", ";")
-            may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",) or _is_counted(own, later)
+            is_alongside = later.mention.formula is place.mention.formula and later.mention.clause.is_trailing
+            is_counted = _is_counted(own, later)
+            may_declare = later.cue != "claim" or later.mention.clause.signs == (r"\sim",) or is_counted
             facts = declarations(workspace, own, later) if may_declare else []
-            if not facts and _is_counted(own, later):  # n = 1, 3, 5, ...
+            if not facts and is_counted:  # n = 1, 3, 5, ...
                 names = sorted(letters(later.mention.clause.sides[0]))
                 facts = [later.fact(Remark(name, "a list of values", True), "sentence") for name in names]
             facts = facts or (_explaining(workspace, later, place) if is_alongside or later.is_premise else [])

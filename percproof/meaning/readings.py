@@ -32,7 +32,7 @@ def _is_an_example(name: str, scope: Scope) -> bool:
     """A particular matrix or f from an earlier sentence."""
     known = [f.content for f in scope.defining(name) if f.born != scope.now and f.life not in TIMELESS]
     return any(
-        isinstance(one, Definition) and not one.ingredients and (one.body.has("matrix") or name in "fg")
+        isinstance(one, Definition) and not one.ingredients and (one.body.has("matrix") or name in ("f", "g"))
         for one in known
     )
 

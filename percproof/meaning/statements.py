@@ -44,7 +44,7 @@ def places(sentence: Sentence) -> list[Place]:
 def _is_side_condition(mentions: Sequence[Mention], cue: cues.Cue) -> bool:
     """Whether the last is a range that trails an equation. In "so |x| = x, x > 0", the "so" is not about it."""
     *earlier, mention = mentions
-    signs, is_trailing = mention.clause.signs, mention.clause.lead in (",", ";") and not mention.clause.words
+    signs, is_trailing = mention.clause.signs, mention.clause.is_trailing and not mention.clause.words
     is_range = bool(signs) and all(sign[0] in "<>!" or sign == r"\in" for sign in signs)
     is_claimed = cue == "claim" or (cue == "" and not _is_simple(mention))
     equations = (other for other in earlier if other.formula is mention.formula and "=" in other.clause.signs)

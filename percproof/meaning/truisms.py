@@ -56,6 +56,6 @@ def is_plain_condition(tree: Expr, place: Place, main: Context) -> bool:
     mention = place.mention
     if tree.op != "rel" or tree.name[0] not in "<>" or not tree.free:
         return False
-    is_trailing = mention.formula.display and mention.clause.lead in (",", ";") and not mention.opens_formula
+    is_trailing = mention.formula.display and mention.clause.is_trailing and not mention.opens_formula
     is_bare = all(side.op == "sym" or not side.free for side in main.expanded.args)
     return is_trailing or (is_bare and (bool(main.expanded.free) or place.is_premise))

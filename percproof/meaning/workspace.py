@@ -17,10 +17,10 @@ from percproof.meaning.context import Notes
 from percproof.meaning.cues import Cue
 from percproof.meaning.equations import Equations
 from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError
+from percproof.meaning.notation.spelling import NotUnderstoodError, letters
 from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied
-from percproof.meaning.scope import Fact, Life, Said, Scope
+from percproof.meaning.scope import Fact, Life, Remark, Said, Scope
 from percproof.meaning.sentences import MARK, Mention, Sentence
 from percproof.meaning.steps import Lemma, Step
 
@@ -139,6 +139,11 @@ class Workspace(Struct):
             self.snapshots[len(self.steps)] = place, self.scope.copy()
         self.steps.append(step)
         return len(self.steps) - 1
+
+    def note_condition(self, place: Place, sides: Sequence[Expr], words: str) -> None:
+        """A condition that cannot be used, on each letter of these sides."""
+        for letter in sorted(set[str]().union(*map(letters, sides))):
+            self.scope.add(place.fact(Remark(letter, words, condition=True), place.life(lasting=False)))
 
     def unread(self, span: Span, cause: str, place: Place, fault: Span | None) -> Step:
         at = self.document.locate(place.mention.formula.source_span(*fault)[0]) if fault else None

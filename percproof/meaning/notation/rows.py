@@ -228,11 +228,12 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
     if stated := reader.scope.remarked(variable, TENDING):
-        return node("order", size, sym(variable), stated[0], name="o" if letter == "o" else "")
-    is_large = not (is_remainder or variable in _ALWAYS_SMALL) and (
-        variable in _COUNTS or bool(small) == reader.prefers("the order term is for the opposite limit")
-    )
-    point = INFINITY if is_large else ZERO
+        point = stated[0]
+    elif is_remainder or variable in _ALWAYS_SMALL:
+        point = ZERO
+    else:
+        is_large = variable in _COUNTS or bool(small) == reader.prefers("the order term is for the opposite limit")
+        point = INFINITY if is_large else ZERO
     return node("order", size, sym(variable), point, name="o" if letter == "o" else "")
 
 
