@@ -15,12 +15,13 @@ from percproof.meaning import shapes
 from percproof.meaning.declarations import bounds_on
 from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning.notation.vocabulary import Vocabulary
-from percproof.meaning.scope import FUNCTION_OF, UNDERSTOOD, UNSTATED, Fact, Remark, Scope, combined
+from percproof.meaning.scope import FUNCTION_OF, REAL, UNDERSTOOD, UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Forest, Ranges, integers, ordered_limits
 
 _SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
 _PARTNERS = {"u": "v", "v": "u", "f": "g", "g": "f"}
 _USUALLY_WHOLE = ("n", "N")
+_USUALLY_COMPLEX = ("z", "w")  # under Re, Im or a conjugate
 
 
 class Notes(Struct, frozen=True):
@@ -90,6 +91,11 @@ def _parts(variable: Variable) -> list[Expr]:
     return [*variable.shape, *variable.values, *(part for part in optional if part is not None)]
 
 
+def _is_real(scope: Scope, variable: Variable | None) -> bool:
+    """By what the text says. "For all z" declares z too, and says nothing of the kind."""
+    return variable is not None and (bool(variable.low or variable.high) or scope.is_called(variable.name, REAL))
+
+
 class Setting(Struct, frozen=True):
     """Where a statement is read."""
 
@@ -107,7 +113,8 @@ class Setting(Struct, frozen=True):
         conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
         names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
         declared = {name: found for name in names if (found := scope.variable(name, stale=stale is not None))}
-        builder = _Builder(statement, definitions, [*conditions, *assuming], declared, self.vocabulary)
+        may_be_complex = {name for name in _USUALLY_COMPLEX if not _is_real(scope, declared.get(name))}
+        builder = _Builder(statement, definitions, [*conditions, *assuming], declared, self.vocabulary, may_be_complex)
         reading, expanded = builder.reading(self.notes)
         return Context(reading, tuple(facts), expanded)
 
@@ -137,6 +144,7 @@ class _Builder(Struct):
     assumptions: list[Expr]
     declared: dict[str, Variable]
     vocabulary: Vocabulary
+    may_be_complex: set[str]
     _last: tuple[object, Forest] | None = None
 
     def reading(self, notes: Notes) -> tuple[Reading, Expr]:
@@ -154,8 +162,9 @@ class _Builder(Struct):
             values = (ZERO, ONE) if name in notes.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
         parted = [part for part in self._expanded().parts if part.op == "fn" and part.name in ("re", "im", "conj")]
-        self._adopt(Variable(name, "complex") for name in sorted(free_names(*parted) & {"z", "w"}))
-        if any(part.name == "sqrt" for part in self._expanded().parts) and r"\sigma" not in self.declared:
+        self._adopt(Variable(name, "complex") for name in sorted(free_names(*parted) & self.may_be_complex))
+        rooted = (part for part in self._expanded().parts if part.name == "sqrt")
+        if "statistics" in self.vocabulary.topics and r"\sigma" in free_names(*rooted) - set(self.declared):
             self._adopt([Variable(r"\sigma", low=ZERO, open_low=True)])
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
         self.assumptions += dict.fromkeys(ordered_limits(self._expanded().trees[0]))

@@ -119,6 +119,7 @@ TOPICS = {
     "strides": lazily(r"\bstrides?\b|pooling|round(?:ed|ing)? down|卷积|池化|取整", re.I),
     "natural units": lazily(r"\bnats\b|natural log|自然对数", re.I),
     "orthogonality": lazily(r"\bSVD\b|singular value|\bQR\b|ortho(?:gon|norm)al|正交|奇异值", re.I),
+    "statistics": lazily(r"variance|standard (?:deviation|error)|gaussian|\bsample|方差|标准[差误]|正态|样本", re.I),
     "radians": lazily(r"radians|弧度", re.I),
     "induced norm": lazily(r"(?:spectral|operator|induced) norm|谱范数", re.I),
     "abstract algebra": lazily(r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I),

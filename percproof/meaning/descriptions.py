@@ -15,7 +15,7 @@ from percproof.goals import Variable
 from percproof.meaning.cues import whole
 from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
 from percproof.meaning.notation.spelling import is_capital
-from percproof.meaning.scope import CONSTANT, FUNCTION_OF, UNSTATED, Remark, Said, combined
+from percproof.meaning.scope import CONSTANT, FUNCTION_OF, REAL, UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
 
 _VECTOR: dict[str, Any] = {"shape": (UNSTATED,)}
@@ -222,6 +222,8 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             description.said.append(replace(found, name=symbol.name))
         if re.search(r"constant|常数", text, re.IGNORECASE):
             description.said.append(Remark(symbol.name, CONSTANT))
+        if re.search(r"\breals?\b(?! part)|integer|[实整]数", text, re.IGNORECASE):
+            description.said.append(Remark(symbol.name, REAL))
         if re.search(r"non-?zero|非零", text, re.IGNORECASE) and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
         if adjectives and (is_arbitrary or _NOUN_AT_END.search(before)):  # "any projection", "a sparse matrix"

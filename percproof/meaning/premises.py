@@ -17,7 +17,7 @@ from percproof.meaning.declarations import bounds_on, declared, member_of, sizes
 from percproof.meaning.descriptions import descriptions
 from percproof.meaning.distributions import Noun
 from percproof.meaning.notation.spelling import NotUnderstoodError, core, letters, plain
-from percproof.meaning.scope import TENDING, Fact, Remark
+from percproof.meaning.scope import REAL, TENDING, Fact, Remark
 from percproof.meaning.workspace import Place, Workspace
 
 _POINTS = {"0": ZERO, r"\infty": INFINITY}
@@ -92,6 +92,8 @@ def declarations(workspace: Workspace, own: Sequence[Place], place: Place) -> li
         else:
             fact = place.fact(said, place.life(lasting=is_type), introduces=afresh)
             facts.append(replace(fact, implicit=said.law is not None))  # N(0, 2) does not say what the 2 is
+        if mention.clause.signs[0] == r"\in" and said.kind != "complex":
+            facts.append(place.fact(Remark(symbol.name, REAL), place.life(lasting=True)))
     return facts
 
 

@@ -17,7 +17,8 @@ from percproof.goals import Variable
 # directive: to the end of its section, subsections included.  subject: to the end of its passage.
 Life = Literal["sentence", "nearby", "lasting", "directive", "subject"]
 
-CONSTANT, FUNCTION_OF, TENDING = UNDERSTOOD = "constant", "a function of", "tends to"  # the words of some remarks
+# The words of some remarks.
+CONSTANT, REAL, FUNCTION_OF, TENDING = UNDERSTOOD = "constant", "real", "a function of", "tends to"
 IN_THE_LIMIT = "in the limit"
 RECENT = 3  # paragraphs
 TIMELESS = ("directive", "subject")
@@ -208,7 +209,10 @@ class Scope(Struct):
         return any(definition.head.op == "sym" for definition in self.definitions(name))
 
     def is_constant(self, name: str) -> bool:
-        return any(isinstance(fact.content, Remark) and fact.content.words == CONSTANT for fact in self.about(name))
+        return self.is_called(name, CONSTANT)
+
+    def is_called(self, name: str, words: str) -> bool:
+        return any(isinstance(fact.content, Remark) and fact.content.words == words for fact in self.about(name))
 
     def remarked(self, name: str, words: str) -> tuple[Expr, ...]:
         said = (fact.content for fact in reversed(self.about(name)))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
+UNPROMPTED_J = "$j$ may be the imaginary unit"  # more often it is an index, so this reading confirms nothing
 _CONSTANTS = {"e": "e", r"\infty": "inf"}
 
 
@@ -173,7 +174,8 @@ def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
     is_square = upper.op == "num" and upper.name == "2" and not reader.vocabulary.column_binomials
     if is_square and not reader.prefers("$C_n^2$ is a binomial coefficient"):
         return None
-    if (literal(upper) or 0) > (literal(lower) or inf) and not is_square:  # some write the total on top
+    is_total_on_top = (literal(upper) or 0) > (literal(lower) or inf) and not is_square
+    if is_total_on_top and not reader.prefers("the lower number of $C$ is the total"):
         lower, upper = upper, lower
     return node("fn", reader.read(lower), reader.read(upper), name="binom")
 
@@ -260,6 +262,8 @@ def _is_imaginary(reader: Reader, letter: str) -> bool:
         or any(side.has("row") and side.has("add", "matrix") for side in reader.sides)
     ):
         return False
+    if letter == "j" and not (reader.vocabulary.complex_numbers or in_exponent):
+        return reader.prefers(UNPROMPTED_J)
     return likely != reader.prefers(f"${letter}$ is {'a real number' if likely else 'the imaginary unit'}")
 
 
