@@ -128,4 +128,4 @@ def _solved(program: Program, tolerance: float) -> tuple[list[float], list[float
     if z.value is None:
         return None
     multipliers = [float(value) for constraint in constraints for value in numpy.ravel(constraint.dual_value)]
-    return z.value.tolist(), multipliers
+    return numpy.ravel(z.value).tolist(), multipliers
