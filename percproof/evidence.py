@@ -27,7 +27,7 @@ class Trial(Struct, frozen=True):
     replay: dict[str, Any] | None = None  # JSON from which the witness is evaluated again, with no search
     detail: str = ""  # why it is unknown, or the rates that were measured
     has_gaps: bool = False  # many cases that met the assumptions left a side undefined
-    trivial: bool = False  # in each valid case a symbol and both sides were 0, which can check a proof but is no test
+    no_test: str = ""  # why its cases, which can check a proof, are too much alike to be a test
 
 
 class Proof(Struct, frozen=True):

@@ -79,8 +79,8 @@ def _attempt(position: int, reading: Reading, budget: Budget) -> Attempt:
     start = time.monotonic()
     if (attempt := Attempt(position, trial, prove(goal, budget))).is_proof:
         return attempt
-    if trial.trivial:
-        return Attempt(position, Trial("unknown", detail="it could be evaluated only where a symbol is 0"))
+    if trial.no_test:
+        return Attempt(position, Trial("unknown", detail=trial.no_test))
     ran_out_of_time = time.monotonic() - start >= PROVER_BACKSTOP_SECONDS
     return Attempt(position, numeric.counterexample(goal, budget, worlds) or trial, None, ran_out_of_time)
 

@@ -17,9 +17,10 @@ from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, Path, Span, rel, sym
-from percproof.goals import Reading, Variable
+from percproof.goals import Goal, Reading, Variable
 from percproof.judge import Answer, Ruling
 from percproof.meaning.scope import Fact
+from percproof.meaning.sizes import ordered_limits
 from percproof.meaning.steps import Step
 from percproof.mends import edited_tree
 from percproof.results import Assumption, Edit, Fix, Result
@@ -83,7 +84,7 @@ class Presenter:
         lemmas = [step.lemmas[number] for number in proof.lemmas] if proof else []
         assumptions = [
             *self._assumptions(reading, facts, shown),
-            *_defaults(goal.statement),
+            *_defaults(goal, facts, shown),
             *(Assumption(p.text, str(p.origin)) for p in lemmas if p.text),
         ]
         premises = [*(self._step_of(fact) for fact in facts), *(lemma.step for lemma in lemmas)]
@@ -119,7 +120,7 @@ class Presenter:
         definitions = {definition.head: definition for definition in reading.definitions}
         origins: dict[str, dict[str, None]] = {}  # of all that was said of each symbol, beyond that it is real
         for fact in facts:
-            if isinstance(said := fact.content, Variable) and said.name in variables and said != Variable(said.name):
+            if isinstance(said := fact.content, Variable) and said.name in variables and not _is_plain(said):
                 origins.setdefault(said.name, {})[self._origin(fact.origin)] = None
         for fact in facts:
             content, origin = fact.content, self._origin(fact.origin)
@@ -164,10 +165,29 @@ class Presenter:
         return Fix(description, text[first:last], text[first:start] + new + text[end:last], edit)
 
 
-def _defaults(statement: Expr) -> Iterator[Assumption]:
-    parts = statement.find("fn", "div")
+def _defaults(goal: Goal, facts: Sequence[Fact], shown: Mapping[str, str]) -> Iterator[Assumption]:
+    """What was taken for granted. That a bare index or size is a whole number goes without saying."""
+    stated = {said.name for fact in facts if isinstance(said := fact.content, Variable) and not _is_plain(said)}
+    unstated = _quantities(goal.statement) & set(shown) - stated if goal.model is None else ()
+    for variable in goal.variables:
+        if variable.name in unstated and not (variable.shape or variable.traits or _is_plain(variable)):
+            yield Assumption(f"${shown[variable.name]}$ is {_described(variable)}", "default")
+    yield from (Assumption(f"${to_latex(order)}$", "default") for order in ordered_limits(goal.statement))
+    if any(part.name == "i" for part in goal.statement.find("const")):
+        yield Assumption("$i$ is the imaginary unit", "default")
+    parts = goal.statement.find("fn", "div")
     if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
         yield Assumption("both sides are defined", "default")
+
+
+def _is_plain(variable: Variable) -> bool:
+    return variable == Variable(variable.name)
+
+
+def _quantities(statement: Expr) -> set[str]:
+    """The free symbols that are computed with, and do not only index or count."""
+    operations = statement.find("add", "neg", "mul", "dot", "div", "pow", "fn", "rel")
+    return {operand.name for part in operations for operand in part.args if operand.op == "sym"} & statement.free
 
 
 def _shown(reading: Reading) -> dict[str, str]:

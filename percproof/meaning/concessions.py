@@ -81,6 +81,8 @@ def _narrowed(main: Context, sentence: str, *, universal: bool) -> Iterator[Cont
     reals = [v for v in variables if v == Variable(v.name) and v.name not in stated]
     square = [v for v in variables if len(v.shape) == 2 and v.shape[0] == v.shape[1] and not (v.traits or universal)]
     random = [v for v in variables if v.traits == ("random",) and not (universal or main.expanded.has("covariance"))]
+    if len(random) == 1 and "#" not in random[0].name:
+        random = []  # it has nothing to be independent of
     has_bars = any(part.name == "abs" for part in main.expanded.find("fn"))
     minds_signs = main.expanded.has("cases") or (has_bars and main.expanded.name[:1] in ("<", ">"))
     for changed, words in (

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from percproof.engines.numeric import arrays, records
+from percproof.engines.numeric import records
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.domains import MAX_OPTIONS
 from percproof.engines.numeric.frames import Key
@@ -25,7 +25,8 @@ from percproof.engines.numeric.odometer import NotFinite, Odometer
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, Sampler, landmarks
-from percproof.engines.numeric.scalars import EXACT, Value, bits, is_zero
+from percproof.engines.numeric.scalars import EXACT, Value, bits
+from percproof.engines.numeric.variety import Variety
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
 from percproof.goals import Budget
@@ -58,7 +59,7 @@ class Search:
         self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
         self.seen: set[Hashable] = set()
         self.exhausted = self.diverged = False
-        self.trivial = True
+        self.variety = Variety()
 
     def run(self) -> Failure | None:
         if self.worlds is None:
@@ -161,7 +162,7 @@ class Search:
             return result
         self.valid += 1
         self.seen.add(_fingerprint(case) or self.attempts)
-        self.trivial = self.trivial and _is_trivial(case, result)
+        self.variety.add(case, result)
         self.certain, self.inexact = self.certain and result.certain, self.inexact or result.inexact
         self.estimated, self.note = self.estimated or meter.estimated, self.note or result.note
         return result
@@ -222,20 +223,13 @@ class Search:
                 is_exhaustive,
                 detail=detail,
                 has_gaps=self.gaps > _FEW_GAPS,
-                trivial=self.trivial,
+                no_test=self.variety.lack(),
             )
         (met, reason), _ = max(self.reasons.items(), key=lambda item: (item[0][0], item[1]), default=((True, ""), 0))
         if not self.valid:
             return Trial("unknown" if met else "vacuous", detail=reason)
         why = reason if self.attempts > 2 * self.valid else "it needs more work than one claim is allowed"
         return Trial("unknown", method, self.valid, detail=f"only {self.valid} valid cases were found: {why}")
-
-
-def _is_trivial(case: Case, result: Comparison) -> bool:
-    def vanishes(value: Value) -> bool:
-        return all(map(is_zero, arrays.entries(value))) if type(value) is arrays.Matrix else is_zero(value)
-
-    return vanishes(result.left) and vanishes(result.right) and any(map(vanishes, case.values.values()))
 
 
 def _fingerprint(case: Case) -> tuple[object, ...]:
