@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import TWO, Expr, node, rel, sym
-from percproof.goals import PROVER_BACKSTOP_SECONDS, Budget, Reading
+from percproof.goals import PROVER_BACKSTOP_SECONDS, Budget, Goal, Reading
 from percproof.judge import is_slip
 from percproof.meaning.steps import Strength
 from percproof.subjects.loading import load_subject, module_of
@@ -117,10 +117,16 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
 
 
 def holds(readings: tuple[Reading, ...], budget: Budget) -> bool:
+    """Whether one of them passes all that the numeric engine would put a step through."""
     from percproof.engines import numeric
 
-    goals = [(reading.goal(), _worlds(reading.model)) for reading in readings]
-    return any(numeric.screen(g, budget, w) and numeric.trial(g, budget, w).outcome == "holds" for g, w in goals)
+    def passes(goal: Goal, worlds: Worlds | None) -> bool:
+        if not numeric.screen(goal, budget, worlds) or numeric.trial(goal, budget, worlds).outcome != "holds":
+            return False
+        hunted = numeric.counterexample(goal, budget, worlds)
+        return hunted is None or hunted.outcome != "fails"
+
+    return any(passes(reading.goal(), _worlds(reading.model)) for reading in readings)
 
 
 def check_theorem(subject: str, name: str) -> Finding:

@@ -5,6 +5,7 @@ from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
 
 # Each holds as first written, and has a refuted step as second written.
 TWINS = {
+    "a size that is not stated": r"Let $x \in \mathbb{R}^n$. Then $$\|x\|_1 \leq «\sqrt{n}¦3» \|x\|_2$$",
     "a prime transposes": r"Then $$(y - X b)'(y - X b) = y'y «-¦+» 2b'X'y + b'X'Xb$$",
     "a prime on a product": r"For all square matrices $A$ and $B$, $$(AB)' = «B'A'¦A'B'»$$",
     "a prime beside d/dx": r"For all $x$, $$\frac{d}{dx}(x y) = y «+¦-» x y'$$",

@@ -1,14 +1,14 @@
-"""Inequalities that are false only in a thin region, each beside a true twin."""
+"""Inequalities that are false only in a thin region or far out, each beside a true twin."""
 
 import json
 from fractions import Fraction
 
 import pytest
-from numeric.notation import goal, positive, var
+from numeric.notation import goal, integer, positive, var
 from numeric.twins import VECTORS, chosen
 
 from percproof.engines.numeric import Worlds, counterexample, replay, trial
-from percproof.gathering import Question, examine
+from percproof.gathering import Question, examine, holds
 from percproof.goals import Budget, Reading
 
 BUDGET = Budget()
@@ -21,20 +21,25 @@ THIN = {
     "within an assumption": ("(a - 3*b + 1/7)**2 >= {0|1/10**6}", "a + b + c == 1", "c > 0"),
     "a conclusion": ("implies(a > 2*b, (a - 17*b/3)**2 + b >= b + {0|1/10**5})", positive("b")),
 }
+FAR = {
+    "a large integer": ("(1 + 1/n)**n < {2719|2718}/1000", integer("n", low="1")),
+    "a large number": ("log(x) < x**(1/100) + {400|50}", positive("x")),
+    "a tiny number": ("-p*log(p) <= 20*{sqrt(p)|p}", var("p", low="0", high="1")),
+}
 
 
 def thin(name, true):
-    statement, *context = THIN[name]
+    statement, *context = (THIN | FAR)[name]
     return goal(chosen(statement, true), *context)
 
 
-@pytest.mark.parametrize("name", THIN)
+@pytest.mark.parametrize("name", THIN | FAR)
 def test_nothing_is_found_against_the_true_twin(name):
     assert counterexample(thin(name, True), BUDGET) is None
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", THIN)
+@pytest.mark.parametrize("name", THIN | FAR)
 def test_the_false_twin_fails_and_replays(name, seed):
     found = counterexample(thin(name, False), Budget(seed=seed))
     assert found is not None and (found.outcome, found.generic) == ("fails", False)
@@ -63,3 +68,10 @@ def test_a_step_without_a_proof_is_hunted(true, outcome):
     assert trial(stated, BUDGET).outcome == "holds"
     evidence = examine(Question((Reading(stated.statement),), 0, "none"), BUDGET)
     assert evidence.attempts[-1].trial.outcome == outcome
+
+
+@pytest.mark.parametrize("true", [True, False])
+def test_a_repair_is_hunted(true):
+    stated = thin("a large number", true)
+    assert trial(stated, BUDGET).outcome == "holds"
+    assert holds((Reading(stated.statement, variables=stated.variables),), BUDGET) == true

@@ -1,7 +1,8 @@
 """A harder search for a counterexample to an inequality, which may be false only in a thin region.
 
 It draws cases in which each symbol has a scale of its own, and then moves the tightest towards the other side. A move
-is only a guess: the case that it gives meets the bounds and assumptions again, and is judged as any other.
+is only a guess: the case that it gives meets the bounds and assumptions again, and is judged as any other. Last
+come a few cases that are far out.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import NoValue
 from percproof.engines.numeric.problem import WORK_PER_CASE
 from percproof.engines.numeric.relations import Comparison
-from percproof.engines.numeric.sampling import Scattered
+from percproof.engines.numeric.sampling import Scattered, far_cases
 from percproof.engines.numeric.scalars import EXACT, HALF, Value, bits, divide, exact
 from percproof.engines.numeric.search import Failure, Search
 
@@ -49,8 +50,9 @@ def hunt(search: Search) -> Failure | None:
     try:
         _Hunt(search).run()
     except _Over as over:
-        return over.failure
-    return None
+        if over.failure:
+            return over.failure
+    return None if search.worlds or search.problem.equations else search.first_failure(far_cases(search.seed))
 
 
 class _Hunt:

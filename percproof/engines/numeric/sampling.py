@@ -46,6 +46,7 @@ GENERIC_STYLES = ("generic", "positive", "unit", "signed unit", "above one", "na
 _UNSIGNED = ("positive", "unit", "naturals", "above one")
 _EDGINESS = {"edges": 1.0, "mixed": 0.4}  # the share of values that are at an edge
 _SHARES = (1, 1, 1, 2, 2, 3, 5, 9, 19)
+_FAR_SCALES, _FAR_POWERS = (12, 40, 300, 10**4, 10**6), (0, 1, -1, 5, -5)
 
 
 class Source(Protocol):
@@ -224,6 +225,32 @@ class Near(Sampler):
 
     def _distance(self) -> int:
         return self.distance
+
+
+class Far(Sampler):
+    """Integers and sizes of about `scale`, and real numbers of about a power of it. An array's entries are ordinary."""
+
+    def __init__(self, seed: int, number: int, scale: int, power: int) -> None:
+        super().__init__(seed, number, "positive")
+        self.scale, self.factor = scale, fmpq(scale) ** power
+
+    def _real(self, domain: Domain) -> Value:
+        value = super()._real(domain)
+        if domain.shape != (1, 1):
+            return value
+        far = (self.pick((1, 1, -1)) * value * self.factor, value * self.factor)
+        return next(filter(domain.admits, far), value)
+
+    def _size(self) -> int:
+        return self._distance()
+
+    def _distance(self) -> int:
+        return self.scale + self.random.randrange(2)
+
+
+def far_cases(seed: int) -> list[Sampler]:
+    """A bound that grows too slowly, or is a little too tight, holds on all the usual cases."""
+    return [Far(seed, number, *pair) for number, pair in enumerate(product(_FAR_SCALES, _FAR_POWERS))]
 
 
 def landmarks(seed: int, marks: Sequence[Fraction]) -> list[Sampler]:

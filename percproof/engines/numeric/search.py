@@ -1,7 +1,7 @@
 """The search for a counterexample: every case if there are few, and otherwise cases of each style."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -68,7 +68,11 @@ class Search:
         return self._sample() or self._pass_landmarks()
 
     def _pass_landmarks(self) -> Failure | None:
-        for sampler in landmarks(self.seed, self.problem.landmarks if self.worlds is None and self.valid else []):
+        marks = self.problem.landmarks if self.worlds is None and self.valid else []
+        return self.first_failure(landmarks(self.seed, marks))
+
+    def first_failure(self, samplers: Iterable[Sampler]) -> Failure | None:
+        for sampler in samplers:
             outcome = self.judge(Case(self.problem.symbols, sampler), WORK_PER_CASE)
             if isinstance(outcome, Failure):
                 return outcome
