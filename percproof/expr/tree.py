@@ -74,7 +74,7 @@ FUNCTIONS = {
     "min": "(a, b, ...), or over the entries of one array",
     "kronecker": "(i, j)",
     "indicator": "(statement)",
-    "norm": "(v, [p]), Euclidean by default, which for a matrix is Frobenius",
+    "norm": "(v, [p]), Euclidean by default. For a matrix the default is Frobenius, and p = 2 is spectral",
     "inner": "(u, v)",
     "cross": "(u, v)",
     "hadamard": "(A, B)",

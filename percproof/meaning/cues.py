@@ -120,6 +120,7 @@ TOPICS = {
     "natural units": lazily(r"\bnats\b|natural log|自然对数", re.I),
     "orthogonality": lazily(r"\bSVD\b|singular value|\bQR\b|ortho(?:gon|norm)al|正交|奇异值", re.I),
     "statistics": lazily(r"variance|standard (?:deviation|error)|gaussian|\bsample|方差|标准[差误]|正态|样本", re.I),
+    "D for variance": lazily("(?<!协)方差|随机变量"),
     "radians": lazily(r"radians|弧度", re.I),
     "induced norm": lazily(r"(?:spectral|operator|induced) norm|谱范数", re.I),
     "abstract algebra": lazily(r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I),

@@ -6,6 +6,19 @@ from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
 # Each holds as first written, and has a refuted step as second written.
 TWINS = {
     "a size that is not stated": r"Let $x \in \mathbb{R}^n$. Then $$\|x\|_1 \leq «\sqrt{n}¦3» \|x\|_2$$",
+    "the 2-norm of a matrix": r"We have $$\left\|\begin{pmatrix}3&0\\0&4\end{pmatrix}\right\|_2 = «4¦3»$$",
+    "an irrational 2-norm": r"Let $A = \begin{pmatrix}1&1\\0&1\end{pmatrix}$. Then $$\|A\|_2 \approx «1.618¦1.718»$$",
+    "a norm that must be spectral": r"For every matrix $A$, $$\|A^T A\| = \|A\|^«2¦3»$$",
+    "the 2-norm of a residual": r"Then $$\|Xw - y\|_2^2 = (Xw - y)^T(Xw «-¦+» y)$$",
+    "a loss on a matrix": r"Then $$\frac{d}{d\mathbf{W}} \|\mathbf{W}\|_2^2 = «2¦3» \mathbf{W}$$",
+    "a mean without brackets": r"Let $X$ be a random variable. Then $$|\mathbb{E} X| «\leq¦\geq» \mathbb{E}|X|$$",
+    "a plain E without brackets": r"Then $$\operatorname{Var}(X) = EX^2 «-¦+» (EX)^2$$",
+    "the mean of two brackets": r"Let $X, Y$ be random variables. Then $$E(X-EX)(Y-EY) = EXY «-¦+» EX\,EY$$",
+    "a mean of a norm": r"Let $X$ be a random vector. Then $$E\|X-E[X]\|^2 = E\|X\|^2 «-¦+» \|E[X]\|^2$$",
+    "E is a matrix": r"Let $E$ and $X$ be square matrices. Then $$(EX)^T = «X^T E^T¦E^T X^T»$$",
+    "D is a variance": r"设 $X$ 为随机变量，则 $$D(2X) = «4¦2»DX$$",
+    "an indicator's subscript": r"For all $x$, $$x 1_{x = 0} = «0¦x»$$",
+    "an indicator of a set": r"For all $x$, $$x \mathbf{1}_{\{x «>¦<» 0\}} = \max(x, 0)$$",
     "a prime transposes": r"Then $$(y - X b)'(y - X b) = y'y «-¦+» 2b'X'y + b'X'Xb$$",
     "a prime on a product": r"For all square matrices $A$ and $B$, $$(AB)' = «B'A'¦A'B'»$$",
     "a prime beside d/dx": r"For all $x$, $$\frac{d}{dx}(x y) = y «+¦-» x y'$$",
@@ -111,6 +124,11 @@ NO_ERRORS = [
     r"We have \begin{align} n_j &= n_1, \quad j = 2, \dots, m \\ n_j &= n_1 + 1, \quad j = m + 1, \dots, k \end{align}",
     r"Write $D = \frac{d}{dx}$. Then $$D(fg) = g Df + f Dg.$$",
     r"Then $$\delta(ab) = a \delta b + b \delta a.$$",
+    r"Let $X$ be a random variable. Then $$\|X\|_2 = \sqrt{E[X^2]}$$",
+    r"For every function $f$ on $[0,1]$, $$\|f\|_1 \leq \|f\|_2$$",
+    r"Then $$\langle \sin x, \cos x \rangle = \int_{-\pi}^{\pi} \sin x \cos x \, dx$$",
+    r"Let $X$ be a random variable. Then $$\mathbb{E} X \cdot X = \mathbb{E} X^2$$",
+    r"For every matrix $W$, $$\|W\|_2^2 = \operatorname{tr}(W^T W)$$",
     r"Then $$[A, B] = AB - BA = -[B, A].$$",
     r"The convolution is $$t * t = \frac{t^3}{6}.$$",
     r"Write $A = QR$. Then $A^TA = R^TQ^TQR = R^TR$.",
@@ -146,6 +164,9 @@ NO_ERRORS = [
 ]
 # Each is false, or says nothing.
 NOT_CONFIRMED = [
+    r"We have $$\left\|\begin{pmatrix}3&0\\0&4\end{pmatrix}\right\|_2 = 5$$",
+    r"For every function $f$ on $[0,1]$, $$\|f\|_1 \geq \|f\|_2$$",
+    r"Let $X, Y$ be random variables. Then $$E(X - EX)(Y - EY) = 0$$",
     r"Hence $$\int_{-\infty}^\infty f(y) g(y) dy = \int_a^b f(y) g(y) dy$$",
     r"Let $h_n > 0$. Then $$\lim_{n\to\infty} n h_n = \infty$$",
     r"Suppose $x \leq y$ or $x \geq y$. Then $f(x) \leq f(y)$.",

@@ -150,13 +150,29 @@ def squared_norm(value: Value) -> Value:
     return sum(map(functions.squared_modulus, entries(value)))
 
 
+def squared_two_norm(value: Value) -> Value:
+    """For a matrix, the largest eigenvalue of its Gram matrix, which is exact if it is rational."""
+    if min(shape(value)) == 1:
+        return squared_norm(value)
+    if (exact := rational(value)) is None:
+        raise Unsupported("the spectral norm is implemented for exact real matrices only, and has no derivative here")
+    gram = exact * exact.transpose() if exact.nrows() < exact.ncols() else exact.transpose() * exact
+    meter.spend(gram.nrows() ** 3 * (4 + max(map(bits, entries(value))) // 16))
+    eigenvalues: list[Value] = []
+    factors: Value = gram.charpoly().factor()[1]  # flint's stubs leave out the multiplicities of complex_roots
+    for factor, _ in factors:
+        is_linear = factor.degree() == 1
+        eigenvalues += [-factor[0] / factor[1]] if is_linear else [root.real for root, _ in factor.complex_roots()]
+    return functions.extreme(eigenvalues, 1)
+
+
 def norm(value: Value, degree: Value = None) -> Value:
     if not isinstance(value, Array):
         return functions.modulus(value)
-    if degree is None or (is_vector(value) and whole(degree) == 2):
-        return functions.power(squared_norm(value), HALF)
+    if degree is None or whole(degree) == 2:
+        return functions.power(squared_norm(value) if degree is None else squared_two_norm(value), HALF)
     if not is_vector(value):
-        raise Unsupported("of the norms of a matrix, only Frobenius's is implemented")
+        raise Unsupported("of the norms of a matrix, only Frobenius's and the spectral norm are implemented")
     moduli = [functions.modulus(entry) for entry in entries(value)]
     if type(degree) is Infinity:
         return functions.extreme(moduli, degree.sign)

@@ -138,9 +138,10 @@ def _pow(tree: Expr, scope: Scope) -> Code:
     base, exponent = tree.args
     if base.op == "const" and base.name == "e":
         return _applying(partial(apply, "exp"))(fn("exp", exponent), scope)
-    if exponent == TWO and base.op == "fn" and base.name == "norm" and len(base.args) == 1:
+    if exponent == TWO and base.op == "fn" and base.name == "norm" and base.args[1:] in ((), (TWO,)):
         # Exact, and smooth at zero, as its root is not.
-        return _applying(algebra.squared_norm)(base, scope)
+        square = algebra.squared_two_norm if base.args[1:] else algebra.squared_norm
+        return _applying(square)(base.with_args(base.args[0]), scope)
     return _applying(algebra.power)(tree, scope)
 
 

@@ -213,6 +213,8 @@ def _endpoint(reader: Reader, syntax: Expr) -> Expr:
 
 
 def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
+    if lower.op == "chain" and lower.name != "=":
+        raise NotUnderstoodError("this subscript gives no point to evaluate at", lower)
     differentials = _differentials(reader)
     variables = [d for d in differentials if d.name in letters(operand) and not reader.scope.defining(d.name)]
     named = [lower.args[0]] if lower.op == "chain" else variables

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
@@ -27,8 +28,9 @@ if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
 
 _OPERATORS = {r"\mathbb{E}": "expect", "E": "expect", r"\mathbf{E}": "expect", "Cov": "covariance", "cov": "covariance"}
-_OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}"], "variance")
+_OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}", "D"], "variance")
 _OPERATORS |= dict.fromkeys(["P", "Pr", "Prob", r"\mathbb{P}"], "prob")
+_BRACKETS = ("()", "[]", "{}")
 _LAWS = {
     "normal": r"\\mathcal\{N\}|N|norm(al)?",
     "binomial": r"B|bin(om(ial)?)?",
@@ -43,9 +45,11 @@ _LAWS = {
 
 def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]] | None:
     name = core(first).name
-    if name not in _OPERATORS or not rest or not is_group(group := core(rest[0]), "()", "[]", "{}") or not group.args:
+    if name not in _OPERATORS or not rest or (name == "D" and not _is_operator(reader, first, rest[0])):
         return None
-    op = _OPERATORS[name]
+    op, rest = _OPERATORS[name], _bracketed(reader, first, rest)
+    if not is_group(group := core(rest[0]), *_BRACKETS) or not group.args:
+        return None
     is_plain = name in ("E", "P") and not (op == "prob" and group.has("chain"))
     if is_plain and (reader.scope.knows(name) or not _looks_random(reader, op, first, group)):
         return None
@@ -72,6 +76,46 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
             else:
                 value = symbols.raised(reader, value, scripted.args[2])
     return value, rest[1:]
+
+
+def _bracketed(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:
+    """With the brackets that EXY and E(X - a)(Y - b) leave out. They close at the next operator."""
+    start = core(rest[0])
+    operand = list(takewhile(lambda part: core(part).name not in _OPERATORS and part.op != "dots", rest))
+    if is_group(start, *_BRACKETS):
+        is_sum = is_group(start, "()") and [part.op for part in start.args] == ["add"]
+        following = operand[1] if is_sum and operand[1:] and _OPERATORS[core(first).name] == "expect" else None
+        is_open = following is not None and is_group(core(following), "()") and _has_random_letter(reader, following)
+    else:
+        is_open = bool(operand) and _is_operator(reader, first, operand[0])
+    if not is_open:
+        return rest
+    beyond = (part.args[1] for part in reader.habits.find("times") if first in factors(part.args[0]))
+    if any(_has_random_letter(reader, part) and letters(part).isdisjoint(_OPERATORS) for part in beyond):
+        reader.guesses.append(f"it is not clear how far ${core(first).name}$ reaches")
+    span = operand[0].span and operand[-1].span and (operand[0].span[0], operand[-1].span[1])
+    return [node("group", joined("row", operand).with_span(span), name="[]"), *rest[len(operand) :]]
+
+
+def _has_random_letter(reader: Reader, syntax: Expr) -> bool:
+    return any(name in ("X", "Y", "Z") or reader.scope.is_random(name) for name in letters(syntax))
+
+
+def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
+    """E may as well be an energy, a field or an elementary matrix. D is a variance in Chinese texts."""
+    name, topics = core(first).name, reader.vocabulary.topics
+    if name not in ("E", r"\mathbf{E}", "D"):
+        return name in (r"\mathbb{E}", "Var", "var")
+    if first.op != "letter" or reader.scope.knows(name) or not _has_random_letter(reader, following):
+        return False
+    if name == "D":
+        is_scalar = not any(is_bold(letter) or reader.scope.rank(letter) for letter in letters(following))
+        return "D for variance" in topics and is_scalar and not following.has("chain")
+    is_in_use = any(
+        _OPERATORS.get(core(before).name, "prob") != "prob" and is_group(core(after), *_BRACKETS)
+        for before, after in reader.habits.neighbours
+    )
+    return is_in_use or "statistics" in topics or any(map(reader.scope.is_random, letters(following)))
 
 
 def _is_power_inside(reader: Reader, group: Expr) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from percproof.documents.model import Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, fn, joined, node, num, rel, sym
-from percproof.meaning.notation import functions, operators, patterns, primes, probability, rows, symbols
+from percproof.meaning.notation import functions, norms, operators, patterns, primes, probability, rows, symbols
 from percproof.meaning.notation.habits import habits_of
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
@@ -111,6 +111,8 @@ class Reader:
         match syntax.op:
             case "num":
                 return syntax
+            case "script" if test := rows.indicated(syntax):
+                return fn("indicator", self.condition(test))
             case "letter" | "word" | "script" | "prime" if core(syntax).op in ("letter", "word"):
                 return rows.read_row(self, (syntax,))
             case "row":
@@ -227,9 +229,7 @@ class Reader:
 
     def _script(self, base: Expr, lower: Expr, upper: Expr) -> Expr:
         if is_group(base, "norm") and lower.op != "none":
-            is_euclidean = lower.name == "2" and not ("induced norm" in self.vocabulary.topics and is_array(base))
-            order = [] if is_letter(lower, "F") or is_euclidean else [self.read(lower)]
-            value = fn("norm", self.read(base.args[0]), *order).with_span(self.through_script(base, lower))
+            value = norms.with_order(self, self.read(base.args[0]), lower).with_span(self.through_script(base, lower))
         elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and symbols.is_transpose(self, upper):
             return patterns.read_entries(self, base.args)  # the usual way to write a column in a line
         elif lower.op == "none":
@@ -251,25 +251,19 @@ class Reader:
             if syntax.name == "||" and is_letter(parts[0]) and parts[0].name.startswith(r"\mathcal"):
                 return operators.set_size(parts[0])
             inside = self.read(parts[0])
-            if syntax.name == "norm" and self._is_written_out(inside):
-                self.guesses.append("it is not said which norm of a matrix is meant")
-            return fn(_BRACKET_FUNCTIONS[syntax.name], inside)
+            return norms.bare(self, inside) if syntax.name == "norm" else fn(_BRACKET_FUNCTIONS[syntax.name], inside)
         if syntax.name == "<>" and len(parts) > 1 and not self._has_vectors(parts):
             return patterns.read_entries(self, parts)
-        if syntax.name == "<>" and len(parts) in (1, 2):
-            return probability.average(self, parts[0]) if len(parts) == 1 else fn("inner", *map(self.read, parts))
+        if syntax.name == "<>" and len(parts) == 1:
+            return probability.average(self, parts[0])
+        if syntax.name == "<>" and len(parts) == 2:
+            return norms.inner(self, *map(self.read, parts))
         if syntax.name in ("()", "[]") and len(parts) > 1:
             if syntax.name == "[]" and len(parts) == 2 and all(map(is_array, parts)):
                 self.guesses.append("square brackets may be a commutator")
             column = patterns.read_entries(self, parts)
             return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
-
-    def _is_written_out(self, tree: Expr) -> bool:
-        """A matrix with its entries."""
-        tree = tree.args[0] if tree.op == "pow" else tree
-        value = self.scope.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree
-        return value.op == "matrix" and min(len(value.args), len(value.args[0].args)) > 1
 
     def _has_vectors(self, entries: Sequence[Expr]) -> bool:
         """⟨u, v⟩ is an inner product, and ⟨3, 4⟩ and ⟨t, t^2⟩ are vectors."""

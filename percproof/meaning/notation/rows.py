@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import derivative_at
-from percproof.expr.tree import FUNCTIONS, INFINITY, ZERO, Expr, fn, joined, literal, node, sym
+from percproof.expr.tree import FUNCTIONS, INFINITY, ONE, ZERO, Expr, fn, joined, literal, node, sym
 from percproof.meaning.notation import functions, patterns, primes, probability, symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
@@ -75,10 +75,21 @@ def next_factor(reader: Reader, row: Rest) -> tuple[Expr, Rest]:
             return derivative_at(function, point, len(first.args) - 1).with_span(reader.span(first, rest[0])), rest[1:]
         if _is_function(reader, first.args[0].name) or len(rest[0].args) > 1:
             reader.guesses.append("brackets after a derivative may give the point at which it is taken")
-    if core(first).op not in ("letter", "word"):
+    if core(first).op not in ("letter", "word") or indicated(first):
         return reader.read(first), rest
     factor, rest = probability.read_operator(reader, first, rest) or _named(reader, first, rest)
     return factor.with_span(reader.span(first, row[len(row) - len(rest) - 1])), rest
+
+
+def indicated(syntax: Expr) -> Expr | None:
+    """The condition of 1_{x > 0}. I_{t = 0} is more often a value of I."""
+    if syntax.op != "script" or syntax.args[2].op != "none":
+        return None
+    base, lower, _ = syntax.args
+    test = lower.args[0] if is_group(lower, "{}", "()", "[]") and len(lower.args) == 1 else lower
+    is_value = base.name == "I" and lower.name == "="
+    is_sign = base == ONE or is_letter(base, *_INDICATORS)
+    return test if is_sign and test.op == "chain" and not is_value else None
 
 
 def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:

@@ -1,0 +1,91 @@
+"""Which norm is meant.
+
+For a matrix, ‖A‖₂ is its largest singular value, and ‖A‖ may be that or Frobenius's. For a function or a random
+variable it is an integral, which shares the algebra of a vector's 2-norm, but not the order among its other norms.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from percproof.expr.binding import free_names
+from percproof.expr.tree import TWO, Expr, fn
+from percproof.meaning.notation.spelling import NotUnderstoodError, is_bold, is_capital, is_letter
+
+if TYPE_CHECKING:
+    from percproof.meaning.notation.reader import Reader
+
+# A common abuse, so this reading confirms nothing and only keeps a step from being refuted.
+LOOSE_TWO_NORM = "the 2-norm of a matrix may be meant as Frobenius's"
+
+
+def with_order(reader: Reader, inside: Expr, order: Expr) -> Expr:
+    if is_letter(order, "F"):
+        return fn("norm", inside)
+    if order.name != "2":
+        if _may_be_function(reader, inside):
+            raise NotUnderstoodError("this norm of a function or a random variable is not checked", order)
+        return fn("norm", inside, reader.read(order))
+    _doubt_the_space(reader, inside)
+    is_loss = bool(reader.habits.find("derivative"))  # what notes differentiate is the sum of squares
+    is_spectral = not is_loss and _may_be_matrix(reader, inside) and not reader.prefers(LOOSE_TWO_NORM)
+    return fn("norm", inside, *[TWO][:is_spectral])
+
+
+def bare(reader: Reader, inside: Expr) -> Expr:
+    _doubt_the_space(reader, inside)
+    if _is_written_out(reader, inside):
+        reader.guesses.append("it is not said which norm of a matrix is meant")
+    if not _may_be_matrix(reader, inside):
+        return fn("norm", inside)
+    is_likely = "induced norm" in reader.vocabulary.topics
+    other = "Frobenius's" if is_likely else "the spectral norm"
+    is_spectral = is_likely != reader.prefers(f"the norm of a matrix is {other}")
+    return fn("norm", inside, *[TWO][:is_spectral])
+
+
+def inner(reader: Reader, *operands: Expr) -> Expr:
+    _doubt_the_space(reader, *operands)
+    return fn("inner", *operands)
+
+
+def _doubt_the_space(reader: Reader, *operands: Expr) -> None:
+    """Beside an integral, and not under it, a norm or an inner product may be defined by it."""
+    names = free_names(*operands)
+    is_integral = bool(reader.habits.find("integral")) and names.isdisjoint(reader.bound)
+    if is_integral or any(_is_random_number(reader, name) for name in names):
+        reader.guesses.append("a norm or an inner product may be that of functions or random variables")
+
+
+def _may_be_function(reader: Reader, tree: Expr) -> bool:
+    """As a whole. At a point, as in ‖f(x)‖, a function is a value."""
+    called = {call.args[0].name for call in tree.find("call")}
+    return any(
+        (name == "f" and not reader.scope.rank(name) and name not in called) or _is_random_number(reader, name)
+        for name in tree.free
+    )
+
+
+def _is_random_number(reader: Reader, name: str) -> bool:
+    return reader.scope.is_random(name) and not reader.scope.rank(name) and not is_bold(name)
+
+
+def _may_be_matrix(reader: Reader, tree: Expr) -> bool:
+    """Shapes are settled later. Saying yes of a vector costs only time, since the two norms agree there."""
+    return any(
+        _is_table(part)
+        or part.op in ("identity", "diff", "array")
+        or (part.op == "fn" and part.name in ("transpose", "diag"))
+        or (part.op == "sym" and (is_capital(part.name) or reader.scope.rank(part.name) == 2))
+        for form in (tree, reader.scope.expanded(tree))
+        for part in form.walk()
+    )
+
+
+def _is_written_out(reader: Reader, tree: Expr) -> bool:
+    tree = tree.args[0] if tree.op == "pow" else tree
+    return _is_table(reader.scope.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree)
+
+
+def _is_table(tree: Expr) -> bool:
+    return tree.op == "matrix" and min(len(tree.args), len(tree.args[0].args)) > 1
