@@ -140,6 +140,9 @@ def is_slip(printed: Reading, edited: Reading, strays: Sequence[str]) -> bool:
     before, after = printed.goal().statement, edited.goal().statement
     if after.has("diff") > before.has("diff"):
         return False
+    random = {variable.name for variable in printed.variables if "random" in variable.traits}
+    if before.free & random and not after.free & random:  # the mean of a constant is that constant
+        return False
     one_sided = after.args[0].free ^ after.args[-1].free
     if one_sided and after.find("order") != before.find("order"):  # a large enough remainder hides anything
         return False

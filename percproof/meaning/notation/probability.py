@@ -12,6 +12,7 @@ from percproof.expr.tree import LAWS, ONE, Expr, joined, node, rel, sym
 from percproof.meaning.notation import symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
+    bracketed,
     core,
     factors,
     is_bold,
@@ -47,7 +48,7 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     name = core(first).name
     if name not in _OPERATORS or not rest or (name == "D" and not _is_operator(reader, first, rest[0])):
         return None
-    op, rest = _OPERATORS[name], _bracketed(reader, first, rest)
+    op, rest = _OPERATORS[name], _with_brackets(reader, first, rest)
     if not is_group(group := core(rest[0]), *_BRACKETS) or not group.args:
         return None
     is_plain = name in ("E", "P") and not (op == "prob" and group.has("chain"))
@@ -78,14 +79,16 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     return value, rest[1:]
 
 
-def _bracketed(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:
+def _with_brackets(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:
     """With the brackets that EXY and E(X - a)(Y - b) leave out. They close at the next operator."""
     start = core(rest[0])
-    operand = list(takewhile(lambda part: core(part).name not in _OPERATORS and part.op != "dots", rest))
+    ends = _OPERATORS.keys() - ({"P"} if "D for variance" in reader.vocabulary.topics else {"P", "D"})
+    operand = list(takewhile(lambda part: core(part).name not in ends and part.op != "dots", rest))
+    operand = list(rest) if start.name in ends else operand
     if is_group(start, *_BRACKETS):
         is_sum = is_group(start, "()") and [part.op for part in start.args] == ["add"]
-        following = operand[1] if is_sum and operand[1:] and _OPERATORS[core(first).name] == "expect" else None
-        is_open = following is not None and is_group(core(following), "()") and _has_random_letter(reader, following)
+        is_mean = _OPERATORS[core(first).name] == "expect"
+        is_open = is_sum and is_mean and any(_has_random_letter(reader, part) for part in operand[1:])
     else:
         is_open = bool(operand) and _is_operator(reader, first, operand[0])
     if not is_open:
@@ -93,8 +96,7 @@ def _bracketed(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Ex
     beyond = (part.args[1] for part in reader.habits.find("times") if first in factors(part.args[0]))
     if any(_has_random_letter(reader, part) and letters(part).isdisjoint(_OPERATORS) for part in beyond):
         reader.guesses.append(f"it is not clear how far ${core(first).name}$ reaches")
-    span = operand[0].span and operand[-1].span and (operand[0].span[0], operand[-1].span[1])
-    return [node("group", joined("row", operand).with_span(span), name="[]"), *rest[len(operand) :]]
+    return [bracketed(operand, "[]"), *rest[len(operand) :]]
 
 
 def _has_random_letter(reader: Reader, syntax: Expr) -> bool:
@@ -105,7 +107,7 @@ def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
     """E may as well be an energy, a field or an elementary matrix. D is a variance in Chinese texts."""
     name, topics = core(first).name, reader.vocabulary.topics
     if name not in ("E", r"\mathbf{E}", "D"):
-        return name in (r"\mathbb{E}", "Var", "var")
+        return name in (r"\mathbb{E}", r"\mathbb{V}", "Var", "var")
     if first.op != "letter" or reader.scope.knows(name) or not _has_random_letter(reader, following):
         return False
     if name == "D":

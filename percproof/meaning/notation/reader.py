@@ -262,6 +262,8 @@ class Reader:
             if syntax.name == "[]" and len(parts) == 2 and all(map(is_array, parts)):
                 self.guesses.append("square brackets may be a commutator")
             column = patterns.read_entries(self, parts)
+            if len(parts) == 2 and column.op == "matrix" and all(self._is_vector(row.args[0]) for row in column.args):
+                self.guesses.append("a pair of vectors may be their inner product")
             return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import derivative_at
 from percproof.expr.tree import FUNCTIONS, INFINITY, ONE, ZERO, Expr, fn, joined, literal, node, sym
-from percproof.meaning.notation import functions, patterns, primes, probability, symbols
+from percproof.meaning.notation import application, functions, patterns, primes, probability, symbols
 from percproof.meaning.notation.spelling import (
     NotUnderstoodError,
     core,
@@ -118,6 +118,10 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
         return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return functions.with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
+    if not prefix and (applied := application.with_argument(reader, first, rest)):
+        if core(first).op != "word" or applied is not rest:  # a name before its own brackets is no factor
+            reader.guesses.append(f"${spell(core(first))}$ may be an operator or a factor")
+        return functions.with_scripts(reader, _call(reader, first, prefix, core(applied[0])), applied[0]), applied[1:]
     return symbols.read_symbol(reader, first, prefix), rest
 
 

@@ -1,10 +1,11 @@
 """Small questions about syntax trees, and the names that symbols get."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from percproof.expr.tree import Expr
+from percproof.expr.tree import Expr, joined
 
 _DECORATION = re.compile(r"\\[a-z]+\{(.*)\}")
 _CLOSING = {"()": ("(", ")"), "[]": ("[", "]"), "||": ("|", "|"), "norm": (r"\|", r"\|"), "{}": (r"\{", r"\}")}
@@ -45,6 +46,12 @@ def factors(node: Expr) -> tuple[Expr, ...]:
 @lru_cache(maxsize=4096)
 def letters(node: Expr) -> frozenset[str]:
     return frozenset([node.name] if node.op == "letter" else []).union(*map(letters, node.args))
+
+
+def bracketed(row: Sequence[Expr], brackets: str) -> Expr:
+    """Factors, in the brackets that their author left out."""
+    span = row[0].span and row[-1].span and (row[0].span[0], row[-1].span[1])
+    return Expr("group", (joined("row", list(row)).with_span(span),), brackets, span)
 
 
 def is_lone(node: Expr) -> bool:
