@@ -13,6 +13,7 @@ from percproof.meaning import cues
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.equations import Equation, citing, consequences, may_support
 from percproof.meaning.notation.norms import LOOSE_TWO_NORM
+from percproof.meaning.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
 from percproof.meaning.notation.symbols import UNPROMPTED_J
 from percproof.meaning.scope import RECENT, TIMELESS, Scope
 from percproof.meaning.truisms import is_known
@@ -51,7 +52,7 @@ def notated(read: Read, setting: Setting) -> Iterator[Context]:
     for note, other in read.alternatives:
         option = setting.context(other)
         excuse = replace(option.reading, concession=note, is_excuse=True)
-        is_excuse = note in (UNPROMPTED_J, LOOSE_TWO_NORM)
+        is_excuse = note in (UNPROMPTED_J, LOOSE_TWO_NORM, POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN)
         yield replace(option, reading=excuse if is_excuse else replace(option.reading, note=note))
     yield from _at_their_values(read.tree, setting)
 

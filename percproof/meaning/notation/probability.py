@@ -19,6 +19,7 @@ from percproof.meaning.notation.spelling import (
     is_capital,
     is_group,
     is_letter,
+    is_lone,
     items,
     letters,
     plain,
@@ -28,6 +29,9 @@ from percproof.meaning.notation.spelling import (
 if TYPE_CHECKING:
     from percproof.meaning.notation.reader import Reader
 
+# To move this power is a common error, so the less likely place confirms nothing.
+POWER_OUTSIDE_MEAN = "a power after brackets may be meant outside E"
+POWER_INSIDE_MEAN = "a power after brackets may be meant inside E"
 _OPERATORS = {r"\mathbb{E}": "expect", "E": "expect", r"\mathbf{E}": "expect", "Cov": "covariance", "cov": "covariance"}
 _OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}", "D"], "variance")
 _OPERATORS |= dict.fromkeys(["P", "Pr", "Prob", r"\mathbb{P}"], "prob")
@@ -121,14 +125,17 @@ def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
 
 
 def _is_power_inside(reader: Reader, group: Expr) -> bool:
-    """It is in E(X - μ)^2, and not in E[X]^2 beside E[X^2]."""
+    """It is in E(X - μ)^2, where the sum needs the brackets anyway, and not in E[X]^2 beside E[X^2]."""
     groups = (
         core(after) for before, after in reader.habits.neighbours if _OPERATORS.get(core(before).name) == "expect"
     )
-    if any(part.op == "script" and part.args[2].op == "num" for other in groups for part in other.args):
+    powers = [part for other in groups for part in other.args if part.op == "script" and part.args[2].op == "num"]
+    operand = group.args[0]
+    if any(is_lone(operand) or core(power).args == (operand,) for power in powers):
         return False
-    is_likely = group.args[0].op == "add"
-    return is_likely != reader.prefers(f"a power after brackets is {'outside' if is_likely else 'inside'} E")
+    if operand.op == "add" and (is_group(group, "()") or not powers):
+        return not reader.prefers(POWER_OUTSIDE_MEAN)
+    return reader.prefers(POWER_INSIDE_MEAN)
 
 
 def _is_event(reader: Reader, syntax: Expr) -> bool:
