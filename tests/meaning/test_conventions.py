@@ -73,6 +73,8 @@ TWINS = {
     "a centred square": r"Let $X$ be a random variable. Then $$E(X - EX)^2 = E(X^2) «-¦+» (E(X))^2$$",
     "the mean square of a sum": r"Let $X, Y$ be random variables. Then $$E(X+Y)^2 = E(X^2) + «2¦»E(XY) + E(Y^2)$$",
     "one sum squared both ways": r"Then $$\operatorname{Var}(X + Y) = E((X + Y)^2) «-¦+» E(X + Y)^2$$",
+    "a sum reordered": r"Let $X, Y$ be random variables. Then $$E((Y + X)^2) «\geq¦\leq» E(X + Y)^2$$",
+    "a sum multiplied out": r"Let $X$ be a random variable. Then $$E((2X + 2)^2) «\geq¦\leq» 4E(X + 1)^2$$",
     "a set of matrices": r"Let $A, B \in M_n(\mathbb{R})$. Then $$(A+B)(A-B) = A^2 «- AB + BA¦» - B^2$$",
     "a cross product": r"For all $a$ and $b$ in $\mathbb{R}^3$, the cross product has $$a \times b = «-¦»b \times a$$",
     "a stated dependence": r"Let $y$ be a function of $x$. For all $x$, $$\frac{d}{dx}(x y) = y «+ x y'¦»$$",

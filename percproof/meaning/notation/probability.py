@@ -125,13 +125,13 @@ def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
 
 
 def _is_power_inside(reader: Reader, group: Expr) -> bool:
-    """It is in E(X - μ)^2, where the sum needs the brackets anyway, and not in E[X]^2 beside E[X^2]."""
+    """It is in E(X - μ)^2, where the sum needs the brackets anyway, and not beside E((X - μ)^2) or in E[X]^2."""
     groups = (
         core(after) for before, after in reader.habits.neighbours if _OPERATORS.get(core(before).name) == "expect"
     )
     powers = [part for other in groups for part in other.args if part.op == "script" and part.args[2].op == "num"]
     operand = group.args[0]
-    if any(is_lone(operand) or core(power).args == (operand,) for power in powers):
+    if any(is_lone(operand) or is_group(core(power), *_BRACKETS) for power in powers):
         return False
     if operand.op == "add" and (is_group(group, "()") or not powers):
         return not reader.prefers(POWER_OUTSIDE_MEAN)
