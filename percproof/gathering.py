@@ -145,8 +145,8 @@ def _worlds(key: str | None) -> Worlds | None:
     if key is None:
         return None
     from percproof.engines.numeric import Worlds
-    from percproof.meaning.notation.vocabulary import Vocabulary
     from percproof.meaning.passages import symbol_name, with_notation
+    from percproof.notation.vocabulary import Vocabulary
 
     subject_key, name = key.rsplit(":", 1)
     subject = load_subject(subject_key)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from percproof.documents.model import Directive, Document, Formula, Prose
 from percproof.errors import UsageError
 from percproof.expr.tree import Expr, node
+from percproof.latex.spelling import NotUnderstoodError
 from percproof.meaning.context import Notes
-from percproof.meaning.notation.spelling import NotUnderstoodError
 from percproof.meaning.sentences import Mention
 from percproof.meaning.workspace import Workspace
 

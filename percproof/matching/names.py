@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from percproof.expr.tree import Expr
-from percproof.meaning.notation.spelling import unbold
+from percproof.latex.spelling import unbold
 
 _ACCENT = re.compile(r"\\(hat|bar|tilde|dot|ddot|check)\{([^{}]*)\}")
 _FONT = re.compile(r"\\(?:text|math[a-z]+)\b|\\var(?=[a-z])")

@@ -11,12 +11,12 @@ from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import Expr, rel
 from percproof.meaning.context import Setting
-from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied, applied_models, read_latex, with_notation
 from percproof.meaning.scope import Fact, Moment, Scope
 from percproof.meaning.sentences import directive_sentence
 from percproof.meaning.statements import SentenceReader
 from percproof.meaning.steps import Lemma, Premise
+from percproof.notation.vocabulary import Vocabulary
 from percproof.subjects.parts import Subject
 
 

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from percproof.documents.model import Formula
 from percproof.expr.definitions import Definition, ExpansionError
 from percproof.expr.tree import Expr, Span, fn, node, rel
+from percproof.latex.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.latex.syntax import Clause
 from percproof.meaning import defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.equations import Equation
 from percproof.meaning.heads import DEFINING, Link
-from percproof.meaning.notation.habits import habits_of
-from percproof.meaning.notation.reader import SIGNS, Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.meaning.regimes import as_expansion
 from percproof.meaning.scope import Fact, Remark
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace, span_of
+from percproof.notation.habits import habits_of
+from percproof.notation.reader import SIGNS, Reader
 
 Side = tuple[Formula, Expr]
 
@@ -74,7 +74,7 @@ class Chain(Struct):
             if self.modulus is not None:
                 trees = [fn("mod", tree, reader.read(self.modulus)) for tree in trees]
             variables = [part.args[1] for tree in trees for part in tree.find("antiderivative")]
-            if variables and (trees[0].op not in ("sym", "call") or reader.scope.definitions_for(trees[0])):
+            if variables and (trees[0].op not in ("sym", "call") or reader.table.definitions_for(trees[0])):
                 # Indefinite integrals are equal if their derivatives are.
                 trees = [node("diff", tree, variables[0]) for tree in trees]
             span = reader.span(left[1], right[1]) if left[0] is right[0] else None

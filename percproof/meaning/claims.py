@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import Expr, Span, node
 from percproof.goals import Variable
+from percproof.latex.spelling import plain
 from percproof.meaning import cues
 from percproof.meaning.concessions import concessions, other_conventions
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.equations import Equation, citing, is_same
 from percproof.meaning.excuses import excuses
-from percproof.meaning.notation.spelling import plain
 from percproof.meaning.passages import Applied
 from percproof.meaning.readings import held_in, notated, recalled, without_definitions
 from percproof.meaning.scope import RECENT, TIMELESS, Fact

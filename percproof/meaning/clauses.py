@@ -12,17 +12,17 @@ from msgspec.structs import replace
 
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr, node
+from percproof.latex.spelling import NotUnderstoodError
 from percproof.latex.syntax import Clause
 from percproof.meaning.chains import Chain, head_of
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
-from percproof.meaning.notation.reader import SIGNS, Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError
 from percproof.meaning.premises import declarations
 from percproof.meaning.problems import objective
 from percproof.meaning.scope import IN_THE_LIMIT, Remark
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Place, Workspace, span_of
+from percproof.notation.reader import SIGNS, Reader
 
 _ARROWS = {r"\Rightarrow": "implies", r"\Leftarrow": "implies", r"\Leftrightarrow": "iff"}
 _NO_PROSE = re.compile(r"(?:[\s,;]|s\.t\.|subject to|such that|for all|and)*", re.IGNORECASE)

@@ -11,12 +11,12 @@ from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ONE, ZERO, Expr, node, sym
 from percproof.goals import Reading, Variable
+from percproof.latex.spelling import is_bold, is_capital, stem, unbold
 from percproof.meaning import shapes
 from percproof.meaning.declarations import bounds_on
-from percproof.meaning.notation.spelling import is_bold, is_capital, stem, unbold
-from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.scope import FUNCTION_OF, REAL, UNDERSTOOD, UNSTATED, Fact, Remark, Scope, combined
 from percproof.meaning.sizes import Forest, Ranges, integers, ordered_limits
+from percproof.notation.vocabulary import Vocabulary
 
 _SPELT_OUT = ({"sym", "array"}, {"sym", "matrix"})  # x = (x_1, x_2) is not to be proved from what x_1 means
 _PARTNERS = {"u": "v", "v": "u", "f": "g", "g": "f"}

@@ -110,21 +110,6 @@ PARTIAL = _words(
     "正比|联合|条件|分布函数",
 )
 WHOLE_LINE = _words(r"real line|normal|gaussian", "正态|高斯")
-# What a passage is about changes what its notation means.
-TOPICS = {
-    "matrices": lazily(
-        r"matri(?:x|ces)\b(?!\})|determinant|linear (?:map|operator)s|not commute|矩阵|方阵|行列式", re.I
-    ),
-    "cross product": lazily(r"(?:cross|vector) product|叉[乘积]|向量积", re.I),
-    "strides": lazily(r"\bstrides?\b|pooling|round(?:ed|ing)? down|卷积|池化|取整", re.I),
-    "natural units": lazily(r"\bnats\b|natural log|自然对数", re.I),
-    "orthogonality": lazily(r"\bSVD\b|singular value|\bQR\b|ortho(?:gon|norm)al|正交|奇异值", re.I),
-    "statistics": lazily(r"variance|standard (?:deviation|error)|gaussian|\bsample|方差|标准[差误]|正态|样本", re.I),
-    "D for variance": lazily("(?<!协)方差|随机变量"),
-    "radians": lazily(r"radians|弧度", re.I),
-    "induced norm": lazily(r"(?:spectral|operator|induced) norm|谱范数", re.I),
-    "abstract algebra": lazily(r"(?:be|is) an? (?:finite )?(?:group|ring)\b(?! of)|abelian|quaternion|四元数", re.I),
-}
 DEPENDENT = _words(
     r"correlat\w+|dependent(?! variable)|(?:not|pairwise|conditionally) independent|without replacement",
     "(?<!不)相关|不独立",

@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, fn, literal, node, rel
 from percproof.goals import Trait, Variable
-from percproof.latex.syntax import Clause
-from percproof.meaning.notation.probability import read_law
-from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
     factors,
@@ -21,7 +18,10 @@ from percproof.meaning.notation.spelling import (
     letters,
     plain,
 )
+from percproof.latex.syntax import Clause
 from percproof.meaning.scope import UNSTATED
+from percproof.notation.probability import read_law
+from percproof.notation.reader import Reader
 
 _FIELDS: dict[str, Literal["real", "integer", "complex"]] = {
     **dict.fromkeys([r"\mathbb{R}", r"\mathbf{R}", r"\mathbb{F}", r"\mathbb{K}", "R", r"\Re"], "real"),
@@ -92,9 +92,9 @@ def with_law(symbol: Expr, law: Expr) -> Variable:
 def _matrix_property(reader: Reader, sides: set[Expr]) -> tuple[Expr, Variable] | None:
     """A^T = A, and Q^T Q = I: data is built with these properties, and could not be solved for."""
     symbol = next((part for side in sides for part in side.find("sym")), None)
-    if symbol is None or free_names(*sides) != {symbol.name} or reader.scope.defining(symbol.name):
+    if symbol is None or free_names(*sides) != {symbol.name} or reader.table.defining(symbol.name):
         return None
-    known, transposed = reader.scope.variable(symbol.name), fn("transpose", symbol)
+    known, transposed = reader.table.variable(symbol.name), fn("transpose", symbol)
     if not is_capital(symbol.name) or (known and known.traits):
         return None  # then it is a claim about what has been declared
     if sides == {symbol, transposed}:

@@ -10,10 +10,10 @@ from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, Span, joined, node, rel, sym
 from percproof.goals import Variable
+from percproof.latex.spelling import is_capital
 from percproof.meaning import cues
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.context import Notes
-from percproof.meaning.notation.spelling import is_capital
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace
 

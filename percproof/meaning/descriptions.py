@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Variable
+from percproof.latex.spelling import is_capital
 from percproof.meaning.cues import whole
 from percproof.meaning.distributions import Noun, described_distribution, tabled_distribution
-from percproof.meaning.notation.spelling import is_capital
 from percproof.meaning.scope import CONSTANT, FUNCTION_OF, REAL, UNSTATED, Remark, Said, combined
 from percproof.meaning.sentences import Mention
 

@@ -8,14 +8,14 @@ from itertools import pairwise
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import INFINITY, fn, sym
 from percproof.goals import Variable
+from percproof.latex.spelling import is_group, stem, unbold
 from percproof.meaning import cues
-from percproof.meaning.notation.operators import REACH
-from percproof.meaning.notation.patterns import PATTERN
-from percproof.meaning.notation.spelling import is_group, stem, unbold
 from percproof.meaning.scope import IN_THE_LIMIT
 from percproof.meaning.sentences import Mention
 from percproof.meaning.situation import Situation
 from percproof.meaning.steps import Stance
+from percproof.notation.operators import REACH
+from percproof.notation.patterns import PATTERN
 
 CLAIM, ASSUME = "percproof: claim", "percproof: assume $...$"
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import substitute
 from percproof.expr.tree import ONE, Expr, Span, fn, node, num, rel, sym
-from percproof.meaning import cues, units
+from percproof.latex import units
+from percproof.meaning import cues
 from percproof.meaning.context import Context
-from percproof.meaning.notation.functions import DEGREE
 from percproof.meaning.workspace import Place, Workspace
+from percproof.notation.functions import DEGREE
 
 _RATIOS = [*(10**power for power in (2, 3, 4, 6, 8, 9, 12)), *(1024**power for power in (1, 2, 3, 4)), 60, 3600]
 _CONVERSIONS = [num(ratio) for whole in _RATIOS for ratio in (whole, Fraction(1, whole))]

@@ -9,11 +9,11 @@ from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import ZERO, Span
+from percproof.latex.spelling import factors
 from percproof.meaning import cues, defining
 from percproof.meaning.claims import Claim, checked
 from percproof.meaning.declarations import symbol_in
 from percproof.meaning.densities import density_claim
-from percproof.meaning.notation.spelling import factors
 from percproof.meaning.scope import Fact, Life, Remark
 from percproof.meaning.solutions import solution_claim
 from percproof.meaning.steps import Stance, Step

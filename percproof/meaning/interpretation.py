@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 
@@ -11,27 +10,19 @@ from msgspec.structs import replace
 
 from percproof.documents.model import Directive, Document, Problem
 from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import node
-from percproof.meaning import cues
+from percproof.expr.tree import num
 from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
-from percproof.meaning.notation.vocabulary import Vocabulary, survey
 from percproof.meaning.passages import passages
 from percproof.meaning.scope import Fact, Moment, Remark, Scope
-from percproof.meaning.sentences import Mention, Section, Sentence, directive_sentence, sections
+from percproof.meaning.sentences import Mention, Section, Sentence, conventions, directive_sentence, sections
 from percproof.meaning.statements import SentenceReader
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Workspace
+from percproof.notation.vocabulary import Vocabulary, survey
 from percproof.subjects.parts import Passage, Subject
 
 INTERNAL_ERROR = "an internal error stopped the reading"
-
-_LOG_BASE = re.compile(
-    r"base[- ](2|10|two|ten) log|"
-    r"log\w*(?: \w+){0,4}? (?:to|in|with|use|are) (?:the )?base[- ](2|10|two|ten)\b|以 ?(2|10) ?为底",
-    re.IGNORECASE,
-)
-_COMPLEX = re.compile(r"imaginary|complex (?:number|plane|exponential|conjugate|root|valued)|euler's|复数|虚数", re.I)
 
 
 class Interpretation(Struct):
@@ -48,13 +39,13 @@ def interpret(
     part of the heading of the sections that it is for."""
     parts = sections(document)
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
-    general = replace(general, complex_numbers=bool(_COMPLEX.search(document.text)))
+    general = replace(general, complex_numbers="complex numbers" in conventions(parts))
     workspace = Workspace(document, general, Scope(memory=inf) if subjects else Scope())
     result, reader = Interpretation(workspace.steps, workspace.labelled), SentenceReader(workspace)
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
-        general = _with_prose(general, text, passage)
+        general = _with_conventions(general, conventions(passage))
         enter(reader, subjects, text, general)
         for section in passage:
             moment = replace(workspace.scope.now, headings=section.headings)
@@ -66,13 +57,9 @@ def interpret(
     return result
 
 
-def _with_prose(vocabulary: Vocabulary, text: str, passage: Sequence[Section]) -> Vocabulary:
-    prose = " ".join(sentence.text for section in passage for sentence in section.sentences)
-    stated = _LOG_BASE.search(prose) or _LOG_BASE.search(text.replace("$", ""))
-    base = stated and node("num", name="2" if (stated[1] or stated[2] or stated[3]).lower() in ("2", "two") else "10")
-    words = " ".join([prose, *(section.titles for section in passage)])
-    topics = frozenset(topic for topic, pattern in cues.TOPICS.items() if pattern.search(words))
-    return replace(vocabulary, log_base=base or vocabulary.log_base, topics=topics)
+def _with_conventions(vocabulary: Vocabulary, topics: frozenset[str]) -> Vocabulary:
+    base = next((num(base) for base in (2, 10) if f"base {base}" in topics), vocabulary.log_base)
+    return replace(vocabulary, log_base=base, topics=topics)
 
 
 def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:

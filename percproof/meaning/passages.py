@@ -13,13 +13,13 @@ from percproof.documents.model import Formula
 from percproof.expr.binding import free_symbols
 from percproof.expr.tree import Expr, sym
 from percproof.latex.parser import parse
+from percproof.latex.spelling import NotUnderstoodError, core, factors, items
 from percproof.latex.syntax import ParseError
-from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, factors, items
-from percproof.meaning.notation.vocabulary import Family, Vocabulary
 from percproof.meaning.scope import Scope
 from percproof.meaning.sentences import Section
 from percproof.meaning.steps import Lemma
+from percproof.notation.reader import Reader
+from percproof.notation.vocabulary import Family, Vocabulary
 from percproof.subjects.loading import SubjectError
 from percproof.subjects.parts import Model, Notation, Subject
 from percproof.subjects.placing import mentions_any

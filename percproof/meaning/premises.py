@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import INFINITY, ZERO, Expr
 from percproof.goals import Variable
+from percproof.latex.spelling import NotUnderstoodError, core, letters, plain
 from percproof.meaning import cues
 from percproof.meaning.chains import binding, head_of
 from percproof.meaning.declarations import bounds_on, declared, member_of, sizes_in, symbol_in
 from percproof.meaning.descriptions import descriptions
 from percproof.meaning.distributions import Noun
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, letters, plain
 from percproof.meaning.scope import REAL, TENDING, Fact, Remark
 from percproof.meaning.workspace import Place, Workspace
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from percproof.expr.tree import Expr, node
+from percproof.latex.spelling import NotUnderstoodError, core, items
 from percproof.meaning import cues
-from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, items
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Place, Workspace, span_of
+from percproof.notation.reader import Reader
 
 _SENSES = {"min": "minimise", "max": "maximise", "小": "minimise", "大": "maximise"}
 

@@ -12,12 +12,12 @@ from percproof.expr.tree import Expr, node, sym
 from percproof.meaning import cues
 from percproof.meaning.context import Context, Setting
 from percproof.meaning.equations import Equation, citing, consequences, may_support
-from percproof.meaning.notation.norms import LOOSE_TWO_NORM
-from percproof.meaning.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
-from percproof.meaning.notation.symbols import UNPROMPTED_J
 from percproof.meaning.scope import RECENT, TIMELESS, Scope
 from percproof.meaning.truisms import is_known
 from percproof.meaning.workspace import Place, Read, Workspace
+from percproof.notation.norms import LOOSE_TWO_NORM
+from percproof.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
+from percproof.notation.symbols import UNPROMPTED_J
 
 
 def held_in(tree: Expr, place: Place, workspace: Workspace) -> frozenset[str]:

@@ -6,7 +6,7 @@ import re
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import ZERO, Expr, literal, node, num, rel, sym
-from percproof.meaning.notation.spelling import NotUnderstoodError, letters
+from percproof.latex.spelling import NotUnderstoodError, letters
 from percproof.meaning.workspace import Place, Workspace
 
 _SMALL_BEFORE = re.compile(r"(?:small|tiny)(?: values of| angles?)?\s*$", re.IGNORECASE)

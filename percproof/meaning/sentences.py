@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -12,10 +13,9 @@ from percproof.documents.model import Boundary, Directive, Document, Formula, He
 from percproof.expr.tree import Expr
 from percproof.latex.parser import parse
 from percproof.latex.syntax import Clause, ParseError
+from percproof.latex.units import without_common_unit, without_units
 from percproof.meaning.scope import Moment
-from percproof.meaning.units import without_common_unit, without_units
-
-MARK = "⟦"  # stands for a clause in a sentence's text
+from percproof.prose.phrases import MARK, features
 
 _LONGEST_SENTENCE = 48  # clauses; a sheet of formulas with no full stop is not all one thought
 _SENTENCE_END = re.compile(
@@ -58,8 +58,15 @@ class Sentence(Struct):
     directive: str = ""  # the keyword, if this is the content of a directive
     origin: str = ""  # who said it, if not the document
 
+    @property
+    def with_numbers(self) -> str:
+        """Its text, in which a formula that is only a number is written out."""
+        clauses = (mention.clause for mention in self.mentions)
+        shown = [one.sides[0].name if not one.signs and one.sides[0].op == "num" else MARK for one in clauses]
+        return "".join(words + mark for words, mark in zip(self.text.split(MARK), [*shown, ""], strict=True))
 
-class Section(Struct):
+
+class Section(Struct, dict=True):
     start: int
     end: int
     heading: str
@@ -67,6 +74,11 @@ class Section(Struct):
     titles: str  # its heading, and those above it
     headings: tuple[int, ...]
     sentences: list[Sentence] = field(default_factory=list)
+
+    @cached_property
+    def conventions(self) -> frozenset[str]:
+        texts = [self.titles, *(sentence.with_numbers for sentence in self.sentences)]
+        return frozenset(features("conventions", ". ".join(texts)))
 
 
 def sections(document: Document) -> list[Section]:
@@ -82,6 +94,11 @@ def sections(document: Document) -> list[Section]:
             case _:
                 builder.content(piece)
     return builder.sections
+
+
+def conventions(parts: Iterable[Section]) -> frozenset[str]:
+    """The features of the `conventions` tables in these sections."""
+    return frozenset().union(*(part.conventions for part in parts))
 
 
 def directive_sentence(directive: Directive, moment: Moment, origin: str = "") -> Sentence:

@@ -8,7 +8,7 @@ from percproof.expr.binding import fresh
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import BINDERS, ONE, ZERO, Expr, literal, node, num, sym
 from percproof.goals import Variable
-from percproof.meaning.notation.spelling import is_bold, is_capital, plain, stem, unbold
+from percproof.latex.spelling import is_bold, is_capital, plain, stem, unbold
 from percproof.meaning.scope import UNSTATED
 from percproof.meaning.sizes import Classes, Forest
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from percproof.documents.model import Prose
 from percproof.expr.definitions import Definition
+from percproof.latex.spelling import core, letters
 from percproof.meaning import cues
 from percproof.meaning.clauses import ClauseReader
-from percproof.meaning.notation.spelling import core, letters
 from percproof.meaning.premises import described, looking_ahead
 from percproof.meaning.scope import Fact
 from percproof.meaning.sentences import Mention, Sentence

@@ -5,10 +5,10 @@ from __future__ import annotations
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import INFINITY, Expr, node
 from percproof.meaning.context import Context
-from percproof.meaning.notation.patterns import PATTERN
-from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.stance import CONDITION
 from percproof.meaning.workspace import Place, Read
+from percproof.notation.patterns import PATTERN
+from percproof.notation.vocabulary import Vocabulary
 
 _INFINITIES = (INFINITY, node("neg", INFINITY))
 

@@ -13,16 +13,16 @@ from msgspec import Struct, field
 from percproof.documents.model import Document, Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, node
+from percproof.latex.spelling import NotUnderstoodError, letters
 from percproof.meaning.context import Notes
 from percproof.meaning.cues import Cue
 from percproof.meaning.equations import Equations
-from percproof.meaning.notation.reader import Reader
-from percproof.meaning.notation.spelling import NotUnderstoodError, letters
-from percproof.meaning.notation.vocabulary import Vocabulary
 from percproof.meaning.passages import Applied
 from percproof.meaning.scope import Fact, Life, Remark, Said, Scope
 from percproof.meaning.sentences import MARK, Mention, Sentence
 from percproof.meaning.steps import Lemma, Step
+from percproof.notation.reader import Reader
+from percproof.notation.vocabulary import Vocabulary
 
 T = TypeVar("T")
 _WORDS_REACH = 12  # clauses

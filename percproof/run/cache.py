@@ -41,7 +41,7 @@ def code_digest() -> bytes:
             parts += map(os.fsencode, sorted(filter(_ENGINE_RECORD.fullmatch, os.listdir(folder or "."))))
     for folder, subfolders, names in os.walk(os.path.dirname(percproof.__file__)):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(name for name in names if name.endswith(".py")):
+        for name in sorted(name for name in names if name.endswith((".py", ".toml"))):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
                 parts.append(file.read())
     return digest(*parts)

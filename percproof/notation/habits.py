@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from percproof.expr.tree import Expr, literal, node, num
-from percproof.meaning.notation.spelling import called_letters, is_letter, letters, uncalled_letters
+from percproof.latex.spelling import called_letters, is_letter, letters, uncalled_letters
 
 _PI = node("letter", name=r"\pi")
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import TWO, Expr, fn
-from percproof.meaning.notation.spelling import NotUnderstoodError, is_bold, is_capital, is_letter
+from percproof.latex.spelling import NotUnderstoodError, is_bold, is_capital, is_letter
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 # A common abuse, so this reading confirms nothing and only keeps a step from being refuted.
 LOOSE_TWO_NORM = "the 2-norm of a matrix may be meant as Frobenius's"
@@ -61,13 +61,13 @@ def _may_be_function(reader: Reader, tree: Expr) -> bool:
     """As a whole. At a point, as in ‖f(x)‖, a function is a value."""
     called = {call.args[0].name for call in tree.find("call")}
     return any(
-        (name == "f" and not reader.scope.rank(name) and name not in called) or _is_random_number(reader, name)
+        (name == "f" and not reader.table.rank(name) and name not in called) or _is_random_number(reader, name)
         for name in tree.free
     )
 
 
 def _is_random_number(reader: Reader, name: str) -> bool:
-    return reader.scope.is_random(name) and not reader.scope.rank(name) and not is_bold(name)
+    return reader.table.is_random(name) and not reader.table.rank(name) and not is_bold(name)
 
 
 def _may_be_matrix(reader: Reader, tree: Expr) -> bool:
@@ -76,15 +76,15 @@ def _may_be_matrix(reader: Reader, tree: Expr) -> bool:
         _is_table(part)
         or part.op in ("identity", "diff", "array")
         or (part.op == "fn" and part.name in ("transpose", "diag"))
-        or (part.op == "sym" and (is_capital(part.name) or reader.scope.rank(part.name) == 2))
-        for form in (tree, reader.scope.expanded(tree))
+        or (part.op == "sym" and (is_capital(part.name) or reader.table.rank(part.name) == 2))
+        for form in (tree, reader.table.expanded(tree))
         for part in form.walk()
     )
 
 
 def _is_written_out(reader: Reader, tree: Expr) -> bool:
     tree = tree.args[0] if tree.op == "pow" else tree
-    return _is_table(reader.scope.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree)
+    return _is_table(reader.table.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree)
 
 
 def _is_table(tree: Expr) -> bool:

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import LAWS, ONE, Expr, joined, node, rel, sym
-from percproof.meaning.notation import symbols
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     NotUnderstoodError,
     bracketed,
     core,
@@ -25,9 +24,10 @@ from percproof.meaning.notation.spelling import (
     plain,
     spell,
 )
+from percproof.notation import symbols
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 # To move this power is a common error, so the less likely place confirms nothing.
 POWER_OUTSIDE_MEAN = "a power after brackets may be meant outside E"
@@ -56,7 +56,7 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     if not is_group(group := core(rest[0]), *_BRACKETS) or not group.args:
         return None
     is_plain = name in ("E", "P") and not (op == "prob" and group.has("chain"))
-    if is_plain and (reader.scope.knows(name) or not _looks_random(reader, op, first, group)):
+    if is_plain and (reader.table.knows(name) or not _looks_random(reader, op, first, group)):
         return None
     inside, given = node("list", *group.args), []
     if group.args[0].op == "chain" and group.args[0].name == "|":
@@ -69,7 +69,7 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
         raise NotUnderstoodError(f"this form of {name} is not checked", group)
     else:
         value = node(op, *(_random(reader, item) for item in items(inside)))
-        if op != "expect" and any(is_bold(name) or reader.scope.rank(name) for name in value.free):
+        if op != "expect" and any(is_bold(name) or reader.table.rank(name) for name in value.free):
             centred = [node("add", part, node("neg", node("expect", part))) for part in value.args]
             value = node("expect", node("mul", centred[0], node("fn", centred[-1], name="transpose")))
     if first.op == "script" and first.args[1].op != "none":
@@ -104,7 +104,7 @@ def _with_brackets(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequenc
 
 
 def _has_random_letter(reader: Reader, syntax: Expr) -> bool:
-    return any(name in ("X", "Y", "Z") or reader.scope.is_random(name) for name in letters(syntax))
+    return any(name in ("X", "Y", "Z") or reader.table.is_random(name) for name in letters(syntax))
 
 
 def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
@@ -112,16 +112,16 @@ def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
     name, topics = core(first).name, reader.vocabulary.topics
     if name not in ("E", r"\mathbf{E}", "D"):
         return name in (r"\mathbb{E}", r"\mathbb{V}", "Var", "var")
-    if first.op != "letter" or reader.scope.knows(name) or not _has_random_letter(reader, following):
+    if first.op != "letter" or reader.table.knows(name) or not _has_random_letter(reader, following):
         return False
     if name == "D":
-        is_scalar = not any(is_bold(letter) or reader.scope.rank(letter) for letter in letters(following))
+        is_scalar = not any(is_bold(letter) or reader.table.rank(letter) for letter in letters(following))
         return "D for variance" in topics and is_scalar and not following.has("chain")
     is_in_use = any(
         _OPERATORS.get(core(before).name, "prob") != "prob" and is_group(core(after), *_BRACKETS)
         for before, after in reader.habits.neighbours
     )
-    return is_in_use or "statistics" in topics or any(map(reader.scope.is_random, letters(following)))
+    return is_in_use or "statistics" in topics or any(map(reader.table.is_random, letters(following)))
 
 
 def _is_power_inside(reader: Reader, group: Expr) -> bool:
@@ -149,7 +149,7 @@ def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
     names = letters(group)
     if op == "prob":
         return first.op == "letter" and any(map(is_capital, names))
-    if any(reader.scope.is_random(name) or (is_capital(name) and not is_bold(name)) for name in names):
+    if any(reader.table.is_random(name) or (is_capital(name) and not is_bold(name)) for name in names):
         return True
     return group.name == "[]" and not (len(group.args) == 1 and is_bold(group.args[0].name))
 
@@ -157,9 +157,9 @@ def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
 def _random(reader: Reader, syntax: Expr) -> Expr:
     """Read what is averaged, and guess which of its symbols are random if the text has not said."""
     tree = reader.read(syntax)
-    names = free_names(reader.scope.expanded(tree)) - reader.bound
-    if not any(map(reader.scope.is_random, names)):
-        unknown = {name for name in names if not (reader.scope.is_constant(name) or reader.is_index(name))}
+    names = free_names(reader.table.expanded(tree)) - reader.bound
+    if not any(map(reader.table.is_random, names)):
+        unknown = {name for name in names if not (reader.table.is_constant(name) or reader.is_index(name))}
         noise = {name for name in unknown if "epsilon" in name or name.startswith(r"\hat")}
         vectors = {name for name in unknown if is_bold(name) and plain(name) in "xyXY"}
         scalars = {name for name in unknown if is_capital(name) and not is_bold(name)}
@@ -168,14 +168,14 @@ def _random(reader: Reader, syntax: Expr) -> Expr:
         if len(unknown) > 1 and (likely is not scalars or reader.has_transpose):
             reader.guesses.append("the text does not say which of these symbols are random")
     else:
-        reader.random |= {name for name in names if plain(name) in "XYZ" and not reader.scope.knows(name)}
+        reader.random |= {name for name in names if plain(name) in "XYZ" and not reader.table.knows(name)}
     return tree
 
 
 def average(reader: Reader, syntax: Expr, *, certain: bool = False) -> Expr:
     """Angle brackets. Round a symbol whose distribution is unknown, they make a name that the text may define."""
     tree = reader.read(syntax)
-    if tree.op == "sym" and not certain and not reader.scope.is_random(tree.name):
+    if tree.op == "sym" and not certain and not reader.table.is_random(tree.name):
         return sym(rf"\langle {tree.name} \rangle", *tree.args)
     return node("expect", _random(reader, syntax))
 
@@ -184,7 +184,7 @@ def _probability(reader: Reader, name: str, inside: Expr, given: list[Expr]) -> 
     tests = [test for part in (inside, *given) for test in items(part)]
     if all(test.op == "chain" and test.name == "=" for test in tests):
         outcomes = [reader.read(test.args[0]) for test in tests]
-        if all(outcome.op == "sym" for outcome in outcomes) and not all(reader.scope.has_law(o.name) for o in outcomes):
+        if all(outcome.op == "sym" for outcome in outcomes) and not all(reader.table.has_law(o.name) for o in outcomes):
             # Of an unknown distribution, a single value would nearly always have probability 0.
             names = [outcome.name for outcome in outcomes]
             count = len(items(inside))

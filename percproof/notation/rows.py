@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import derivative_at
 from percproof.expr.tree import FUNCTIONS, INFINITY, ONE, ZERO, Expr, fn, joined, literal, node, sym
-from percproof.meaning.notation import application, functions, patterns, primes, probability, symbols
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
     is_bold,
@@ -25,9 +24,10 @@ from percproof.meaning.notation.spelling import (
     uncalled_letters,
 )
 from percproof.meaning.scope import TENDING
+from percproof.notation import application, functions, patterns, primes, probability, symbols
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 Rest = Sequence[Expr]
 
@@ -102,7 +102,7 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
             raise NotUnderstoodError("it has words where a quantity should be", first)
     if name in (r"\nabla", r"\partial"):
         raise NotUnderstoodError("this operator is not checked", first)
-    if is_letter(first, r"\delta") and rest and is_group(rest[0], "()") and not reader.scope.knows(name):
+    if is_letter(first, r"\delta") and rest and is_group(rest[0], "()") and not reader.table.knows(name):
         reader.guesses.append(r"$\delta$ may be an operator")
     prefix = ""
     if rest and is_letter(first) and _is_prefix(reader, name, core(rest[0])):
@@ -127,13 +127,13 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
 
 def _is_function(reader: Reader, name: str) -> bool:
     is_likely = name in _FUNCTION_LETTERS or name in reader.called
-    return reader.scope.is_function(name) or (is_likely and not reader.scope.is_value(name))
+    return reader.table.is_function(name) or (is_likely and not reader.table.is_value(name))
 
 
 def _is_prefix(reader: Reader, name: str, following: Expr) -> bool:
     if name == r"\Delta":
-        return is_letter(following) or (is_group(following, "()", "<>") and not reader.scope.knows(name))
-    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not reader.scope.knows("d"):
+        return is_letter(following) or (is_group(following, "()", "<>") and not reader.table.knows(name))
+    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not reader.table.knows("d"):
         reader.guesses.append("differentials on their own are taken as symbols")
         return True
     return name == r"\delta" and is_letter(following, *reader.vocabulary.compounds or ("",))
@@ -150,7 +150,7 @@ def _arguments(syntax: Expr) -> Expr | None:
 
 
 def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
-    name, scope = core(first).name, reader.scope
+    name, table = core(first).name, reader.table
     if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain":
         return True
     parts = symbols.take_apart(reader, first, prefix)
@@ -158,28 +158,28 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     if name in uncalled_letters(group) and parts.is_bare:
         return False  # g(1 - g)
     is_inverse = any(upper.op == "neg" for upper in parts.operations)
-    if scope.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
+    if table.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
         return True
-    if (variable := scope.variable(symbol.name)) and (variable.low or variable.high) and name not in _FUNCTION_LETTERS:
+    if (variable := table.variable(symbol.name)) and (variable.low or variable.high) and name not in _FUNCTION_LETTERS:
         return False
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False
     is_simple = is_lone(group.args[0])
-    if name == r"\Gamma" and name not in reader.standalone and not scope.knows(name):
+    if name == r"\Gamma" and name not in reader.standalone and not table.knows(name):
         return True
     if name in reader.vocabulary.families:
         return False
-    if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not scope.knows(name):
+    if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not table.knows(name):
         return True
     if is_simple or parts.primes:
         return (
             not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
         )
-    if name in reader.standalone or parts.operations or scope.rank(symbol.name) == 2 or scope.is_value(symbol.name):
+    if name in reader.standalone or parts.operations or table.rank(symbol.name) == 2 or table.is_value(symbol.name):
         return False
     if plain(name) in _FUNCTION_LETTERS or name in reader.called:
         return True
-    if scope.knows(symbol.name) or (name in reader.vocabulary.values and name not in reader.vocabulary.called):
+    if table.knows(symbol.name) or (name in reader.vocabulary.values and name not in reader.vocabulary.called):
         return False
     if not (parts.lower and group.args[0].has("add")):  # a coefficient
         reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
@@ -187,7 +187,7 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
 
 
 def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
-    parts, scope = symbols.take_apart(reader, first, prefix), reader.scope
+    parts, table = symbols.take_apart(reader, first, prefix), reader.table
     if group.args[0].op == "chain" and group.args[0].name in ("|", r"\|"):
         before, after = (side.args if side.op == "list" else (side,) for side in group.args[0].args)
         parts.mark += rf"\mid {len(after)}"
@@ -198,20 +198,20 @@ def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
     arguments = [reader.read(argument.args[1] if argument in named else argument) for argument in group.args]
     if any(argument.op in ("rel", "and") for argument in arguments):
         raise NotUnderstoodError("a function is given a statement", group)
-    if parts.is_bare and not parts.operations and not scope.knows(parts.base) and len(arguments) == 1:
+    if parts.is_bare and not parts.operations and not table.knows(parts.base) and len(arguments) == 1:
         if parts.base in ("O", r"\mathcal{O}", "o"):
             return _order(reader, arguments[0], parts.base)
         if parts.base == r"\Gamma":
             return fn("gamma", *arguments)
     order = parts.primes
-    if parts.bracketed and plain(parts.base) in _FUNCTION_LETTERS and not scope.knows(parts.symbol().name):
+    if parts.bracketed and plain(parts.base) in _FUNCTION_LETTERS and not table.knows(parts.symbol().name):
         if (count := literal(parts.upper[0])) is None or count > 9:
             raise NotUnderstoodError("a derivative of symbolic order is not checked", first)
         order, parts.upper, parts.bracketed = int(count), [], False
     function = replace(parts, primes=0).symbol()
     if order and len(arguments) > 1:
         raise NotUnderstoodError("it is not clear which argument the prime refers to", first)
-    if scope.is_value(function.name) and len(arguments) == 1 and scope.definitions_for(function):
+    if table.is_value(function.name) and len(arguments) == 1 and table.definitions_for(function):
         value = _value_at(reader, function, arguments[0], order, first)
     else:
         value = derivative_at(function, arguments[0], order) if order else node("call", function, *arguments)
@@ -242,7 +242,7 @@ def _order(reader: Reader, size: Expr, letter: str) -> Expr:
         for side in reader.sides
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
-    if stated := reader.scope.remarked(variable, TENDING):
+    if stated := reader.table.remarked(variable, TENDING):
         point = stated[0]
     elif is_remainder or variable in _ALWAYS_SMALL:
         point = ZERO

@@ -9,8 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from percproof.expr.tree import ONE, Expr, literal, node, sym
-from percproof.meaning.notation import primes
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     NotUnderstoodError,
     factors,
     is_bold,
@@ -22,9 +21,10 @@ from percproof.meaning.notation.spelling import (
     spell,
     unbold,
 )
+from percproof.notation import primes
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
 UNPROMPTED_J = "$j$ may be the imaginary unit"  # more often it is an index, so this reading confirms nothing
@@ -133,7 +133,7 @@ def is_transpose(reader: Reader, upper: Expr, base: str = "") -> bool:
         return True
     if is_letter(upper, "T"):
         return base != "e" and (is_bold(base) or "T" not in reader.standalone)
-    return is_letter(upper, "t") and reader.scope.rank(base) > 0 and "t" not in reader.standalone
+    return is_letter(upper, "t") and reader.table.rank(base) > 0 and "t" not in reader.standalone
 
 
 def read_symbol(reader: Reader, syntax: Expr, prefix: str = "") -> Expr:
@@ -181,18 +181,18 @@ def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
 
 
 def _value(reader: Reader, parts: Scripted) -> Expr:
-    symbol, scope = parts.symbol(), reader.scope
+    symbol, table = parts.symbol(), reader.table
     if symbol.name in reader.bound:
         return symbol
     if symbol.name == r"\pi":
         return symbol if _is_pi_a_variable(reader) else node("const", name="pi")
     if (member := _family_member(reader, parts)) is not None:
         return member
-    may_be_derivative = parts.primes and not scope.knows(symbol.name)
+    may_be_derivative = parts.primes and not table.knows(symbol.name)
     if may_be_derivative and (found := primes.primed_letter(reader, replace(parts, primes=0).symbol(), parts.primes)):
         return found
-    if scope.knows(symbol.name):
-        parameters = scope.parameters(symbol.name)
+    if table.knows(symbol.name):
+        parameters = table.parameters(symbol.name)
         return symbol if parameters is None else node("call", symbol, *parameters)
     if (partial := _partial_derivative(reader, parts)) is not None:
         return partial
@@ -203,7 +203,7 @@ def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
     """u_{xt}, for a function u(x, t) that is defined."""
     if parts.is_bare:
         return None
-    parameters = reader.scope.parameters(parts.base) or ()
+    parameters = reader.table.parameters(parts.base) or ()
     variables = [*parts.lower, *map(sym, parts.label.split())]
     if len(parameters) < 2 or not variables or not set(variables) <= set(parameters) or parts.upper or parts.mark:
         return None
@@ -242,7 +242,7 @@ def _has_matrix(reader: Reader) -> bool:
 
 
 def _is_complex(reader: Reader, name: str) -> bool:
-    declared, value = reader.scope.variable(name), reader.scope.expanded(sym(name))
+    declared, value = reader.table.variable(name), reader.table.expanded(sym(name))
     return bool(declared and declared.kind == "complex") or any(part.name == "i" for part in value.find("const"))
 
 
@@ -268,7 +268,7 @@ def _is_imaginary(reader: Reader, letter: str) -> bool:
 
 
 def _is_pi_a_variable(reader: Reader) -> bool:
-    is_likely = not reader.habits.has_angle and (reader.habits.has_chance or reader.scope.knows(r"\pi"))
+    is_likely = not reader.habits.has_angle and (reader.habits.has_chance or reader.table.knows(r"\pi"))
     return is_likely and not reader.prefers(r"$\pi$ is the constant")
 
 

@@ -7,10 +7,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from percproof.expr.tree import Expr
-from percproof.meaning.notation.spelling import bracketed, core, is_bold, is_capital, is_group, letters
+from percproof.latex.spelling import bracketed, core, is_bold, is_capital, is_group, letters
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 _ENDS = ("word", "big", "integral", "derivative", "dots")
 
@@ -18,7 +18,7 @@ _ENDS = ("word", "big", "integral", "derivative", "dots")
 def with_argument(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr] | None:
     r"""What follows `\deg pq`, `\mathcal{L}\{f\}`, `H[X]` or `Df`, with the argument in brackets."""
     head = core(first)
-    if not rest or reader.scope.is_value(head.name) or reader.scope.variable(head.name):
+    if not rest or reader.table.is_value(head.name) or reader.table.variable(head.name):
         return None
     if is_group(group := core(rest[0]), "[]", "{}") and group.args and _takes_brackets(reader, head):
         return rest

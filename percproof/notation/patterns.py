@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from percproof.expr.binding import free_names, fresh, substitute
 from percproof.expr.linear import Linear, from_linear, linear, minus
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, num
-from percproof.meaning.notation.spelling import NotUnderstoodError
+from percproof.latex.spelling import NotUnderstoodError
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 PATTERN = "dots were read as a regular pattern"
 _NO_PATTERN = "these dots continue no pattern that we know"

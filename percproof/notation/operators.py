@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from percproof.expr.binding import free_symbols
 from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, node, sym
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
-from percproof.meaning.notation.vocabulary import bound_letters
+from percproof.latex.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
 from percproof.meaning.scope import UNSTATED
+from percproof.notation.vocabulary import bound_letters
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 
 REACH = "it is not clear how far a sum reaches"
@@ -188,7 +188,7 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
     if variable.name in ("u", "v") and (
         {"u", "v"} <= reader.standalone or (is_indefinite and len(set(_differentials(reader))) > 1)
     ):
-        if reader.scope.definitions_for(variable):
+        if reader.table.definitions_for(variable):
             function = reader.read(differential)
             variable = reader.main_variable(function, syntax)
             integrand = node("mul", ONE if body.op == "none" else reader.read(body), node("diff", function, variable))
@@ -216,7 +216,7 @@ def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
     if lower.op == "chain" and lower.name != "=":
         raise NotUnderstoodError("this subscript gives no point to evaluate at", lower)
     differentials = _differentials(reader)
-    variables = [d for d in differentials if d.name in letters(operand) and not reader.scope.defining(d.name)]
+    variables = [d for d in differentials if d.name in letters(operand) and not reader.table.defining(d.name)]
     named = [lower.args[0]] if lower.op == "chain" else variables
     variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):
@@ -258,7 +258,7 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
     if tree.op == "sym" and tree not in variables:
         known = reader.dependent.setdefault(tree.name, [])
         known += [x for x in dict.fromkeys(x.args[0] if _is_variance(x) else x for x in variables) if x not in known]
-    by_vector = any(reader.scope.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
+    by_vector = any(reader.table.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
     layout = "denominator" if by_vector and reader.prefers("a Jacobian is in denominator layout") else ""
     for variable in variables:
         if _is_variance(variable):
@@ -266,7 +266,7 @@ def _derivative(reader: Reader, syntax: Expr) -> Expr:
             continue
         tree = node("diff", tree, variable, name=layout)
         if not variable.args and any(
-            d.head == variable and d.ingredients for d in reader.scope.definitions(variable.name)
+            d.head == variable and d.ingredients for d in reader.table.definitions(variable.name)
         ):
             # As in the chain rule: it is a variable for the derivative, and then has its value again.
             tree = node("subs", variable.with_span(None), tree, variable.with_span(None))

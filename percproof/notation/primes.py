@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import expand
 from percproof.expr.tree import Expr, fn, node, sym
-from percproof.meaning.notation.spelling import core, is_group, is_letter, is_lone
-from percproof.meaning.notation.vocabulary import is_array
+from percproof.latex.spelling import core, is_group, is_letter, is_lone
+from percproof.notation.vocabulary import is_array
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 _DOTTED = re.compile(r"\\(d?)dot\{(\\?[A-Za-z]+)\}")
 
 
 def transposes(reader: Reader, prime: Expr) -> bool:
     """In a document that has X'X, a prime on an array or before another factor does."""
-    if not reader.vocabulary.primes_transpose or prime.name != "1" or reader.scope.is_function(core(prime).name):
+    if not reader.vocabulary.primes_transpose or prime.name != "1" or reader.table.is_function(core(prime).name):
         return False
     following, on_letter = reader.habits.following.get(prime, ()), is_letter(core(prime))
     if on_letter and any(is_group(after, "()") and any(map(is_lone, after.args[:1])) for after in following):
@@ -41,9 +41,9 @@ def primed(reader: Reader, tree: Expr, syntax: Expr) -> Expr:
 
 def primed_letter(reader: Reader, function: Expr, order: int) -> Expr | None:
     """y' as a derivative, where y is known to be a function."""
-    if parameters := reader.scope.parameters(function.name):
+    if parameters := reader.table.parameters(function.name):
         return derivative(node("call", function, *parameters), parameters[0], order)
-    if definitions := reader.scope.definitions_for(function):
+    if definitions := reader.table.definitions_for(function):
         usual = [name for name in ("x", "t") if name in free_names(expand(function, definitions))]
         if usual and function.args:
             reader.guesses.append("a prime may mark a new symbol")
@@ -58,7 +58,7 @@ def dotted_letter(reader: Reader, name: str) -> Expr | None:
     """A dot is d/dt on a function of t that is defined, or beside another d/dt."""
     if not (found := _DOTTED.fullmatch(name)):
         return None
-    if reader.scope.parameters(found[2]) != (time := sym("t"),):
+    if reader.table.parameters(found[2]) != (time := sym("t"),):
         if reader.habits.variable != "t":
             return None
         reader.dependent[found[2]] = [time]

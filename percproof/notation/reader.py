@@ -9,9 +9,7 @@ from itertools import pairwise
 from percproof.documents.model import Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, fn, joined, node, num, rel, sym
-from percproof.meaning.notation import functions, norms, operators, patterns, primes, probability, rows, symbols
-from percproof.meaning.notation.habits import habits_of
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
     is_bold,
@@ -22,8 +20,10 @@ from percproof.meaning.notation.spelling import (
     letters,
     spell,
 )
-from percproof.meaning.notation.vocabulary import Vocabulary, is_array, is_pair_column
 from percproof.meaning.scope import Scope
+from percproof.notation import functions, norms, operators, patterns, primes, probability, rows, symbols
+from percproof.notation.habits import habits_of
+from percproof.notation.vocabulary import Vocabulary, is_array, is_pair_column
 
 SIGNS = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\approx": "~=", r"\sim": "~"}
 SIGNS |= {sign: sign for sign in ("!=", "<", "<=", ">", ">=")}
@@ -39,10 +39,10 @@ class Reader:
         formula: Formula,
         sides: Sequence[Expr],
         vocabulary: Vocabulary,
-        scope: Scope,
+        table: Scope,
         chosen: frozenset[str] = frozenset(),
     ) -> None:
-        self.formula, self.sides, self.vocabulary, self.scope, self.chosen = formula, sides, vocabulary, scope, chosen
+        self.formula, self.sides, self.vocabulary, self.table, self.chosen = formula, sides, vocabulary, table, chosen
         self.habits = habits_of(tuple(sides))
         self.standalone, self.called = self.habits.standalone, self.habits.called
         self.has_transpose = self.habits.has_transpose or vocabulary.primes_transpose
@@ -87,7 +87,7 @@ class Reader:
 
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
         """The variable that a prime, a bar or an integral without a differential refers to."""
-        names = {name for name in free_names(self.scope.expanded(tree)) if not self.scope.is_constant(name)}
+        names = {name for name in free_names(self.table.expanded(tree)) if not self.table.is_constant(name)}
         primed, names = names & self.habits.primed, names - self.habits.primed
         usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not primed]
         if not usual and (primed or any("x" in letters(side) for side in self.sides)):
@@ -222,7 +222,7 @@ class Reader:
     def _is_vector(self, tree: Expr) -> bool:
         if tree.op == "sym":
             may_be = is_bold(tree.name) or ("cross product" in self.vocabulary.topics and tree.name in [*"abcuvw"])
-            return self.scope.rank(tree.name) == 1 or (may_be and not is_capital(tree.name))
+            return self.table.rank(tree.name) == 1 or (may_be and not is_capital(tree.name))
         if tree.op == "matrix":
             return [len(row.args) for row in tree.args] == [1, 1, 1]
         return (tree.op in ("add", "neg", "mul") or tree.name == "cross") and any(map(self._is_vector, tree.args))

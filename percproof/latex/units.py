@@ -7,8 +7,8 @@ import re
 from msgspec.structs import replace
 
 from percproof.expr.tree import Expr
+from percproof.latex.spelling import letters
 from percproof.latex.syntax import Clause
-from percproof.meaning.notation.spelling import letters
 from percproof.regexes import lazily
 
 _SI = r"[kMGTmµμnc]?(?:mol|eV|Wh|Hz|Pa|cal|rad|i?B|b(?:ps)?|[msgNJWVAKCFLlΩ])"

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from percproof.expr.tree import Expr, fn, joined, literal, node, num
-from percproof.meaning.notation import patterns, primes, symbols
-from percproof.meaning.notation.spelling import NotUnderstoodError, core, is_group, is_letter, letters
+from percproof.latex.spelling import NotUnderstoodError, core, is_group, is_letter, letters
+from percproof.notation import patterns, primes, symbols
 
 if TYPE_CHECKING:
-    from percproof.meaning.notation.reader import Reader
+    from percproof.notation.reader import Reader
 
 _ANGULAR = ("sin", "cos", "tan", "cot")
 DEGREE = node("div", node("const", name="pi"), num(180))

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, field
 
 from percproof.expr.tree import Expr
-from percproof.latex.syntax import Clause
-from percproof.meaning.notation.spelling import (
+from percproof.latex.spelling import (
     called_letters,
     core,
     factors,
@@ -22,6 +21,7 @@ from percproof.meaning.notation.spelling import (
     stem,
     uncalled_letters,
 )
+from percproof.latex.syntax import Clause
 
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 
@@ -52,7 +52,7 @@ class Vocabulary(Struct, frozen=True):
     # From the prose.
     log_base: Expr | None = None
     complex_numbers: bool = False
-    topics: frozenset[str] = frozenset()  # the keys of `cues.TOPICS`
+    topics: frozenset[str] = frozenset()  # the features of the `conventions` tables
 
     def is_entry(self, name: str) -> bool:
         """Whether a subject knows the symbol as one number of a family, whatever the prose calls the whole."""

@@ -1,0 +1,1 @@
+"""Sentences become features and declarations. No other package sees words."""
