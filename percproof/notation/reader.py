@@ -50,7 +50,8 @@ class Reader:
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.
         self.alternatives: list[str] = []
-        self.guesses: list[str] = []
+        self.guesses: list[str] = []  # each makes a failure less telling
+        self.unsure: list[str] = []  # each also means that this reading confirms nothing
         self.random: set[str] = set()
         self.events: set[str] = set()
         self.sets: set[str] = set()
