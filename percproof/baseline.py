@@ -68,13 +68,15 @@ class Baseline:
                 findings[self._name(result.path)].append(Entry(" ".join(result.text.split()), result.verdict))
         superseded = self._superseded(report)
         files = {name: entries for name, entries in self.files.items() if name not in superseded} | findings
+        for name in findings.keys() - superseded:  # checked in part, so its other entries stay
+            files[name] = list((Counter(self.files.get(name, ())) | Counter(findings[name])).elements())
         self.files = {name: sorted(files[name]) for name in sorted(files)}
         write_atomically(self.path, msgspec.json.format(msgspec.json.encode(Stored(1, self.files))) + b"\n")
         return sum(map(len, findings.values()))
 
     def _superseded(self, report: Report) -> list[str]:
-        """The files that this run speaks for: those that it checked, and those that are gone."""
-        checked = {self._name(file.document.path) for file in report.files}
+        """The files that this run speaks for: those that it checked whole, and those that are gone."""
+        checked = {self._name(file.document.path) for file in report.files if file.is_whole}
         return [name for name in self.files if name in checked or not os.path.exists(self.path.parent / name)]
 
     def _name(self, path: str) -> str:

@@ -6,23 +6,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from percproof.documents.model import Formula, Problem
-from percproof.results import Report, Result
+from percproof.results import Report, Result, Verdict
 
-Bar = Literal["refuted", "qualified", "undecided", "unread"]
+Bar = Literal["refuted", "suspect", "qualified", "undecided", "unread"]
 Level = Literal["error", "warning", "note"]
 BARS: tuple[Bar, ...] = get_args(Bar)  # each fails what the ones before it fail
 
 
+def standing(result: Result) -> Verdict | Literal["suspect"]:
+    return "suspect" if result.suspect else result.verdict
+
+
 def below_bar(result: Result, fail_on: Bar) -> bool:
     """A subject's theorem does not know what the author wrote, so it never is."""
-    return result.source == "text" and result.verdict in BARS[: BARS.index(fail_on) + 1]
+    return result.source == "text" and standing(result) in BARS[: BARS.index(fail_on) + 1]
 
 
 def require_formulas(report: Report, allow_empty: bool) -> Report:
     """Checking nothing is not success, unless it is allowed. Then an empty file is no error either."""
     if allow_empty:
         return replace(report, problems=tuple(each for each in report.problems if each.message != "the file is empty"))
-    found = any(isinstance(piece, Formula) for file in report.files for piece in file.document.pieces)
+    found = any(isinstance(piece, Formula) for file in report.files if file.is_whole for piece in file.document.pieces)
     if found or report.results or Outcome(report).exit_code:
         return report
     message = "no formula was found; if that is expected, pass --allow-empty"

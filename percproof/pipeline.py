@@ -16,17 +16,17 @@ from percproof.documents.directives import DirectiveError, parse_directive
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
-from percproof.documents.walking import find_files
 from percproof.evidence import Evidence, Finding, Interrupted
 from percproof.goals import Budget, Reading
 from percproof.judge import Answer, judge, judge_theorem
 from percproof.meaning.steps import Step
 from percproof.presenting import Presenter
+from percproof.ranges import files_to_read, is_selected, ranges_in
 from percproof.results import CheckedFile, Illustration, Report
 from percproof.run.cache import Cache
 from percproof.run.recalling import Meaning, recall
 from percproof.run.runner import Job, Runner
-from percproof.settings import Annotation, Settings
+from percproof.settings import Annotation, LineRange, Settings
 from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject
 from percproof.subjects.parts import Figure, Subject, Theorem
 from percproof.subjects.placing import Placer, mentions_any
@@ -45,6 +45,7 @@ class _File(Struct):
     meaning: Meaning
     interpretation: Callable[[], Interpretation]  # all of it, which only a figure needs
     theorems: list[tuple[str, Theorem, int]]
+    ranges: tuple[LineRange, ...]
     answers: list[Answer] = field(default_factory=list)
     findings: list[Finding | Interrupted] = field(default_factory=list)
     candidates: list[mends.Candidate] = field(default_factory=list)
@@ -52,7 +53,7 @@ class _File(Struct):
 
 def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
     documents, problems = [], []
-    for path in find_files(paths, settings):
+    for path in files_to_read(paths, settings):
         try:
             documents.append(read_document(path, settings))
         except UnreadableError as error:
@@ -84,7 +85,7 @@ def check_documents(documents: Sequence[Document], settings: Settings, progress:
 
 def _gather(runner: Runner, files: Sequence[_File], budget: Budget) -> None:
     """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
-    steps = [[_job(step, budget) for step in file.meaning.steps] for file in files]
+    steps = [[step and _job(step, budget) for step in _needed(file)] for file in files]
     theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
     answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
     for file, jobs in zip(files, steps, strict=True):
@@ -93,6 +94,17 @@ def _gather(runner: Runner, files: Sequence[_File], budget: Budget) -> None:
         file.candidates = mends.candidates(file.meaning.steps, file.answers, rulings)
     for file in files:
         file.findings = [next(answers) for _ in file.theorems]
+
+
+def _needed(file: _File) -> list[Step | None]:
+    """The steps on the chosen lines, and their premises: what follows from a refuted step must not be confirmed."""
+    steps = file.meaning.steps
+    needed = {at for at, step in enumerate(steps) if is_selected(step.span, file.document, file.ranges)}
+    for at in reversed(range(len(steps))) if file.ranges else ():
+        if at in needed:
+            needed |= {fact.step for facts in steps[at].facts for fact in facts if fact.step is not None}
+            needed |= {lemma.step for lemma in steps[at].lemmas if lemma.step is not None}
+    return [step if at in needed else None for at, step in enumerate(steps)]
 
 
 def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
@@ -132,7 +144,9 @@ def _read(
         meaning = understood()
     problems += meaning.problems
     placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
-    return _File(document, subjects, meaning, interpretation, [(key, t, at) for key, t, at in placed if at is not None])
+    ranges = ranges_in(document, settings, problems)
+    theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
+    return _File(document, subjects, meaning, interpretation, theorems, ranges)
 
 
 def _suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
@@ -186,11 +200,12 @@ def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
         presenter.step(position, answers[position], ruling, chosen.repairs.get(position))
         for position, ruling in enumerate(judge(steps, answers, chosen.mended_by))
         if steps[position].role != "label" or steps[position].obligation
+        if is_selected(steps[position].span, file.document, file.ranges)
     ]
     for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
         results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
     results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))
-    return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)))
+    return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)), is_whole=not file.ranges)
 
 
 def _illustrations(file: _File) -> Iterator[Illustration]:

@@ -14,7 +14,7 @@ from percproof.documents.reading import FORMATS
 from percproof.errors import UsageError
 from percproof.outcome import BARS, Outcome
 from percproof.output import text, wording
-from percproof.output.readable import printable
+from percproof.output.readable import printable, readable
 from percproof.results import Result
 from percproof.subjects.loading import SubjectError
 
@@ -85,6 +85,7 @@ def _plan(outcome: Outcome, extra_paths: list[str], paths: list[str]) -> Plan:
 def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
     name = printable(Path(step.path).name + step.id.removeprefix(step.path).replace(" ", ""))  # -k takes no space
     reason = f"{step.verdict} at {wording.place_in_file(step)}: {wording.summary(step)}"
+    reason += f"; fix: {readable(step.fix.description)}" if step.suspect and step.fix else ""
     reason += f"; try {printable(step.hint)}" if step.hint else ""
     case = Case(name=name, line=step.line, status="skip", reason=reason, diagnostic="")
     if step.verdict in ("proved", "tested"):

@@ -20,7 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--percproof", action="store_true", help="collect each claim in Markdown, LaTeX and notebooks as a test")
     add("--percproof-with", metavar="SUBJECT[,SUBJECT]", help="as percproof check --with")
     add("--percproof-baseline", metavar="FILE", help="the findings in this file are expected failures")
-    add("--percproof-fail-on", metavar="VERDICT", help="refuted, qualified, undecided or unread")
+    add("--percproof-fail-on", metavar="VERDICT", help="refuted, suspect, qualified, undecided or unread")
     parser.addini("percproof", "as --percproof, on every run", type="bool", default=False)
 
 

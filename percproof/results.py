@@ -66,6 +66,7 @@ class Result(Struct, frozen=True):
     symbols: dict[str, str] = field(default_factory=dict)  # a symbol in LaTeX, to what it was taken to mean
     proof: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
+    suspect: bool = False  # an undecided or unread step that is probably wrong
 
     def __repr__(self) -> str:
         from percproof.output.plain import result_text
@@ -92,6 +93,7 @@ class CheckedFile(Struct, frozen=True):
     document: Document
     results: tuple[Result, ...]  # in the order of the text
     illustrations: tuple[Illustration, ...] = ()
+    is_whole: bool = True  # and not checked on a range of its lines only
 
 
 class Report(Struct, frozen=True):

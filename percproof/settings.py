@@ -15,6 +15,15 @@ class Annotation(Struct, frozen=True):
     section: str = ""  # part of a heading's text; empty for the whole file
 
 
+class LineRange(Struct, frozen=True):
+    """Lines count from 1, both ends are included, and in a notebook they count within `cell`."""
+
+    path: str
+    first: int
+    last: int
+    cell: int | None = None
+
+
 class Settings(Struct, frozen=True):
     subjects: tuple[str, ...] = ()  # names, or paths of Python files
     macros: tuple[Path, ...] = ()
@@ -25,3 +34,4 @@ class Settings(Struct, frozen=True):
     budget: Budget = field(default_factory=Budget)
     jobs: int | None = None  # worker processes; by default one for each core, up to eight
     cache: Path | None = None
+    ranges: tuple[LineRange, ...] = ()  # files that are checked on these lines only

@@ -4,11 +4,12 @@ from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDe
 from collections.abc import Callable, Sequence
 
 FORMATS = ("text", "concise", "json", "junit", "sarif", "github")
-BARS = ("refuted", "qualified", "undecided", "unread")  # as in outcome.py, which --help should not wait for
+BARS = ("refuted", "suspect", "qualified", "undecided", "unread")  # as in outcome.py, which is slow to import
 
 EXAMPLES = {
     "check": """
   percproof check notes.md                      check one file
+  percproof check notes.md:40-60                check only the steps on those lines
   percproof check book/ --report out            check a folder, and write HTML, Markdown and JSON reports
   percproof check svm.md --with svm             say what the symbols of a subject mean
   percproof check notes.md --diff | git apply   take the suggested fixes
@@ -66,7 +67,11 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 
     check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running)
     check.add_argument(
-        "paths", nargs="*", type=_path, metavar="PATH", help="- is standard input (default: the configured paths)"
+        "paths",
+        nargs="*",
+        type=_path,
+        metavar="PATH",
+        help="a file, a folder, FILE:FIRST-LAST, or - for standard input (default: the configured paths)",
     )
     check.add_argument("--diff", action="store_true", help="print the fixes as a patch for git apply, and nothing else")
     check.add_argument(

@@ -18,9 +18,10 @@ from percproof.documents.model import Problem
 from percproof.documents.reading import read_text
 from percproof.documents.walking import find_files
 from percproof.errors import UsageError
-from percproof.outcome import Outcome, require_formulas
+from percproof.outcome import Outcome, below_bar, require_formulas
 from percproof.output import wording
 from percproof.output.readable import printable
+from percproof.ranges import split_ranges
 from percproof.results import CheckedFile, Report, Result
 from percproof.settings import Settings
 
@@ -59,6 +60,8 @@ def _watch(arguments: Namespace) -> int:
     from percproof.watch import Watcher, saves
 
     paths, config, settings = _plan(arguments)
+    if settings.ranges:
+        raise UsageError("--watch cannot go with a range, as lines move when a file is edited")
     if missing := [path for path in paths if not os.path.exists(path)]:
         raise UsageError(f"cannot watch {missing[0]}: no such file or folder")
     watcher, shown = Watcher(), None
@@ -152,14 +155,21 @@ def _formula_alone(file: CheckedFile) -> CheckedFile:
 
 
 def _plan(arguments: Namespace) -> tuple[Sequence[str], Config, Settings]:
-    config, settings = _configure(arguments, arguments.paths)
-    paths = arguments.paths or config.paths
-    if not paths:
+    named, ranges = split_ranges(arguments.paths)
+    config, settings = _configure(arguments, [*named, *(lines.path for lines in ranges)])
+    paths = named if arguments.paths else config.paths
+    if not paths and not ranges:
         raise UsageError("nothing to check: name a file or a folder, or set paths in percproof.toml")
     if arguments.force_exclude:
         walked = set(map(os.path.realpath, find_files(config.paths or [str(settings.root)], settings)))
         paths = [path for path in paths if not os.path.isfile(path) or os.path.realpath(path) in walked]
-    return paths, config, settings
+        ranges = tuple(
+            each for each in ranges if not os.path.isfile(each.path) or os.path.realpath(each.path) in walked
+        )
+    if ranges:  # a file that is also named whole is checked whole
+        whole = set(map(os.path.realpath, find_files(paths, settings)))
+        ranges = tuple(each for each in ranges if os.path.realpath(each.path) not in whole)
+    return paths, config, replace(settings, ranges=ranges)
 
 
 def _baseline(arguments: Namespace, config: Config) -> Baseline | None:
@@ -208,11 +218,20 @@ def _print(outcome: Outcome, style: str, everything: bool = False) -> None:
         terminal.tell(outcome.report.problems)
 
 
+def _without_guesses(outcome: Outcome) -> Report:
+    """A suspect may be right as it stands, so its fix is applied only for a user who fails the run on suspects."""
+
+    def sure(file: CheckedFile) -> CheckedFile:
+        return replace(file, results=tuple(r for r in file.results if not r.suspect or below_bar(r, outcome.fail_on)))
+
+    return replace(outcome.report, files=tuple(map(sure, outcome.report.files)))
+
+
 def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None:
     if getattr(arguments, "diff", False):
         from percproof.output.patch import patch
 
-        content, problems = patch(outcome.report, settings.encoding)
+        content, problems = patch(_without_guesses(outcome), settings.encoding)
         terminal.write(content)
         terminal.tell([*outcome.report.problems, *problems])
     else:

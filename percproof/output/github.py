@@ -1,6 +1,6 @@
 """GitHub Actions annotations: workflow commands that mark the lines of a pull request."""
 
-from percproof.outcome import Level, Outcome
+from percproof.outcome import Level, Outcome, standing
 from percproof.output import wording
 from percproof.output.locations import file_region, repository_path
 from percproof.output.readable import printable
@@ -26,7 +26,7 @@ def _finding(level: Level, step: Result) -> str:
     properties: dict[str, object] = {"file": repository_path(step.path), "line": line, "endLine": end_line}
     if line == end_line:  # GitHub takes columns only within one line
         properties |= {"col": column, "endColumn": end_column}
-    properties["title"] = f"percproof ({step.verdict})"
+    properties["title"] = f"percproof ({standing(step)})"
     # The log shows the message alone, so it repeats the place.
     return _command(level, properties, f"{wording.place(step)}: {wording.paragraph(step)}")
 

@@ -35,6 +35,7 @@ def _result(result: Result) -> dict[str, Any]:
         "cell": result.cell,
         "text": result.text,
         "verdict": result.verdict,
+        "suspect": result.suspect,
         "method": result.method,
         "message": result.message,
         "source": result.source,

@@ -44,7 +44,9 @@ def _claim(outcome: Outcome, step: Result) -> Element:
     elif step.id in outcome.known:
         SubElement(case, "skipped", message=f"in the baseline, {message}")
     elif step.verdict not in ("proved", "tested"):
-        SubElement(case, "skipped", message=message)
+        skipped = SubElement(case, "skipped", message=message)
+        if step.suspect:
+            skipped.text = f"{wording.place(step)}: warning: {wording.source(step, 400)}\n{wording.paragraph(step)}"
     return case
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from percproof.documents.model import Problem
-from percproof.outcome import Level, Outcome
+from percproof.outcome import Level, Outcome, standing
 from percproof.output import wording
 from percproof.output.locations import file_region, repository_path
 from percproof.results import Result
@@ -38,7 +38,7 @@ def _rules() -> list[dict[str, Any]]:
             "fullDescription": {"text": f"The step is {verdict}: {meaning}."},
             "help": {"text": "`percproof explain FILE:LINE` shows how the step was read, and the evidence."},
         }
-        for verdict, meaning in wording.MEANINGS.items()
+        for verdict, meaning in (*wording.MEANINGS.items(), ("suspect", wording.SUSPECT))
     ]
 
 
@@ -46,7 +46,7 @@ def _result(level: Level, step: Result) -> dict[str, Any]:
     region = dict(zip(("startLine", "startColumn", "endLine", "endColumn"), file_region(step), strict=True))
     text = (f"{wording.place_in_file(step)}: " if step.cell else "") + wording.paragraph(step)
     return {
-        "ruleId": step.verdict,
+        "ruleId": standing(step),
         "level": level,
         "message": _message(text),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(step.path)}, "region": region}}],

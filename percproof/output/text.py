@@ -5,16 +5,17 @@ from collections import defaultdict
 from rich.text import Text
 
 from percproof.documents.model import Document
-from percproof.outcome import Outcome, below_bar
+from percproof.outcome import Outcome, below_bar, standing
 from percproof.output import wording
 from percproof.output.grouping import root_cause, theorems_at
 from percproof.output.readable import printable
 from percproof.output.underline import GUTTER, excerpt, marked
-from percproof.results import Edit, Result, Verdict
+from percproof.results import Edit, Result
 
 MOST_OPEN_STEPS = 8
-STYLES: dict[Verdict, str] = {
+STYLES: dict[str, str] = {
     "refuted": "bold red",
+    "suspect": "bold yellow",
     "qualified": "bold yellow",
     "proved": "green",
     "tested": "green",
@@ -59,7 +60,9 @@ def diagnostic(result: Result, document: Document) -> list[Text]:
     """A result in full: where, what, the witness, and the line as it should be."""
     lines = [headline(result)]
     if result.source == "text":  # a theorem is no mark on the sentence
-        lines += excerpt(document, result.span, STYLES[result.verdict])
+        lines += excerpt(document, result.span, STYLES[standing(result)])
+    if result.suspect:
+        lines.append(note("warning", wording.SUSPECT))
     if result.doubted:
         lines.append(note("note", "the author doubts this step"))
     if result.caused_by:
@@ -72,7 +75,7 @@ def diagnostic(result: Result, document: Document) -> list[Text]:
 
 
 def headline(result: Result) -> Text:
-    verdict = (f"{wording.label(result)}:", STYLES[result.verdict])
+    verdict = (f"{wording.label(result)}:", STYLES[standing(result)])
     return Text.assemble((f"{wording.place(result)}:", "bold"), " ", verdict, " ", wording.summary(result))
 
 

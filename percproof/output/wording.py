@@ -17,6 +17,7 @@ MEANINGS: dict[Verdict, str] = {
     "unread": "not understood",
     "given": "claims nothing",
 }
+SUSPECT = "probably wrong, although it was not refuted"
 
 
 def plural(count: int, noun: str) -> str:
@@ -44,7 +45,8 @@ def label(result: Result) -> str:
 def summary(result: Result) -> str:
     if result.source == "subject":
         return readable(f"{result.text} {result.message}".strip())
-    return readable(result.message or result.method or MEANINGS[result.verdict])
+    text = readable(result.message or result.method or MEANINGS[result.verdict])
+    return f"suspect: {text}" if result.suspect else text
 
 
 def details(result: Result) -> list[tuple[str, str]]:
@@ -86,9 +88,12 @@ def counts(outcome: Outcome) -> str:
     steps = outcome.steps
     totals = Counter(step.verdict for step in steps)
     known = Counter(step.verdict for step in steps if step.id in outcome.known)
-    parts = [
-        f"{totals[verdict]} {verdict}" + (f" ({known[verdict]} in the baseline)" if known[verdict] else "")
-        for verdict in MEANINGS
-        if totals[verdict] or verdict == "refuted"
-    ]
+    suspects = Counter(step.verdict for step in steps if step.suspect)
+
+    def count(verdict: Verdict) -> str:
+        among = {"suspect": suspects[verdict], "in the baseline": known[verdict]}
+        remark = ", ".join(f"{number} {name}" for name, number in among.items() if number)
+        return f"{totals[verdict]} {verdict}" + (f" ({remark})" if remark else "")
+
+    parts = [count(verdict) for verdict in MEANINGS if totals[verdict] or verdict == "refuted"]
     return f"{plural(len(steps), 'step')} in {plural(len(outcome.report.files), 'file')}: {', '.join(parts)}"

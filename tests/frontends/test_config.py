@@ -76,7 +76,7 @@ def test_notes_elsewhere_get_the_current_folders(tmp_path, monkeypatch):
         ("budget = 3", "`budget`"),
         ("[budget]\ncases = 5", ">= 100"),
         ("[budget]\nseconds = nan", "budget.seconds"),
-        ("fail-on = 'proved'", "one of refuted, qualified, undecided, unread"),
+        ("fail-on = 'proved'", "one of refuted, suspect, qualified, undecided, unread"),
         ("version = 2\nnew = 1", "version 2 is not supported"),
         ("[[assumptions]]\nfiles = '!'", "Invalid git pattern"),
         ("paths = [", "Invalid value"),

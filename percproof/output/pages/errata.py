@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from percproof.outcome import standing
 from percproof.output.grouping import root_cause, theorems_at
 from percproof.output.wording import MEANINGS
 from percproof.results import Result, Verdict
 
-_TITLES = {"refuted": "Errors", "qualified": "True only with a condition"}
+_TITLES = {"refuted": "Errors", "suspect": "Suspect steps", "qualified": "True only with a condition"}
 _DOUBTED = "Doubted by the author"
 
 
@@ -22,7 +23,7 @@ class Erratum(Struct, frozen=True):
 def errata(results: tuple[Result, ...]) -> dict[str, list[Erratum]]:
     """By the title of each group that is not empty, gravest first."""
     steps = {result.id: result for result in results if result.source == "text"}
-    causes = {name: step for name, step in steps.items() if step.verdict in _TITLES}
+    causes = {name: step for name, step in steps.items() if standing(step) in _TITLES}
     consequences = defaultdict(list)
     for step in steps.values():
         if (root := root_cause(step, causes)) is not step:
@@ -30,11 +31,11 @@ def errata(results: tuple[Result, ...]) -> dict[str, list[Erratum]]:
     explained = {step.id for group in consequences.values() for step in group}
     groups: dict[str, list[Erratum]] = {title: [] for title in (*_TITLES.values(), _DOUBTED)}
     for step in steps.values():
-        faulty = step.verdict in _TITLES and step.id not in explained
+        faulty = standing(step) in _TITLES and step.id not in explained
         if faulty or step.doubted:
             beside = theorems_at(step, results) if step.doubted else []
             erratum = Erratum(step, tuple(consequences[step.id]), tuple(beside))
-            groups[_TITLES[step.verdict] if faulty else _DOUBTED].append(erratum)
+            groups[_TITLES[standing(step)] if faulty else _DOUBTED].append(erratum)
     return {title: group for title, group in groups.items() if group}
 
 

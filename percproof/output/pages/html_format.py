@@ -19,7 +19,7 @@ from percproof.output.pages.figures import Drawing
 from percproof.output.pages.font import math_font
 from percproof.output.pages.mathml import typeset, typeset_change, typeset_text
 from percproof.output.pages.passages import passages
-from percproof.output.wording import MEANINGS, plural
+from percproof.output.wording import MEANINGS, SUSPECT, plural
 from percproof.results import CheckedFile
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -35,7 +35,8 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"math": typeset, "prose": typeset_text, "place": place, "base64": _base64}
-    environment.globals |= {"MEANINGS": MEANINGS, "plural": plural, "tally": tally, "typeset_change": typeset_change}
+    environment.globals |= {"MEANINGS": MEANINGS, "SUSPECT": SUSPECT}
+    environment.globals |= {"plural": plural, "tally": tally, "typeset_change": typeset_change}
     return environment
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 from percproof.documents.model import Problem
+from percproof.outcome import below_bar
 from percproof.output.pages.errata import Erratum, errata, place, tally
 from percproof.output.pages.excerpts import Excerpts, is_active, split_formulas, without_labels
 from percproof.output.pages.figures import Drawing
@@ -59,7 +60,7 @@ def markdown_index(files: Mapping[str, CheckedFile], problems: Sequence[Problem]
 
 def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
     step = erratum.step
-    yield f"#### {place(step).capitalize()}: {step.verdict}"
+    yield f"#### {place(step).capitalize()}: {_verdict(step)}"
     printed, corrected = excerpts.change(step) or (excerpts.printed(step), "")
     yield from ("**Printed**", _display(printed))
     if corrected:
@@ -74,6 +75,10 @@ def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
         yield f"  {_text(other.message)}"
     for theorem in erratum.theorems:
         yield from ("**Background**", *_theorem(theorem))
+
+
+def _verdict(step: Result) -> str:
+    return f"{step.verdict}, suspect" if step.suspect else step.verdict
 
 
 def _theorem(theorem: Result) -> Iterator[str]:
@@ -106,7 +111,7 @@ def _steps(file: CheckedFile, excerpts: Excerpts) -> Iterator[str]:
         [
             place(step),
             _code(step.text) if step.verdict == "unread" else _inline(excerpts.printed(step)),
-            f"**{step.verdict}**" if step.verdict in {"refuted", "qualified"} else step.verdict,
+            f"**{_verdict(step)}**" if below_bar(step, "qualified") else step.verdict,
             _text(step.message or step.method),
             "; ".join(dict.fromkeys(place(by_id[name]) for name in step.rests_on if name in by_id)),
         ]
