@@ -40,6 +40,9 @@ def text_edit(text: str, root: Expr, path: Path, replacement: Expr) -> Change | 
         position = last
     if _NOT_IN_TREES.findall(new) != _NOT_IN_TREES.findall(text, start, position):
         return None
+    old = text[start:position]
+    if old.count("{") - old.count("}") != new.count("{") - new.count("}"):  # a node may cross braces, as in 2{x + 1}
+        return None
     return _trimmed(text, start, position, new)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from percproof.latex.tokens import Token
+from percproof.latex.syntax import Token
 from percproof.latex.vocabulary import BRACKETS, NAMES
 
 OPERATORS = frozenset({"plus", "times", "sign"})

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from percproof.latex.bars import OPERATORS
-from percproof.latex.syntax import Unreadable
-from percproof.latex.tokens import Token
+from percproof.latex.syntax import Token, Unreadable
 
 Tokens = Sequence[Token]
 

@@ -7,14 +7,14 @@ from msgspec import Struct, field
 
 from percproof.latex.bars import OPERATORS, ends_operand, last_base
 from percproof.latex.cutting import split
-from percproof.latex.tokens import Token
+from percproof.latex.syntax import Token
 from percproof.latex.vocabulary import BIG_WORDS, CASES, CONNECTIVES, LAYOUTS, MATRICES
 
 _SEPARATORS = frozenset({"comma", "colon", "logic", "gap", "cell", "row", "text", "stop", "end-mark"})
 _SPACES = ("cell", "gap")
 _WEAK_LEADS = ("", ";", ",", ":", "\\\\")  # each outranks those before it
 _ARROWS = (r"\Rightarrow", r"\Leftarrow", r"\Leftrightarrow")
-_TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "cases"})
+_TABLES = frozenset({"array", "matrix", "alignat", "alignedat", "eqnarray", "IEEEeqnarray", "cases"})
 _CONDITIONAL = re.compile(r"(?:for|if|when|where|with|provided)\b|其中|当|若")
 _VARIABLES = frozenset([*"abcknxyzt", r"\pi"])  # unlike P or I, they take no statement as an argument
 _EDGE = Token("row", "", 0, 0)

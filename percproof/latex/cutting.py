@@ -4,8 +4,7 @@ import re
 
 from percproof.latex.bars import OPERATORS, ends_operand
 from percproof.latex.calculus import Tokens
-from percproof.latex.syntax import Unreadable
-from percproof.latex.tokens import Token
+from percproof.latex.syntax import Token, Unreadable
 
 _PUNCTUATION = frozenset({"comma", "stop", "gap", "cell"})
 _CONNECTIVES = {"and": "comma", "且": "comma", "or": "or", "或": "or"}

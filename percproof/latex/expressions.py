@@ -7,8 +7,7 @@ from percproof.expr.tree import Expr
 from percproof.latex import calculus
 from percproof.latex.calculus import Tokens
 from percproof.latex.cutting import as_connective, case_parts, split, trimmed, without_layout
-from percproof.latex.syntax import MAX_DEPTH, NONE, TOO_DEEP, ParseError, Unreadable
-from percproof.latex.tokens import Token
+from percproof.latex.syntax import MAX_DEPTH, NONE, TOO_DEEP, ParseError, Token, Unreadable
 from percproof.latex.vocabulary import BIG_WORDS, CASES, LAYOUTS, MATRICES
 
 _END = Token("end", "", 0, 0)
@@ -32,6 +31,8 @@ def _over(tokens: Tokens, op: str, args: Sequence[Expr], name: str = "") -> Expr
 def _complaint(token: Token) -> Unreadable:
     if token.kind == "unknown":
         cause = f"unknown {'command' if token.text[0] == chr(92) else 'character'} {token.text}"
+    elif token.kind == "unclear":
+        cause = token.text
     elif token.kind == "incomplete":
         cause = f"{token.text} lacks an argument"
     else:
@@ -128,6 +129,9 @@ class _Parser:
             if token.kind == "postfix":
                 if self.take().text == "!" and tree.op == "factorial":
                     raise Unreadable("a double factorial is not understood", token.start - 1, token.end)
+                following = self.peek().kind
+                if token.text == "%" and following not in _NO_FACTOR and (following == "num" or tree.op != "num"):
+                    raise Unreadable(r"this % may be a remainder; write \bmod or \cdot", token.start, token.end)
                 tree = self.made(first, _POSTFIX[token.text], tree)
             else:
                 tree = self.scripted(first, tree)

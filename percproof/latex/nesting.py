@@ -5,19 +5,27 @@ brace           invisible braces, or an argument
 environment     `text` is its name
 script          `inner` is its content
 frac, binom, root, accent, substack       `inner` is a brace for each argument
+unclear         `text` says why it cannot be read
 evaluated       `\left. ... \right|`; a lone bar before a script is `evaluate`
 """
 
 import re
+from itertools import pairwise
 
-from percproof.latex.bars import OPERATORS, ends_operand, pair_bars
-from percproof.latex.syntax import MAX_DEPTH, TOO_DEEP, ParseError
-from percproof.latex.tokens import Token
+from percproof.latex.bars import OPERATORS, ends_operand, last_base, pair_bars
+from percproof.latex.numerals import is_thousand
+from percproof.latex.syntax import MAX_DEPTH, TOO_DEEP, ParseError, Token
 from percproof.latex.vocabulary import BIG_WORDS, BRACKETS, TOKENS
 
 _ACCENTED = re.compile(r"((?:\\(?!math)[a-z]+\{)*)(.*?)")
 _DEFINING = re.compile(r"def.*|\\Delta|\\triangle", re.IGNORECASE)
 _NEGATED = {"=": "!=", r"\in": r"\notin"}
+_ROOTS = {"√": "", "∛": "3", "∜": "4"}
+_WRAPPERS = ("brace", "run", "underbrace")
+_STARTS = ("letter", "num", "word", "open", "command", "font", "accent", "big", "integral")
+_BREAKS = frozenset({"sign", "logic", "row", "text", "stop"})
+_SUFFIXES = ("script", "prime", "postfix")
+_EDGE = Token("row", "", 0, 0)
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 
 
@@ -62,7 +70,7 @@ def _resolve_sizers(tokens: list[Token]) -> list[Token]:
 
 class _Nester:
     def __init__(self, tokens: list[Token]) -> None:
-        self.pending = tokens[::-1]
+        self.pending = [token._replace(kind="num") if token.kind == "decimal" else token for token in reversed(tokens)]
         self.depth = 0
         self.listing = 0  # how many brackets and scripts are open; in them a comma parts items
 
@@ -80,11 +88,19 @@ class _Nester:
 
     def _append(self, tokens: list[Token], token: Token) -> None:
         last = tokens[-1] if tokens else None
-        if token.kind == "run" or (token.kind == "brace" and _is_decoration(token, tokens)):
+        if token.kind == "run" or (token.kind == "brace" and _is_decoration(token, tokens, self._next())):
             parts = token.inner if token.kind == "brace" and token.inner[1:] else _stretched(token)
-            for part in parts[:2]:  # the rest have already met their neighbours
+            for part in parts[:2]:  # those in the middle have already met their neighbours
                 self._append(tokens, part)
-            tokens += parts[2:]
+            tokens += parts[2:-1]
+            for part in parts[2:][-1:]:
+                self._append(tokens, part)
+        elif token.kind == "underbrace":
+            seen = _underbraced(token, tokens, self._next())
+            if seen.kind == "run":
+                self._append(tokens, seen)
+            else:
+                tokens.append(seen)
         elif last and last.text == "arg" and token.kind == "word" and token.text in ("min", "max"):
             tokens[-1] = Token("word", f"arg{token.text}", last.start, token.end)
         elif last and token.kind == "script" and last.kind == "text" and last.text.lower() in BIG_WORDS:
@@ -97,9 +113,10 @@ class _Nester:
     def _continues_number(self, tokens: list[Token], digits: Token) -> bool:
         if len(tokens) < 2 or tokens[-1].text != "," or (self.listing and digits.text[0] != "0"):
             return False
-        head = tokens[-2]
-        grouped = head.text.isdigit() and (len(head.text) <= 3 or head.end - head.start > len(head.text))
-        return grouped and head.end + 1 == digits.start and len(digits.text.partition(".")[0]) == 3
+        return is_thousand(tokens[-2], digits)
+
+    def _next(self) -> Token:
+        return self.pending[-1] if self.pending else _EDGE
 
     def _atom(self) -> Token:
         """The next token with all that it holds. A `run` stands for its content."""
@@ -151,12 +168,12 @@ class _Nester:
         if not self.pending or self.pending[-1].kind in ("close", "end", "script", "cell", "row"):
             return Token("brace", "", command.end, command.end, (command._replace(kind="incomplete"),))
         token = self.pending[-1]
-        if token.kind == "num" and len(token.text) > 1 and command.text != "√":
+        if token.kind == "num" and len(token.text) > 1 and command.text not in _ROOTS:
             self.pending[-1] = Token("num", token.text[1:], token.start + 1, token.end)
             token = Token("num" if token.text[0] != "." else "stop", token.text[0], token.start, token.start + 1)
         else:
             token = self._atom()
-        return Token("brace", "", token.start, token.end, token.inner if token.kind in ("brace", "run") else (token,))
+        return Token("brace", "", token.start, token.end, token.inner if token.kind in _WRAPPERS else (token,))
 
     def _next_is(self, kind: str, text: str) -> bool:
         return bool(self.pending) and self.pending[-1][:2] == (kind, text)
@@ -177,7 +194,7 @@ class _Nester:
 
     def _command(self, command: Token) -> Token:
         name, start = command.text, command.start
-        option = self._option() if name in (r"\sqrt", r"\xrightarrow", r"\dv", r"\pdv", r"\smash") else ()
+        option = self._option() if name in (r"\sqrt", r"\xrightarrow", r"\dv", r"\pdv") else ()
         first = self._argument(command)
         match name:
             case r"\frac" | r"\binom":
@@ -185,6 +202,9 @@ class _Nester:
                 return Token(name[1:], "", start, second.end, (first, second))
             case r"\sqrt" | "√":
                 return Token("root", "", start, first.end, (first, *option))
+            case "∛" | "∜":
+                degree = command._replace(kind="brace", inner=(command._replace(kind="num", text=_ROOTS[name]),))
+                return Token("root", "", start, first.end, (first, degree))
             case r"\abs" | r"\norm":
                 return Token("bracket", "||" if name == r"\abs" else "norm", start, first.end, first.inner)
             case r"\substack":
@@ -199,8 +219,13 @@ class _Nester:
                 return _annotated(command, first, self._argument(command))
             case r"\dv" | r"\pdv":
                 return self._physics_derivative(command, option, first)
-            case r"\underbrace" if self.pending and self.pending[-1].kind == "script":
-                return first._replace(start=start, end=self._argument(self.pending.pop()).end)
+            case r"\underbrace":
+                label = self._argument(self.pending.pop()) if self._next().kind == "script" else first
+                return Token("underbrace", "", start, label.end, first.inner)
+            case r"\cancelto":
+                return self._argument(command)._replace(start=start)
+            case r"\cancel" if self._next().text == "^" and [token.kind for token in first.inner] == ["num"]:
+                return Token("unclear", "this may be a power, or what is left after cancelling", start, first.end)
         return first._replace(start=start)
 
     def _physics_derivative(self, command: Token, order: tuple[Token, ...], first: Token) -> Token:
@@ -230,20 +255,44 @@ def _fold_over(tokens: list[Token]) -> tuple[Token, ...]:
     return pair_bars(tokens)
 
 
-def _is_decoration(brace: Token, before: list[Token]) -> bool:
-    r"""Whether braces group nothing that a reader would see as one, as in `{x}`, `a {+ b}` or `\boxed{a = b}`."""
+def _is_decoration(brace: Token, before: list[Token], after: Token) -> bool:
+    r"""Braces print nothing, so they are no brackets: `2 \cdot {3+4}` is 10. They stay only where they settle what the
+    print leaves open: the base of a second script, as in `{x^2}^3`, and the reach of a function or an operator."""
     inner = brace.inner
     if len(inner) <= 1:
         return not (inner and inner[0].kind == "num")
-    if inner[0].text in ("d", r"\partial") and len(inner) == 2:
+    kinds = {token.kind for token in inner}
+    if kinds & _BREAKS or inner[-1].kind in OPERATORS:
         return True
-    if inner[0].kind in ("word", "big", "integral") and all(token.kind == "script" for token in inner[1:]):
-        return True
-    if before and before[-1].kind == "word":
+    if "comma" in kinds:
         return False
-    if inner[-1].kind in OPERATORS or (inner[0].kind in OPERATORS and ends_operand(before)):
+    meets_digits = (before and before[-1].kind == inner[0].kind == "num") or after.kind == inner[-1].kind == "num"
+    if meets_digits or _is_sum(inner):
         return True
-    return any(token.kind in ("sign", "logic", "row", "text", "stop") for token in inner)
+    if all(token.kind in _SUFFIXES for token in inner[1:]):
+        return after.kind not in _SUFFIXES or inner[0].kind in ("word", "big", "integral", "script")
+    if after.kind in _SUFFIXES:
+        return True
+    if (last_base(before) or _EDGE).kind == "word":
+        return False
+    reaches = kinds & {"word", "big", "integral", "frac"} and (last_base(inner) or _EDGE).kind != "word"
+    return not reaches or bool(kinds & OPERATORS)
+
+
+def _is_sum(tokens: tuple[Token, ...]) -> bool:
+    return any(token.kind == "plus" and before.kind not in OPERATORS for before, token in pairwise(tokens))
+
+
+def _underbraced(token: Token, before: list[Token], after: Token) -> Token:
+    """A brace under a sum can be seen. Some take it for brackets and some do not, so it must make no difference."""
+    inner, last = token.inner, last_base(before) or _EDGE
+    is_operand = inner[1:] and inner[-1].kind not in OPERATORS and not any(part.kind in _BREAKS for part in inner)
+    if not is_operand or (inner[0].kind in OPERATORS and ends_operand(before)):
+        return token._replace(kind="run")
+    is_factor = ends_operand(before) or last.kind in ("times", "word") or after.kind in (*_STARTS, *_SUFFIXES, "times")
+    if _is_sum(inner) and (is_factor or (last.kind == "plus" and last.text != "+")):
+        return Token("unclear", "a brace under or over a sum is no bracket; add brackets", token.start, token.end)
+    return token._replace(kind="brace")
 
 
 def _stretched(run: Token) -> tuple[Token, ...]:

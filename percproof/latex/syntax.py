@@ -3,7 +3,8 @@ r"""What the parser returns. It knows no symbol's meaning, so it leaves every am
 Each node's span is its offsets in the formula's text. Spacing, colour, sizing, labels and tags leave no trace,
 `\underbrace{a}_{b}`, `\boxed{a}` and the like are just `a`, and Unicode is read as the LaTeX that it stands for.
 
-    num             "12", "0.50"; "12,000" and "12\,000" are "12000", outside brackets and scripts
+    num             "12", "0.50"; "12,000" and "12\,000" are "12000", outside brackets and scripts; "1{,}5" is
+                    "1.5", and "1e-3" is "0.001". `numerals.py` gives the other reading of one that has two.
     letter          one canonical spelling: "x", "\alpha", "\infty", "\hat{\beta}", "\vec{w}", "\mathcal{B}",
                     "\mathbb{R}", "\hat{\mathbf{y}}". Every bold is "\mathbf{..}", an overline is "\bar{..}", and an
                     upright letter is the plain one. Scripts move outside an accent or font: `\vec{w^*}` is `\vec{w}^*`.
@@ -23,7 +24,8 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
     add(*terms)  neg(a)  pm(a)      a - b is add(a, neg(b)), with the sign in neg's span; pm's name is "+-" or "-+"
     frac(a, b)  root(a, degree or none)  binom(n, k)  factorial(a)  percent(a)  degrees(a)
     group(*items)   `name` is "()", "[]", "[)", "(]", "{}" for a set, "<>", "||" for single bars, "norm", "floor",
-                    "ceil", or "" for invisible braces around more than one factor. Commas and semicolons part items.
+                    "ceil", or "" for invisible braces that only show how far a function or an operator reaches.
+                    Commas and semicolons part items.
     list(*items)
     chain(*sides)   relations inside a group, script or case; `name` is their signs, joined by spaces.
                     A logical arrow is a sign there, and so is ":" outside a set, as in `x_{1:n}`.
@@ -44,6 +46,8 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
     unread          a side that could not be parsed; `name` is the cause and the span is the place
 """
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from percproof.expr.tree import Expr, Span
@@ -52,6 +56,16 @@ MAX_LENGTH = 20_000
 MAX_DEPTH = 200
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 NONE = Expr("none")
+
+
+class Token(NamedTuple):
+    """Besides the vocabulary's kinds there are num, word, begin, end and unknown, and those that `nesting` makes."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    inner: tuple["Token", ...] = ()
 
 
 class ParseError(ValueError):
@@ -91,6 +105,7 @@ class Clause(Struct, frozen=True):
     # the stronger \Rightarrow, \Leftarrow, \Leftrightarrow, \forall, \exists, \pmod (whose modulus is this clause).
     lead: str = ""
     words: str = ""  # the prose just before it: "s.t.", "for all", "Margin length". Closing prose has no sides.
+    has_decimal_comma: bool = False  # one that cannot be a mark of thousands
 
     @property
     def is_trailing(self) -> bool:

@@ -2,68 +2,64 @@
 
 import re
 import unicodedata
-from decimal import Decimal
-from typing import NamedTuple
+from functools import cached_property
 
-from percproof.latex import vocabulary
-from percproof.latex.syntax import ParseError
+from percproof.latex import numerals, vocabulary
+from percproof.latex.syntax import ParseError, Token
 from percproof.latex.vocabulary import BARE_NAMES, CONNECTIVES, NAMES, TOKENS
-
-
-class Token(NamedTuple):
-    """Besides the vocabulary's kinds there are num, word, begin, end and unknown, and those that `nesting` makes."""
-
-    kind: str
-    text: str
-    start: int
-    end: int
-    inner: tuple["Token", ...] = ()
-
 
 # One character for one, so that offsets stay true.
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys([0xA0, *range(0x2000, 0x200E), 0x202F, 0x205F, *range(0x2060, 0x2065), 0x3000, 0xFEFF], ord(" ")),
     **dict.fromkeys(map(ord, "−–—‐‑"), ord("-")),
+    **{ord(styled): ord(plain) for styled, plain in zip("ⅆⅇⅈⅉ⁄", "deij/", strict=True)},
     ord("。"): ord("."),
     ord("、"): ord(","),
 }
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LENGTH = r"[-+]?(?:[0-9.,]+\s*(?:p[tcx]|e[mx]|[cm]m|mu|in|[bs]p|rem)|[0-9.]*\s*\\(?:jot|[a-z]+(?:skip|amount|sep)))"
+_OVERLAYS = "alert|only|onslide|uncover|visible|structure"
 _TOKEN = re.compile(
     rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{[^{{}}]*\}})
     |(?P<skip>\s+|\\\s|\\$|(?<![0-9])%[^\n]*
-        |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*-?[0-9.]+\s*[a-z]{{2}})
-    |(?P<scientific>(?<![_^])(?:(?:1|[0-9]\.[0-9]+)e-|[0-9](?:\.[0-9]+)?e(?:-0)?)[0-9]{{1,2}}(?![0-9^]))
-    |(?P<num>[0-9]{{1,3}}(?:(?:\\[, ]|\{{,\}}|,\\!)[0-9]{{3}}(?![0-9]))+(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+)
+        |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*{_LENGTH}
+        |\\(?:{_OVERLAYS})(?![A-Za-z])(?:<[-+0-9,.| ]*>)?)
+    |(?P<num>{numerals.NUMBER})
     |(?P<letters>[A-Za-z]+)
     |(?P<dots>\.\.\.+|\\cdot\s*\\cdot\s*\\cdot(?![a-z]))
-    |(?P<row>\\\\\*?(?:\[\s*-?[0-9.]+\s*[a-z]{{2}}\s*\])?)
-    |(?P<environment>\\(?P<edge>begin|end)\s*\{{\s*(?P<name>[A-Za-z]+)\*?\s*\}})
+    |(?P<row>\\\\\*?(?:\s*\[\s*{_LENGTH}\s*\])?)
+    |(?P<environment>\\(?P<edge>begin|end)\s*\{{\s*(?P<name>[A-Za-z]+)(?P<star>\*?)\s*\}})
     |(?P<size>\\[bB]igg?(?P<side>[lrm]?)(?![A-Za-z])\s*(?P<delimiter>[.<>|]|\\\||\\[vV]ert)?)
     |(?P<switch>\{{\s*\\(?P<font>bf|cal|rm|it|sf)(?![A-Za-z]))
     |(?P<cjk>[{_CJK}]+)
-    |(?P<raised>[⁰¹²³⁴-⁻ⁿⁱᵀ]+)|(?P<lowered>[₀-₋ₐ-ₜᵢⱼ]+)
+    |(?P<raised>[⁰¹²³⁴-ⁿⁱᵀᵃᵇᶜᵈᵉʲᵏᵐᵖʳˢᵗˣʸᶻ]+)|(?P<lowered>[₀-₎ₐ-ₜᵢⱼ]+)
+    |(?P<vulgar>[¼-¾⅐-⅞])
     |(?P<symbol>\\[A-Za-z]+|\\.|<=>|:=|=:|==|<=|>=|=>|->|(?<=\s)!=|.)""",
     re.VERBOSE | re.DOTALL,
 )
-_ARGUMENT = re.compile(r"\*?\s*(?:\[[^\[\]{}]*\]\s*)?\{")
+_OPTIONS = re.compile(r"\*?(?:<[-+0-9,.| ]*>)?(?:\s*\[(?:[^\[\]{}]|\{[^{}]*\})*\])*")
+_ARGUMENT = re.compile(rf"{_OPTIONS.pattern}\s*(\\[A-Za-z]+|\\.|[^}}])")
+_CELL = re.compile(r"(?:(?!\\\\|\\end\b).)*", re.DOTALL)
+_POWER_IN_OPTION = re.compile(r"\[\s*(-?[0-9]+)\s*\](?=\s*(?:\\left\s*)?\()")
+_CURRENCY = re.compile("|".join(rf"{re.escape(sign)}(?![a-z])" for sign in vocabulary.CURRENCIES))
+_NUMBER_WITH_WORD = re.compile(r"[0-9](?:\\[ ,;:]|[\s~])*\\(?:text[a-z]*|mathrm|mbox)\s*\{[^{}]*?(?<![\\a-z])[a-z]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _UPRIGHT = re.compile(r"\*?\s*\{((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _SWITCHED = re.compile(r"((?:[A-Za-z. ~-]|\\[ ,;:!_])+)\}")
 _BOLD_BOX = re.compile(r"\s*\\(?:boldmath|bf(?=\s*[A-Za-z]\s*$))(?![A-Za-z])")
 _SPACING = re.compile(r"(?:\\[ ,;:!]|\\q?quad|[~\s])+")
 _EMBEDDED = re.compile(r"\$([^$]*)\$|\\\(((?:[^\\]|\\[^()])*)\\\)")
-_NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\%)*|[][()]")
+_NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\[%$]|[€£¥])*|[][()]")
 _CALLED = re.compile(r"\s*(?:\\left\s*)?\(")
 _ENDS_IN_NAME = re.compile(r"(?:arc)?(?:sin|cos|tan)h?$|(?:exp|log|ln)$")
 _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
-_WITH_COLUMNS = frozenset({"array", "subarray", "alignat", "alignedat"})
 
 
 def tokenize(tex: str) -> list[Token]:
     lexer = _Lexer(tex.translate(_PLAIN))
     lexer.scan(0, len(tex))
-    return lexer.tokens
+    return numerals.with_decimal_commas(lexer.tokens) if "," in lexer.tex else lexer.tokens
 
 
 class _Lexer:
@@ -71,6 +67,16 @@ class _Lexer:
         self.tex = tex
         self.limit = len(tex)  # nearer, for the maths inside a \text
         self.tokens: list[Token] = []
+        self.text_cells: list[bool] = []  # for each open environment, whether a cell after & is text
+
+    @cached_property
+    def writes_code(self) -> bool | None:
+        return numerals.writes_code(self.tex)
+
+    @cached_property
+    def has_one_unit(self) -> bool:
+        """Whether amounts are all in one currency, so that its sign can be left out."""
+        return len(set(_CURRENCY.findall(self.tex))) <= 1 and not _NUMBER_WITH_WORD.search(self.tex)
 
     def add(self, kind: str, text: str, start: int, end: int) -> None:
         self.tokens.append(Token(kind, text, start, end))
@@ -90,17 +96,17 @@ class _Lexer:
             case "letters":
                 self._letters(text, start, end)
             case "num":
-                self.add("num", re.sub(r"[^0-9.]", "", text), start, end)
-            case "scientific":
-                self.add("num", f"{Decimal(text):f}", start, end)
+                return self._number(match)
+            case "vulgar":
+                self.add("command", r"\frac", start, end)
+                for part in unicodedata.normalize("NFKC", text).split("⁄"):
+                    self._braced([Token("num", part, start, end)], start, end)
             case "gap" | "dots" | "row" as group:
                 self.add(group, {"gap": r"\quad", "dots": "...", "row": r"\\"}[group], start, end)
             case "cjk":
                 self.add("text", text, start, end)
             case "environment":
-                if match["edge"] == "begin" and match["name"] in _WITH_COLUMNS:
-                    end = self._argument(end)[1]
-                self.add(match["edge"], match["name"], start, end)
+                return self._environment(match)
             case "size" if match["delimiter"] not in (None, "."):
                 kind, text = TOKENS[{"<": r"\langle", ">": r"\rangle"}.get(match["delimiter"], match["delimiter"])]
                 sided = {"l": "lbar", "r": "rbar", "m": "mid"}.get(match["side"], kind)
@@ -113,10 +119,33 @@ class _Lexer:
                 self.add("open", "{", start, end)
             case "raised" | "lowered":
                 self.add("script", "^" if match.lastgroup == "raised" else "_", start, start)
-                self.add("open", "{", start, start)
-                for token in tokenize(unicodedata.normalize("NFKC", text)):
-                    self.add(token.kind, token.text, start + token.start, start + token.end)
-                self.add("close", "}", end, end)
+                plain = tokenize(unicodedata.normalize("NFKC", text))
+                self._braced([one._replace(start=start + one.start, end=start + one.end) for one in plain], start, end)
+        return end
+
+    def _braced(self, tokens: list[Token], start: int, end: int) -> None:
+        self.tokens += [Token("open", "{", start, start), *tokens, Token("close", "}", end, end)]
+
+    def _number(self, match: re.Match[str]) -> int:
+        value, (start, end) = numerals.digits(match), match.span()
+        is_argument = self.tokens and self.tokens[-1].kind in ("script", "command")  # as in x^2e-1
+        exponent = None if is_argument else numerals.EXPONENT.match(self.tex, end, self.limit)
+        if exponent and (scaled := numerals.in_code(value, exponent[0], self.writes_code)):
+            value, end = scaled, exponent.end()
+        self.add("decimal" if match["comma"] else "num", value, start, end)
+        return end
+
+    def _environment(self, match: re.Match[str]) -> int:
+        name, end = match["name"], match.end()
+        if match["edge"] == "end":
+            del self.text_cells[-1:]
+        else:
+            self.text_cells.append(bool(match["star"]) and name in vocabulary.CASES)
+            if name in vocabulary.WITH_ARGUMENT:
+                end = self._argument(end)[1]
+            elif option := re.compile(vocabulary.option_of(name + match["star"])).match(self.tex, end, self.limit):
+                end = option.end()
+        self.add(match["edge"], name, match.start(), end)
         return end
 
     def _symbol(self, text: str, start: int, end: int) -> int:
@@ -124,27 +153,51 @@ class _Lexer:
             kind, canonical = TOKENS[text]
             if canonical == r"\mathrm" and (name := _UPRIGHT.match(self.tex, end)) and self._name(name, start):
                 return name.end()
-            if text in (r"\operatorname", r"\abs", r"\norm") and self.tex.startswith("*", end):
+            if text in vocabulary.STARRED and self.tex.startswith("*", end):
                 end += 1
+            if text in vocabulary.WITH_OPTIONS and (options := _OPTIONS.match(self.tex, end, self.limit)):
+                end = options.end()
             self.add(kind, canonical, start, end)
+            if kind == "word" and (power := _POWER_IN_OPTION.match(self.tex, end, self.limit)):
+                return self._power_in_option(canonical, power)
+            if kind == "cell" and self.text_cells[-1:] == [True] and (cell := _CELL.match(self.tex, end, self.limit)):
+                self._text(r"\text", end, end, cell.end(), cell.end())
+                return cell.end()
+        elif text in vocabulary.CURRENCIES and self.has_one_unit:
+            pass
+        elif text in vocabulary.REPEATED:
+            single, count = vocabulary.REPEATED[text]
+            self.tokens += [Token(*TOKENS[single], start, end)] * count
         elif text in vocabulary.TEXT_COMMANDS:
             first, end = self._argument(end)
-            self._text(text, start, first, end)
-        elif text in vocabulary.INVISIBLE_WITH_ARGUMENT:
-            for _ in range(2 if text == r"\rule" else 1):
+            self._text(text, start, first, end - self.tex.startswith("{", first - 1), end)
+        elif text in vocabulary.UNPRINTED_ARGUMENTS:
+            for _ in range(vocabulary.UNPRINTED_ARGUMENTS[text]):
                 end = self._argument(end)[1]
-        elif text in (r"\iint", r"\iiint"):
-            self.tokens += [Token("integral", r"\int", start, end)] * text.count("i")
         elif text not in vocabulary.INVISIBLE:
             letter = _unicode_letter(text) if len(text) == 1 else None
             self.add("letter" if letter else "unknown", letter or text, start, end)
         return end
 
+    def _power_in_option(self, name: str, power: re.Match[str]) -> int:
+        r"""The physics package prints `\sin[2](x)` as a square. After `\log`, others mean a base."""
+        start, end = power.span()
+        if name == "log":
+            self.add("unknown", rf"\log{power[0]}", start, end)
+        else:
+            self.add("script", "^", start, start)
+            self.add("open", "{", start, start)
+            self.scan(*power.span(1))
+            self.add("close", "}", end, end)
+        return end
+
     def _argument(self, position: int) -> tuple[int, int]:
-        """Where the content of the braces at `position` starts, and where they end."""
-        opening = _ARGUMENT.match(self.tex, position)
+        """Where the content of the argument at `position` starts, after any options, and where the argument ends."""
+        opening = _ARGUMENT.match(self.tex, position, self.limit)
         if not opening:
             raise ParseError("a { should follow this command", position)
+        if opening[1] != "{":
+            return opening.span(1)
         depth = 1
         for brace in _BRACE.finditer(self.tex, opening.end(), self.limit):
             depth += {"{": 1, "}": -1}.get(brace.group(), 0)
@@ -170,19 +223,19 @@ class _Lexer:
         self._words(words, start, match.end())
         return True
 
-    def _text(self, command: str, start: int, first: int, end: int) -> None:
-        if switch := _BOLD_BOX.match(self.tex, first, end - 1):
+    def _text(self, command: str, start: int, first: int, last: int, end: int) -> None:
+        if switch := _BOLD_BOX.match(self.tex, first, last):
             self.add("font", r"\mathbf", start, switch.end())
             self.add("open", "{", switch.end(), switch.end())
-            self.scan(switch.end(), end - 1)
-            self.add("close", "}", end - 1, end)
+            self.scan(switch.end(), last)
+            self.add("close", "}", last, end)
             return
         position = first
-        for maths in _EMBEDDED.finditer(self.tex, first, end - 1):
+        for maths in _EMBEDDED.finditer(self.tex, first, last):
             self._prose(command, position, maths.start(), position, maths.start())
             self.scan(*maths.span(maths.lastindex or 0))
             position = maths.end()
-        self._prose(command, position, end - 1, start if position == first else position, end)
+        self._prose(command, position, last, start if position == first else position, end)
 
     def _prose(self, command: str, first: int, last: int, start: int, end: int) -> None:
         content = _SPACING.sub(" ", self.tex[first:last])

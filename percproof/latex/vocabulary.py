@@ -69,10 +69,12 @@ _SPELLINGS = {
         \mathscr  \mathfrak  \mathrm \mathit \mathsf \mathtt \mathnormal \operatorname""",
     "accent": r"""\hat \widehat  \bar \overline  \tilde \widetilde  \vec \overrightarrow  \dot  \ddot  \check  \breve
         \underline""",
-    "command": r"""\frac \dfrac \tfrac \cfrac \nicefrac \sfrac  \binom \dbinom \tbinom  \sqrt  √  \not  \substack
+    "command": r"""\frac \dfrac \tfrac \cfrac \nicefrac \sfrac  \binom \dbinom \tbinom  \sqrt  √  ∛  ∜  \not  \substack
         \overset \stackrel  \underset  \underbrace \overbrace \underbracket \overbracket  \xrightarrow  \abs  \norm
-        \dv \odv  \pdv  \boxed \fbox \cancel \bcancel \xcancel \smash \ensuremath \lefteqn \mathclap \mathllap
-        \mathrlap \mathord \mathbin \mathrel \mathop""",
+        \dv \odv \derivative  \pdv \partialderivative  \cancel \bcancel \xcancel  \cancelto
+        \boxed \Aboxed \fbox \framebox \bbox \smash \ensuremath \lefteqn \mathclap \mathllap \mathrlap \clap \llap \rlap
+        \mathord \mathbin \mathrel \mathop \mathinner \mathopen \mathclose \mathpunct \mathmbox \mathmakebox \cramped
+        \shoveleft \shoveright \vcenter \hl \num""",
     "sizer": r"\left  \right  \middle",
 }
 
@@ -93,12 +95,59 @@ TOKENS = _tokens()
 _INVISIBLE = r"""\, \; \: \! \> \/ ~ $ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits
     \nonumber \notag \hline \hdashline \strut \mathstrut \thinspace \medspace \thickspace \negthinspace \space \rm \it
     \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \allowbreak \nobreak \relax
-    \displaybreak \pause \qty \xspace \protect"""
+    \displaybreak \pause \qty \xspace \protect \begingroup \endgroup \boldmath \unboldmath \normalcolor \negmedspace
+    \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \toprule \midrule \bottomrule"""
 INVISIBLE = frozenset(_INVISIBLE.split())
-_HIDING = r"""\label \tag \color \textcolor \colorbox \class \phantom \hphantom \vphantom \vspace \mspace \cline \rule
-    \require"""
-INVISIBLE_WITH_ARGUMENT = frozenset(_HIDING.split())
+_HIDING = r"""\label \tag \color \textcolor \mathcolor \colorbox \cellcolor \rowcolor \class \style \cssId \htmlClass
+    \htmlId \htmlStyle \href \enclose \raisebox \scalebox \phantom \hphantom \vphantom \vspace \mspace \cline \noalign
+    \leftroot \uproot \require"""
+# How many of a command's first arguments print nothing. Any that follows is an ordinary group.
+UNPRINTED_ARGUMENTS = {
+    **dict.fromkeys(_HIDING.split(), 1),
+    **dict.fromkeys([r"\rule", r"\fcolorbox", r"\resizebox"], 2),
+    r"\definecolor": 3,
+}
+STARRED = frozenset([r"\operatorname", r"\abs", r"\norm", r"\dv", r"\odv", r"\pdv", r"\vb"])
+WITH_OPTIONS = frozenset(
+    [
+        r"\cfrac",
+        r"\smash",
+        r"\bbox",
+        r"\framebox",
+        r"\mathmakebox",
+        r"\underbracket",
+        r"\overbracket",
+        r"\cramped",
+        r"\num",
+    ]
+)
+REPEATED = {
+    **dict.fromkeys([r"\iint", "∬"], (r"\int", 2)),
+    **dict.fromkeys([r"\iiint", "∭"], (r"\int", 3)),
+    "″": ("'", 2),
+    "‴": ("'", 3),
+}
+CURRENCIES = frozenset(
+    [
+        r"\$",
+        r"\textdollar",
+        r"\pounds",
+        r"\textsterling",
+        r"\euro",
+        r"\texteuro",
+        r"\yen",
+        r"\textyen",
+        r"€",
+        r"£",
+        r"¥",
+        r"￥",
+        r"₹",
+        r"₩",
+        r"₽",
+    ]
+)
 _TEXT = r"\text \textrm \textit \textbf \textsf \texttt \textnormal \textup \textsc \emph \mbox \hbox \intertext"
+_TEXT += r" \shortintertext \makebox \textsl \textmd"
 TEXT_COMMANDS = frozenset(_TEXT.split())
 FONT_SWITCHES = {"bf": r"\mathbf", "cal": r"\mathcal", "rm": r"\mathrm", "it": r"\mathrm", "sf": r"\mathrm"}
 
@@ -118,11 +167,27 @@ MATRICES = {
     **dict.fromkeys(("matrix", "smallmatrix", "array", "subarray"), ""),
     **dict.fromkeys(("pmatrix", "psmallmatrix"), "()"),
     **dict.fromkeys(("bmatrix", "bsmallmatrix"), "[]"),
-    "Bmatrix": "{}",
-    "vmatrix": "||",
-    "Vmatrix": "norm",
+    **dict.fromkeys(("Bmatrix", "Bsmallmatrix"), "{}"),
+    **dict.fromkeys(("vmatrix", "vsmallmatrix"), "||"),
+    **dict.fromkeys(("Vmatrix", "Vsmallmatrix"), "norm"),
 }
-CASES = frozenset({"cases", "dcases", "rcases"})
+CASES = frozenset({"cases", "dcases", "rcases", "drcases"})
 _LAYOUTS = """align aligned alignat alignedat flalign eqnarray equation gather gathered multline multlined split
-    displaymath math subequations"""
+    displaymath math subequations xalignat xxalignat lgathered rgathered IEEEeqnarray dmath empheq"""
 LAYOUTS = frozenset(_LAYOUTS.split())
+WITH_ARGUMENT = frozenset(
+    {"array", "subarray", "alignat", "alignedat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"}
+)
+
+
+def option_of(environment: str) -> str:
+    """A pattern for the options that an environment takes. Any other bracket there is mathematics."""
+    if environment == "multlined":
+        return r"(?:\s*\[(?:[tbc]|[0-9.]*\s*(?:\\[a-z]+(?:width|length)|pt|em|cm|mm|in))\]){0,2}"
+    if environment.startswith("dmath"):
+        return r"\[[^\[\]]*\]"
+    if environment.endswith(("aligned", "gathered")):
+        return r"\[\s*[tbc]?\s*\]|\s*\[[tbc]\](?!\s*&?\s*=)"
+    if environment.endswith("matrix*"):
+        return r"\s*\[\s*[lcr]\s*\]"
+    return r"\[(?:r|[lcr|]{2,})\]" if environment.endswith("matrix") else ""

@@ -16,6 +16,7 @@ from percproof.meaning.scope import RECENT, TIMELESS, Scope
 from percproof.meaning.truisms import is_known
 from percproof.meaning.workspace import Place, Read, Workspace
 from percproof.notation.norms import LOOSE_TWO_NORM
+from percproof.notation.numbers import OTHER_NUMBERS
 from percproof.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
 from percproof.notation.symbols import UNPROMPTED_J
 
@@ -52,7 +53,7 @@ def notated(read: Read, setting: Setting) -> Iterator[Context]:
     for note, other in read.alternatives:
         option = setting.context(other)
         excuse = replace(option.reading, concession=note, is_excuse=True)
-        is_excuse = note in (UNPROMPTED_J, LOOSE_TWO_NORM, POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN)
+        is_excuse = note in (UNPROMPTED_J, LOOSE_TWO_NORM, POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN, *OTHER_NUMBERS)
         yield replace(option, reading=excuse if is_excuse else replace(option.reading, note=note))
     yield from _at_their_values(read.tree, setting)
 

@@ -21,7 +21,7 @@ from percproof.latex.spelling import (
     spell,
 )
 from percproof.meaning.scope import Scope
-from percproof.notation import functions, norms, operators, patterns, primes, probability, rows, symbols
+from percproof.notation import functions, norms, numbers, operators, patterns, primes, probability, rows, symbols
 from percproof.notation.habits import habits_of
 from percproof.notation.vocabulary import Vocabulary, is_array, is_pair_column
 
@@ -111,7 +111,7 @@ class Reader:
         parts = syntax.args
         match syntax.op:
             case "num":
-                return syntax
+                return numbers.read_number(self, syntax)
             case "script" if test := rows.indicated(syntax):
                 return fn("indicator", self.condition(test))
             case "letter" | "word" | "script" | "prime" if core(syntax).op in ("letter", "word"):

@@ -45,6 +45,7 @@ class Vocabulary(Struct, frozen=True):
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
     counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
     primes_transpose: bool = False  # it has a product such as X'X
+    decimal_commas: bool = False  # it has a number such as 0{,}5, so 1{,}250 is no thousand
     # From subjects.
     ranges: dict[str, Expr] = field(default_factory=dict)
     families: dict[str, Family] = field(default_factory=dict)
@@ -63,8 +64,9 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
     mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
     values, called, counts_from_zero = set[str](), set[str](), False
-    primes_transpose = False
+    primes_transpose = decimal_commas = False
     for clause in clauses:
+        decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
             standalone.update(_standalone(side))
             values.update(uncalled_letters(side) if side.args else ())
@@ -102,6 +104,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         column_binomials=column_binomials,
         counts_from_zero=counts_from_zero,
         primes_transpose=primes_transpose,
+        decimal_commas=decimal_commas,
     )
 
 

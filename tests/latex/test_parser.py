@@ -41,7 +41,7 @@ def clauses(tex):
         (r"\sqrt[3]{x} \sqrt2", "row<root<x 3> root<2 _>>"),
         (r"\overline{x^2} \overline{x}^2", r"row<accent:bar<script<x _ 2>> script<\bar{x} _ 2>>"),
         (r"\mathbf{Ax}^T", r"row<\mathbf{A} script<\mathbf{x} _ T>>"),
-        (r"2\underbrace{a+b}_{c}", "row<2 group<add<a b>>>"),
+        (r"2 + \underbrace{a+b}_{c}", "add<2 group<add<a b>>>"),
         (r"(1,000)", "group:()<1000>"),
         (r"(1,200)", "group:()<1 200>"),
         (r"[0, 1)", "group:[)<0 1>"),

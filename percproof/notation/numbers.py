@@ -1,0 +1,28 @@
+"""Numbers that can be read in two ways."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from percproof.expr.tree import Expr, node, num
+from percproof.latex.numerals import as_decimal, as_multiple_of_e
+
+if TYPE_CHECKING:
+    from percproof.notation.reader import Reader
+
+DECIMAL_COMMA = "a comma in a number may be a decimal comma"
+THOUSANDS_COMMA = "a comma in a number may mark thousands"
+EULER_IN_NUMBER = "the e after a number may be Euler's number, and start no exponent"
+# These explain a failure, and confirm nothing.
+OTHER_NUMBERS = (DECIMAL_COMMA, THOUSANDS_COMMA, EULER_IN_NUMBER)
+
+
+def read_number(reader: Reader, syntax: Expr) -> Expr:
+    written = reader.formula.tex[slice(*syntax.span)] if syntax.span else ""
+    if decimal := as_decimal(written, syntax.name):
+        usual = reader.vocabulary.decimal_commas
+        if usual != reader.prefers(THOUSANDS_COMMA if usual else DECIMAL_COMMA):
+            return Expr("num", (), decimal)
+    elif (parts := as_multiple_of_e(written)) and reader.prefers(EULER_IN_NUMBER):
+        return node("add", node("mul", num(int(parts[0])), Expr("const", (), "e")), num(int(parts[1])))
+    return syntax
