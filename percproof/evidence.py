@@ -47,6 +47,7 @@ class Repair(Struct, frozen=True):
     replacement: Expr
     kind: str  # sign, factor, exponent, ...
     proved: bool = False
+    cost: float = 0.0  # about minus the logarithm of how often authors make such a slip: 2 is common, and 7 is rare
 
 
 class Attempt(Struct, frozen=True):
@@ -66,7 +67,7 @@ class Evidence(Struct, frozen=True):
     """All that is known of one step. Readings are tried in order, until one holds."""
 
     attempts: tuple[Attempt, ...] = ()
-    repairs: tuple[Repair, ...] = ()  # of the first reading that fails, likeliest first
+    repairs: tuple[Repair, ...] = ()  # of the first reading that fails, cheapest first
 
 
 class Finding(Struct, frozen=True):

@@ -99,12 +99,12 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
         except ExpansionError:
             return False
 
-    def exact(tree: Expr) -> Fraction | None:
+    def value_of(tree: Expr) -> Fraction | float | None:
         try:
             value = numeric.evaluate(tree, {})
         except ValueError:
             return None
-        return value if isinstance(value, Fraction) else None
+        return value if isinstance(value, Fraction | float) else None
 
     # One edit seldom accounts for three symbols, and each try of an approximation measures a whole family of worlds.
     sides = reading.goal().statement.args
@@ -112,7 +112,7 @@ def _repairs(question: Question, failure: Trial, budget: Budget) -> tuple[Repair
         worlds and reading.statement.name == "~="
     )
     limit = _LIKELY_EDITS if is_long_shot else MAX_CANDIDATES
-    found = find_repairs(reading, plausible, question.editable if is_firm else (), exact, limit)
+    found = find_repairs(reading, plausible, question.editable if is_firm else (), value_of, limit)
     return tuple(repair for repair in found if holds((mended(reading, repair),), budget))
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import derivative_at
-from percproof.expr.tree import BINDERS, ONE, Expr, Path, joined, literal, node, num
+from percproof.expr.tree import BINDERS, ONE, ZERO, Expr, Path, joined, literal, node, num
 from percproof.goals import Reading, Variable
 
 STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff", "forall"})
@@ -78,6 +78,15 @@ def _role(parent: Expr, position: int) -> str | None:
     return {"rel": "side", "add": "term", "mul": "factor", "dot": "factor", "neg": "negated"}.get(parent.op, "argument")
 
 
+def premises(reading: Reading) -> list[Expr]:
+    """The relations that a reading assumes, or that its statement starts from."""
+    statement = reading.statement
+    pending = [*statement.args[: statement.op in ("implies", "iff")], *reading.assumptions]
+    for tree in pending:
+        pending += tree.args if tree.op == "and" else ()
+    return [tree for tree in pending if tree.op == "rel"]
+
+
 def common_length(*sequences: Sequence[object]) -> int:
     """How many items they all start with."""
     return sum(1 for _ in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False)))
@@ -94,10 +103,17 @@ def _distinct(trees: Iterable[Expr]) -> list[Expr]:
 
 
 class Stock:
-    """What a slip may have left out or been mistaken for: the step's own numbers, symbols, factors and terms."""
+    """What a slip may have left out or been mistaken for: the numbers, symbols, factors and terms of the step, and
+    of the relations that it is to follow from."""
 
     def __init__(self, reading: Reading, tree: Expr) -> None:
-        written = [place for place in places(tree) if place.role != "statement"]
+        given = premises(reading) if tree is reading.statement else []
+        sources = [tree, *(premise for premise in given if premise.free & tree.free)]
+        written = [place for source in sources for place in places(source) if place.role != "statement"]
+        self.zeros = {
+            side for premise in given if premise.name == "=" and ZERO in premise.args for side in premise.args
+        }
+        self.zeros |= {definition.head for definition in reading.definitions if definition.body == ZERO}
         self.variables: dict[str, Variable] = {variable.name: variable for variable in reading.variables}
         self.numbers = _distinct(place.node for place in written if place.node.op == "num")
         self.indices = _distinct(place.node for place in written if place.role == "index" and place.node.op == "sym")
@@ -118,7 +134,7 @@ class Stock:
             name for name, known in self.variables.items() if known.kind == "integer"
         }
         heads = (definition.head for definition in reading.definitions if definition.body is tree)
-        self._free = free_names(tree, *heads) | {symbol.name for symbol in self.nearby}
+        self._free = free_names(*sources, *heads) | {symbol.name for symbol in self.nearby}
 
     def fits(self, replacement: Expr, place: Place) -> bool:
         """Whether no bound variable is carried out of its binder."""

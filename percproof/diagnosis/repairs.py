@@ -2,26 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from percproof.diagnosis.edits import Edit, edits
-from percproof.diagnosis.numbers import Values, right_number
-from percproof.diagnosis.places import Place, Stock, census, common_length, places
-from percproof.diagnosis.triviality import is_too_easy, is_trivial
+from percproof.diagnosis.numbers import Values, in_context, is_result, right_number
+from percproof.diagnosis.places import Place, Stock, census, common_length, is_symbol, places
+from percproof.diagnosis.triviality import SWAPS, is_implausible, is_too_easy
 from percproof.evidence import Repair
-from percproof.expr.binding import free_names
-from percproof.expr.definitions import ExpansionError, expand
 from percproof.expr.tree import Expr, Path
 from percproof.goals import Reading
 
 MAX_CANDIDATES = 500
-MAX_REPAIRS = 4
+MAX_REPAIRS = 6
 _MAX_NODES = 40_000  # in all the candidates of one step together
 MAX_NODES = 1_000  # a larger formula is not searched
-_PER_SIDE = 2  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
+_PER_SIDE = 3  # repairs of one side of an equation are equal in value, so more would crowd out the other side's
 
 # These add to an edit's cost.
 _MARGIN = 2.5  # how far past the first repair the search goes on
@@ -29,7 +26,7 @@ _IN_DEFINITION = 1.5
 _ON_THE_LEFT = 1.2
 _ON_BOTH_SIDES = 2.0  # inside a part that both sides share
 _OF_A_NAME = 2.0  # of a side that is one symbol
-_REPEATED = 1.0  # at every equal place of a side
+_REPEATED = 1.0  # one letter for another, throughout a side
 
 
 class _Candidate(NamedTuple):
@@ -47,10 +44,12 @@ def find_repairs(
     values: Values | None = None,
     limit: int = MAX_CANDIDATES,
 ) -> tuple[Repair, ...]:
-    """The likeliest edits, of the statement or of the definitions at `editable`, after which `holds` is true.
+    """The cheapest single edit, of the statement or of the definitions at `editable`, after which `holds` is true,
+    and then its rivals: the others that cost little more.
 
-    `values` gives the exact value of a tree without symbols, or None.
+    `values` gives the value of a tree without symbols, or None.
     """
+    values = values and in_context(values, reading)
     candidates = [found for part in (-1, *editable) for found in _candidates(reading, part, values)]
     repairs: list[Repair] = []
     tried: set[tuple[int, Expr]] = set()
@@ -65,15 +64,16 @@ def find_repairs(
         before = after = _tree(reading, part)
         for place in where:
             after = after.replaced(place.path, edit.replacement)
-        if after == before or (part, after) in tried or is_trivial(before, after):
+        if after == before or (part, after) in tried or is_implausible(before, after, where[0], edit):
             continue
         tried.add((part, after))
         if holds(_with_tree(reading, part, after)):
             path = where[0].path[: common_length(*(place.path for place in where))]
-            repairs.append(Repair(part, path, Expr.from_data(after.at_path(path).to_data()), edit.kind))
+            replacement = Expr.from_data(after.at_path(path).to_data())
+            repairs.append(Repair(part, path, replacement, edit.kind, cost=round(cost, 2)))
             per_side[side] += 1
             ceiling = min(ceiling, cost + _MARGIN)
-    return tuple(sorted(repairs, key=lambda repair: repair.part >= 0))
+    return tuple(repairs)
 
 
 def mended(reading: Reading, repair: Repair) -> Reading:
@@ -110,12 +110,17 @@ def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[
         extra = _IN_DEFINITION * (part >= 0) + _unlikeliness(place, shared)
         equals = by_side[place.side, place.node]
         found = list(edits(place, stock))
-        if values and (number := right_number(place, _expanding(values, reading))):
+        if values and (number := right_number(place, values)):
             found.append(number)
         for edit in found:
             if not is_too_easy(place, edit):
                 yield _Candidate(edit.cost + extra, part, twins, edit, stock)
-                if len(equals) > len(twins) and equals[0] is place:
+                if (
+                    edit.kind in SWAPS
+                    and is_symbol(edit.replacement)
+                    and len(equals) > len(twins)
+                    and equals[0] is place
+                ):
                     yield _Candidate(edit.cost + extra + _REPEATED, part, equals, edit, stock)
 
 
@@ -126,20 +131,9 @@ def _is_on_both_sides(place: Place) -> bool:
 
 
 def _unlikeliness(place: Place, shared: set[Path]) -> float:
-    if not place.step or place.role == "statement":
+    if not place.step or place.role == "statement" or is_result(place):
         return 0
     inside_shared = any(place.path[:length] in shared for length in range(len(place.path)))
     side = place.step.args[place.side[-1]]
     is_name = side.op in ("sym", "call", "at") and not any(child.args for child in side.args)
     return _ON_THE_LEFT * (place.side[-1] == 0) + _ON_BOTH_SIDES * inside_shared + _OF_A_NAME * is_name
-
-
-def _expanding(values: Values, reading: Reading) -> Values:
-    def value(tree: Expr) -> Fraction | None:
-        try:
-            closed = expand(tree, reading.definitions)
-        except ExpansionError:
-            return None
-        return None if free_names(closed) else values(closed)
-
-    return value

@@ -8,6 +8,7 @@ from percproof.diagnosis.edits import Edit
 from percproof.diagnosis.places import Place
 from percproof.expr.tree import ONE, ZERO, Expr, literal, node
 
+SWAPS = frozenset({"symbol", "index", "bound"})  # the kinds that may put one letter for another
 _LOOSENING = frozenset({"term", "function", "symbol", "chain rule", "fraction"})
 
 
@@ -22,9 +23,29 @@ def is_too_easy(place: Place, edit: Edit) -> bool:
     return against_constant and edit.kind not in ("direction", "number", "index", "bound")
 
 
-def is_trivial(before: Expr, after: Expr) -> bool:
-    """Whether the edit made something cancel, vanish or idle as it stands, or left no symbol."""
-    return _cancellations(after) > _cancellations(before) or (bool(before.free) and not after.free)
+def is_implausible(before: Expr, after: Expr, place: Place, edit: Edit) -> bool:
+    """Whether the edit made the sides the same, made something cancel, vanish or idle as it stands, or took away a
+    symbol or most of a side."""
+    if any(part.args[0] == part.args[1] for part in after.find("rel") if part not in before.find("rel")):
+        return True
+    old, new = (_leaves(tree.at_path(place.side)) for tree in (before, after))
+    if 2 * new < old or _cancellations(after) > _cancellations(before):
+        return True
+    step = place.side[:-1]
+    lost = before.at_path(step).free - {part.name for part in after.at_path(step).find("sym")}
+    is_swap = edit.kind in SWAPS or (place.node.op == "sym" and edit.replacement.op == "num")
+    return bool(lost) and not (is_swap and _is_one_sided(lost, place) and after.at_path(step).free)
+
+
+def _is_one_sided(names: frozenset[str], place: Place) -> bool:
+    """A letter that was written for another leaves the formula when it is put right."""
+    return not place.step or names.isdisjoint(place.step.args[1 - place.side[-1]].free)
+
+
+def _leaves(tree: Expr) -> int:
+    """The numbers and symbols that are written. A fraction of two numbers is one, and so is an indexed symbol."""
+    is_one = not tree.args or tree.op == "sym" or (tree.op == "div" and all(part.op == "num" for part in tree.args))
+    return 1 if is_one else sum(map(_leaves, tree.args))
 
 
 def _cancellations(tree: Expr) -> int:

@@ -1,11 +1,14 @@
 import pytest
+from checking import check_texts
 from diagnosis.algebra import exact, holds, read
 
+from percproof.diagnosis.costs import cost_of
 from percproof.diagnosis.patches import text_edit
 from percproof.diagnosis.repairs import MAX_CANDIDATES, MAX_NODES, find_repairs, mended
+from percproof.engines import numeric
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import ONE, Expr, sym
-from percproof.goals import Reading, Variable
+from percproof.expr.tree import ONE, Expr, node, sym
+from percproof.goals import Budget, Reading, Variable
 
 COUNTERS = (Variable("n", "integer"), Variable("i", "integer", low=ONE, high=sym("n")))
 
@@ -38,7 +41,9 @@ def fixes(tex):
         ("direction", r"a^2 + b^2 # 2ab", r"\le", r"\geq"),
         ("sum", r"\sum_{k=1}^n a x_k = a #x_i", "", r"\sum_{i=1}^{n} "),
         ("term", r"(a+1)(b+1) = ab + a + b#", "", " + 1"),
+        ("function", r"\frac{d}{dx} \sin(2x) = 2 \#(2x)", "sin", "cos"),
         ("function", r"\log(a b) = \log a + #", "b", r"\log(b)"),
+        ("exponent", r"(a+b)(a-b) = a^2 - b^#", "c", "2"),
         ("chain rule", r"\frac{d}{dx} \sin(x^2) = #\cos(x^2)", "", "2 x "),
         ("symbol", r"a(x+y) = ax + a#", "b", "y"),
         ("number", r"\sqrt{4^2 + 5^2} = \sqrt{#}", "35", "41"),
@@ -94,3 +99,74 @@ def test_the_search_is_bounded():
     assert find_repairs(Reading(read(f"a b = {terms}")), tried.append) == ()
     assert MAX_CANDIDATES // 2 < len(set(tried)) <= MAX_CANDIDATES
     assert find_repairs(Reading(read("a = " + "x + " * MAX_NODES + "y")), lambda _: True) == ()
+
+
+def test_repairs_come_cheapest_first_with_their_rivals():
+    costs = [repair.cost for repair in find_repairs(Reading(read("2(a+b) = -2a - 2b")), holds)]
+    assert len(costs) > 1
+    assert costs == sorted(costs)
+    assert cost_of("sign") <= costs[0] < cost_of("term")
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\frac{d}{dx} 2^x = 2^x \cdot 2",  # it would gain a function
+        r"\frac{2x}{1 + x + x^2} = x + x",  # lose most of a side
+        "(a+b)^2 = a^2 - 2ab - b^2",  # need two edits
+    ],
+)
+def test_an_implausible_edit_is_not_offered(tex):
+    assert fixes(tex) == []
+
+
+def test_no_symbol_is_deleted():
+    assert all("c" in tex for _, tex in fixes("(a+b)^2 = a^2 + 2ab + b^2 + c"))
+
+
+def test_the_sides_are_never_made_the_same():
+    square = (sym("n"), sym("n"))
+    reading = Reading(read("A B = B A"), variables=(Variable("A", shape=square), Variable("B", shape=square)))
+    assert find_repairs(reading, lambda edited: len(set(edited.statement.args)) == 1) == ()
+
+
+@pytest.mark.parametrize("as_implication", [False, True])
+@pytest.mark.parametrize(
+    ("premise", "wrong", "right"),
+    [
+        ("2x + 3y = 7z", "2x = 7z + 3y", "2x = 7z - 3y"),
+        ("2x + 3y = 7z", "2x = 7z - 3", "2x = 7z - 3y"),
+        ("2x + 3y = 17z", "2x = 71z - 3y", "2x = 17z - 3y"),
+        ("a x + b y = c", "a x = c - b x", "a x = c - b y"),
+        ("3x + 1 = x + 75", "x = 73", "x = 37"),
+        ("2 - x > y", "x > 2 - y", "x < 2 - y"),
+    ],
+)
+def test_a_line_is_mended_to_follow_from_the_one_before(premise, wrong, right, as_implication):
+    def reading(tex):
+        if as_implication:
+            return Reading(node("implies", read(premise), read(tex)))
+        return Reading(read(tex), assumptions=(read(premise),))
+
+    repairs = find_repairs(reading(wrong), lambda edited: numeric.screen(edited.goal(), Budget()), values=exact)
+    assert mended(reading(wrong), repairs[0]) == reading(right)
+
+
+WRONG_RESULTS = [
+    (r"\frac{1}{1+e^{-3}} \approx #", "0.935", "0.953"),
+    (r"# \approx \frac{1}{1+e^{-3}}", "0.935", "0.953"),
+    (r"\ln 2 - 1 \approx #", "0.307", "-0.307"),
+    (r"1 - e^{-1} \approx #\%", "36.8", "63.2"),
+    (r"e^{10} \approx # \times 10^{4}", "2.02", "2.20"),
+    (r"e^{5} \approx #", "184", "148"),
+    (r"\sqrt{2} \sqrt{8} + 1 = #", "4", "5"),
+    (r"2 + 3 \cdot 4 = #", "10", "14"),
+    (r"\int_0^1 x^2 \, dx = #", r"\frac{2}{5}", r"\frac{1}{3}"),
+    (r"3 \begin{pmatrix} 1 & 2 \\ 3 & 9 \end{pmatrix} = \begin{pmatrix} 3 & 6 \\ 9 & # \end{pmatrix}", "72", "27"),
+]
+
+
+def test_a_wrong_result_is_mended_to_the_right_number():
+    texts = {f"We get\n$${tex.replace('#', wrong)}$$\n": tex.replace("#", right) for tex, wrong, right in WRONG_RESULTS}
+    offered = {text: results[0].fix and results[0].fix.corrected for text, results in check_texts(list(texts)).items()}
+    assert offered == texts
