@@ -7,9 +7,8 @@ from contextlib import suppress
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.documents.model import Formula
 from percproof.expr.definitions import Definition, ExpansionError
-from percproof.expr.tree import Expr, Span, fn, node, rel
+from percproof.expr.tree import Expr, Span, node
 from percproof.latex.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.latex.syntax import Clause
 from percproof.meaning import defining
@@ -21,9 +20,7 @@ from percproof.meaning.scope import Fact, Remark
 from percproof.meaning.steps import Stance, Step
 from percproof.meaning.workspace import Place, Read, Workspace, span_of
 from percproof.notation.habits import habits_of
-from percproof.notation.reader import SIGNS, Reader
-
-Side = tuple[Formula, Expr]
+from percproof.notation.reader import SIGNS, Side
 
 _MEANINGS = {r"\leftarrow": "an update rule", r"\to": "a limit or a mapping", r"\in": "a membership"}
 
@@ -67,20 +64,7 @@ class Chain(Struct):
                 self._from_end_to_end(sides, start)
 
     def read(self, left: Side, sign: str, right: Side) -> Read:
-        def reading(reader: Reader) -> Expr:
-            trees = []
-            for reader.formula, syntax in (left, right):
-                trees.append(reader.read(syntax))
-            if self.modulus is not None:
-                trees = [fn("mod", tree, reader.read(self.modulus)) for tree in trees]
-            variables = [part.args[1] for tree in trees for part in tree.find("antiderivative")]
-            if variables and (trees[0].op not in ("sym", "call") or reader.table.definitions_for(trees[0])):
-                # Indefinite integrals are equal if their derivatives are.
-                trees = [node("diff", tree, variables[0]) for tree in trees]
-            span = reader.span(left[1], right[1]) if left[0] is right[0] else None
-            return rel(trees[0], SIGNS[sign], trees[1]).with_span(span)
-
-        return self.workspace.read(self.place.mention, reading)
+        return self.workspace.read(self.place.mention, lambda reader: reader.link(left, sign, right, self.modulus))
 
     def _link(self, left: Side, sign: str, right: Side, span: Span, first: bool, last: bool) -> None:
         workspace, place = self.workspace, self.place

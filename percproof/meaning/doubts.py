@@ -14,8 +14,8 @@ from percproof.meaning.scope import IN_THE_LIMIT
 from percproof.meaning.sentences import Mention
 from percproof.meaning.situation import Situation
 from percproof.meaning.steps import Stance
+from percproof.notation.ellipses import PATTERN
 from percproof.notation.operators import REACH
-from percproof.notation.patterns import PATTERN
 
 CLAIM, ASSUME = "percproof: claim", "percproof: assume $...$"
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from percproof.documents.model import Directive, Document, Problem
 from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import num
 from percproof.meaning.briefing import enter
 from percproof.meaning.duties import impose, passage_of
 from percproof.meaning.passages import passages
@@ -19,7 +18,7 @@ from percproof.meaning.sentences import Mention, Section, Sentence, conventions,
 from percproof.meaning.statements import SentenceReader
 from percproof.meaning.steps import Step
 from percproof.meaning.workspace import Workspace
-from percproof.notation.vocabulary import Vocabulary, survey
+from percproof.notation.vocabulary import survey
 from percproof.subjects.parts import Passage, Subject
 
 INTERNAL_ERROR = "an internal error stopped the reading"
@@ -45,7 +44,7 @@ def interpret(
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
-        general = _with_conventions(general, conventions(passage))
+        general = general.in_passage(conventions(passage))
         enter(reader, subjects, text, general)
         for section in passage:
             moment = replace(workspace.scope.now, headings=section.headings)
@@ -55,11 +54,6 @@ def interpret(
             impose(workspace, subjects, seen)
             result.passages.append(((start, end), seen))
     return result
-
-
-def _with_conventions(vocabulary: Vocabulary, topics: frozenset[str]) -> Vocabulary:
-    base = next((num(base) for base in (2, 10) if f"base {base}" in topics), vocabulary.log_base)
-    return replace(vocabulary, log_base=base, topics=topics)
 
 
 def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:

@@ -18,7 +18,7 @@ from percproof.meaning.workspace import Place, Read, Workspace
 from percproof.notation.norms import LOOSE_TWO_NORM
 from percproof.notation.numbers import OTHER_NUMBERS
 from percproof.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
-from percproof.notation.symbols import UNPROMPTED_J
+from percproof.notation.scripts import UNPROMPTED_J
 
 
 def held_in(tree: Expr, place: Place, workspace: Workspace) -> frozenset[str]:

@@ -7,7 +7,7 @@ from percproof.expr.tree import INFINITY, Expr, node
 from percproof.meaning.context import Context
 from percproof.meaning.stance import CONDITION
 from percproof.meaning.workspace import Place, Read
-from percproof.notation.patterns import PATTERN
+from percproof.notation.ellipses import PATTERN
 from percproof.notation.vocabulary import Vocabulary
 
 _INFINITIES = (INFINITY, node("neg", INFINITY))

@@ -6,20 +6,16 @@ variable it is an integral, which shares the algebra of a vector's 2-norm, but n
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from percproof.expr.binding import free_names
 from percproof.expr.tree import TWO, Expr, fn
 from percproof.latex.spelling import NotUnderstoodError, is_bold, is_capital, is_letter
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation.base import BaseReader
 
 # A common abuse, so this reading confirms nothing and only keeps a step from being refuted.
 LOOSE_TWO_NORM = "the 2-norm of a matrix may be meant as Frobenius's"
 
 
-def with_order(reader: Reader, inside: Expr, order: Expr) -> Expr:
+def with_order(reader: BaseReader, inside: Expr, order: Expr) -> Expr:
     if is_letter(order, "F"):
         return fn("norm", inside)
     if order.name != "2":
@@ -32,7 +28,7 @@ def with_order(reader: Reader, inside: Expr, order: Expr) -> Expr:
     return fn("norm", inside, *[TWO][:is_spectral])
 
 
-def bare(reader: Reader, inside: Expr) -> Expr:
+def bare(reader: BaseReader, inside: Expr) -> Expr:
     _doubt_the_space(reader, inside)
     if _is_written_out(reader, inside):
         reader.guesses.append("it is not said which norm of a matrix is meant")
@@ -44,12 +40,12 @@ def bare(reader: Reader, inside: Expr) -> Expr:
     return fn("norm", inside, *[TWO][:is_spectral])
 
 
-def inner(reader: Reader, *operands: Expr) -> Expr:
+def inner(reader: BaseReader, *operands: Expr) -> Expr:
     _doubt_the_space(reader, *operands)
     return fn("inner", *operands)
 
 
-def _doubt_the_space(reader: Reader, *operands: Expr) -> None:
+def _doubt_the_space(reader: BaseReader, *operands: Expr) -> None:
     """Beside an integral, and not under it, a norm or an inner product may be defined by it."""
     names = free_names(*operands)
     is_integral = bool(reader.habits.find("integral")) and names.isdisjoint(reader.bound)
@@ -57,7 +53,7 @@ def _doubt_the_space(reader: Reader, *operands: Expr) -> None:
         reader.guesses.append("a norm or an inner product may be that of functions or random variables")
 
 
-def _may_be_function(reader: Reader, tree: Expr) -> bool:
+def _may_be_function(reader: BaseReader, tree: Expr) -> bool:
     """As a whole. At a point, as in ‖f(x)‖, a function is a value."""
     called = {call.args[0].name for call in tree.find("call")}
     return any(
@@ -66,11 +62,11 @@ def _may_be_function(reader: Reader, tree: Expr) -> bool:
     )
 
 
-def _is_random_number(reader: Reader, name: str) -> bool:
+def _is_random_number(reader: BaseReader, name: str) -> bool:
     return reader.table.is_random(name) and not reader.table.rank(name) and not is_bold(name)
 
 
-def _may_be_matrix(reader: Reader, tree: Expr) -> bool:
+def _may_be_matrix(reader: BaseReader, tree: Expr) -> bool:
     """Shapes are settled later. Saying yes of a vector costs only time, since the two norms agree there."""
     return any(
         _is_table(part)
@@ -82,7 +78,7 @@ def _may_be_matrix(reader: Reader, tree: Expr) -> bool:
     )
 
 
-def _is_written_out(reader: Reader, tree: Expr) -> bool:
+def _is_written_out(reader: BaseReader, tree: Expr) -> bool:
     tree = tree.args[0] if tree.op == "pow" else tree
     return _is_table(reader.table.expanded(tree) if tree.op == "sym" and is_capital(tree.name) else tree)
 

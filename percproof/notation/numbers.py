@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from percproof.expr.tree import Expr, node, num
 from percproof.latex.numerals import as_decimal, as_multiple_of_e
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation.base import BaseReader
 
 DECIMAL_COMMA = "a comma in a number may be a decimal comma"
 THOUSANDS_COMMA = "a comma in a number may mark thousands"
@@ -17,7 +13,7 @@ EULER_IN_NUMBER = "the e after a number may be Euler's number, and start no expo
 OTHER_NUMBERS = (DECIMAL_COMMA, THOUSANDS_COMMA, EULER_IN_NUMBER)
 
 
-def read_number(reader: Reader, syntax: Expr) -> Expr:
+def read_number(reader: BaseReader, syntax: Expr) -> Expr:
     written = reader.formula.tex[slice(*syntax.span)] if syntax.span else ""
     if decimal := as_decimal(written, syntax.name):
         usual = reader.vocabulary.decimal_commas

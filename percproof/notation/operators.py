@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,11 +10,8 @@ from percproof.expr.binding import free_symbols
 from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, node, sym
 from percproof.latex.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
 from percproof.meaning.scope import UNSTATED
+from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import bound_letters
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
-
 
 REACH = "it is not clear how far a sum reaches"
 _OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}
@@ -27,7 +23,7 @@ class _Range(Struct):
     high: Expr = UNSTATED
 
 
-def read_operator(reader: Reader, syntax: Expr) -> Expr:
+def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
     match syntax.op, syntax.name:
         case "big", "lim":
             return _limit(reader, *syntax.args[:2])
@@ -46,7 +42,7 @@ def set_size(collection: Expr) -> Expr:
     return sym(f"|{spell(collection)}|")
 
 
-def with_full_reach(reader: Reader, terms: Sequence[Expr]) -> list[Expr]:
+def with_full_reach(reader: BaseReader, terms: Sequence[Expr]) -> list[Expr]:
     """A sum runs on, past a plus sign, through the terms that use its index."""
     result: list[Expr] = []
     position = 0
@@ -81,7 +77,7 @@ def _unbound_letters(syntax: Expr) -> set[str]:
     return {syntax.name} if syntax.op == "letter" else set().union(*map(_unbound_letters, syntax.args))
 
 
-def _over_integers(reader: Reader, syntax: Expr) -> Expr:
+def _over_integers(reader: BaseReader, syntax: Expr) -> Expr:
     body, lower, upper = syntax.args
     op = _OVER_INTEGERS[syntax.name]
     ranges: list[_Range] = []
@@ -104,7 +100,7 @@ def _over_integers(reader: Reader, syntax: Expr) -> Expr:
     return tree
 
 
-def _add_ranges(reader: Reader, item: Expr, ranges: list[_Range], conditions: list[Expr], has_top: bool) -> None:
+def _add_ranges(reader: BaseReader, item: Expr, ranges: list[_Range], conditions: list[Expr], has_top: bool) -> None:
     if all(map(is_letter, factors(item))):
         ranges += [_Range(letter.name) for letter in factors(item)]
         return
@@ -147,7 +143,7 @@ def _next(bound: Expr, sign: str) -> Expr:
     return bound if sign.endswith("=") else ONE if bound == ZERO else node("add", bound, ONE)
 
 
-def _evident_index(reader: Reader, body: Expr, syntax: Expr) -> str:
+def _evident_index(reader: BaseReader, body: Expr, syntax: Expr) -> str:
     used = [index.name for symbol in free_symbols(body) for index in symbol.args if index.op == "sym"]
     candidates = set(used) & {symbol.name for symbol in free_symbols(body)} - reader.bound
     if len(candidates) != 1:
@@ -155,7 +151,7 @@ def _evident_index(reader: Reader, body: Expr, syntax: Expr) -> str:
     return candidates.pop()
 
 
-def _limit(reader: Reader, body: Expr, lower: Expr) -> Expr:
+def _limit(reader: BaseReader, body: Expr, lower: Expr) -> Expr:
     if lower.op != "chain" or lower.name != r"\to":
         raise NotUnderstoodError("this limit is not understood", lower)
     variable, point, side = _variable(reader, lower.args[0]), lower.args[1], ""
@@ -166,7 +162,7 @@ def _limit(reader: Reader, body: Expr, lower: Expr) -> Expr:
     return node("limit", variable, tree, reader.read(point), name=side)
 
 
-def _variable(reader: Reader, syntax: Expr) -> Expr:
+def _variable(reader: BaseReader, syntax: Expr) -> Expr:
     with reader.binding(*letters(syntax)):
         variable = reader.read(syntax)
     if variable.op != "sym" or variable.args:
@@ -174,7 +170,7 @@ def _variable(reader: Reader, syntax: Expr) -> Expr:
     return variable.with_span(None)
 
 
-def _integral(reader: Reader, syntax: Expr) -> Expr:
+def _integral(reader: BaseReader, syntax: Expr) -> Expr:
     body, lower, upper, differential = syntax.args
     if differential.op == "none":
         reader.guesses.append("an integral has no differential")
@@ -204,15 +200,45 @@ def _integral(reader: Reader, syntax: Expr) -> Expr:
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
 
 
-def _differentials(reader: Reader) -> list[Expr]:
+def up_to_a_constant(reader: BaseReader, sides: Sequence[Expr], syntax: Expr) -> Sequence[Expr]:
+    """Indefinite integrals are equal if their derivatives are, but only where each is a term of its side."""
+    variables = [part.args[1] for side in sides for part in _with_constants(side)]
+    if not variables or (sides[0].op in ("sym", "call") and not reader.table.definitions_for(sides[0])):
+        return sides
+    if not all(_is_linear(side, variables[0]) for side in sides):
+        raise NotUnderstoodError("its value depends on a constant of integration", syntax)
+    return [node("diff", side, variables[0]) for side in sides]
+
+
+def _with_constants(tree: Expr) -> list[Expr]:
+    """The indefinite integrals whose constants no derivative takes away."""
+    if not tree.has("antiderivative") or (tree.op == "diff" and _is_linear(*tree.args)):
+        return []
+    return [tree] if tree.op == "antiderivative" else [part for child in tree.args for part in _with_constants(child)]
+
+
+def _is_linear(tree: Expr, variable: Expr) -> bool:
+    """Whether it adds up indefinite integrals by this variable, each times a constant."""
+    if not _with_constants(tree):
+        return True
+    if tree.op == "antiderivative":
+        return tree.args[1] == variable and not _with_constants(tree.args[0])
+    if tree.op in ("mul", "dot", "div"):
+        varying = [part for part in tree.args if variable.name in part.free]
+        is_multiple = len(varying) == 1 and (tree.op != "div" or varying[0] is tree.args[0])
+        return is_multiple and _is_linear(varying[0], variable)
+    return tree.op in ("add", "neg", "sum") and all(_is_linear(part, variable) for part in tree.args)
+
+
+def _differentials(reader: BaseReader) -> list[Expr]:
     return [part.args[3] for side in reader.sides for part in side.find("integral") if part.args[3].name]
 
 
-def _endpoint(reader: Reader, syntax: Expr) -> Expr:
+def _endpoint(reader: BaseReader, syntax: Expr) -> Expr:
     return reader.read(syntax.args[1] if syntax.op == "chain" and syntax.name == "=" else syntax)
 
 
-def evaluated(reader: Reader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
+def evaluated(reader: BaseReader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
     if lower.op == "chain" and lower.name != "=":
         raise NotUnderstoodError("this subscript gives no point to evaluate at", lower)
     differentials = _differentials(reader)
@@ -236,7 +262,7 @@ def _is_variance(variable: Expr) -> bool:
     return variable.op == "pow" and variable.args[0].name.startswith(r"\sigma") and variable.args[1] == TWO
 
 
-def _derivative(reader: Reader, syntax: Expr) -> Expr:
+def _derivative(reader: BaseReader, syntax: Expr) -> Expr:
     operand, *written = syntax.args
     after: list[Expr] = []
     is_long = operand.op == "times" or (operand.op == "row" and core(operand.args[0]).op == "group")

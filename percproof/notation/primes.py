@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import expand
 from percproof.expr.tree import Expr, fn, node, sym
 from percproof.latex.spelling import core, is_group, is_letter, is_lone
+from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import is_array
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
 
 _DOTTED = re.compile(r"\\(d?)dot\{(\\?[A-Za-z]+)\}")
 
 
-def transposes(reader: Reader, prime: Expr) -> bool:
+def transposes(reader: BaseReader, prime: Expr) -> bool:
     """In a document that has X'X, a prime on an array or before another factor does."""
     if not reader.vocabulary.primes_transpose or prime.name != "1" or reader.table.is_function(core(prime).name):
         return False
@@ -32,14 +29,14 @@ def transposes(reader: Reader, prime: Expr) -> bool:
     return True
 
 
-def primed(reader: Reader, tree: Expr, syntax: Expr) -> Expr:
+def primed(reader: BaseReader, tree: Expr, syntax: Expr) -> Expr:
     """The value of some brackets, under the prime that they carry."""
     if transposes(reader, syntax):
         return fn("transpose", tree)
     return derivative(tree, reader.main_variable(tree, syntax), int(syntax.name))
 
 
-def primed_letter(reader: Reader, function: Expr, order: int) -> Expr | None:
+def primed_letter(reader: BaseReader, function: Expr, order: int) -> Expr | None:
     """y' as a derivative, where y is known to be a function."""
     if parameters := reader.table.parameters(function.name):
         return derivative(node("call", function, *parameters), parameters[0], order)
@@ -54,7 +51,7 @@ def primed_letter(reader: Reader, function: Expr, order: int) -> Expr | None:
     return derivative(function, variable, order)
 
 
-def dotted_letter(reader: Reader, name: str) -> Expr | None:
+def dotted_letter(reader: BaseReader, name: str) -> Expr | None:
     """A dot is d/dt on a function of t that is defined, or beside another d/dt."""
     if not (found := _DOTTED.fullmatch(name)):
         return None

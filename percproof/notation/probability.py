@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import LAWS, ONE, Expr, joined, node, rel, sym
@@ -24,10 +23,8 @@ from percproof.latex.spelling import (
     plain,
     spell,
 )
-from percproof.notation import symbols
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation import scripts
+from percproof.notation.base import BaseReader
 
 # To move this power is a common error, so the less likely place confirms nothing.
 POWER_OUTSIDE_MEAN = "a power after brackets may be meant outside E"
@@ -48,7 +45,7 @@ _LAWS = {
 }
 
 
-def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]] | None:
+def read_operator(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]] | None:
     name = core(first).name
     if name not in _OPERATORS or not rest or (name == "D" and not _is_operator(reader, first, rest[0])):
         return None
@@ -77,13 +74,13 @@ def read_operator(reader: Reader, first: Expr, rest: Sequence[Expr]) -> tuple[Ex
     for scripted in (first, rest[0]):
         if scripted.op == "script" and scripted.args[2].op != "none":
             if scripted is not first and op == "expect" and _is_power_inside(reader, group):
-                value = node(op, symbols.raised(reader, value.args[0], scripted.args[2]))
+                value = node(op, scripts.raised(reader, value.args[0], scripted.args[2]))
             else:
-                value = symbols.raised(reader, value, scripted.args[2])
+                value = scripts.raised(reader, value, scripted.args[2])
     return value, rest[1:]
 
 
-def _with_brackets(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:
+def _with_brackets(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:
     """With the brackets that EXY and E(X - a)(Y - b) leave out. They close at the next operator."""
     start = core(rest[0])
     ends = _OPERATORS.keys() - ({"P"} if "D for variance" in reader.vocabulary.topics else {"P", "D"})
@@ -103,11 +100,11 @@ def _with_brackets(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequenc
     return [bracketed(operand, "[]"), *rest[len(operand) :]]
 
 
-def _has_random_letter(reader: Reader, syntax: Expr) -> bool:
+def _has_random_letter(reader: BaseReader, syntax: Expr) -> bool:
     return any(name in ("X", "Y", "Z") or reader.table.is_random(name) for name in letters(syntax))
 
 
-def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
+def _is_operator(reader: BaseReader, first: Expr, following: Expr) -> bool:
     """E may as well be an energy, a field or an elementary matrix. D is a variance in Chinese texts."""
     name, topics = core(first).name, reader.vocabulary.topics
     if name not in ("E", r"\mathbf{E}", "D"):
@@ -124,7 +121,7 @@ def _is_operator(reader: Reader, first: Expr, following: Expr) -> bool:
     return is_in_use or "statistics" in topics or any(map(reader.table.is_random, letters(following)))
 
 
-def _is_power_inside(reader: Reader, group: Expr) -> bool:
+def _is_power_inside(reader: BaseReader, group: Expr) -> bool:
     """It is in E(X - μ)^2, where the sum needs the brackets anyway, and not beside E((X - μ)^2) or in E[X]^2."""
     groups = (
         core(after) for before, after in reader.habits.neighbours if _OPERATORS.get(core(before).name) == "expect"
@@ -138,14 +135,14 @@ def _is_power_inside(reader: Reader, group: Expr) -> bool:
     return reader.prefers(POWER_INSIDE_MEAN)
 
 
-def _is_event(reader: Reader, syntax: Expr) -> bool:
+def _is_event(reader: BaseReader, syntax: Expr) -> bool:
     if is_letter(syntax) and syntax.name in reader.bound:  # a value that is summed over
         return False
     names = letters(syntax) - {"c", "i", "j", "k", "n"}
     return syntax.has("chain") or all(is_capital(name) and not is_bold(name) and name != r"\Omega" for name in names)
 
 
-def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
+def _looks_random(reader: BaseReader, op: str, first: Expr, group: Expr) -> bool:
     names = letters(group)
     if op == "prob":
         return first.op == "letter" and any(map(is_capital, names))
@@ -154,7 +151,7 @@ def _looks_random(reader: Reader, op: str, first: Expr, group: Expr) -> bool:
     return group.name == "[]" and not (len(group.args) == 1 and is_bold(group.args[0].name))
 
 
-def _random(reader: Reader, syntax: Expr) -> Expr:
+def _random(reader: BaseReader, syntax: Expr) -> Expr:
     """Read what is averaged, and guess which of its symbols are random if the text has not said."""
     tree = reader.read(syntax)
     names = free_names(reader.table.expanded(tree)) - reader.bound
@@ -172,7 +169,7 @@ def _random(reader: Reader, syntax: Expr) -> Expr:
     return tree
 
 
-def average(reader: Reader, syntax: Expr, *, certain: bool = False) -> Expr:
+def average(reader: BaseReader, syntax: Expr, *, certain: bool = False) -> Expr:
     """Angle brackets. Round a symbol whose distribution is unknown, they make a name that the text may define."""
     tree = reader.read(syntax)
     if tree.op == "sym" and not certain and not reader.table.is_random(tree.name):
@@ -180,7 +177,7 @@ def average(reader: Reader, syntax: Expr, *, certain: bool = False) -> Expr:
     return node("expect", _random(reader, syntax))
 
 
-def _probability(reader: Reader, name: str, inside: Expr, given: list[Expr]) -> Expr:
+def _probability(reader: BaseReader, name: str, inside: Expr, given: list[Expr]) -> Expr:
     tests = [test for part in (inside, *given) for test in items(part)]
     if all(test.op == "chain" and test.name == "=" for test in tests):
         outcomes = [reader.read(test.args[0]) for test in tests]
@@ -196,7 +193,7 @@ def _probability(reader: Reader, name: str, inside: Expr, given: list[Expr]) -> 
     return node("prob", *(_event(reader, part) for part in (inside, *given)))
 
 
-def _event(reader: Reader, syntax: Expr) -> Expr:
+def _event(reader: BaseReader, syntax: Expr) -> Expr:
     if syntax.op == "list":
         return joined("and", [_event(reader, item) for item in syntax.args])
     if syntax.op == "times" and syntax.name in (r"\cap", r"\cup", r"\lor"):
@@ -215,7 +212,7 @@ def _event(reader: Reader, syntax: Expr) -> Expr:
     return rel(event, "=", ONE)
 
 
-def read_law(reader: Reader, syntax: Expr) -> Expr | None:
+def read_law(reader: BaseReader, syntax: Expr) -> Expr | None:
     """The distribution on the right of a tilde."""
     parts = factors(syntax)
     if len(parts) < 2 or not is_group(parts[-1], "()", "[]") or not all(p.op in ("letter", "word") for p in parts[:-1]):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import pairwise
 
 from percproof.documents.model import Formula
-from percproof.expr.binding import free_names
-from percproof.expr.tree import Expr, Span, fn, joined, node, num, rel, sym
+from percproof.expr.tree import Expr, fn, joined, node, num, rel, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
@@ -20,85 +18,20 @@ from percproof.latex.spelling import (
     letters,
     spell,
 )
-from percproof.meaning.scope import Scope
-from percproof.notation import functions, norms, numbers, operators, patterns, primes, probability, rows, symbols
-from percproof.notation.habits import habits_of
-from percproof.notation.vocabulary import Vocabulary, is_array, is_pair_column
+from percproof.notation import ellipses, functions, norms, numbers, operators, primes, probability, products, scripts
+from percproof.notation.base import BaseReader
+from percproof.notation.vocabulary import is_array, is_pair_column
+
+Side = tuple[Formula, Expr]
 
 SIGNS = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\approx": "~=", r"\sim": "~"}
 SIGNS |= {sign: sign for sign in ("!=", "<", "<=", ">", ">=")}
-_USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
 _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ceil"}
 
 
-class Reader:
-    """`sides` are all the sides of the chain, since one side often shows what a letter means in another."""
-
-    def __init__(
-        self,
-        formula: Formula,
-        sides: Sequence[Expr],
-        vocabulary: Vocabulary,
-        table: Scope,
-        chosen: frozenset[str] = frozenset(),
-    ) -> None:
-        self.formula, self.sides, self.vocabulary, self.table, self.chosen = formula, sides, vocabulary, table, chosen
-        self.habits = habits_of(tuple(sides))
-        self.standalone, self.called = self.habits.standalone, self.habits.called
-        self.has_transpose = self.habits.has_transpose or vocabulary.primes_transpose
-        self.bound: frozenset[str] = frozenset()
-        self.upper_sign = True  # which of the two readings of ± this is
-        # What the reading turned up.
-        self.alternatives: list[str] = []
-        self.guesses: list[str] = []  # each makes a failure less telling
-        self.unsure: list[str] = []  # each also means that this reading confirms nothing
-        self.random: set[str] = set()
-        self.events: set[str] = set()
-        self.sets: set[str] = set()
-        self.dependent: dict[str, list[Expr]] = {}
-
-    def prefers(self, alternative: str) -> bool:
-        """Whether this reading takes the less likely meaning that `alternative` describes."""
-        if alternative not in self.alternatives:
-            self.alternatives.append(alternative)
-        return alternative in self.chosen
-
-    @contextmanager
-    def binding(self, *names: str) -> Iterator[None]:
-        outer, self.bound = self.bound, self.bound.union(names)
-        try:
-            yield
-        finally:
-            self.bound = outer
-
-    def span(self, first: Expr, last: Expr | None = None) -> Span | None:
-        last = last or first
-        return self.formula.source_span(first.span[0], last.span[1]) if first.span and last.span else None
-
-    def through_script(self, whole: Expr, script: Expr) -> Span | None:
-        """From the start of `whole` to the end of one of its scripts, with that script's closing brace."""
-        if not (whole.span and script.span):
-            return None
-        rest = self.formula.tex[script.span[1] : whole.span[1]]
-        closing = rest.index("}") + 1 if rest.lstrip().startswith("}") else 0
-        return self.formula.source_span(whole.span[0], script.span[1] + closing)
-
-    def is_index(self, letter: str) -> bool:
-        return letter in self.vocabulary.indices or letter in self.bound
-
-    def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
-        """The variable that a prime, a bar or an integral without a differential refers to."""
-        names = {name for name in free_names(self.table.expanded(tree)) if not self.table.is_constant(name)}
-        primed, names = names & self.habits.primed, names - self.habits.primed
-        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not primed]
-        if not usual and (primed or any("x" in letters(side) for side in self.sides)):
-            usual = ["x"]
-        if not usual:
-            raise NotUnderstoodError("it is not clear which symbol is the variable", syntax)
-        return sym(usual[0])
-
+class Reader(BaseReader):
     def next_factor(self, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        return rows.next_factor(self, row)
+        return products.next_factor(self, row)
 
     def read(self, syntax: Expr) -> Expr:
         if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
@@ -112,18 +45,18 @@ class Reader:
         match syntax.op:
             case "num":
                 return numbers.read_number(self, syntax)
-            case "script" if test := rows.indicated(syntax):
+            case "script" if test := products.indicated(syntax):
                 return fn("indicator", self.condition(test))
             case "letter" | "word" | "script" | "prime" if core(syntax).op in ("letter", "word"):
-                return rows.read_row(self, (syntax,))
+                return products.read_row(self, (syntax,))
             case "row":
-                return rows.read_row(self, parts)
+                return products.read_row(self, parts)
             case "script":
                 return self._script(*parts)
             case "prime":
                 return primes.primed(self, self.read(parts[0]), syntax)
             case "add":
-                return patterns.read_terms(self, operators.with_full_reach(self, parts))
+                return ellipses.read_terms(self, operators.with_full_reach(self, parts))
             case "neg" | "factorial":
                 return node("neg", self.read(parts[0])) if syntax.op == "neg" else fn("factorial", self.read(parts[0]))
             case "pm":
@@ -184,6 +117,16 @@ class Reader:
             raise NotUnderstoodError(f"the relation {sign} is not checked", right)
         return rel(self.read(left), SIGNS[sign], self.read(right)).with_span(self.span(left, right))
 
+    def link(self, left: Side, sign: str, right: Side, modulus: Expr | None = None) -> Expr:
+        """One link of a chain, whose left side may stand in an earlier formula."""
+        trees = []
+        for self.formula, syntax in (left, right):
+            trees.append(self.read(syntax))
+        if modulus is not None:
+            trees = [fn("mod", tree, self.read(modulus)) for tree in trees]
+        first, second = operators.up_to_a_constant(self, trees, right[1])
+        return rel(first, SIGNS[sign], second).with_span(self.span(left[1], right[1]) if left[0] is right[0] else None)
+
     def _membership(self, element: Expr, collection: Expr) -> Expr | None:
         if is_group(collection, "{}") and not collection.has("chain", "dots"):
             return joined("or", [rel(element, "=", self.read(item)) for item in collection.args])
@@ -202,14 +145,16 @@ class Reader:
         if (
             syntax.name in (r"\cdot", r"\times")
             and syntax.has("dots")
-            and (found := patterns.read_factors(self, syntax))
+            and (found := ellipses.read_factors(self, syntax))
         ):
             return found
         if syntax.name == "/" and (inside := functions.with_slash_inside(self, left, right)) is not None:
             return inside
         if syntax.name == "/" and right.op == "row" and self.prefers("a slash divides by the next factor alone"):
             first, rest = self.next_factor(right.args)
-            return joined("mul", [node("div", self.read(left), first), *([rows.read_row(self, rest)] if rest else [])])
+            return joined(
+                "mul", [node("div", self.read(left), first), *([products.read_row(self, rest)] if rest else [])]
+            )
         operands = self.read(left), self.read(right)
         match syntax.name:
             case r"\times" if all(self._is_vector(operand) for operand in operands):
@@ -231,8 +176,8 @@ class Reader:
     def _script(self, base: Expr, lower: Expr, upper: Expr) -> Expr:
         if is_group(base, "norm") and lower.op != "none":
             value = norms.with_order(self, self.read(base.args[0]), lower).with_span(self.through_script(base, lower))
-        elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and symbols.is_transpose(self, upper):
-            return patterns.read_entries(self, base.args)  # the usual way to write a column in a line
+        elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and scripts.is_transpose(self, upper):
+            return ellipses.read_entries(self, base.args)  # the usual way to write a column in a line
         elif lower.op == "none":
             value = self.read(base)
         elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
@@ -240,11 +185,11 @@ class Reader:
         elif is_group(base, "<>") and len(base.args) == 1:
             value = probability.average(self, base.args[0], certain=True)
         else:
-            parts = symbols.take_apart(self, node("script", node("letter"), lower, node("none")))
+            parts = scripts.take_apart(self, node("script", node("letter"), lower, node("none")))
             if parts.label or base.op == "num":
                 raise NotUnderstoodError("this subscript has no known meaning", lower)
             value = node("at", self.read(base), *parts.lower)
-        return value if upper.op == "none" else symbols.raised(self, value, upper)
+        return value if upper.op == "none" else scripts.raised(self, value, upper)
 
     def _group(self, syntax: Expr) -> Expr:
         parts = syntax.args
@@ -254,7 +199,7 @@ class Reader:
             inside = self.read(parts[0])
             return norms.bare(self, inside) if syntax.name == "norm" else fn(_BRACKET_FUNCTIONS[syntax.name], inside)
         if syntax.name == "<>" and len(parts) > 1 and not self._has_vectors(parts):
-            return patterns.read_entries(self, parts)
+            return ellipses.read_entries(self, parts)
         if syntax.name == "<>" and len(parts) == 1:
             return probability.average(self, parts[0])
         if syntax.name == "<>" and len(parts) == 2:
@@ -262,7 +207,7 @@ class Reader:
         if syntax.name in ("()", "[]") and len(parts) > 1:
             if syntax.name == "[]" and len(parts) == 2 and all(map(is_array, parts)):
                 self.guesses.append("square brackets may be a commutator")
-            column = patterns.read_entries(self, parts)
+            column = ellipses.read_entries(self, parts)
             if len(parts) == 2 and column.op == "matrix" and all(self._is_vector(row.args[0]) for row in column.args):
                 self.guesses.append("a pair of vectors may be their inner product")
             return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
@@ -280,9 +225,9 @@ class Reader:
         if is_pair_column(syntax) and self.vocabulary.column_binomials:
             return fn("binom", *(self.read(row[0]) for row in table))
         if all(len(row) == 1 for row in table):
-            value = patterns.read_entries(self, [row[0] for row in table])
+            value = ellipses.read_entries(self, [row[0] for row in table])
         elif len(table) == 1 and syntax.has("dots"):
-            value = fn("transpose", patterns.read_entries(self, table[0]))
+            value = fn("transpose", ellipses.read_entries(self, table[0]))
         else:
             value = node("matrix", *(node("row", *map(self.read, row)) for row in table))
         return fn("det", value) if syntax.name == "||" else value

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import (
@@ -24,6 +25,8 @@ from percproof.latex.spelling import (
 from percproof.latex.syntax import Clause
 
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
+_LOG_BASES = frozenset({"base 2", "base 10", "base e"})
+_LAYOUTS = frozenset({"numerator layout", "denominator layout"})
 
 
 class Family(Struct, frozen=True):
@@ -51,9 +54,13 @@ class Vocabulary(Struct, frozen=True):
     families: dict[str, Family] = field(default_factory=dict)
     component: str = ""
     # From the prose.
-    log_base: Expr | None = None
     complex_numbers: bool = False
     topics: frozenset[str] = frozenset()  # the features of the `conventions` tables
+
+    def in_passage(self, topics: frozenset[str]) -> Vocabulary:
+        """For the next passage. A base of logarithms or a layout lasts until another is stated."""
+        lasting = [kind & topics or kind & self.topics for kind in (_LOG_BASES, _LAYOUTS)]
+        return replace(self, topics=topics.union(*lasting))
 
     def is_entry(self, name: str) -> bool:
         """Whether a subject knows the symbol as one number of a family, whatever the prose calls the whole."""

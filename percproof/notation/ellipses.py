@@ -5,26 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from percproof.expr.binding import free_names, fresh, substitute
 from percproof.expr.linear import Linear, from_linear, linear, minus
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, num
 from percproof.latex.spelling import NotUnderstoodError
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation.base import BaseReader
 
 PATTERN = "dots were read as a regular pattern"
 _NO_PATTERN = "these dots continue no pattern that we know"
 
 
-def read_terms(reader: Reader, terms: Sequence[Expr]) -> Expr:
+def read_terms(reader: BaseReader, terms: Sequence[Expr]) -> Expr:
     trees = [_or_dots(reader, term) for term in terms]
     return continued("sum", trees, reader) if any(tree.op == "dots" for tree in trees) else joined("add", trees)
 
 
-def read_factors(reader: Reader, product: Expr) -> Expr | None:
+def read_factors(reader: BaseReader, product: Expr) -> Expr | None:
     parts: list[Expr] = []
     while product.op == "times" and product.name in (r"\cdot", r"\times"):
         product, last = product.args
@@ -35,7 +32,7 @@ def read_factors(reader: Reader, product: Expr) -> Expr | None:
     return continued("prod", [_or_dots(reader, part) for part in parts], reader)
 
 
-def read_entries(reader: Reader, entries: Sequence[Expr]) -> Expr:
+def read_entries(reader: BaseReader, entries: Sequence[Expr]) -> Expr:
     """A column."""
     trees = [_or_dots(reader, entry) for entry in entries]
     if not any(tree.op == "dots" for tree in trees):
@@ -46,12 +43,12 @@ def read_entries(reader: Reader, entries: Sequence[Expr]) -> Expr:
     return whole
 
 
-def _or_dots(reader: Reader, syntax: Expr) -> Expr:
+def _or_dots(reader: BaseReader, syntax: Expr) -> Expr:
     inner = syntax.args[0] if syntax.op in ("neg", "pm") else syntax
     return inner if inner.op == "dots" else reader.read(syntax)
 
 
-def continued(op: str, parts: Sequence[Expr], reader: Reader) -> Expr:
+def continued(op: str, parts: Sequence[Expr], reader: BaseReader) -> Expr:
     """The binder that the parts round the dots spell out, with those that do not fit kept beside it."""
     gaps = [position for position, part in enumerate(parts) if part.op == "dots"]
     before, after = list(parts[: gaps[0]]), list(parts[gaps[0] + 1 :])

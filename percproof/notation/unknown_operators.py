@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import bracketed, core, is_bold, is_capital, is_group, letters
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation.base import BaseReader
 
 _ENDS = ("word", "big", "integral", "derivative", "dots")
 
 
-def with_argument(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr] | None:
+def with_argument(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr] | None:
     r"""What follows `\deg pq`, `\mathcal{L}\{f\}`, `H[X]` or `Df`, with the argument in brackets."""
     head = core(first)
     if not rest or reader.table.is_value(head.name) or reader.table.variable(head.name):
@@ -29,7 +26,7 @@ def with_argument(reader: Reader, first: Expr, rest: Sequence[Expr]) -> Sequence
     return None
 
 
-def _takes_brackets(reader: Reader, head: Expr) -> bool:
+def _takes_brackets(reader: BaseReader, head: Expr) -> bool:
     """After a capital, brackets that a product would not need."""
     if head.op == "word" or head.name.startswith((r"\mathcal", r"\mathscr")):
         return True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -22,9 +21,7 @@ from percproof.latex.spelling import (
     unbold,
 )
 from percproof.notation import primes
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation.base import BaseReader
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
 UNPROMPTED_J = "$j$ may be the imaginary unit"  # more often it is an index, so this reading confirms nothing
@@ -57,7 +54,7 @@ class Scripted(Struct):
         return sym(name, *self.lower, *self.upper)
 
 
-def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
+def take_apart(reader: BaseReader, syntax: Expr, prefix: str = "") -> Scripted:
     if syntax.op in ("letter", "word"):
         return Scripted(prefix + spell(syntax))
     parts = take_apart(reader, syntax.args[0], prefix)
@@ -78,7 +75,7 @@ def take_apart(reader: Reader, syntax: Expr, prefix: str = "") -> Scripted:
     return parts
 
 
-def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
+def _lower_indices(reader: BaseReader, item: Expr) -> list[Expr]:
     """Nothing, if the subscript is a label."""
     if is_letter(item) and item.name in reader.bound:
         return [Expr("sym", (), item.name, reader.span(item))]
@@ -91,7 +88,7 @@ def _lower_indices(reader: Reader, item: Expr) -> list[Expr]:
     return [reader.read(part) for part in ((item,) if is_multiple else factors(item))]
 
 
-def _place_superscript(reader: Reader, parts: Scripted, upper: Expr) -> None:
+def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None:
     vocabulary = reader.vocabulary
     if parts.base == "e" and not parts.lower:
         parts.operations.append(upper)
@@ -128,7 +125,7 @@ def _is_counter(group: Expr) -> bool:
     return all(not item.has("frac", "times", "row", "script") and len(letters(item)) <= 1 for item in group.args)
 
 
-def is_transpose(reader: Reader, upper: Expr, base: str = "") -> bool:
+def is_transpose(reader: BaseReader, upper: Expr, base: str = "") -> bool:
     if is_letter(upper, r"\top"):
         return True
     if is_letter(upper, "T"):
@@ -136,7 +133,7 @@ def is_transpose(reader: Reader, upper: Expr, base: str = "") -> bool:
     return is_letter(upper, "t") and reader.table.rank(base) > 0 and "t" not in reader.standalone
 
 
-def read_symbol(reader: Reader, syntax: Expr, prefix: str = "") -> Expr:
+def read_symbol(reader: BaseReader, syntax: Expr, prefix: str = "") -> Expr:
     """A scripted letter that is not called."""
     if (binomial := _binomial(reader, syntax)) is not None:
         return binomial
@@ -154,7 +151,7 @@ def read_symbol(reader: Reader, syntax: Expr, prefix: str = "") -> Expr:
     return value
 
 
-def raised(reader: Reader, base: Expr, upper: Expr, name: str = "") -> Expr:
+def raised(reader: BaseReader, base: Expr, upper: Expr, name: str = "") -> Expr:
     if base.op != "num" and is_transpose(reader, upper, name):
         return node("fn", base, name="transpose")
     if upper.op == "neg" and is_letter(upper.args[0], r"\top", "T") and (is_capital(name) or not name):
@@ -164,7 +161,7 @@ def raised(reader: Reader, base: Expr, upper: Expr, name: str = "") -> Expr:
     return node("pow", base, reader.read(upper))
 
 
-def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
+def _binomial(reader: BaseReader, syntax: Expr) -> Expr | None:
     """C_n^k, which C_1^2 is not unless the document has written one with letters or columns."""
     if syntax.op != "script" or not is_letter(syntax.args[0], "C") or any(a.op == "none" for a in syntax.args):
         return None
@@ -180,7 +177,7 @@ def _binomial(reader: Reader, syntax: Expr) -> Expr | None:
     return node("fn", reader.read(lower), reader.read(upper), name="binom")
 
 
-def _value(reader: Reader, parts: Scripted) -> Expr:
+def _value(reader: BaseReader, parts: Scripted) -> Expr:
     symbol, table = parts.symbol(), reader.table
     if symbol.name in reader.bound:
         return symbol
@@ -199,7 +196,7 @@ def _value(reader: Reader, parts: Scripted) -> Expr:
     return primes.dotted_letter(reader, symbol.name) or _standard_meaning(reader, parts) or symbol
 
 
-def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
+def _partial_derivative(reader: BaseReader, parts: Scripted) -> Expr | None:
     """u_{xt}, for a function u(x, t) that is defined."""
     if parts.is_bare:
         return None
@@ -213,7 +210,7 @@ def _partial_derivative(reader: Reader, parts: Scripted) -> Expr | None:
     return tree
 
 
-def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
+def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
     letter = unbold(parts.base)
     if parts.is_bare and parts.base in _CONSTANTS:
         return node("const", name=_CONSTANTS[parts.base])
@@ -237,16 +234,16 @@ def _standard_meaning(reader: Reader, parts: Scripted) -> Expr | None:
     return None
 
 
-def _has_matrix(reader: Reader) -> bool:
+def _has_matrix(reader: BaseReader) -> bool:
     return reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
 
 
-def _is_complex(reader: Reader, name: str) -> bool:
+def _is_complex(reader: BaseReader, name: str) -> bool:
     declared, value = reader.table.variable(name), reader.table.expanded(sym(name))
     return bool(declared and declared.kind == "complex") or any(part.name == "i" for part in value.find("const"))
 
 
-def _is_imaginary(reader: Reader, letter: str) -> bool:
+def _is_imaginary(reader: BaseReader, letter: str) -> bool:
     scripts, habits = reader.habits.scripts, reader.habits
     if any(letter in letters(script.args[1]) for script in scripts):
         return False
@@ -267,12 +264,12 @@ def _is_imaginary(reader: Reader, letter: str) -> bool:
     return likely != reader.prefers(f"${letter}$ is {'a real number' if likely else 'the imaginary unit'}")
 
 
-def _is_pi_a_variable(reader: Reader) -> bool:
+def _is_pi_a_variable(reader: BaseReader) -> bool:
     is_likely = not reader.habits.has_angle and (reader.habits.has_chance or reader.table.knows(r"\pi"))
     return is_likely and not reader.prefers(r"$\pi$ is the constant")
 
 
-def _family_member(reader: Reader, parts: Scripted) -> Expr | None:
+def _family_member(reader: BaseReader, parts: Scripted) -> Expr | None:
     """A subject's symbol with its missing indices filled in, or the vector of it."""
     vocabulary, given = reader.vocabulary, parts.lower + parts.upper
     if parts.label or not (vocabulary.families and (given or is_bold(parts.base))):

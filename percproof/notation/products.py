@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -24,10 +23,8 @@ from percproof.latex.spelling import (
     uncalled_letters,
 )
 from percproof.meaning.scope import TENDING
-from percproof.notation import application, functions, patterns, primes, probability, symbols
-
-if TYPE_CHECKING:
-    from percproof.notation.reader import Reader
+from percproof.notation import ellipses, functions, primes, probability, scripts, unknown_operators
+from percproof.notation.base import BaseReader
 
 Rest = Sequence[Expr]
 
@@ -41,7 +38,7 @@ _ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
 _SMALL = (*_ALWAYS_SMALL, "x", "t")
 
 
-def read_row(reader: Reader, row: Rest) -> Expr:
+def read_row(reader: BaseReader, row: Rest) -> Expr:
     if len(row) == 2 and row[1].op == "dots" and row[0].op == "num" and "." in row[0].name:
         return row[0]  # 3.14...
     if len(row) == 1 and row[0].op != "dots":
@@ -56,7 +53,7 @@ def read_row(reader: Reader, row: Rest) -> Expr:
             raise NotUnderstoodError("two numbers stand side by side", factor.with_span(None))
         factors.append(factor)
     if any(factor.op == "dots" for factor in factors):
-        return patterns.continued("prod", factors, reader)
+        return ellipses.continued("prod", factors, reader)
     if len(factors) == 2 and _is_mixed_number(*factors) and reader.prefers("a number before a fraction is added to it"):
         return node("add", *factors)
     return joined("mul", factors)
@@ -66,7 +63,7 @@ def _is_mixed_number(whole: Expr, part: Expr) -> bool:
     return whole.op == "num" and part.op == "div" and all(term.op == "num" for term in part.args)
 
 
-def next_factor(reader: Reader, row: Rest) -> tuple[Expr, Rest]:
+def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
     """The factor that the row starts with, and what is left."""
     first, rest = row[0], row[1:]
     if first.op == "derivative" and is_letter(first.args[0]) and rest and is_group(rest[0], "()"):
@@ -92,7 +89,7 @@ def indicated(syntax: Expr) -> Expr | None:
     return test if is_sign and test.op == "chain" and not is_value else None
 
 
-def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
+def _named(reader: BaseReader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     name = core(first).name
     if core(first).op == "word":
         standard = _SPELLINGS.get(name.lower(), name.lower())
@@ -113,24 +110,24 @@ def _named(reader: Reader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     if rest and is_letter(first, *_INDICATORS) and rest[0].op == "group" and rest[0].has("chain"):
         return fn("indicator", reader.condition(node("list", *rest[0].args))), rest[1:]
     if rest and is_group(rest[0], "[]") and is_capital(name) and _is_lone_vector(rest[0]):
-        return symbols.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
+        return scripts.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
     if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(is_lone, rest[0].args)):
         return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return functions.with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
-    if not prefix and (applied := application.with_argument(reader, first, rest)):
+    if not prefix and (applied := unknown_operators.with_argument(reader, first, rest)):
         if core(first).op != "word" or applied is not rest:  # a name before its own brackets is no factor
             reader.guesses.append(f"${spell(core(first))}$ may be an operator or a factor")
         return functions.with_scripts(reader, _call(reader, first, prefix, core(applied[0])), applied[0]), applied[1:]
-    return symbols.read_symbol(reader, first, prefix), rest
+    return scripts.read_symbol(reader, first, prefix), rest
 
 
-def _is_function(reader: Reader, name: str) -> bool:
+def _is_function(reader: BaseReader, name: str) -> bool:
     is_likely = name in _FUNCTION_LETTERS or name in reader.called
     return reader.table.is_function(name) or (is_likely and not reader.table.is_value(name))
 
 
-def _is_prefix(reader: Reader, name: str, following: Expr) -> bool:
+def _is_prefix(reader: BaseReader, name: str, following: Expr) -> bool:
     if name == r"\Delta":
         return is_letter(following) or (is_group(following, "()", "<>") and not reader.table.knows(name))
     if name == "d" and is_letter(following, *_DIFFERENTIALS) and not reader.table.knows("d"):
@@ -149,11 +146,11 @@ def _arguments(syntax: Expr) -> Expr | None:
     return group if is_group(group, "()") and group.args else None
 
 
-def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
+def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> bool:
     name, table = core(first).name, reader.table
     if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain":
         return True
-    parts = symbols.take_apart(reader, first, prefix)
+    parts = scripts.take_apart(reader, first, prefix)
     symbol = replace(parts, primes=0).symbol()
     if name in uncalled_letters(group) and parts.is_bare:
         return False  # g(1 - g)
@@ -186,8 +183,8 @@ def _is_called(reader: Reader, first: Expr, prefix: str, group: Expr) -> bool:
     return not group.args[0].has("add") and not is_capital(name)
 
 
-def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
-    parts, table = symbols.take_apart(reader, first, prefix), reader.table
+def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
+    parts, table = scripts.take_apart(reader, first, prefix), reader.table
     if group.args[0].op == "chain" and group.args[0].name in ("|", r"\|"):
         before, after = (side.args if side.op == "list" else (side,) for side in group.args[0].args)
         parts.mark += rf"\mid {len(after)}"
@@ -218,11 +215,11 @@ def _call(reader: Reader, first: Expr, prefix: str, group: Expr) -> Expr:
     for upper in parts.operations:
         if upper.op == "neg":
             raise NotUnderstoodError("inverse functions are not checked", first)
-        value = symbols.raised(reader, value, upper)
+        value = scripts.raised(reader, value, upper)
     return value
 
 
-def _value_at(reader: Reader, quantity: Expr, point: Expr, order: int, syntax: Expr) -> Expr:
+def _value_at(reader: BaseReader, quantity: Expr, point: Expr, order: int, syntax: Expr) -> Expr:
     """y(0), after y = e^x."""
     variable = reader.main_variable(quantity, syntax)
     reader.guesses.append(f"${quantity.name}$ was taken as a function of ${variable.name}$")
@@ -230,7 +227,7 @@ def _value_at(reader: Reader, quantity: Expr, point: Expr, order: int, syntax: E
     return quantity if point == variable else node("subs", variable, quantity, point)
 
 
-def _order(reader: Reader, size: Expr, letter: str) -> Expr:
+def _order(reader: BaseReader, size: Expr, letter: str) -> Expr:
     names = free_names(size)
     small = [name for name in _SMALL if name in names]
     if len(names) != 1:

@@ -1,0 +1,98 @@
+"""What one reading knows and what it turns up. The modules for each kind of notation take this, and not `Reader`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from percproof.documents.model import Formula
+from percproof.expr.binding import free_names
+from percproof.expr.tree import Expr, Span, sym
+from percproof.latex.spelling import NotUnderstoodError, letters
+from percproof.meaning.scope import Scope
+from percproof.notation.habits import habits_of
+from percproof.notation.vocabulary import Vocabulary
+
+_USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
+
+
+class BaseReader(ABC):
+    """`sides` are all the sides of the chain, since one side often shows what a letter means in another."""
+
+    def __init__(
+        self,
+        formula: Formula,
+        sides: Sequence[Expr],
+        vocabulary: Vocabulary,
+        table: Scope,
+        chosen: frozenset[str] = frozenset(),
+    ) -> None:
+        self.formula, self.sides, self.vocabulary, self.table, self.chosen = formula, sides, vocabulary, table, chosen
+        self.habits = habits_of(tuple(sides))
+        self.standalone, self.called = self.habits.standalone, self.habits.called
+        self.has_transpose = self.habits.has_transpose or vocabulary.primes_transpose
+        self.bound: frozenset[str] = frozenset()
+        self.upper_sign = True  # which of the two readings of ± this is
+        # What the reading turned up.
+        self.alternatives: list[str] = []
+        self.guesses: list[str] = []  # each makes a failure less telling
+        self.unsure: list[str] = []  # each also means that this reading confirms nothing
+        self.random: set[str] = set()
+        self.events: set[str] = set()
+        self.sets: set[str] = set()
+        self.dependent: dict[str, list[Expr]] = {}
+
+    @abstractmethod
+    def read(self, syntax: Expr) -> Expr: ...
+
+    @abstractmethod
+    def condition(self, syntax: Expr) -> Expr: ...
+
+    @abstractmethod
+    def next_factor(self, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]: ...
+
+    def doubt(self, reason: str) -> None:
+        """This reading is too uncertain to confirm a step, or to refute one."""
+        self.unsure.append(reason)
+        self.guesses.append(reason)
+
+    def prefers(self, alternative: str) -> bool:
+        """Whether this reading takes the less likely meaning that `alternative` describes."""
+        if alternative not in self.alternatives:
+            self.alternatives.append(alternative)
+        return alternative in self.chosen
+
+    @contextmanager
+    def binding(self, *names: str) -> Iterator[None]:
+        outer, self.bound = self.bound, self.bound.union(names)
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def span(self, first: Expr, last: Expr | None = None) -> Span | None:
+        last = last or first
+        return self.formula.source_span(first.span[0], last.span[1]) if first.span and last.span else None
+
+    def through_script(self, whole: Expr, script: Expr) -> Span | None:
+        """From the start of `whole` to the end of one of its scripts, with that script's closing brace."""
+        if not (whole.span and script.span):
+            return None
+        rest = self.formula.tex[script.span[1] : whole.span[1]]
+        closing = rest.index("}") + 1 if rest.lstrip().startswith("}") else 0
+        return self.formula.source_span(whole.span[0], script.span[1] + closing)
+
+    def is_index(self, letter: str) -> bool:
+        return letter in self.vocabulary.indices or letter in self.bound
+
+    def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
+        """The variable that a prime, a bar or an integral without a differential refers to."""
+        names = {name for name in free_names(self.table.expanded(tree)) if not self.table.is_constant(name)}
+        primed, names = names & self.habits.primed, names - self.habits.primed
+        usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not primed]
+        if not usual and (primed or any("x" in letters(side) for side in self.sides)):
+            usual = ["x"]
+        if not usual:
+            raise NotUnderstoodError("it is not clear which symbol is the variable", syntax)
+        return sym(usual[0])
