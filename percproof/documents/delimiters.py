@@ -2,6 +2,7 @@
 the end of the paragraph, so a stray delimiter neither swallows the file nor makes reading it quadratic."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -31,6 +32,11 @@ _PHRASE = lazily(
 )
 _STARTS_LIKE_A_FORMULA = lazily(r"[0-9.]++ ?[\\^_+=](?! ?\$)|[a-zA-Z]\b|(?![ .]?[0-9])[^\n$]{0,40}[\\=^_<>+]")
 _MATHEMATICAL = lazily(r"[\\=^_<>+≤≥]")
+_ENCLOSED = lazily(
+    r"(?s)\$\$(?P<double>[^$].*?)\$\$|\$(?P<single>(?:\\.|[^$\\])++)\$|\\\[(?P<square>.*?)\\\]|\\\((?P<round>.*?)\\\)"
+    r"|\\begin\{math\}(?P<math>.*?)\\end\{math\}"
+    rf"|(?P<environment>(?={ENVIRONMENT})\\begin\s*(?P<name>\{{[^{{}}]*\}}).*\\end\s*(?P=name))|\\."
+)
 
 
 class Extent(Struct, frozen=True):
@@ -41,6 +47,7 @@ class Extent(Struct, frozen=True):
     display: bool
     labels: tuple[str, ...] = ()
     problem: str = ""
+    by_macro: bool = False  # its delimiters are in what a macro prints
 
 
 class UnclosedError(Exception):
@@ -89,6 +96,13 @@ def find_closer(text: str, position: int, limit: int, closer: str, opener: str, 
         if depth == 0 or depth > (_MAX_DEPTH if nests else 1):
             break
     raise UnclosedError
+
+
+def enclosed_formulas(printed: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each formula in what a macro prints starts and ends, and whether it is a display."""
+    for found in _ENCLOSED.finditer(printed):
+        if found.lastgroup:
+            yield *found.span(found.lastgroup), found.lastgroup not in ("single", "round", "math")
 
 
 def end_of_unclosed(text: str, position: int, limit: int) -> int:

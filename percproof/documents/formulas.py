@@ -4,19 +4,22 @@ import html
 import re
 from collections.abc import Iterator
 
-from percproof.documents.delimiters import Extent
-from percproof.documents.macros import COMMAND, DEFINER, MAX_CHARACTERS, MacroError, Macros, Token
+from percproof.documents.arguments import MacroError, Token
+from percproof.documents.definitions import DEFINER, MAX_CHARACTERS
+from percproof.documents.delimiters import Extent, enclosed_formulas
+from percproof.documents.macros import TOKEN, Macros, scan_tokens
 from percproof.documents.model import Formula
 
-_COMMON = rf"(?P<definer>{DEFINER})|\\(?:[a-zA-Z]+|.)|."
+_Origins = tuple[tuple[int, int], ...]
+
 # In Markdown the % of "50%" is meant as a sign, and Markdown's own escapes are undone before TeX sees the formula.
 _MARKDOWN = r"(?P<comment>(?<![0-9])(?<![0-9] )%[^\n]*)|(?P<escape>\\[_*])|(?P<entity>&(?:lt|gt|amp|nbsp);)"
 _LATEX = r"(?P<comment>%[^\n]*)"
 _DOUBLED = r"(?P<doubled>\\\\(?:[a-zA-Z]+|\\\\|\S))"
 _LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{([^{}]*)\}")
 _WORD = re.compile(r"\\[a-zA-Z]+")
-_NEEDS_WORK = re.compile(rf"%|&[a-z]+;|\\[_*]|{DEFINER}")
-_COMMAND = re.compile(COMMAND.replace("@", ""))
+_NEEDS_WORK = re.compile(rf"%|&[a-z]+;|\\[_*]|\\if(?!f\b)|\\require|{DEFINER}")
+_COMMAND = re.compile(r"\\(?:(?:begin|end)\{[\w*-]+\}|[a-zA-Z]+|.)")
 
 
 def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, quotes: int = 0) -> Formula | None:
@@ -31,10 +34,12 @@ def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, 
     # A long formula is not worth expanding, unless it is a list of definitions.
     if not problem and not plain and (len(tex) <= MAX_CHARACTERS or re.match(DEFINER, tex)):
         margin = rf"(?P<quote>\n(?:[^\S\n]*>){{0,{quotes}}})"
-        rules = [margin, *[_DOUBLED] * doubled, _MARKDOWN if markdown else _LATEX, _COMMON]
-        tokens = list(_tokens(raw, extent.tex_start, "|".join(rules), macros))
+        rules = [margin, *[_DOUBLED] * doubled, _MARKDOWN if markdown else _LATEX, TOKEN]
+        tokens = list(_tokens(raw, extent.tex_start, "|".join(rules)))
         try:
             expanded, places = _joined(macros.expand(tokens))
+            if extent.by_macro:
+                expanded, places = _without_delimiters(expanded, places)
         except MacroError as error:
             problem = str(error)
         else:
@@ -47,17 +52,11 @@ def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, 
     return Formula(extent.start, extent.end, tex, extent.display, start, origins, labels, problem)
 
 
-def _tokens(raw: str, offset: int, pattern: str, macros: Macros) -> Iterator[Token]:
-    """The tokens of a formula. Its definitions are taken into `macros` on the way."""
-    rules = re.compile(pattern, re.DOTALL)
-    position = 0
-    while found := rules.match(raw, position):
-        position, text = found.end(), found[0]
-        match found.lastgroup:
+def _tokens(raw: str, offset: int, pattern: str) -> Iterator[Token]:
+    for kind, start, end in scan_tokens(raw, re.compile(pattern, re.DOTALL)):
+        text = raw[start:end]
+        match kind:
             case "comment":
-                continue
-            case "definer" if end := macros.define(text, raw, position):
-                position = end
                 continue
             case "quote":
                 text = "\n"
@@ -67,10 +66,18 @@ def _tokens(raw: str, offset: int, pattern: str, macros: Macros) -> Iterator[Tok
                 text = text.replace("\\\\", "\\")
             case "entity":
                 text = html.unescape(text)
-        yield Token(text, offset + found.start(), offset + position)
+        yield Token(text, offset + start, offset + end)
 
 
-def _joined(tokens: list[Token]) -> tuple[str, tuple[tuple[int, int], ...]]:
+def _without_delimiters(printed: str, origins: _Origins) -> tuple[str, _Origins]:
+    found = list(enclosed_formulas(printed))
+    if found[1:]:
+        raise MacroError("a macro prints several formulas here")
+    first, last, _ = found[0] if found else (0, len(printed), False)
+    return printed[first:last], origins[first:last]
+
+
+def _joined(tokens: list[Token]) -> tuple[str, _Origins]:
     """The text of `tokens`, trimmed, and the origin of each of its characters."""
     parts: list[str] = []
     origins: list[tuple[int, int]] = []

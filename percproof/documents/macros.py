@@ -1,28 +1,26 @@
-"""An author's macros: reading their definitions, and expanding their calls without losing the place in the text."""
+"""The macros in force, and their expansion as TeX does it, without losing the place in the text."""
 
 import re
-import sys
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-MAX_CHARACTERS = 20_000
-MAX_NESTING = 200
+from percproof.documents import packages
+from percproof.documents.arguments import Call, MacroError, Token, closing
+from percproof.documents.definitions import DEFINER, MAX_CHARACTERS, MAX_NESTING, NO_VALUE, Macro, read_definition
+
 MAX_EXPANSION = 2 * MAX_CHARACTERS  # tokens that the macros of one formula may produce, counting every round
 
-COMMAND = r"\\(?:[a-zA-Z@]+|.)"
-DEFINER = (
-    r"\\(?:(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator|DeclarePairedDelimiter|[gex]?def|let)"
-    r"(?![a-zA-Z@])\*?"
+TOKEN = rf"(?P<definer>{DEFINER})|\\(?:(?:begin|end|require)\{{[\w*-]+\}}|[a-zA-Z]+|.)|."
+_BODY_TOKEN = re.compile(rf"%[^\n]*|#[#1-9]|{TOKEN}", re.DOTALL)
+_DEFINER = re.compile(DEFINER)
+_PRIMITIVE_IF = re.compile(
+    r"\\if(?:x|num|dim|odd|case|cat|[vhm]mode|inner|void|[hv]box|eof|defined|csname|true|false)?"
 )
-_GAP = r"(?:\s|%[^\n]*)*+"
-_NAME = re.compile(rf"{_GAP}(?:\{{\s*({COMMAND})\s*\}}|({COMMAND}))")
-_SIGNATURE = re.compile(rf"(?:{_GAP}\[\s*([0-9])\s*\](?:{_GAP}\[([^\]\n]{{0,200}})\])?)?")
-_PARAMETERS = re.compile(r"[^{\n]{0,200}")
-_ALIAS = re.compile(rf"\s*=?\s*({COMMAND}|\S)")
-_ARGUMENT_START = re.compile(rf"{_GAP}({COMMAND}|[^}}])")
-_BRACE = re.compile(r"\\.|%[^\n]*|[{}]")
-_BODY_TOKEN = re.compile(r"%[^\n]*|\\(?:[a-zA-Z]+|.)|#[1-9]|.", re.DOTALL)
+_TEST = re.compile(r"\\If(Boolean|NoValue|Value|Blank)(TF|T|F)")
+_TRUTHS = {r"\iftrue": True, r"\iffalse": False}
+_OPENERS = {"}": "{", r"\endgroup": r"\begingroup"}
 # TeX gives these a whole macro as an argument, so `\frac\a\b` needs braces once `\a` and `\b` are expanded.
 _ARGUMENT_COUNTS = {
     **dict.fromkeys([r"\frac", r"\dfrac", r"\tfrac", r"\binom"], 2),
@@ -30,183 +28,238 @@ _ARGUMENT_COUNTS = {
 }
 
 
-class MacroError(Exception):
-    """Why a formula cannot be expanded."""
+def scan_tokens(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[str | None, int, int]]:
+    """The name of each match of a pattern that ends in `TOKEN`, and its place. A definition is one token."""
+    position = 0
+    while found := pattern.match(text, position):
+        definition = found.lastgroup == "definer" and read_definition(found[0], text, found.end())
+        position = definition.end if definition else found.end()
+        yield found.lastgroup, found.start(), position
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-    depth: int = 0  # how many calls it has come through
-
-
-class Macro(Struct, frozen=True):
-    body: str
-    parameters: int = 0
-    default: str | None = None  # of the first parameter, which is then optional
-    starred: bool = False  # a star may follow its name
-    final: bool = False  # the body is one of LaTeX's own commands, even if the author redefines that later
-    problem: str = ""
-
-
-def argument_at(text: str, position: int, limit: int = sys.maxsize) -> tuple[int, int, int] | None:
-    """Where the braced group or lone token at `position` starts and ends, without braces, and where to go on."""
-    first = _ARGUMENT_START.match(text, position, limit)
-    if not first:
-        return None
-    if first[1] != "{":
-        return first.start(1), first.end(), first.end()
-    depth = 0
-    for brace in _BRACE.finditer(text, first.start(1), min(limit, position + MAX_CHARACTERS)):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if depth == 0:
-            return first.end(), brace.start(), brace.end()
-        if depth > MAX_NESTING:
-            break
-    return None
+def joined(tokens: list[Token]) -> str:
+    return "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1].isalpha()) for token in tokens)
 
 
 class Macros(dict[str, Macro]):
-    """The macros in force, by their names with the backslash."""
+    """By their names, with the backslash. If `lasting`, a formula is no group, as in MathJax."""
 
-    def __init__(self) -> None:
-        super().__init__({r"\ensuremath": Macro("{#1}", 1), r"\xspace": Macro("")})
+    def __init__(self, *, lasting: bool = True) -> None:
+        super().__init__(_package(packages.ALWAYS))
+        self.lasting = lasting
+        self.is_global = False  # whether \global has come before the next definition
+        self._groups: list[tuple[str, dict[str, Macro | None]]] = []  # what opened each, and what it has hidden
+
+    def use(self, package: str) -> None:
+        for name, macro in _package(packages.ON_REQUEST.get(package, "")).items():
+            self.setdefault(name, macro)
+
+    def is_authors(self, name: str) -> bool:
+        return name in self and self[name] is not _package(packages.ALWAYS).get(name)
+
+    def open_group(self, opener: str) -> None:
+        self._groups.append((opener, {}))
+
+    def close_group(self, opener: str) -> None:
+        """End the innermost group of this kind. An environment also ends any that were left open in it."""
+        recent = [name for name, _ in self._groups[: -2 if opener in _OPENERS.values() else -MAX_NESTING : -1]]
+        for _ in range(recent.index(opener) + 1 if opener in recent else 0):
+            for name, hidden in self._groups.pop()[1].items():
+                if hidden:
+                    self[name] = hidden
+                elif not self.lasting:  # MathJax has no groups, so a new name is meant to stay
+                    self.pop(name, None)
 
     def define(self, definer: str, text: str, position: int) -> int | None:
         """Take in the definition that follows `definer` at `position`. Returns its end, or None if it is malformed."""
-        named = _NAME.match(text, position)
-        if not named:
-            return None
-        name = named[1] or named[2]
-        read = self._alias if definer == r"\let" else _plain if definer.endswith("def") else _declared
-        defined = read(definer, text, named.end())
-        if not defined:
-            return None
-        if not (definer.startswith(r"\provide") and name in self):
-            self[name] = defined[0]
-        return defined[1]
-
-    def _alias(self, definer: str, text: str, position: int) -> tuple[Macro, int] | None:
-        target = _ALIAS.match(text, position)
-        return (self.get(target[1], Macro(target[1], final=True)), target.end()) if target else None
-
-    def expand(self, tokens: list[Token]) -> list[Token]:
-        pending = tokens[::-1]
-        expanded: list[Token] = []
-        produced = 0
-        while pending:
-            token = pending.pop()
-            macro = self.get(token.text)
-            if macro is None:
-                expanded.append(token)
-                if token.text in _ARGUMENT_COUNTS:
-                    self._brace_arguments(token, pending)
+        definition = read_definition(definer, text, position)
+        is_global, self.is_global = self.is_global or definer in (r"\gdef", r"\xdef"), False
+        for name, macro in definition.macros.items() if definition else ():
+            if definer.lower().startswith(r"\provide") and self.is_authors(name):
                 continue
-            if token.depth >= MAX_NESTING:
-                raise MacroError(f"the macro {token.text} calls itself without end")
-            replacement = _call(token, macro, pending, MAX_EXPANSION - produced)
-            produced += len(replacement) + 1
-            if macro.final:
-                expanded += replacement
-            else:
-                pending += reversed(replacement)
-        return expanded
+            if definer == r"\let":
+                macro = self.get(macro.body, macro)
+            elif definer in (r"\edef", r"\xdef"):
+                macro = self._expanded_now(macro)
+            if is_global:
+                for _, hidden in self._groups:
+                    hidden.pop(name, None)
+            elif self._groups:
+                self._groups[-1][1].setdefault(name, self.get(name))
+            self[name] = macro
+        return definition.end if definition else None
 
-    def _brace_arguments(self, command: Token, pending: list[Token]) -> None:
-        """Put braces round each argument of `command` that is a macro standing alone."""
-        index = len(pending) - 1
-        for _ in range(_ARGUMENT_COUNTS[command.text]):
+    def _expanded_now(self, macro: Macro) -> Macro:
+        try:
+            tokens = _Expansion(self, defines=False).run([Token(text, 0, 0) for text in _body_tokens(macro.body)])
+        except MacroError as error:
+            return replace(macro, problem=f"cannot be expanded, as {error}"[:200])
+        return replace(macro, body=joined(tokens))
+
+    def truth(self, name: str) -> bool | None:
+        r"""The value of `\iftrue`, `\iffalse`, or a conditional that `\newif` has made."""
+        return _TRUTHS.get(self._primitive(name))
+
+    def is_conditional(self, name: str) -> bool:
+        return bool(_PRIMITIVE_IF.fullmatch(self._primitive(name)))
+
+    def may_have_run(self, name: str) -> None:
+        r"""If this is a `\nametrue` or `\namefalse`, then the value of `\ifname` is no longer known."""
+        if (setter := re.fullmatch(r"\\(.+)(?:true|false)", name)) and self.is_conditional(rf"\if{setter[1]}"):
+            self.define(r"\let", rf"\if{setter[1]}\ifx", 0)
+
+    def _primitive(self, name: str) -> str:
+        macro = self.get(name)
+        return macro.body if macro and macro.final else name
+
+    def expand(self, tokens: list[Token], *, in_formula: bool = True) -> list[Token]:
+        r"""Definitions are taken in on the way. In prose they also stay among the tokens, as does `\ensuremath`."""
+        depth = len(self._groups)
+        self.is_global &= not in_formula
+        if in_formula and not self.lasting:
+            self.open_group("$")
+        try:
+            return _Expansion(self, in_formula=in_formula).run(tokens)
+        finally:
+            while in_formula and self._groups[depth:]:
+                self.close_group(self._groups[-1][0])
+
+
+class _Expansion:
+    def __init__(self, macros: Macros, *, in_formula: bool = True, defines: bool = True) -> None:
+        self.macros, self.in_formula, self.defines = macros, in_formula, defines
+        self.pending: list[Token] = []
+        self.expanded: list[Token] = []
+        self.conditions: list[bool] = []  # for each that is open, whether we know its value
+        self.allowance = MAX_EXPANSION
+
+    def run(self, tokens: list[Token]) -> list[Token]:
+        self.pending = tokens[::-1]
+        while self.pending:
+            token = self.pending.pop()
+            macro = self.macros.get(token.text)
+            if token.text == r"\ensuremath" and not self.in_formula:
+                self.expanded.append(token)
+            elif macro and not macro.final:
+                self.pending += reversed(self._call(token, macro))
+            elif macro:
+                self._primitive(token._replace(text=macro.body, depth=token.depth + 1))
+            elif token.text[0] in "\\{}":
+                self._primitive(token)
+            else:
+                self.expanded.append(token)
+        return self.expanded
+
+    def _primitive(self, token: Token) -> None:
+        text, macros = token.text, self.macros
+        if self.defines and (definer := _DEFINER.match(text)) and macros.define(definer[0], text, definer.end()):
+            self.expanded += [] if self.in_formula else [token]
+            return
+        if self._is_decided(token):
+            return
+        if text == r"\global":
+            macros.is_global = True
+        elif text == r"\noexpand" and self.pending:
+            self.expanded.append(self.pending.pop())
+        elif text.startswith(r"\require{"):
+            macros.use(text[9:-1])
+        else:
+            self.expanded.append(token)
+        if text in _OPENERS.values():
+            macros.open_group(text)
+        elif text in _OPENERS:
+            macros.close_group(_OPENERS[text])
+        elif text in _ARGUMENT_COUNTS:
+            self._brace_arguments(_ARGUMENT_COUNTS[text])
+
+    def _is_decided(self, token: Token) -> bool:
+        """Take the branch, if this is part of a conditional whose value we know."""
+        text = token.text
+        if test := _TEST.fullmatch(text):
+            call = Call(token, self.pending)
+            value = joined(call.plain()).strip()
+            truths = {"Boolean": value == r"\BooleanTrue", "NoValue": value == NO_VALUE, "Value": value != NO_VALUE}
+            branches = {letter: call.plain() for letter in test[2]}
+            self.pending += reversed(branches.get("T" if truths.get(test[1], not value) else "F", []))
+            return True
+        if text in (r"\else", r"\fi") and self.conditions:
+            is_known = self.conditions[-1]
+            if text == r"\fi" or (is_known and self._skip_branch()):
+                del self.conditions[-1:]
+            return is_known
+        if not _PRIMITIVE_IF.fullmatch(text):
+            return False
+        truth = _TRUTHS.get(text, True if text == r"\ifmmode" and self.in_formula else None)
+        if truth is not False or not self._skip_branch():
+            self.conditions.append(truth is not None)
+        return truth is not None
+
+    def _skip_branch(self) -> bool:
+        r"""Drop all up to the next `\else` or `\fi` of this conditional, and say whether that has ended it."""
+        depth = 0
+        while self.pending:
+            text = self.pending.pop().text
+            if not depth and text in (r"\else", r"\fi"):
+                return text == r"\fi"
+            depth += self.macros.is_conditional(text) - (text == r"\fi")
+        raise MacroError(r"a conditional has no \fi")
+
+    def _call(self, name: Token, macro: Macro) -> list[Token]:
+        """The body of `macro`, with its arguments taken off `pending`."""
+        if name.depth >= MAX_NESTING:
+            raise MacroError(f"the macro {name.text} calls itself without end")
+        if macro.problem:
+            raise MacroError(f"the macro {name.text} {macro.problem}")
+        call = Call(name, self.pending)
+        arguments = call.arguments(macro)
+
+        def supplied(text: str) -> list[Token]:
+            return [Token(part, call.start, call.end, name.depth + 1) for part in _body_tokens(text)]
+
+        values = {f"#{at}": supplied(one) if isinstance(one, str) else one for at, one in enumerate(arguments, 1)}
+        values["##"] = supplied("#")
+        replacement: list[Token] = []
+        self.allowance -= 1
+        for token in supplied(macro.body):
+            if token.text not in values and "#" in token.text[1:]:  # a definition within the definition
+                parts = re.split("(#[#1-9])", token.text)
+                self.allowance -= sum(len(one.text) for part in parts for one in values.get(part, ()))
+                if self.allowance >= 0:
+                    token = token._replace(text="".join(joined(values[p]) if p in values else p for p in parts))
+            replacement += values.get(token.text, (token,))
+            if len(replacement) > self.allowance:
+                raise MacroError(f"the macro {name.text} expands to more than the limit of {MAX_EXPANSION:,} tokens")
+        self.allowance -= len(replacement)
+        return replacement
+
+    def _brace_arguments(self, count: int) -> None:
+        """Put braces round each of the next arguments that is a macro standing alone."""
+        pending, index = self.pending, len(self.pending) - 1
+        for _ in range(count):
             while index >= 0 and pending[index].text.isspace():
                 index -= 1
             if index < 0:
                 return
             argument = pending[index]
-            if argument.text in self and not self[argument.text].parameters:
+            if argument.text in self.macros and not self.macros[argument.text].parameters:
                 pending[index : index + 1] = [argument._replace(text="}"), argument, argument._replace(text="{")]
             elif argument.text == "{":
-                index = _closing(pending, index, "}")
+                index = closing(pending, index, "}")
             index -= 1
 
 
-def _plain(definer: str, text: str, position: int) -> tuple[Macro, int] | None:
-    r"""What follows the name in `\def\name#1#2{body}`."""
-    parameters = _PARAMETERS.match(text, position)
-    body = parameters and argument_at(text, parameters.end())
-    if not parameters or not body:
-        return None
-    regular = re.fullmatch(r"\s*(#[1-9])*\s*", parameters[0])
-    problem = "" if regular else "has delimited parameters, which are not supported"
-    return Macro(text[body[0] : body[1]], parameters[0].count("#"), problem=problem), body[2]
+@lru_cache(maxsize=1024)
+def _body_tokens(body: str) -> tuple[str, ...]:
+    return tuple(body[start:end] for _, start, end in scan_tokens(body, _BODY_TOKEN) if body[start] != "%")
 
 
-def _declared(definer: str, text: str, position: int) -> tuple[Macro, int] | None:
-    r"""What follows the name in `\newcommand` and its kin."""
-    signature = _SIGNATURE.match(text, position)
-    first = signature and argument_at(text, signature.end())
-    if not signature or not first:
-        return None
-    body = text[first[0] : first[1]]
-    if "Operator" in definer:
-        return Macro(rf"\operatorname{'*' * definer.endswith('*')}{{{body}}}"), first[2]
-    if "Delimiter" not in definer:
-        return Macro(body, int(signature[1] or 0), signature[2]), first[2]
-    second = argument_at(text, first[2])
-    if not second:
-        return None
-    return Macro(rf"\left{body} #2 \right{text[second[0] : second[1]]}", 2, default="", starred=True), second[2]
-
-
-def _call(name: Token, macro: Macro, pending: list[Token], allowance: int) -> list[Token]:
-    """The body of `macro`, with its arguments taken off the end of `pending`."""
-    if macro.problem:
-        raise MacroError(f"the macro {name.text} {macro.problem}")
-    taken = [name]
-    if macro.starred and pending and pending[-1].text == "*":
-        taken.append(pending.pop())
-    arguments: list[list[Token] | None] = []
-    for number in range(macro.parameters):
-        while pending and pending[-1].text.isspace():
-            pending.pop()
-        optional = number == 0 and macro.default is not None
-        opener = pending[-1].text if pending else "}"
-        if optional and opener != "[":
-            arguments.append(None)
-            continue
-        grouped = optional or opener == "{"
-        last = _closing(pending, len(pending) - 1, "]" if optional else "}") if grouped else len(pending) - 1
-        if last < 0 or opener == "}":
-            raise MacroError(f"the macro {name.text} lacks an argument")
-        argument = pending[last:][::-1]
-        del pending[last:]
-        taken += argument
-        arguments.append(argument[1:-1] if grouped else argument)
-
-    start, end = min(token.start for token in taken), max(token.end for token in taken)
-
-    def supplied(text: str) -> list[Token]:
-        return [Token(part, start, end, name.depth + 1) for part in _BODY_TOKEN.findall(text) if part[0] != "%"]
-
-    values = {
-        f"#{number}": supplied(macro.default or "") if argument is None else argument
-        for number, argument in enumerate(arguments, 1)
-    }
-    replacement: list[Token] = []
-    for token in supplied(macro.body):
-        replacement += values.get(token.text, (token,))
-        if len(replacement) > allowance:
-            raise MacroError(f"the macro {name.text} expands to more than the limit of {MAX_EXPANSION:,} tokens")
-    return replacement
-
-
-def _closing(pending: list[Token], opener: int, closer: str) -> int:
-    """The index in the reversed `pending` of what closes the group at `opener`, or -1."""
-    depth = 0
-    for index in range(opener - 1, -1, -1):
-        text = pending[index].text
-        if text == closer and depth == 0:
-            return index
-        depth += (text == "{") - (text == "}")
-        if depth > MAX_NESTING:
-            break
-    return -1
+@cache
+def _package(source: str) -> dict[str, Macro]:
+    macros: dict[str, Macro] = {}
+    position = 0
+    while definer := _DEFINER.search(source, position):
+        definition = read_definition(definer[0], source, definer.end())
+        assert definition  # the source is our own
+        macros |= {name: macros[one.body] if one.final else one for name, one in definition.macros.items()}
+        position = definition.end
+    return macros

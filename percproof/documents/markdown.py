@@ -6,8 +6,8 @@ import re
 from msgspec.structs import replace
 
 from percproof.documents.blocks import KINDS, block_name
+from percproof.documents.definitions import DEFINER
 from percproof.documents.delimiters import OPENER, Extent
-from percproof.documents.macros import DEFINER
 from percproof.documents.model import Boundary
 from percproof.documents.scanner import Context, Scanner, rules
 
@@ -17,17 +17,27 @@ _FENCE = re.compile(r"(`{3,}+(?!.*`)|~{3,}+|:{3,}+)(.*)")
 _FENCE_NAME = re.compile(r"\s*(\{?)\s*(?:#(\w+)-|[.=]?([\w:-]*))(?:[^{}]*\})?")
 _OPTIONS = re.compile(rf"\n{_S}*---\n(?:[\w -]+:.*\n)+{_S}*---|(?:\n{_S}*:[\w-]+:(?!`).*)*")
 _OPTION_LABEL = re.compile(r"(?:label|name):\s*(\S+)")
-_CODE = {"code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "eval-rst", "mermaid", "tikz"}
+_DIRECTIVE = re.compile(r"\s*\{[a-zA-Z][\w:-]*\}")
+# A MyST directive holds prose, unless it is one of these, or a chunk of code in one of these languages.
+_CODE_DIRECTIVES = """code code-block code-cell sourcecode literalinclude raw mermaid tikz graphviz digraph uml plantuml
+    plot doctest testcode testoutput testsetup ipython ipython3 jupyter-execute parsed-literal toctree"""
+_CODE = frozenset(_CODE_DIRECTIVES.split())
+_CHUNKS = """r python python3 julia ojs bash sh shell zsh console powershell sql stan js javascript css html c cpp rcpp
+    java scala go rust ruby perl haskell lean coq matlab octave sage maxima stata sas fortran dot d3 asy yaml json text
+    latex tex verbatim comment webr webr-r pyodide"""
+_LANGUAGES = frozenset(_CHUNKS.split())
+_RST_MATH = re.compile(r"\.\. math::")
 _ATX = re.compile(rf"(#{{1,6}})(?:{_S}++|(?=[\u3400-\u9fff]))(?=\S)")
 _UNDERLINE = re.compile(rf"\n{_S}*(={{3,}}|-{{3,}}){_S}*$", re.MULTILINE)
 _NUMBERED_TITLE = re.compile(
     rf"[1-9][0-9]?((?:\.[0-9]{{1,2}})+)\.?{_S}+[A-Z\u3400-\u9fff][^=]{{0,100}}(?<![.,;:。，；：])"
 )
 _ITEM = re.compile(
-    rf"(?:[-*+]|[0-9]{{1,3}}[.)]|\((?:[a-z]|[ivx]+|[0-9]{{1,2}})\)){_S}+|(?:[•◦▪‣●]|[0-9]{{1,3}}[、）]|（[0-9]+）|\|){_S}*"
+    rf"(?:[-*+:~]|(?:[0-9]{{1,3}}|#|[a-z]|[ivx]{{2,4}})[.)]|\((?:[a-zA-Z]|[ivx]+|[0-9]{{1,2}}|@[\w-]*)\)){_S}+"
+    rf"|(?:[A-Z]|[IVX]{{2,4}})(?:\){_S}|\.{_S}{{2}}){_S}*|(?:[•◦▪‣●]|[0-9]{{1,3}}[、）]|（[0-9]+）|\|){_S}*"
 )
 _CALLOUT = re.compile(r"\[!([\w-]+)\][+-]?")
-_INDENTS_WHAT_FOLLOWS = re.compile(r"(?:!!!|\?\?\?\+?) (?=\w)|\[\^[^\]]+\]:")
+_INDENTS_WHAT_FOLLOWS = re.compile(r"(?:!!!|\?\?\?\+?) ?(?=[\w\"])|===[!+]? (?=\")|\.\. [\w:-]+::|\[\^[^\]]+\]:")
 # Rules, the line under a table's head, MyST targets and cell breaks, link definitions, and the labels of d2l books.
 _NO_WORDS = re.compile(r"[-*_=+|:\s]{3,}|\([^()]+\)=|\[[^^\]][^\]]*\]:\s*[^\s$]+(?:\s+\".*\")?|:[\w-]+:(?:`[^`]*`)?")
 _NOT_CODE = re.compile(rf"\$\$|\\\[|\\begin|<|{_ITEM.pattern}")
@@ -45,10 +55,12 @@ class MarkdownScanner(Scanner):
         newline=r"\n",
         formula=rf"\\\\[(\[]|{OPENER}",
         definition=DEFINER,
+        call=r"\\(?!(?:eq)?ref\{)(?:begin\{[\w*-]+\}|[a-zA-Z]+)",
         escape=r"\\[!-/:-@\[-`{-~]",
         role=r"(?:\{math\}|:math:)`[^`\n]+`",
         code=r"(?:\{[\w:-]{1,30}\}|:\w{1,30}:)?`+",
         comment=r"<!--|%%|\{%-? *comment *-?%\}",
+        script=r"<script\s+type=[\"']math/tex[^<>]{0,40}>",
         raw=rf"<(?:{_RAW_TAGS})\b|\{{%-? *highlight\b",
         include=r"\{\{< *include +[^\s>]{1,300} *>\}\}",
         tag=r"</?[a-zA-Z][\w-]*+(?:\s(?:\"[^\"<]*+\"|[^<>$\"])*+)?/?>",
@@ -63,9 +75,10 @@ class MarkdownScanner(Scanner):
         ),
     )
 
-    def __init__(self, text: str, context: Context, *, indented_code: bool = True, jekyll: bool = False) -> None:
+    def __init__(self, text: str, context: Context, suffix: str = "", *, jekyll: bool = False) -> None:
         super().__init__(text, context)
-        self._indented_code = indented_code
+        self._indented_code = suffix != ".txt"
+        self._runs_chunks = suffix in (".qmd", ".rmd")  # there a fence with braces is code, whatever its language
         self._jekyll = jekyll
         self._quotes = 0  # how deeply the line is quoted
         self._after_break = True
@@ -92,6 +105,19 @@ class MarkdownScanner(Scanner):
             inline = (preceded or followed) if self._jekyll else (preceded and followed)
             extent = replace(extent, display=not inline or "\n" in self.text[extent.start : extent.end])
         return self.formula(extent, self._quotes)
+
+    def on_call(self, found: re.Match[str]) -> int:
+        if end := self.call(found[0], *found.span()):
+            return end
+        self.words(*found.span())
+        return found.end()
+
+    def on_script(self, found: re.Match[str]) -> int:
+        closer = self.find("</script>", found.end())
+        if not closer:
+            self.warn(found.start(), "this <script> is never closed")
+            return found.end()
+        return self.formula(Extent(found.start(), closer.end(), found.end(), closer.start(), "display" in found[0]))
 
     def on_role(self, found: re.Match[str]) -> int:
         return self.formula(Extent(*found.span(), found.start() + found[0].index("`") + 1, found.end() - 1, False))
@@ -164,6 +190,8 @@ class MarkdownScanner(Scanner):
         if self._quotes and (callout := _CALLOUT.match(line)):
             self.open(position, position + callout.end(), ">", block_name(callout[1], line[callout.end() :]))
             return position + callout.end()
+        if math := _RST_MATH.match(line):
+            return self._rst_math(position, position + math.end(), indent)
         if opener := _INDENTS_WHAT_FOLLOWS.match(line):
             self._indent = indent + 4
             return position + opener.end()
@@ -204,7 +232,8 @@ class MarkdownScanner(Scanner):
         assert named and options  # both patterns match the empty text
         written, title = named[2] or named[3], info[named.end() :]
         name = block_name(written, title)
-        directive = named[1] and (name in KINDS or options[0] or re.match(r"\{(prf:|=(la)?tex)", info))
+        is_named = _DIRECTIVE.match(info) and not self._runs_chunks and name not in _LANGUAGES
+        directive = named[1] and (is_named or name in KINDS or options[0] or re.match(r"\{(prf:|=(la)?tex)", info))
         if name != "math" and name not in _CODE and (marker[0] == ":" or directive or written.startswith("ad-")):
             self.open(start, start + len(marker) + named.end(), marker, name)
             if name not in ("figure", "image"):
@@ -217,15 +246,24 @@ class MarkdownScanner(Scanner):
             return self.limit
         if name == "math":
             first = end - len(title.lstrip()) if title.strip() else min(options.end(), closer.start())
-            self._equations(start, first, closer, tuple(_OPTION_LABEL.findall(options[0])))
+            self._equations(start, first, closer.span(), tuple(_OPTION_LABEL.findall(options[0])))
             return closer.end()
         return self._break(closer.end())
 
-    def _equations(self, start: int, first: int, closer: re.Match[str], labels: tuple[str, ...]) -> None:
+    def _rst_math(self, start: int, first: int, indent: int) -> int:
+        """reStructuredText's display, in an `eval-rst` directive, runs as far as its lines are indented."""
+        options = _OPTIONS.match(self.text, first, self.limit)
+        after = re.compile(rf"\n{_S}{{0,{indent}}}\S").search(self.text, first, self.limit)
+        end = after.start() if after else self.limit
+        first = min(options.end(), end) if options else first
+        self._equations(start, first, (end, end), tuple(_OPTION_LABEL.findall(self.text, start, first)))
+        return self._break(end)
+
+    def _equations(self, start: int, first: int, closer: tuple[int, int], labels: tuple[str, ...]) -> None:
         """In a math fence, a blank line parts two equations."""
-        body = self.text[first : closer.start()]
+        body = self.text[first : closer[0]]
         parts = list(re.finditer(r"(?s)\S.*" if "\\begin" in body else rf"\S(?:.|\n(?!{_S}*\n))*+", body))
         for part in parts:
             tex_start, tex_end = first + part.start(), first + part.end()
-            outer = (start if part is parts[0] else tex_start, closer.end() if part is parts[-1] else tex_end)
+            outer = (start if part is parts[0] else tex_start, closer[1] if part is parts[-1] else tex_end)
             self.formula(Extent(*outer, tex_start, tex_end, True, labels), self._quotes)

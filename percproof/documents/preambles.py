@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from percproof.documents.definitions import DEFINER, Macro, counted
 from percproof.documents.files import Project, UnreadableError, load
-from percproof.documents.macros import DEFINER, Macro
 from percproof.documents.scanner import Context
 from percproof.documents.tex import INCLUDE, TexScanner, included_name
 from percproof.regexes import lazily
@@ -102,9 +102,9 @@ def _entries(value: Any, keys: tuple[str, ...], seen: set[int]) -> Iterator[tupl
 def _configured(definition: Any) -> Macro | None:
     match definition:
         case str(body) | [str(body)] | {"macro": str(body)}:
-            return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
+            return Macro(body, counted(max(map(int, re.findall("#([1-9])", body)), default=0)))
         case [str(body), str(count)] if re.fullmatch("[0-9]", count):
-            return Macro(body, int(count))
+            return Macro(body, counted(int(count)))
         case [str(body), str(count), str(default)] if re.fullmatch("[0-9]", count):
-            return Macro(body, int(count), default)
+            return Macro(body, counted(int(count), default))
     return None

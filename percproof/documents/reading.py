@@ -29,6 +29,7 @@ FORMATS: dict[str, Format] = {
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[^\S\n]*\n(?=\s*+(?:#|[\w-]+ *[:=]))(.*?)\n(?:\1|\.\.\.)[^\S\n]*(?![^\n])", re.S
 )
+_TYPESET_CELL = re.compile(r"%%(?:latex|markdown)\b")
 
 
 class _Cell(msgspec.Struct):
@@ -47,7 +48,7 @@ def read_document(path: str, settings: Settings) -> Document:
         raise UnreadableError(path, "the file is empty")
     format = FORMATS.get(Path(path).suffix.lower()) or _guess_format(text)
     project = Project(path, settings.encoding)
-    context = Context(project)
+    context = Context(project, latex=format == "latex")
     problems: list[Problem] = []
     with _warning_only(path, problems):
         if format != "latex":
@@ -61,7 +62,7 @@ def read_document(path: str, settings: Settings) -> Document:
 
 def read_text(text: str, path: str = "<text>", format: Format = "markdown") -> Document:
     """Read a text on its own: no file is opened."""
-    return _read(normalise(text), path, format, Context(), [])
+    return _read(normalise(text), path, format, Context(latex=format == "latex"), [])
 
 
 def _guess_format(text: str) -> Format:
@@ -87,7 +88,11 @@ def _read(text: str, path: str, format: Format, context: Context, problems: list
         edges = (0, *accumulate(len(source) for _, source in cells))
         cell_starts = edges[:-1]
         scanner = MarkdownScanner(text, context)
-        ranges = [(edges[index], edges[index + 1]) for index, (kind, _) in enumerate(cells) if kind == "markdown"]
+        ranges = [
+            (edges[index] + (magic.end() if magic else 0), edges[index + 1])
+            for index, (kind, source) in enumerate(cells)
+            if (magic := _TYPESET_CELL.match(source)) or kind == "markdown"
+        ]
     elif format == "latex":
         scanner = TexScanner(text, context)
         ranges = [(0, len(text))]
@@ -96,7 +101,7 @@ def _read(text: str, path: str, format: Format, context: Context, problems: list
         with _warning_only(path, problems):
             read_yaml(front[2] if front else "", "the front matter", context)
         jekyll = bool(front and re.search(r"^layout *:", front[2], re.MULTILINE))
-        scanner = MarkdownScanner(text, context, indented_code=not path.lower().endswith(".txt"), jekyll=jekyll)
+        scanner = MarkdownScanner(text, context, Path(path).suffix.lower(), jekyll=jekyll)
         ranges = [(front.end() if front else 0, len(text))]
 
     for start, end in ranges:

@@ -5,12 +5,14 @@ and let lists and headings cut through a display; LaTeX parsers let one stray br
 """
 
 import re
+from heapq import heappop, heappush
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from percproof.documents.delimiters import Extent, UnclosedError, end_of_unclosed, find_extent
+from percproof.documents.calls import printed_by
+from percproof.documents.delimiters import Extent, UnclosedError, end_of_unclosed, find_closer, find_extent
 from percproof.documents.directives import DirectiveError, directive_start, read_directive
 from percproof.documents.files import Project, UnreadableError
 from percproof.documents.formulas import build_formula
@@ -20,6 +22,7 @@ from percproof.regexes import lazily
 
 Severity = Literal["error", "warning"]
 _MAX_INCLUDE_DEPTH = 30
+_MAX_READ_AGAIN = 1_000_000  # characters of files that are included more than once
 _SPACE = lazily(r"[\s\u200b\ufeff]+")
 _INNER_DIRECTIVE = lazily(r"%\s*percproof\s*[:：]")
 
@@ -33,12 +36,13 @@ def rules(first_characters: str, **patterns: str) -> re.Pattern[str]:
 class Context:
     """What a document shares with the files that it includes."""
 
-    def __init__(self, project: Project | None = None) -> None:
+    def __init__(self, project: Project | None = None, *, latex: bool = False) -> None:
         self.project = project
-        self.macros = Macros()
+        self.macros = Macros(lasting=not latex)
         self.theorems: dict[str, str] = {}  # an environment, to the title that \newtheorem gave it
         self.including: list[Path] = [project.file] if project else []
         self.included: set[Path] = set(self.including)
+        self.read_again = 0
 
 
 class Scanner:
@@ -55,10 +59,12 @@ class Scanner:
         self._words: list[tuple[int, int, str]] = []
         self._fresh = True  # whatever comes next starts a paragraph
         self._absent: set[tuple[str, int]] = set()
+        self._discarded: list[tuple[int, int]] = []  # a heap of the stretches ahead that print nothing
         self.in_title = False
 
     def scan(self, start: int, end: int) -> None:
         self.limit = end
+        self._discarded.clear()
         self._read(self.begin(start))
         while self.blocks:
             self.close(self.limit, self.limit)
@@ -168,13 +174,14 @@ class Scanner:
                 raise UnreadableError(name, "the files include each other without end")
             if len(context.including) > _MAX_INCLUDE_DEPTH:
                 raise UnreadableError(name, f"files are included more than {_MAX_INCLUDE_DEPTH} deep")
-            if file in context.included:
+            if file in context.included and (not required or context.read_again > _MAX_READ_AGAIN):
                 return
             inner = type(self)(context.project.load(file), context)
         except UnreadableError as error:
             if required:
                 self.warn(offset, f"cannot include {name}: {error.reason}")
             return
+        context.read_again += len(inner.text) + 1000 if file in context.included else 0
         context.included.add(file)
         context.including.append(file)
         inner.scan(0, len(inner.text))
@@ -182,6 +189,30 @@ class Scanner:
         for _, message, _ in inner.problems:
             if required and message.startswith("cannot include"):
                 self.warn(offset, message)
+
+    def call(self, name: str, start: int, end: int) -> int | None:
+        """Run the author's macro or environment. Returns its end if it is a formula; otherwise its words follow."""
+        macros = self.context.macros
+        printed = printed_by(name, self.text, (start, end), self.limit, macros) if macros.is_authors(name) else None
+        if not printed:
+            return None
+        for stretch in printed.discarded:
+            heappush(self._discarded, stretch)
+        if printed.is_formula:
+            return self.formula(Extent(start, printed.end, start, printed.end, printed.display, by_macro=True))
+        return self._abbreviated_display(name, printed.opener, start, printed.end) if printed.opener else None
+
+    def _abbreviated_display(self, name: str, opener: str, start: int, end: int) -> int:
+        r"""A display that one macro starts and another ends: `\be ... \ee`."""
+        closer = opener.replace("begin", "end", 1).replace("[", "]")
+        names = [other for other, macro in self.context.macros.items() if macro.body.strip() == closer]
+        closers = "|".join([re.escape(closer), *(rf"{re.escape(other)}(?![a-zA-Z])" for other in names)])
+        try:
+            end = find_closer(self.text, end, self.limit, closers, rf"{re.escape(name)}(?![a-zA-Z])", False).end()
+        except UnclosedError:
+            self.warn(start, f"this {name} is never closed")
+            return end
+        return self.formula(Extent(start, end, start, end, True, by_macro=True))
 
     def on_definition(self, found: re.Match[str]) -> int:
         return min(self.context.macros.define(found[0], self.text, found.end()) or found.end(), self.limit)
@@ -198,10 +229,18 @@ class Scanner:
         return found.end()
 
     def _read(self, position: int) -> None:
-        while position < self.limit and (found := self.RULES.search(self.text, position, self.limit)):
-            self.words(position, found.start())
-            position = getattr(self, f"on_{found.lastgroup}")(found)
-        self.words(position, self.limit)
+        while position < self.limit:
+            while self._discarded and self._discarded[0][0] < position:
+                heappop(self._discarded)
+            found = self.RULES.search(self.text, position, self.limit)
+            start = found.start() if found else self.limit
+            if self._discarded and self._discarded[0][0] <= start:
+                start, end = heappop(self._discarded)
+                self.words(position, start)
+                position = end
+            else:
+                self.words(position, start)
+                position = getattr(self, f"on_{found.lastgroup}")(found) if found else start
         self.paragraph()
 
     def _flush(self) -> None:

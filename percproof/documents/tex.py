@@ -1,15 +1,19 @@
 """LaTeX, beamer included."""
 
+import posixpath
 import re
 
 from percproof.documents.blocks import block_name
-from percproof.documents.delimiters import ENVIRONMENT, OPENER, Extent, UnclosedError, find_closer
-from percproof.documents.macros import DEFINER, argument_at
+from percproof.documents.definitions import DEFINER, argument_at
+from percproof.documents.delimiters import OPENER, Extent
 from percproof.documents.model import Boundary, Directive
-from percproof.documents.scanner import Scanner, rules
+from percproof.documents.scanner import Context, Scanner, rules
 from percproof.regexes import lazily
 
-INCLUDE = r"\\(?:input|include|subfile)(?![a-zA-Z])\s*(?:\{[^{}\n]*\}|[\w./-]+)"
+INCLUDE = (
+    r"\\(?:input|include|subfile|subfileinclude)(?![a-zA-Z])\s*(?:\{[^{}\n]*\}|[\w./-]+)"
+    r"|\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{[^{}\n]*\}\s*\{[^{}\n]*\}"
+)
 _OPTIONS = r"(?:\s*+(?:<[^<>\n$]*+>|\[[^\[\]$]*+\]))*+"
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _CODE = lazily(
@@ -30,13 +34,17 @@ _SILENT_ARGUMENTS = {
     **dict.fromkeys(["texttt", "pagestyle", "thispagestyle", "tikz", "tikzset", "lstinputlisting", "phantom"], 1),
     **dict.fromkeys(["code", "Rcode", "Sexpr"], 1),
     **dict.fromkeys(["setlength", "addtolength", "setcounter", "resizebox", "rule", "multicolumn", "mintinline"], 2),
-    **dict.fromkeys(["newenvironment", "renewenvironment", "definecolor", "NewDocumentCommand"], 3),
+    "definecolor": 3,
 }
 _WORDS = {"ldots": "...", "dots": "...", "quad": " ", "qquad": " ", "newline": " ", "ie": "i.e.", "eg": "e.g."}
 _AFTER_COMMAND = lazily(_OPTIONS)
 _LAYOUT_ARGUMENT = lazily(rf"{_OPTIONS}(?:\{{(?:[^{{}}$]|\{{[^{{}}$]*+\}})*+\}})?")
 _TITLE = lazily(r"(?:<[^<>\n]*+>)?[^\S\n]*+(\[[^\[\]\n]*+\]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})")
-_CONDITIONAL = lazily(r"%[^\n]*|\\(?:(if(?!f\b|thenelse)[a-zA-Z@]*)|(fi|else)(?![a-zA-Z])|.)")
+_COMMAND = lazily(r"%[^\n]*|\\newif\s*\\[a-zA-Z@]+|(\\[a-zA-Z@]+)|\\.")
+_BRACE_FOLLOWS = lazily(r"\s*\{")
+# The braces after these hold code that runs in their place, and are no group.
+_RUNS_ARGUMENTS = lazily(r"@?[iI]f|At[A-Z]|mode$|only$|DeclareOption")
+_BEFORE_ARGUMENT = lazily(rf"(?:\s|%[^\n]*)*+{_OPTIONS}\s*+")
 
 
 class TexScanner(Scanner):
@@ -56,12 +64,29 @@ class TexScanner(Scanner):
         item=r"\\item\b(?:<[^<>\n]*>)?",
         verbatim=r"\\(?:verb\*?|lstinline)(?P<edge>[^a-zA-Z\s{\[]).{0,500}?(?P=edge)",
         chunk=r"(?<![^\n])<<[^\n]*>>=",
-        false=r"\\iffalse\b",
         command=r"\\(?P<name>[a-zA-Z@]+)\*?(?:<[-+0-9,.| ]+>)?",
         escape=r"\\[$%&#_{}]",
         space=r"\\\\\*?(?:\[[^\[\]$]*+\])?|\\[ ,;:\n]|[~&]",
-        markup=r"\\.|[{}]",
+        brace=r"[{}]",
+        markup=r"\\.",
     )
+
+    def __init__(self, text: str, context: Context) -> None:
+        super().__init__(text, context)
+        self._braces: list[bool] = []  # for each that is open, whether it is a group
+        self._argument_at = -1  # where braces would be no group
+        self._conditions: list[bool] = []  # for each that is open, whether we know its value
+
+    def on_brace(self, found: re.Match[str]) -> int:
+        if found[0] == "{":
+            self._braces.append(found.start() != self._argument_at)
+            if self._braces[-1]:
+                self.context.macros.open_group("{")
+        elif self._braces and self._braces.pop():
+            self.context.macros.close_group("{")
+        else:
+            self._argument_at = self._skip(_BEFORE_ARGUMENT, found.end())
+        return found.end()
 
     def on_paragraph(self, found: re.Match[str]) -> int:
         self.paragraph()
@@ -82,6 +107,7 @@ class TexScanner(Scanner):
         """A package or class may be the author's own, with macros in it."""
         suffix = ".sty" if "ackage" in found[0][:16] else ".cls"
         for name in found[0][found[0].rindex("{") + 1 : -1].split(","):
+            self.context.macros.use(name.strip())
             self.include(found.start(), name.strip() + suffix, suffix, required=False)
         return found.end()
 
@@ -91,12 +117,19 @@ class TexScanner(Scanner):
 
     def on_begin(self, found: re.Match[str]) -> int:
         environment = found["begun"]
-        self.paragraph()
         if environment == "document" and not self.in_title:
+            self.paragraph()
             self.pieces[:] = [piece for piece in self.pieces if isinstance(piece, Directive)]
             self.blocks.clear()
             return found.end()
-        if _CODE.match(environment):
+        macros, command = self.context.macros, rf"\begin{{{environment}}}"
+        if command in macros or not _CODE.match(environment):
+            macros.open_group(environment)
+        if end := self.call(command, *found.span()):
+            macros.close_group(environment)
+            return end
+        self.paragraph()
+        if _CODE.match(environment) and command not in macros:
             closer = self.find(re.escape(rf"\end{{{environment}}}"), found.end())
             if not closer:
                 self.warn(found.start(), f"this {found[0]} is never closed, so the rest is taken for code")
@@ -113,6 +146,7 @@ class TexScanner(Scanner):
         return position
 
     def on_end(self, found: re.Match[str]) -> int:
+        self.context.macros.close_group(found["ended"])
         if found["ended"] == "document":
             self.limit = found.start()
         elif self.blocks and self.blocks[-1][0] == found["ended"]:
@@ -138,41 +172,55 @@ class TexScanner(Scanner):
     def on_chunk(self, found: re.Match[str]) -> int:
         return (self.find(r"\n@", found.end()) or found).end()
 
-    def on_false(self, found: re.Match[str]) -> int:
-        depth = 1
-        for part in _CONDITIONAL.finditer(self.text, found.end(), self.limit):
-            depth += bool(part[1]) - (part[2] == "fi")
-            if depth == 0 or (depth == 1 and part[2] == "else"):
-                return part.end()
-        self.warn(found.start(), r"this \iffalse has no \fi, so the rest is taken for a comment")
-        return self.limit
-
     def on_command(self, found: re.Match[str]) -> int:
-        name, position = found["name"], found.end()
-        macro = self.context.macros.get("\\" + name)
-        if macro and (environment := re.match(rf"\s*({ENVIRONMENT})", macro.body)):
-            return self._abbreviated_display(found, environment[1], macro.parameters)
+        name, position, macros = found["name"], found.end(), self.context.macros
+        command = "\\" + name
+        if self._is_conditional(command, position) or name in ("else", "fi"):
+            return self._conditional(command, found)
+        if name in ("begingroup", "bgroup", "endgroup", "egroup"):
+            (macros.open_group if name[0] == "b" else macros.close_group)(r"\begingroup")
+        macros.is_global |= name == "global"
+        if _RUNS_ARGUMENTS.match(name):
+            self._argument_at = self._skip(_BEFORE_ARGUMENT, position)
+        if end := self.call(command, found.start(), found.end("name") if command in macros else position):
+            return end
+        if name.endswith(("true", "false")) and not (all(self._conditions[-9:]) and all(self._braces[-9:])):
+            macros.may_have_run(command)
         if name == "ensuremath" and (argument := argument_at(self.text, position, self.limit)):
             return self.formula(Extent(found.start(), argument[2], *argument[:2], False))
+        macro = macros[command] if macros.is_authors(command) else None
         if name in _WORDS:
             self.words(*found.span(), _WORDS[name])
         elif macro and re.fullmatch(r"[\w .,'-]+(\\xspace)?", macro.body):
             self.words(*found.span(), macro.body.removesuffix(r"\xspace"))
         return self._after_arguments(position, _SILENT_ARGUMENTS.get(name, 0))
 
-    def _abbreviated_display(self, found: re.Match[str], opener: str, parameters: int) -> int:
-        r"""A display that a macro starts: `\be ... \ee`, or `\eq{...}`."""
-        end = self._after_arguments(found.end(), parameters)
-        if not parameters:
-            closer = opener.replace("begin", "end", 1)
-            names = [name for name, macro in self.context.macros.items() if macro.body.strip() == closer]
-            closers = "|".join([re.escape(closer), *(rf"{re.escape(name)}\b" for name in names)])
-            try:
-                end = find_closer(self.text, end, self.limit, closers, rf"{re.escape(found[0])}\b", False).end()
-            except UnclosedError:
-                self.warn(found.start(), f"this {found[0]} is never closed")
-                return end
-        return self.formula(Extent(found.start(), end, found.start(), end, True))
+    def _is_conditional(self, command: str, end: int) -> bool:
+        r"""Whether a `\fi` answers it. One of a package's does, unless it takes its branches as arguments."""
+        macros = self.context.macros
+        is_foreign = command.startswith(r"\if") and command != r"\iff" and command not in macros
+        return macros.is_conditional(command) or (is_foreign and not _BRACE_FOLLOWS.match(self.text, end))
+
+    def _conditional(self, command: str, found: re.Match[str]) -> int:
+        """Skip a branch that is known not to be taken. Where the value is not known, both are read."""
+        if command == r"\fi":
+            del self._conditions[-1:]
+            return found.end()
+        if command == r"\else":
+            skips = self._conditions[-1:] == [True]
+        else:
+            truth = self.context.macros.truth(command)
+            self._conditions.append(truth is not None)
+            skips = truth is False
+        if not skips:
+            return found.end()
+        depth = 0
+        for part in _COMMAND.finditer(self.text, found.end(), self.limit):
+            if not depth and part[1] in (r"\else", r"\fi"):
+                return part.end() if part[1] == r"\else" else part.start()
+            depth += self._is_conditional(part[1] or "", part.end()) - (part[1] == r"\fi")
+        self.warn(found.start(), rf"this {command} has no \fi, so the rest is taken for a comment")
+        return self.limit
 
     def _after_arguments(self, position: int, count: int) -> int:
         for _ in range(count):
@@ -186,4 +234,6 @@ class TexScanner(Scanner):
 
 
 def included_name(command: str) -> str:
-    return re.sub(r"^\\[a-z]+", "", command).strip('{}" \n\t')
+    r"""`\import` gives the folder apart from the file."""
+    parts = re.split(r"\}\s*\{", re.sub(r"^\\[a-z]+\*?", "", command))
+    return posixpath.join(*(part.strip('{}" \n\t') for part in parts))

@@ -95,7 +95,7 @@ TOKENS = _tokens()
 _INVISIBLE = r"""\, \; \: \! \> \/ ~ $ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits
     \nonumber \notag \hline \hdashline \strut \mathstrut \thinspace \medspace \thickspace \negthinspace \space \rm \it
     \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \allowbreak \nobreak \relax
-    \displaybreak \pause \qty \xspace \protect \begingroup \endgroup \boldmath \unboldmath \normalcolor \negmedspace
+    \displaybreak \pause \xspace \protect \begingroup \endgroup \boldmath \unboldmath \normalcolor \negmedspace
     \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \toprule \midrule \bottomrule"""
 INVISIBLE = frozenset(_INVISIBLE.split())
 _HIDING = r"""\label \tag \color \textcolor \mathcolor \colorbox \cellcolor \rowcolor \class \style \cssId \htmlClass

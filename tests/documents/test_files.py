@@ -132,6 +132,18 @@ def test_latex_takes_macros_from_its_inputs_packages_and_main_file():
     assert found("main.tex") == ["main.tex", "ch/one.tex"]
 
 
+def test_import_names_a_folder_and_a_file():
+    write({"main.tex": r"\documentclass{book}\import{lib/}{m}\begin{document}\subimport*{ch}{one}"})
+    write({"lib/m.tex": r"\input{n}", "lib/n.tex": r"\def\a{1}", "ch/one.tex": r"$\a$"})
+    assert found("main.tex") == ["main.tex", "ch/one.tex"]
+    assert read("ch/one.tex") == (["1"], [])
+
+
+def test_a_file_that_is_included_again_defines_again():
+    write({"a.tex": r"{\input{m} $\a$} $\a$ \input{m} $\a$", "m.tex": r"\def\a{1}"})
+    assert read("a.tex") == (["1", r"\a", "1"], [])
+
+
 @pytest.mark.parametrize(
     ("name", "reason"),
     [

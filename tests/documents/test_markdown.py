@@ -170,3 +170,25 @@ def test_the_way_a_file_is_typed_changes_nothing(retype):
         ":::{math}\n:label: c\n\nc\n:::\n\n```\n$d$\n```\n"
     )
     assert outline(retype(text)) == outline(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```{tab-item} First\n$a$\n```",
+        "````{grid} 2\n```{grid-item-card}\n$a$\n```\n```{code-block}\n$b$\n```\n````",
+        "```{python}\n$b$\n```\n```{r setup}\n$b$\n```\n```{.odd}\n$b$\n```\n$a$",
+        "Term\n\n:   Words.\n\n    So $a$.\n\nEnd\n\n    $b$",
+        "Term\n  ~ Words.\n\n    So $a$.",
+        *(f"{marker}  Words.\n\n    So $a$." for marker in ("a.", "ii)", "B.", "#.", "(@)", "(@good)")),
+        '=== "Tab"\n\n    So $a$.',
+        "```{eval-rst}\n.. math::\n   :label: x\n\n   a\n\nWords.\n```",
+        '<script type="math/tex; mode=display">a</script> <script>$b$</script>',
+    ],
+)
+def test_containers_of_prose(text):
+    assert texs(text) == ["a"]
+
+
+def test_in_quarto_a_chunk_of_any_language_is_code():
+    assert not formulas(read_text("```{odd}\n$a$\n```", "a.qmd"))

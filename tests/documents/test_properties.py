@@ -40,6 +40,8 @@ FRAGMENTS = [
         r"\frac",
         r"\ensuremath",
     ],
+    *[r"\newenvironment{e}{\[}{\]}", r"\NewEnviron{e}{}", r"\begin{e}", r"\end{e}", r"\def\a#1{}", r"\def\a#1{$#1$}"],
+    *[r"\newif\ifa", r"\ifa", r"\atrue", r"\else", r"\edef", r"\NewDocumentCommand\a{s o e_}", r"\mqty", "\n.. math::"],
     *[r"\def\a#1{#1\b}", r"\def\b{\a}", r"\def\b{y}", r"\def\a{\begin{align}}", r"$\a{x}$", r"$\b$", r"\input{a}"],
 ]
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2), max_size=40).map("".join)
