@@ -26,8 +26,11 @@ class Trial(Struct, frozen=True):
     witness: Witness | None = None
     replay: dict[str, Any] | None = None  # JSON from which the witness is evaluated again, with no search
     detail: str = ""  # why it is unknown, or the rates that were measured
-    has_gaps: bool = False  # many cases that met the assumptions left a side undefined
+    has_gaps: bool = False  # a side is undefined at some values that meet the assumptions
     no_test: str = ""  # why its cases, which can check a proof, are too much alike to be a test
+    # Where it holds: the symbols that the assumptions pin to one value, to a few, or onto another symbol.
+    collapses: tuple[str, ...] = ()
+    near: bool = False  # it fails only by what rounding or estimating would explain, so it is no sign of an error
 
 
 class Proof(Struct, frozen=True):

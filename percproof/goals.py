@@ -45,6 +45,16 @@ class Variable(Struct, frozen=True):
     open_high: bool = False
     traits: tuple[Trait, ...] = ()
     law: Expr | None = None  # a random variable without one has any distribution within its bounds
+    # Either of two variables may list the other. A family that lists itself has independent members. Three or more
+    # are independent together only if every pair of them is listed.
+    independent_of: tuple[str, ...] = ()
+    derivatives: int | None = None  # how many a function is known to have, if it need not be smooth; -1 if it may jump
+
+
+def are_independent(first: Variable, second: Variable) -> bool:
+    """Of a family and itself, whether its members are."""
+    is_listed = first.name in second.independent_of or second.name in first.independent_of
+    return is_listed or "independent" in first.traits or "independent" in second.traits
 
 
 class Goal(Struct, frozen=True):

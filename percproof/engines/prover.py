@@ -10,7 +10,7 @@ from percproof.engines.symbolic.conditions import NULL, RELATIONS, Either, Sign,
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
-from percproof.engines.symbolic.problem import Problem, directions, formalise, with_lemmas
+from percproof.engines.symbolic.problem import Problem, directions, formalise, forms, with_lemmas
 from percproof.engines.symbolic.rewriting import is_plain
 from percproof.engines.symbolic.search import Search
 from percproof.evidence import Proof
@@ -52,7 +52,8 @@ def prove_with(goal: Goal, decide: Decider) -> Proof | None:
     steps, whole = [], Derivation()
     with workspace(READING_WORK):
         for hypotheses, conclusion in directions(goal):
-            if (found := _direction(goal, hypotheses, conclusion, decide)) is None:
+            attempts = (_direction(goal, hypotheses, form, decide) for form in forms(goal, hypotheses, conclusion))
+            if (found := next(filter(None, attempts), None)) is None:
                 return None
             context, derivation = found
             steps += [note.written(context) for note in derivation.notes]

@@ -57,7 +57,7 @@ def scope_of(variables: tuple[Variable, ...]) -> Scope:
 @lru_cache(maxsize=4)
 def _shared_scope(variables: tuple[Variable, ...]) -> Scope:
     named = {variable.name: with_support(variable) for variable in variables}
-    random = frozenset(name for name, variable in named.items() if variable.law or "random" in variable.traits)
+    random = frozenset(name for name, v in named.items() if v.law or v.independent_of or "random" in v.traits)
     return Scope(_BUILDERS, named, random)
 
 

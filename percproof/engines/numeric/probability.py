@@ -8,11 +8,10 @@ from collections.abc import Callable
 from functools import cache, partial
 from math import inf
 
-from msgspec.structs import replace
-
 from percproof.engines.numeric import arrays, laws
 from percproof.engines.numeric.calculus import is_piecewise
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
+from percproof.engines.numeric.independence import has_own_draws, law_of, twins
 from percproof.engines.numeric.meter import Unsupported, meter
 from percproof.engines.numeric.scalars import Value, divide, integer, reciprocal
 from percproof.expr.tree import ZERO, Expr, fn, literal, node, rel
@@ -28,13 +27,6 @@ class _Unfixed(Exception):
     def __init__(self, source: Key, average: Callable[[int | None], laws.Average]) -> None:
         self.source = source
         self.average = average
-
-
-def law_of(variable: Variable, indices: tuple[int, ...]) -> Key:
-    """The key of the count of outcomes behind a variable that has no law. Dependent variables share one."""
-    if "identical" in variable.traits:
-        return Key("outcomes", variable.name)
-    return Key("outcomes", variable.name, indices) if "independent" in variable.traits else Key("outcomes", "")
 
 
 def random_symbol(tree: Expr, scope: Scope) -> Code:
@@ -72,23 +64,18 @@ def _lawful(tree: Expr, law: Expr, scope: Scope) -> Callable[[Frame, tuple[int, 
 
 def _drawn(variable: Variable, scope: Scope) -> Callable[[Frame, tuple[int, ...]], Value]:
     identical = "identical" in variable.traits
-    if identical and "#" not in variable.name:
-        # "X and Y are identically distributed" is of one law between them.
-        twins = (name for name in scope.random if replace(scope.variables[name], name=variable.name) == variable)
-        owner = replace(variable, name=min(name for name in twins if "#" not in name))
-    else:
-        owner = variable
+    owner, is_apart = twins(variable, scope)[0], has_own_draws(variable, scope)
 
     @cache
     def keys(place: tuple[int, ...]) -> tuple[Key, Key]:
-        law = law_of(owner, place)
-        if identical and "independent" in variable.traits:
+        law = law_of(variable, place, scope)
+        if identical and is_apart:
             return law, Key("choice", owner.name, (), (variable.name, *place))
         return law, Key("choice", law.name, law.indices)
 
     def realise(frame: Frame, place: tuple[int, ...]) -> Value:
         case, (law, source) = frame.case, keys(place)
-        if identical and "independent" not in variable.traits:
+        if identical and not is_apart:
             # Members that follow the same one of a few independent copies are dependent, and have one law.
             source = source._replace(part=(case.value(Key("copy", variable.name, place)),))
         if frame.outcome is None:

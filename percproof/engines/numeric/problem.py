@@ -9,11 +9,14 @@ from flint import ctx
 from percproof.engines.numeric.assumptions import Experience, check, establish
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key
+from percproof.engines.numeric.independence import unstated
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
 from percproof.engines.numeric.relations import Comparison, compare
 from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.symbols import Symbols
-from percproof.expr.tree import EXPECTATIONS, INFINITY, ONE, Expr, literal, node, rel
+from percproof.expr.binding import free_names
+from percproof.expr.definitions import signature, slots
+from percproof.expr.tree import EXPECTATIONS, INFINITY, ONE, TWO, Expr, fn, literal, node, rel
 from percproof.goals import Goal
 
 WORK_PER_CASE = 30_000
@@ -28,6 +31,7 @@ class Problem:
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
         self.conclusion, self.direction = conclusion, direction
         conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
+        conditions = [_as_far_as_needed(tree, conclusion) for tree in conditions]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)
         self.ties_random_variables = False  # by an equation, which drawn ones meet only by being constant
         if any(tree.has(*EXPECTATIONS) for tree in (conclusion, *conditions)):
@@ -40,6 +44,10 @@ class Problem:
         self.extended = False
         self.spent = 0
         self._past: dict[Expr, Experience] = {}
+
+    @property
+    def presumes_independence(self) -> bool:
+        return unstated((self.conclusion, *self.assumptions), self.symbols.scope)
 
     @property
     def landmarks(self) -> list[Fraction]:
@@ -104,17 +112,60 @@ class Problem:
 
     def is_functional(self) -> bool:
         """Whether an assumed equation may be meant for all values of a variable that the conclusion varies, as
-        y = x^2 is before dy/dx = 2x. At one point only, it would give a false counterexample."""
-        for part in self.conclusion.walk():
-            if part.op in ("diff", "antiderivative", "order", "integral", "limit"):
-                variable, body = part.args[:2] if part.op in ("integral", "limit") else part.args[1::-1]
-                varied = variable.free
-                for equation in self.equations:
-                    others = equation.free - varied
-                    within = others if part.op == "order" else others & body.free
-                    if varied & equation.free and within - self.symbols.sizes:
-                        return True
+        y = x^2 is before dy/dx = 2x, or a recurrence before a later term. At one point only, it would give a false
+        counterexample."""
+        for part in self.conclusion.find("diff", "antiderivative", "order", "integral", "limit"):
+            variable, body = part.args[:2] if part.op in ("integral", "limit") else part.args[1::-1]
+            for equation in self.equations:
+                others = equation.free - variable.free
+                within = (others if part.op == "order" else others & body.free) - self.symbols.sizes
+                if variable.free & equation.free and within and not _is_settled_at_a_point(part, within, equation):
+                    return True
+        wanted = _uses(self.conclusion)
+        for uses in (_uses(tree) for tree in self.assumptions if tree.op == "rel" and tree.name == "="):
+            if any(len(own) > 1 and wanted.get(name, set()) - own for name, own in uses.items()):
+                return True
         return False
+
+
+def _is_settled_at_a_point(part: Expr, names: frozenset[str], equation: Expr) -> bool:
+    """Whether the equation has this very term, or derivatives of its functions that are as high."""
+    if part.op != "order" and part in equation.find(part.op):
+        return True
+    return part.op == "diff" and all(0 < _depth(part, name) <= _depth(equation, name) for name in names)
+
+
+def _depth(tree: Expr, function: str) -> int:
+    """One more than the order of the function's highest derivative, or 0 if it is never applied."""
+    if function not in tree.free:
+        return 0
+    inner = max((_depth(child, function) for child in tree.args), default=0)
+    return (
+        max(inner, 1)
+        if tree.op == "call" and tree.args[0].name == function
+        else inner + (tree.op == "diff" and inner > 0)
+    )
+
+
+def _uses(tree: Expr) -> dict[str, set[tuple[Expr, ...]]]:
+    """For each family and function, its indices or arguments where those have a free symbol."""
+    found: dict[str, set[tuple[Expr, ...]]] = {}
+    for part in tree.find("sym", "call"):
+        if free_names(*slots(part)) & tree.free:
+            found.setdefault(signature(part)[0], set()).add(slots(part))
+    return found
+
+
+def _as_far_as_needed(condition: Expr, conclusion: Expr) -> Expr:
+    """A condition on all the terms of a sequence, cut off past the last that the conclusion can read."""
+    if condition.op != "forall" or condition.args[3] != INFINITY:
+        return condition
+    indices = [index for symbol in conclusion.find("sym") if symbol.name in condition.free for index in symbol.args]
+    indices += [total.args[3] for total in conclusion.find("sum", "prod")]
+    known = [index for index in dict.fromkeys(indices) if index.free <= conclusion.free and index != INFINITY]
+    if not known or condition.has("call"):
+        return condition
+    return condition.replaced((3,), node("add", fn("max", condition.args[2], *known), TWO))
 
 
 def problems(goal: Goal) -> list[Problem]:

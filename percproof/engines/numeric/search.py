@@ -29,10 +29,12 @@ from percproof.engines.numeric.scalars import EXACT, Value, bits
 from percproof.engines.numeric.variety import Variety
 from percproof.engines.numeric.worlds import Worlds, world
 from percproof.evidence import Trial
+from percproof.expr.binding import free_names
 from percproof.goals import Budget
 
 _MAX_REACH = 60
 _FEW_GAPS = 3  # as many as a pole could account for
+_UNSTATED = "it may rest on the joint law of variables that are not said to be independent"
 _STALE = 8  # repeated cases in a row
 
 
@@ -59,7 +61,7 @@ class Search:
         self.certain, self.inexact, self.estimated, self.note = True, False, False, ""
         self.seen: set[Hashable] = set()
         self.exhausted = self.diverged = False
-        self.variety = Variety()
+        self.variety = Variety(free_names(*problem.assumptions))
 
     def run(self) -> Failure | None:
         if self.worlds is None:
@@ -219,7 +221,8 @@ class Search:
             return Trial("unknown", method, self.valid, detail="it seems to fail, but that could not be confirmed")
         if self.valid >= (1 if self.exhausted else self.wanted):
             repeats = f"{len(self.seen)} distinct cases" if len(self.seen) < self.valid // 2 else ""
-            is_exhaustive, detail = self.exhausted and self.certain, self.note or repeats
+            presumes = self.confirming and self.problem.presumes_independence
+            is_exhaustive, detail = self.exhausted and self.certain and not presumes, self.note or repeats
             return Trial(
                 "holds",
                 method,
@@ -227,7 +230,8 @@ class Search:
                 is_exhaustive,
                 detail=detail,
                 has_gaps=self.gaps > _FEW_GAPS,
-                no_test=self.variety.lack(),
+                no_test=_UNSTATED if presumes else self.variety.lack(),
+                collapses=self.variety.collapsed() if self.confirming else (),
             )
         (met, reason), _ = max(self.reasons.items(), key=lambda item: (item[0][0], item[1]), default=((True, ""), 0))
         if not self.valid:

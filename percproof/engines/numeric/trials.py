@@ -37,7 +37,8 @@ def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
     weakest = min(trials, key=lambda found: (found.outcome == "holds", found.exhaustive, found.cases))
     if weakest.outcome == "vacuous" and any(found.outcome != "vacuous" for found in trials):
         return replace(weakest, outcome="unknown")
-    return weakest
+    collapses = tuple(sorted({name for found in trials for name in found.collapses}))
+    return replace(weakest, has_gaps=any(found.has_gaps for found in trials), collapses=collapses)
 
 
 def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:

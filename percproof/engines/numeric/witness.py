@@ -9,7 +9,7 @@ from percproof.engines.numeric import arrays, unnamed
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.decimals import has_decimal
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.probability import law_of
+from percproof.engines.numeric.independence import law_of
 from percproof.engines.numeric.problem import Problem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, divide, is_nonzero
@@ -133,9 +133,11 @@ def _functions(case: Case, keys: list[Key]) -> Iterator[tuple[str, str]]:
 
 def _tables(case: Case, keys: list[Key]) -> Iterator[tuple[str, str]]:
     """Dependent variables list their values in the order of the outcomes that they share."""
-    variable = case.symbols.variable(keys[0].name)
+    scope, variable = case.symbols.scope, case.symbols.variable(keys[0].name)
+    drawn = {key[1:3] for key in case.values if key.role == "support"}
+    laws = [law_of(scope.variables[name], indices, scope) for name, indices in drawn]
     for indices in dict.fromkeys(key.indices for key in keys):
-        law = law_of(variable, indices)
+        law = law_of(variable, indices, scope)
         points = {key.part[0]: case.value(key) for key in sorted(keys) if key.indices == indices}
         shares = [case.values.get(law._replace(role="weight", part=(j,))) for j in range(case.value(law))]
         if None in shares:
@@ -144,7 +146,7 @@ def _tables(case: Case, keys: list[Key]) -> Iterator[tuple[str, str]]:
             text = ", ".join(
                 f"{show(point)} with probability {show(divide(shares[j], sum(shares)))}" for j, point in points.items()
             )
-        if not law.name and len({key[1:3] for key in case.values if key.role == "support"}) > 1:
+        if laws.count(law) > 1:
             text += ", on shared outcomes in this order"
         places = map(num, indices) if indices else map(sym, "ijklmn"[: variable.name.count("#")])
         yield to_latex(sym(variable.name, *places)), text

@@ -99,8 +99,9 @@ class Context(Struct):
         return bool(known) and any(trait in known for trait in traits)
 
     def is_random(self, name: Name) -> bool:
-        has_law = name in self.variables and self.variables[name].law is not None
-        return has_law or self.has_trait(name, "random", "independent", "identical")
+        variable = self.variables.get(name)
+        is_described = bool(variable and (variable.law or variable.independent_of))
+        return is_described or self.has_trait(name, "random", "independent", "identical")
 
     def is_fixed(self, value: Poly | Atom) -> bool:
         """Whether it has one value throughout the statement."""

@@ -27,6 +27,7 @@ from percproof.engines.symbolic.polynomials import (
 )
 from percproof.engines.symbolic.rewriting import builds, open_binder, rewrite
 from percproof.engines.symbolic.sums import summation, total
+from percproof.goals import are_independent
 
 MAX_MOMENT = 8
 
@@ -60,13 +61,22 @@ class Expectation(Struct, frozen=True):
             return atom("expect", value).poly
         for first, second in combinations(draws, 2):
             is_open = first.name == second.name and frozenset((first, second)) not in self.apart
-            if is_open and context.has_trait(first.name, "independent"):
+            if is_open and self._are_independent(first, second):
                 return self._by_coincidence(value, first, second)
         for draw in draws:
-            is_alone = len(draws) == 1 or context.has_trait(draw.name, "independent")
-            if is_alone and (found := self._without(monomial, draw)) is not None:
+            if self._is_alone(draw, draws) and (found := self._without(monomial, draw)) is not None:
                 return found
         return atom("expect", value).poly
+
+    def _are_independent(self, first: Atom, second: Atom) -> bool:
+        return are_independent(self.context.variables[first.name], self.context.variables[second.name])
+
+    def _is_alone(self, draw: Atom, draws: list[Atom]) -> bool:
+        """Whether it is independent of the others taken together. To be so of each of them is not enough."""
+        others = [other for other in draws if other is not draw]
+        pairs = [(draw, other) for other in others]
+        pairs += [(first, second) for first, second in combinations(others, 2) if first.name != second.name]
+        return self.context.has_trait(draw.name, "independent") or all(self._are_independent(*pair) for pair in pairs)
 
     def _draws(self, value: Poly) -> list[Atom]:
         found = []

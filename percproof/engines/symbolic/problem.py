@@ -61,6 +61,25 @@ def directions(goal: Goal) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
         yield (), goal.statement
 
 
+def forms(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr) -> Iterator[Expr]:
+    """The conclusion, and then the same multiplied through by a matrix whose inverse starts or ends one of its terms.
+    An assumed equation that was solved with that inverse matches only the second."""
+    yield conclusion
+    if conclusion.name != "=" or not any(tree.name == "=" for tree in (*goal.assumptions, *hypotheses)):
+        return
+    arrays = {variable.name for variable in goal.variables if len(variable.shape) == 2}
+    terms = [term for side in conclusion.args for term in _operands(side, "add", "neg")]
+    ends = ((_operands(term, "mul")[end], end) for term in terms for end in (0, -1))
+    for factor, end in dict.fromkeys(ends):
+        if factor.op == "pow" and trees.literal(factor.args[1]) == -1 and factor.free & arrays:
+            products = ((side, factor.args[0]) if end else (factor.args[0], side) for side in conclusion.args)
+            yield conclusion.with_args(*(node("mul", *product) for product in products))
+
+
+def _operands(tree: Expr, *ops: str) -> list[Expr]:
+    return [part for child in tree.args for part in _operands(child, *ops)] if tree.op in ops else [tree]
+
+
 def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluates: bool) -> Problem:
     reader = Reader(_context(goal), evaluates)
     context = reader.context
