@@ -43,6 +43,7 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
                     variable is repeated for a higher order, and \nabla f has none. `name` is "prefix" if the operand
                     follows the operator, and then it is the rest of the term.
     bar(operand, lower, upper)      an evaluation bar; the operand is the term before it. `[F]_a^b` stays a script.
+    quantity(value) a number with its unit, from `units.py`
     unread          a side that could not be parsed; `name` is the cause and the span is the place
 """
 

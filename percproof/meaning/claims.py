@@ -94,13 +94,15 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     may_concede = weight.strength != "none" and not claim.place.is_claim_by_order
     options += (option for option in other_conventions(main) if may_concede or not option.reading.concession)
     if may_concede:
-        options += excuses(workspace, main, claim.place, claim.span)
+        options += excuses(main, claim.place)
         options += concessions(
             main, setting, applied, universal=situation.is_universal, sentence=claim.place.sentence.text
         )
     distinct = {option.reading: option.facts for option in reversed(options)}
     readings = tuple(dict.fromkeys(option.reading for option in options))
     step = Step(claim.span, "claim", "", tree, readings, tuple(distinct[reading] for reading in readings))
+    for reason in claim.read.unsure[:1]:
+        step.readings = tuple(replace(one, concession=reason, is_excuse=True) for one in readings)
     step.primary, step.stance, step.editable = readings.index(main.reading), weight, tuple(_editable(main))
     step.strays = tuple(name for name in sorted(tree.free) if workspace.vocabulary.mentions[plain(name)] == 1)
     step.is_total = is_general and _is_total(claim, main)

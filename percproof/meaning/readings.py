@@ -18,6 +18,7 @@ from percproof.meaning.workspace import Place, Read, Workspace
 from percproof.notation.norms import LOOSE_TWO_NORM
 from percproof.notation.numbers import OTHER_NUMBERS
 from percproof.notation.probability import POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN
+from percproof.notation.quantities import AS_WRITTEN, OTHER_UNITS, ROUNDED
 from percproof.notation.scripts import UNPROMPTED_J
 
 
@@ -54,6 +55,7 @@ def notated(read: Read, setting: Setting) -> Iterator[Context]:
         option = setting.context(other)
         excuse = replace(option.reading, concession=note, is_excuse=True)
         is_excuse = note in (UNPROMPTED_J, LOOSE_TWO_NORM, POWER_INSIDE_MEAN, POWER_OUTSIDE_MEAN, *OTHER_NUMBERS)
+        is_excuse |= note in (ROUNDED, OTHER_UNITS, AS_WRITTEN)
         yield replace(option, reading=excuse if is_excuse else replace(option.reading, note=note))
     yield from _at_their_values(read.tree, setting)
 

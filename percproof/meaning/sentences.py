@@ -11,9 +11,8 @@ from msgspec.structs import replace
 
 from percproof.documents.model import Boundary, Directive, Document, Formula, Heading, Prose
 from percproof.expr.tree import Expr
-from percproof.latex.parser import parse
 from percproof.latex.syntax import Clause, ParseError
-from percproof.latex.units import without_common_unit, without_units
+from percproof.latex.units import parse_with_units, with_unit_after
 from percproof.meaning.scope import Moment
 from percproof.prose.phrases import MARK, features
 
@@ -113,7 +112,9 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
         part = part.replace(MARK, " ").replace("i.i.d.", "iid")
         sentence.text += part
         if sentence.mentions:
-            sentence.mentions[-1].after += part
+            last = sentence.mentions[-1]
+            last.clause = last.clause if last.after.strip() else with_unit_after(last.clause, part)
+            last.after += part
         return
     for position, clause in enumerate(_clauses(part)):
         _append(sentence, ("," if clause.lead == "," else "") + (f" {clause.words} " if clause.words else ""))
@@ -125,8 +126,7 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
 
 @lru_cache(maxsize=1024)  # most inline formulas are a symbol that recurs
 def _parse(tex: str) -> tuple[Clause, ...]:
-    tex = without_common_unit(tex)
-    return tuple(without_units(clause, tex) if clause.signs else clause for clause in parse(tex))
+    return parse_with_units(tex)
 
 
 def _clauses(formula: Formula) -> tuple[Clause, ...]:

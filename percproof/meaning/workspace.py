@@ -88,6 +88,7 @@ class Read(Struct, frozen=True):
     tree: Expr
     notes: Notes
     alternatives: tuple[tuple[str, Expr], ...] = ()
+    unsure: tuple[str, ...] = ()
 
 
 class Workspace(Struct):
@@ -129,7 +130,8 @@ class Workspace(Struct):
                     others[other] = alternative
         guesses = tuple(dict.fromkeys(reader.guesses))
         notes = Notes(frozenset(reader.random), frozenset(reader.events), reader.dependent, guesses)
-        return Read(tree, notes, tuple((note, other) for other, note in others.items() if other != tree))
+        alternatives = tuple((note, other) for other, note in others.items() if other != tree)
+        return Read(tree, notes, alternatives, tuple(reader.unsure))
 
     def add(self, step: Step, place: Place) -> int | None:
         """Returns the step's position."""

@@ -18,7 +18,18 @@ from percproof.latex.spelling import (
     letters,
     spell,
 )
-from percproof.notation import ellipses, functions, norms, numbers, operators, primes, probability, products, scripts
+from percproof.notation import (
+    ellipses,
+    functions,
+    norms,
+    numbers,
+    operators,
+    primes,
+    probability,
+    products,
+    quantities,
+    scripts,
+)
 from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import is_array, is_pair_column
 
@@ -77,6 +88,8 @@ class Reader(BaseReader):
                 return self.read(parts[0])
             case "percent":
                 return node("mul", self.read(parts[0]), node("div", num(1), num(100)))
+            case "quantity":  # `quantities` sees to its unit
+                return self.read(parts[0])
             case "degrees":
                 return node("mul", self.read(parts[0]), functions.DEGREE)
             case "accent":
@@ -115,17 +128,20 @@ class Reader(BaseReader):
             return inside if sign == r"\in" else node("not", inside)
         if sign not in SIGNS:
             raise NotUnderstoodError(f"the relation {sign} is not checked", right)
-        return rel(self.read(left), SIGNS[sign], self.read(right)).with_span(self.span(left, right))
+        first, second = map(self.read, quantities.converted(self, (left, right)))
+        return rel(first, SIGNS[sign], second).with_span(self.span(left, right))
 
     def link(self, left: Side, sign: str, right: Side, modulus: Expr | None = None) -> Expr:
         """One link of a chain, whose left side may stand in an earlier formula."""
-        trees = []
-        for self.formula, syntax in (left, right):
+        trees, sides = [], (left[1], right[1])
+        for (formula, _), syntax in zip((left, right), quantities.converted(self, sides), strict=True):
+            self.formula = formula
             trees.append(self.read(syntax))
         if modulus is not None:
             trees = [fn("mod", tree, self.read(modulus)) for tree in trees]
         first, second = operators.up_to_a_constant(self, trees, right[1])
-        return rel(first, SIGNS[sign], second).with_span(self.span(left[1], right[1]) if left[0] is right[0] else None)
+        relation = quantities.compared(self, rel(first, SIGNS[sign], second), sides)
+        return relation.with_span(self.span(*sides) if left[0] is right[0] else None)
 
     def _membership(self, element: Expr, collection: Expr) -> Expr | None:
         if is_group(collection, "{}") and not collection.has("chain", "dots"):

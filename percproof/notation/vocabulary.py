@@ -49,6 +49,7 @@ class Vocabulary(Struct, frozen=True):
     counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
     primes_transpose: bool = False  # it has a product such as X'X
     decimal_commas: bool = False  # it has a number such as 0{,}5, so 1{,}250 is no thousand
+    units: dict[str, set[str]] = field(default_factory=dict)  # those in which each letter is given a value
     # From subjects.
     ranges: dict[str, Expr] = field(default_factory=dict)
     families: dict[str, Family] = field(default_factory=dict)
@@ -72,6 +73,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
     mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
     values, called, counts_from_zero = set[str](), set[str](), False
     primes_transpose = decimal_commas = False
+    units: dict[str, set[str]] = {}
     for clause in clauses:
         decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
@@ -96,6 +98,8 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     superscripts.add((part.args[0].name, part.args[2].name))
         if clause.signs:
             head = factors(clause.sides[0])
+            for quantity in (part for side in clause.sides for part in side.find("quantity")):
+                units.setdefault(" ".join(core(part).name for part in head), set()).add(quantity.name)
             if len(head) == 2 and is_letter(head[0], r"\delta") and is_letter(core(head[1])):
                 compounds.add(core(head[1]).name)
             column_binomials |= any(map(is_pair_column, clause.sides)) and any(map(_is_binomial, clause.sides))
@@ -111,6 +115,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         column_binomials=column_binomials,
         counts_from_zero=counts_from_zero,
         primes_transpose=primes_transpose,
+        units=units,
         decimal_commas=decimal_commas,
     )
 
