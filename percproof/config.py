@@ -47,7 +47,7 @@ class Config(Struct, frozen=True, rename="kebab"):
     exclude: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()
-    encoding: str = _USUAL.encoding
+    encoding: str | None = _USUAL.encoding
     fail_on: Bar = "refuted"
     baseline: str | None = None
     budget: BudgetTable = BudgetTable()
@@ -59,7 +59,7 @@ class Config(Struct, frozen=True, rename="kebab"):
 
     def settings(self, root: Path) -> Settings:
         try:
-            " ".encode(self.encoding)
+            " ".encode("utf-8" if self.encoding is None else self.encoding)
         except (LookupError, ValueError):
             raise UsageError(f"unknown encoding {self.encoding!r}; try utf-8, gbk, latin-1 or utf-16") from None
         return Settings(

@@ -30,7 +30,7 @@ class Settings(Struct, frozen=True):
     annotations: tuple[Annotation, ...] = ()
     exclude: tuple[str, ...] = ()  # gitignore patterns, relative to `root`
     root: Path = field(default_factory=Path.cwd)
-    encoding: str = "utf-8"
+    encoding: str | None = None  # None finds each file's own
     budget: Budget = field(default_factory=Budget)
     jobs: int | None = None  # worker processes; by default one for each core, up to eight
     cache: Path | None = None

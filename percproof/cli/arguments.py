@@ -111,7 +111,7 @@ def _reading(parser: ArgumentParser) -> None:
         help="perceptron, svm, an installed subject, or ./file.py",
     )
     add("--macros", action="append", type=_path, metavar="FILE", help="a file of LaTeX macros; may be repeated")
-    add("--encoding", metavar="NAME", help="the files' encoding (default: utf-8)")
+    add("--encoding", metavar="NAME", help="the files' encoding (default: found for each file)")
 
 
 def _output(parser: ArgumentParser) -> None:

@@ -1,9 +1,13 @@
 """Files become text, and a document's project says which other files it may draw on."""
 
+import math
 import sys
 from pathlib import Path
 
 MAX_BYTES = 50_000_000
+# Among all of its code pages, charset-normalizer picks a wrong one for most short notes.
+_ENCODINGS = ["utf_8", "cp1252", "latin_1", "gb18030", "utf_16"]
+_WITH_NULLS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 class UnreadableError(Exception):
@@ -18,6 +22,10 @@ class UnreadableError(Exception):
         return f"{self.path}: {self.reason}"
 
 
+class NoNotesError(UnreadableError):
+    """One that holds no formulas anyway. It is a fault only if the user has named it."""
+
+
 class FoundPath(str):
     """A path that remembers the folder in which the user asked us to look for it."""
 
@@ -30,8 +38,12 @@ class FoundPath(str):
         return found
 
 
-def load(path: str, encoding: str) -> str:
+def load(path: str, encoding: str | None) -> str:
     """The text of a file, or of standard input for "-"."""
+    return decode(path, read_bytes(path), encoding)[0]
+
+
+def read_bytes(path: str) -> bytes:
     try:
         if path == "-":
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -42,18 +54,35 @@ def load(path: str, encoding: str) -> str:
         raise UnreadableError(path, (error.strerror or "cannot be read").lower()) from None
     if len(data) > MAX_BYTES:
         raise UnreadableError(path, f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-    binary = UnreadableError(path, "this is a binary file; if it is UTF-16 text, pass --encoding utf-16")
+    return data
+
+
+def decode(path: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    encoding = encoding or encoding_of(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding) if encoding else ""
     except LookupError:
         raise UnreadableError(path, f"--encoding {encoding} is not a known text encoding") from None
     except UnicodeError:
-        if b"\0" in data:
-            raise binary from None
-        raise UnreadableError(path, f"not valid {encoding.upper()}; name its encoding with --encoding") from None
-    if "\0" in text:
-        raise binary
-    return normalise(text)
+        error = UnreadableError if b"$" in data or b"\\" in data else NoNotesError
+        raise error(path, f"not valid {str(encoding).upper()}; name its encoding with --encoding") from None
+    if not encoding or "\0" in text:
+        plain = data.decode("utf-8", "replace")
+        is_damaged = "$" in plain and plain.count("\ufffd") < len(plain) / 10  # notes with stray nulls, and no picture
+        error = UnreadableError if is_damaged else NoNotesError
+        raise error(path, "this is a binary file; if it is text, name its encoding with --encoding")
+    return normalise(text), encoding
+
+
+def encoding_of(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes  # slow to import
+
+    # Its measure of mess counts mathematical symbols, so it must rule nothing out, least of all valid UTF-8.
+    candidates = _WITH_NULLS if data.count(0) > len(data) / 10 else _ENCODINGS
+    matches = from_bytes(data, threshold=math.inf, cp_isolation=candidates, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    return None if best is None else best.encoding
 
 
 def normalise(text: str) -> str:
@@ -67,7 +96,7 @@ def repository_of(folder: Path) -> Path | None:
 class Project:
     """The enclosing git repository, else the current folder or the folder given. Nothing outside it is read."""
 
-    def __init__(self, path: str, encoding: str) -> None:
+    def __init__(self, path: str, encoding: str | None) -> None:
         self.file = Path(path).resolve()
         self.encoding = encoding
         folder = self.file.parent

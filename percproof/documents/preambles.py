@@ -18,7 +18,7 @@ _MENTIONS_MACROS = lazily(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
 _INCLUDE = lazily(rf"({INCLUDE})|\\%|%[^\n]*")
 
 
-def read_macro_file(file: Path, encoding: str, context: Context) -> None:
+def read_macro_file(file: Path, encoding: str | None, context: Context) -> None:
     """Take in a file that the user named, which may lie anywhere."""
     text = load(str(file), encoding)
     if file.suffix in (".yml", ".yaml"):

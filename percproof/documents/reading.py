@@ -1,5 +1,6 @@
 """A file or a text becomes a `Document`."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +11,9 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from percproof.documents.files import Project, UnreadableError, load, normalise
+from percproof.documents.files import FoundPath, NoNotesError, Project, UnreadableError, decode, normalise, read_bytes
 from percproof.documents.markdown import MarkdownScanner
-from percproof.documents.model import Document, Problem
+from percproof.documents.model import Document, Formula, Problem
 from percproof.documents.preambles import read_book_configuration, read_macro_file, read_main_file, read_yaml
 from percproof.documents.scanner import Context, Scanner
 from percproof.documents.tex import TexScanner
@@ -29,6 +30,7 @@ FORMATS: dict[str, Format] = {
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[^\S\n]*\n(?=\s*+(?:#|[\w-]+ *[:=]))(.*?)\n(?:\1|\.\.\.)[^\S\n]*(?![^\n])", re.S
 )
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _TYPESET_CELL = re.compile(r"%%(?:latex|markdown)\b")
 
 
@@ -43,9 +45,14 @@ class _Notebook(msgspec.Struct):
 
 def read_document(path: str, settings: Settings) -> Document:
     """Read a file, or standard input for "-", with the macros that its project and the settings give it."""
-    text = load(path, settings.encoding)
-    if not text.strip():
-        raise UnreadableError(path, "the file is empty")
+    try:
+        text, encoding = decode(path, read_bytes(path), settings.encoding)
+        if not text.strip():
+            raise NoNotesError(path, "the file is empty")
+    except NoNotesError:
+        if not isinstance(path, FoundPath):
+            raise
+        return Document(str(path), "markdown", "", ())
     format = FORMATS.get(Path(path).suffix.lower()) or _guess_format(text)
     project = Project(path, settings.encoding)
     context = Context(project, latex=format == "latex")
@@ -57,7 +64,18 @@ def read_document(path: str, settings: Settings) -> Document:
             read_main_file(project, context)
     for file in settings.macros:
         read_macro_file(file, settings.encoding, context)
-    return _read(text, str(path), format, context, problems)
+    document = _read(text, str(path), format, context, problems)
+    return document if settings.encoding or encoding.startswith("utf") else _noting_guess(document, encoding)
+
+
+def _noting_guess(document: Document, encoding: str) -> Document:
+    """Say which encoding was guessed, if a formula depends on it."""
+    for piece in document.pieces:
+        if isinstance(piece, Formula) and not piece.tex.isascii():
+            message = f"read as {encoding}; if this formula looks wrong, name the file's encoding with --encoding"
+            note = Problem(document.path, message, "note", document.locate(piece.start))
+            return replace(document, problems=(*document.problems, note))
+    return document
 
 
 def read_text(text: str, path: str = "<text>", format: Format = "markdown") -> Document:
@@ -114,7 +132,9 @@ def _read(text: str, path: str, format: Format, context: Context, problems: list
 def _cells(text: str, path: str) -> list[tuple[str, str]]:
     """The kind and the source of each cell. Every source ends in a line break."""
     try:
-        notebook = msgspec.json.decode(text, type=_Notebook)
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        # Jupyter writes NaN and Infinity, which msgspec's own decoder refuses.
+        notebook = msgspec.convert(json.loads(text, parse_int=float), _Notebook)
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise UnreadableError(path, f"not a Jupyter notebook of format 4 ({error})") from None
-    return [(cell.cell_type, normalise("".join(cell.source)).removesuffix("\n") + "\n") for cell in notebook.cells]
+    sources = ((cell.cell_type, _HALF_CHARACTER.sub("\ufffd", "".join(cell.source))) for cell in notebook.cells)
+    return [(kind, normalise(source).removesuffix("\n") + "\n") for kind, source in sources]

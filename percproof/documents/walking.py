@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,16 @@ if TYPE_CHECKING:
 
     Rules = list[tuple[Path, GitIgnoreSpec]]  # patterns with the folder that they start from; later ones win
 
+_GENERATED = frozenset({"_build", "_site", "_book", "_freeze", "_manuscript", "node_modules"})
+_MARKS_OF_FOLDER = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+_BOOKS = frozenset({"_quarto.yml", "_quarto.yaml", "_bookdown.yml"})  # their LaTeX is named after the title
+_SOURCES = frozenset({".qmd", ".rmd", ".md", ".markdown", ".ipynb"})
+_OUR_REPORT = re.compile(rb"\A(?:\xef\xbb\xbf)?<!-- Written by percproof\. -->")
+_BY_PANDOC = re.compile(
+    rb"% Options for packages loaded elsewhere|LaTeX via pandoc|\\tightlist|\\pandocbounded|\\hypertarget\{[^{}]*\}\{%"
+)
+_HEAD = 50_000  # bytes, in which a file shows what made it
+
 
 def find_files(paths: Sequence[str], settings: Settings) -> list[str]:
     """Each file once, in a fixed order. A file that is named is never left out, and brings the chapters it includes."""
@@ -26,7 +37,9 @@ def find_files(paths: Sequence[str], settings: Settings) -> list[str]:
     for path in map(os.fspath, paths):
         is_folder = path != "-" and os.path.isdir(path)
         for file in _search(path, excluded) if is_folder else (path, *_chapters(path, settings.encoding, excluded)):
-            found.setdefault(os.path.realpath(file), file)
+            real = os.path.realpath(file)
+            if real not in found or (isinstance(found[real], FoundPath) and not isinstance(file, FoundPath)):
+                found[real] = file
     return list(found.values())
 
 
@@ -41,23 +54,32 @@ def _search(path: str, excluded: Rules) -> Iterator[str]:
         ignored[here] = ignored[here.parent] + _gitignore(here)
         rules = ignored[here] + excluded
         subfolders[:] = sorted(name for name in subfolders if _is_wanted_folder(here / name, rules))
-        for name in sorted(names):
-            if _is_wanted_file(here / name, rules):
-                yield FoundPath.under(top, os.path.join(folder, name).removeprefix("." + os.sep))
+        files = [here / name for name in sorted(names) if _is_wanted_file(here / name, rules)]
+        sources = {file.stem for file in files if file.suffix.lower() in _SOURCES}
+        for file in files:
+            has_source = file.stem in sources or (sources and not _BOOKS.isdisjoint(names))
+            if not (has_source and file.suffix.lower() == ".tex" and _starts_with(file, _BY_PANDOC)):
+                yield FoundPath.under(top, os.path.join(folder, file.name).removeprefix("." + os.sep))
     yield from (error.filename for error in unlisted)  # reading one reports why it could not be listed
 
 
 def _is_wanted_folder(folder: Path, rules: Rules) -> bool:
-    installed = folder.name == "node_modules" or os.path.exists(folder / "pyvenv.cfg")
-    return not (folder.name.startswith(".") or installed or _is_ignored(folder, rules, "/"))
+    generated = folder.name in _GENERATED or any(os.path.exists(folder / mark) for mark in _MARKS_OF_FOLDER)
+    return not (folder.name.startswith(".") or generated or _is_ignored(folder, rules, "/"))
 
 
 def _is_wanted_file(file: Path, rules: Rules) -> bool:
-    notes = file.suffix.lower() in FORMATS and not file.name.startswith(".") and not file.stem.endswith(".report")
-    return notes and os.path.isfile(file) and not _is_ignored(file, rules)
+    notes = file.suffix.lower() in FORMATS and not file.name.startswith(".")
+    return notes and os.path.isfile(file) and not _is_ignored(file, rules) and not _starts_with(file, _OUR_REPORT)
 
 
-def _chapters(path: str, encoding: str, excluded: Rules) -> Iterator[str]:
+def _starts_with(file: Path, mark: re.Pattern[bytes]) -> bool:
+    with suppress(OSError), file.open("rb") as stream:  # reading it reports the error
+        return bool(mark.search(stream.read(_HEAD)))
+    return False
+
+
+def _chapters(path: str, encoding: str | None, excluded: Rules) -> Iterator[str]:
     if path.lower().endswith(".tex") and os.path.isfile(path):
         project = Project(path, encoding)
         with suppress(UnreadableError):  # reading the file reports it

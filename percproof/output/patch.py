@@ -4,6 +4,7 @@ An edit's offsets are in `Document.text`, which has no byte-order mark, CR or JS
 file as it is stored, so that the patch changes nothing else in it.
 """
 
+import codecs
 import difflib
 import io
 import json
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from percproof.documents.files import encoding_of
 from percproof.documents.model import Document, Problem
 from percproof.results import CheckedFile, Edit, Report
 
@@ -22,7 +24,7 @@ _JSON_CHARACTER = re.compile(r"\\r\\n|\\u[dD][89abAB]..\\u....|\\u....|\\.|.", r
 _JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*:)?|[\[\]{}]')
 
 
-def patch(report: Report, encoding: str) -> tuple[bytes, list[Problem]]:
+def patch(report: Report, encoding: str | None) -> tuple[bytes, list[Problem]]:
     """The patch, and what its reader should be told."""
     changes, problems = {}, []
     for file in report.files:
@@ -30,7 +32,8 @@ def patch(report: Report, encoding: str) -> tuple[bytes, list[Problem]]:
             try:
                 stored = Path(file.document.path).resolve()
                 before = stored.read_bytes()
-                changes[stored] = before, _apply(edits, file.document, before.decode(encoding)).encode(encoding)
+                codec = _codec(before, encoding)
+                changes[stored] = before, _apply(edits, file.document, before.decode(codec)).encode(codec)
             except (OSError, ValueError) as error:
                 problems.append(Problem(file.document.path, f"its fixes are not in the patch: {error}", "warning"))
 
@@ -40,6 +43,16 @@ def patch(report: Report, encoding: str) -> tuple[bytes, list[Problem]]:
         problems.append(Problem("", f"apply the patch in {base}", "note"))
     diffs = (_diff(path.relative_to(base), before, after) for path, (before, after) in changes.items())
     return b"".join(diffs), problems
+
+
+def _codec(stored: bytes, encoding: str | None) -> str:
+    """One that writes the file back as it is: with its byte order, and its byte-order mark or none."""
+    codec = codecs.lookup(encoding or encoding_of(stored) or "utf-8").name.removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        codec += "-be" if stored.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
+    if stored.decode(codec).encode(codec) != stored:
+        raise ValueError(f"writing it in {codec} would change other parts of it")
+    return codec
 
 
 def _edits(file: CheckedFile) -> list[Edit]:

@@ -11,6 +11,7 @@ from percproof.documents import files
 from percproof.documents.model import Position
 from percproof.documents.reading import UnreadableError, read_document
 from percproof.documents.walking import find_files
+from percproof.output.pages.markdown_format import markdown_index
 from percproof.settings import Settings
 
 
@@ -42,8 +43,7 @@ def found(*paths, **settings):
         ("a.md", "\ufeff \n", "empty"),
         ("a.md", b"\x89PNG\r\n\x1a\n\0\0", "binary"),
         ("a.md", b"a\0b", "binary"),
-        ("a.md", "$é$".encode("latin-1"), "not valid UTF-8; name its encoding with --encoding"),
-        ("a.md", "$a$".encode("utf-16"), "--encoding utf-16"),
+        ("a.md", b"Notes with a null\0 $1 = 2$", "binary"),
         ("a.md", "x" * 101, "larger than the limit"),
         ("a.ipynb", '{"cells": [', "not a Jupyter notebook"),
         ("a.ipynb", '{"cells": [{"cell_type": "markdown", "source": 3}]}', r"cells\[0\].source"),
@@ -56,9 +56,66 @@ def test_an_unreadable_file_gets_one_line(name, content, message, monkeypatch):
         read(name)
 
 
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("Voilà l'égalité: $2×3 = 6$", "utf-8 utf-8-sig latin-1 utf-16 utf-16-le utf-16-be utf-32"),
+        ("Größe: $90° ± ½$", "utf-8 latin-1"),
+        ("设 $α$ 为实数，则 $α×2 ≤ 3$。", "utf-8 gbk utf-16"),
+        ("$½ + ½ = 1$", "utf-8"),
+        ("charset=latin-1 $x²≤α$", "utf-8"),
+    ],
+)
+def test_each_file_is_read_in_its_own_encoding(text, encodings):
+    for encoding in encodings.split():
+        write({"a.md": text.encode(encoding)})
+        document = read_document("a.md", Settings())
+        assert document.text == text
+        assert [problem.severity for problem in document.problems] == ["note"] * (not encoding.startswith("utf"))
+
+
+@pytest.mark.parametrize("content", [b"", b" \n", b"\x89PNG\r\n\x1a\n\0\0\0", "numpy==2\n".encode("utf-16")])
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_file_without_notes_is_no_fault_if_the_walk_came_upon_it(content, encoding):
+    write({"a.txt": content})
+    (path,) = find_files(["."], Settings())
+    assert read(path, encoding=encoding) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.md", b"\xe9 $1=2$"), ("a.md", b"$1=2$\0\0"), ("a.ipynb", b'{"cells": ['), ("named.md", b"")],
+)
+def test_a_file_that_may_hold_notes_or_is_named_is_a_fault(name, content):
+    write({name: content})
+    with pytest.raises(UnreadableError):
+        read(find_files([".", "named.md"], Settings())[0], encoding="utf-8")
+
+
+def test_a_notebook_may_hold_what_python_writes_as_json():
+    cells = [{"cell_type": "code", "outputs": [float("nan"), float("-inf"), "\ud83d"]}]
+    cells += [{"cell_type": "markdown", "source": "\ud83d $a$"}, {"cell_type": "code", "source": "%%latex\n$b$"}]
+    write({"a.ipynb": json.dumps({"cells": cells})})
+    assert read("a.ipynb") == (["a", "b"], [])
+    assert "\ud83d" not in read_document("a.ipynb", Settings()).text
+
+
+def test_generated_files_are_known_by_their_content():
+    pandoc = "% Options for packages loaded elsewhere\n"
+    kept = {"a.qmd": "", "alone.tex": pandoc, "b.md": "", "b.tex": "$x$", "lab.report.md": "$x$", "book/index.qmd": ""}
+    made = {"a.tex": pandoc, "renamed.md": markdown_index({}, []), "book/Title.tex": pandoc, "book/_quarto.yml": ""}
+    write(kept | made | {"_build/a.md": ""})
+    assert found(".") == list(kept)
+    assert found("a.tex", "renamed.md", "_build") == ["a.tex", "renamed.md", "_build/a.md"]
+    assert "a.tex" in found(".", exclude=("a.qmd",))
+
+
 def test_another_encoding_can_be_named():
     write({"été 1.md": "设 $α$".encode("gbk")})
     assert read("été 1.md", encoding="gbk") == (["α"], [])
+    assert read("été 1.md", encoding="latin-1") == (["¦Á"], [])
+    with pytest.raises(UnreadableError, match="not valid UTF-8"):
+        read("été 1.md", encoding="utf-8")
     with pytest.raises(UnreadableError, match="not a known text encoding"):
         read("été 1.md", encoding="nonsense")
 
@@ -172,7 +229,17 @@ def test_the_project_is_the_repository_or_else_the_folder_given():
 
 def test_a_walk_is_sorted_and_skips_what_is_not_notes():
     notes = ["a.Rmd", "b.md", "x/a.ipynb", "x/b.tex"]
-    others = ["b.md.report.md", "c.py", ".hidden/a.md", "env/pyvenv.cfg", "env/a.md", "node_modules/a.md"]
+    others = [
+        "_build/a.md",
+        "x/_site/a.md",
+        "_book/a.tex",
+        "_freeze/a.md",
+        "c.py",
+        ".hidden/a.md",
+        "env/pyvenv.cfg",
+        "env/a.md",
+        "node_modules/a.md",
+    ]
     write(dict.fromkeys([*reversed(notes), *others], ""))
     os.symlink("..", "x/up")
     assert found(".") == notes

@@ -84,7 +84,7 @@ def test_force_exclude_skips_what_a_walk_would(run, checker):
     Path("percproof.toml").write_text('exclude = ["draft*"]')
     names = ["a.md", "draft.md", "a.md.report.md"]
     for name in names:
-        Path(name).write_text("$x$")
+        Path(name).write_text("<!-- Written by percproof. -->\n" * ("report" in name) + "$x$")
     run("check", *names)
     assert checker.paths == names
     run("check", *names, "--force-exclude")

@@ -49,6 +49,21 @@ def test_the_file_keeps_its_mark_line_ends_and_encoding(encoding, mark, newline,
     assert applied("a.md", stored(NOTES), encoding) == stored(MENDED)
 
 
+@pytest.mark.parametrize(
+    ("stored_in", "mark", "named"),
+    [
+        *((encoding, "", None) for encoding in ("latin-1", "gbk", "utf-16-le")),
+        *((encoding, "\ufeff", None) for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")),
+        ("utf-16-be", "\ufeff", "utf-16"),
+        ("utf-8", "", "utf-8-sig"),
+    ],
+)
+def test_an_encoding_that_was_found_is_kept(stored_in, mark, named):
+    text = mark + ("Voilà l'égalité" if stored_in == "latin-1" else "我们有下面的等式") + "\n\n$1 + 1 = 3$\nend\n"
+    mended = applied("a.md", text.encode(stored_in), named, {"1 + 1 = 3": ("3", "2")})
+    assert mended == text.replace("3", "2").encode(stored_in)
+
+
 @pytest.mark.parametrize("options", [{"indent": 1, "ensure_ascii": False}, {}])
 @pytest.mark.parametrize("as_lines", [True, False])
 def test_a_notebook_changes_only_in_its_sources(options, as_lines):
