@@ -81,6 +81,8 @@ def _on_its_own(step: Step, answer: Answer) -> Ruling:
     if concession := step.readings[last.reading].concession:
         message = "; ".join(filter(None, [step.message, f"it holds if {concession}, which the text does not say"]))
         return Ruling("qualified", message, primary.trial.method, last, primary.trial.witness, last.trial.cases)
+    if step.unsure:
+        return Ruling("undecided", step.unsure[0], last.trial.method, last)
     if step.is_total and last.trial.has_gaps:
         message = "it is claimed for all values, but for many of them a side is undefined"
         return Ruling("undecided", message, last.trial.method, last)

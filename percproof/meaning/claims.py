@@ -101,8 +101,7 @@ def checked(workspace: Workspace, claim: Claim) -> Step:
     distinct = {option.reading: option.facts for option in reversed(options)}
     readings = tuple(dict.fromkeys(option.reading for option in options))
     step = Step(claim.span, "claim", "", tree, readings, tuple(distinct[reading] for reading in readings))
-    for reason in claim.read.unsure[:1]:
-        step.readings = tuple(replace(one, concession=reason, is_excuse=True) for one in readings)
+    step.unsure = claim.read.unsure
     step.primary, step.stance, step.editable = readings.index(main.reading), weight, tuple(_editable(main))
     step.strays = tuple(name for name in sorted(tree.free) if workspace.vocabulary.mentions[plain(name)] == 1)
     step.is_total = is_general and _is_total(claim, main)

@@ -56,6 +56,7 @@ class Step(Struct):
     stance: Stance = field(default_factory=lambda: Stance("none"))
     editable: tuple[int, ...] = ()  # the definitions in which its fault might lie
     strays: tuple[str, ...] = ()  # symbols that occur nowhere else in the document
+    unsure: tuple[str, ...] = ()  # why its reading confirms nothing
     is_total: bool = False  # the text claims it for all values in a stated range, defined or not
     doubted: bool = False
     misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
