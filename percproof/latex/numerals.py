@@ -22,6 +22,10 @@ EXPONENT = re.compile(
     r"(?(inner)(?:(?<=[-+]\})[0-9]{1,3}|(?<=[0-9]\}))|(?:(?:[-+]|\{[-+]\})?[0-9]{1,3}|\{[-+]?[0-9]{1,3}\}))"
     r"(?![0-9^_!eE]|\.[0-9])"
 )
+_COLOUR = r"\\(?:text|math)?color\{[^{}]*\}"
+_TINTED = rf"{_COLOUR}\{{[0-9.]+\}}"
+# Digits that print as one number, some of them in colour.
+_PARTLY_COLOURED = re.compile(rf"(?:[0-9.]++|{_TINTED})(?:[0-9.]++|{_TINTED}|\{{{_COLOUR}\s*[0-9.]+\}})+")
 _CODE = re.compile(rf"(?<![_^])[0-9]{EXPONENT.pattern}")
 _EULER = re.compile(r"(?<![A-Za-z\\])[a-z]?e(?![A-Za-z]{2})|\\(?:int|sum|lim|exp|ln|sinh|cosh)(?![A-Za-z])")
 _QUANTITY = re.compile(r"(?<![A-Za-z\\])[A-Za-z]|\\approx\s*[1-9]")
@@ -37,6 +41,12 @@ def digits(number: re.Match[str]) -> str:
     if number["comma"]:
         return ".".join(re.sub("[^0-9]", "", number[half]) for half in ("whole", "part"))
     return re.sub("[^0-9.]", "", number[0])
+
+
+def partly_coloured(tex: str, position: int, limit: int) -> Token | None:
+    found = _PARTLY_COLOURED.match(tex, position, limit)
+    value = re.sub(rf"{_COLOUR}|[{{}}\s]", "", found[0]) if found else ""
+    return Token("num", value, *found.span()) if found and re.fullmatch(r"[0-9]*\.?[0-9]+", value) else None
 
 
 def in_code(mantissa: str, exponent: str, is_code: bool | None) -> str | None:

@@ -19,10 +19,11 @@ _PLAIN = {
 }
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LENGTH = r"[-+]?(?:[0-9.,]+\s*(?:p[tcx]|e[mx]|[cm]m|mu|in|[bs]p|rem)|[0-9.]*\s*\\(?:jot|[a-z]+(?:skip|amount|sep)))"
+_THIN = r"\s*(?:-|[0-4](?:\.[0-9]*)?\s*p[tx]|0?\.[0-3][0-9]*\s*em|(?:0?\.[0-9]+|1)\s*mm|0?\.(?:0[0-9]*|1)\s*cm)"
 _OVERLAYS = "alert|only|onslide|uncover|visible|structure"
 _TOKEN = re.compile(
-    rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{[^{{}}]*\}})
-    |(?P<skip>\s+|\\\s|\\$|(?<![0-9])%[^\n]*
+    rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{(?!{_THIN})[^{{}}]*\}})
+    |(?P<skip>\s+|\\hspace\*?\s*\{{[^{{}}]*\}}|\\\s|\\$|(?<![0-9])%[^\n]*
         |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*{_LENGTH}
         |\\(?:{_OVERLAYS})(?![A-Za-z])(?:<[-+0-9,.| ]*>)?)
     |(?P<num>{numerals.NUMBER})
@@ -41,7 +42,7 @@ _TOKEN = re.compile(
 _OPTIONS = re.compile(r"\*?(?:<[-+0-9,.| ]*>)?(?:\s*\[(?:[^\[\]{}]|\{[^{}]*\})*\])*")
 _ARGUMENT = re.compile(rf"{_OPTIONS.pattern}\s*(\\[A-Za-z]+|\\.|[^}}])")
 _CELL = re.compile(r"(?:(?!\\\\|\\end\b).)*", re.DOTALL)
-_POWER_IN_OPTION = re.compile(r"\[\s*(-?[0-9]+)\s*\](?=\s*(?:\\left\s*)?\()")
+_POWER_IN_OPTION = re.compile(r"\[\s*(-?[0-9]+)\s*\](?=\s*(?:\\left\s*)?[({A-Za-z])")
 _CURRENCY = re.compile("|".join(rf"{re.escape(sign)}(?![a-z])" for sign in vocabulary.CURRENCIES))
 _NUMBER_WITH_WORD = re.compile(r"[0-9](?:\\[ ,;:]|[\s~])*\\(?:text[a-z]*|mathrm|mbox)\s*\{[^{}]*?(?<![\\a-z])[a-z]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
@@ -66,6 +67,7 @@ class _Lexer:
     def __init__(self, tex: str) -> None:
         self.tex = tex
         self.limit = len(tex)  # nearer, for the maths inside a \text
+        self.has_colour = "color" in tex
         self.tokens: list[Token] = []
         self.text_cells: list[bool] = []  # for each open environment, whether a cell after & is text
 
@@ -84,7 +86,9 @@ class _Lexer:
     def scan(self, position: int, limit: int) -> None:
         outer, self.limit = self.limit, limit
         while match := _TOKEN.match(self.tex, position, limit):
-            position = self._read(match)
+            number = self.has_colour and not self._is_argument() and numerals.partly_coloured(self.tex, position, limit)
+            self.tokens += [number] if number else []
+            position = number.end if number else self._read(match)
         self.limit = outer
 
     def _read(self, match: re.Match[str]) -> int:
@@ -126,10 +130,13 @@ class _Lexer:
     def _braced(self, tokens: list[Token], start: int, end: int) -> None:
         self.tokens += [Token("open", "{", start, start), *tokens, Token("close", "}", end, end)]
 
+    def _is_argument(self) -> bool:
+        """Whether a command or script takes the next character alone, as in x^2e-1."""
+        return bool(self.tokens) and self.tokens[-1].kind in ("script", "command")
+
     def _number(self, match: re.Match[str]) -> int:
         value, (start, end) = numerals.digits(match), match.span()
-        is_argument = self.tokens and self.tokens[-1].kind in ("script", "command")  # as in x^2e-1
-        exponent = None if is_argument else numerals.EXPONENT.match(self.tex, end, self.limit)
+        exponent = None if self._is_argument() else numerals.EXPONENT.match(self.tex, end, self.limit)
         if exponent and (scaled := numerals.in_code(value, exponent[0], self.writes_code)):
             value, end = scaled, exponent.end()
         self.add("decimal" if match["comma"] else "num", value, start, end)
