@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from percproof import pipeline
-from percproof.config import find_config, subject_names
+from percproof.config import find_config, require_trust, subject_names
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Problem
 from percproof.errors import UsageError
@@ -55,17 +55,22 @@ class Verification(Struct, frozen=True):
 
 
 def check(
-    path: StrPath | Iterable[StrPath], subjects: StrPath | Iterable[StrPath] | None = None, *, cache: bool = True
+    path: StrPath | Iterable[StrPath],
+    subjects: StrPath | Iterable[StrPath] | None = None,
+    *,
+    cache: bool = True,
+    trust_config: bool = False,
 ) -> Report:
     """Check files or folders, as `percproof check` does, under the nearest configuration.
 
     `subjects` replace those of the configuration. A file that cannot be read is one of the report's `problems`, but
-    a path that does not exist, or nothing to read at all, raises UsageError.
+    a path that does not exist, or nothing to read at all, raises UsageError. So does a configuration that would run a
+    Python file, or read outside its project, unless `trust_config` allows it.
     """
     paths = strings(path, "path")
     if missing := [each for each in paths if not os.path.exists(each)]:
         raise UsageError(f"{missing[0]}: no such file or folder")
-    settings = settings_for(paths, subjects)
+    settings = settings_for(paths, subjects, trust_config)
     with as_usage_errors():
         report = pipeline.check_paths(paths, settings if cache else replace(settings, cache=None))
     if not report.files:
@@ -100,8 +105,11 @@ def strings(value: object, name: str) -> list[str]:
     return found
 
 
-def settings_for(paths: Sequence[str], subjects: StrPath | Iterable[StrPath] | None = None) -> Settings:
+def settings_for(paths: Sequence[str], subjects: StrPath | Iterable[StrPath] | None, trust_config: bool) -> Settings:
     config, root = find_config(paths)
+    if not trust_config:
+        unused = {"paths", "baseline", *([] if subjects is None else ["subjects"])}
+        require_trust(config, root, unused, "pass trust_config=True")
     chosen = subject_names(subjects) if subjects is None or isinstance(subjects, str) else strings(subjects, "subjects")
     return config.overridden(subjects=chosen).settings(root)
 

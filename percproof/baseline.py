@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from percproof.documents.model import Problem
-from percproof.errors import UsageError
-from percproof.files import write_atomically
+from percproof.errors import UsageError, is_fault
+from percproof.files import relative, write_atomically
 from percproof.outcome import Bar, Outcome, below_bar
 from percproof.results import Report, Result, Verdict
 
@@ -64,7 +64,7 @@ class Baseline:
         """Replaces the entries of the files that were checked, writes the baseline, and says how many they now have."""
         findings = defaultdict(list)
         for result in report.results:
-            if below_bar(result, fail_on):
+            if below_bar(result, fail_on) and not is_fault(result.message):
                 findings[self._name(result.path)].append(Entry(" ".join(result.text.split()), result.verdict))
         superseded = self._superseded(report)
         files = {name: entries for name, entries in self.files.items() if name not in superseded} | findings
@@ -77,10 +77,12 @@ class Baseline:
     def _superseded(self, report: Report) -> list[str]:
         """The files that this run speaks for: those that it checked whole, and those that are gone."""
         checked = {self._name(file.document.path) for file in report.files if file.is_whole}
+        if any(is_fault(problem.message) for problem in report.problems):  # it may have hidden any finding
+            checked = set()
         return [name for name in self.files if name in checked or not os.path.exists(self.path.parent / name)]
 
     def _name(self, path: str) -> str:
-        name = Path(os.path.relpath(os.path.realpath(path), self.path.parent.resolve())).as_posix()
+        name = Path(relative(os.path.realpath(path), self.path.parent.resolve())).as_posix()
         return os.fsencode(name).decode(errors="replace")  # the same in every locale
 
 

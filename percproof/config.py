@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,11 +11,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from percproof.errors import UsageError
+from percproof.files import relative
 from percproof.goals import Budget
 from percproof.outcome import BARS, Bar
+from percproof.run.cache import cache_folder
 from percproof.settings import Annotation, Settings
+from percproof.trust import is_in_project
 
-CACHE_FOLDER = ".percproof_cache"
 CONFIG_FILES = ("percproof.toml", "pyproject.toml")
 _USUAL = Settings(root=Path())
 
@@ -70,7 +72,7 @@ class Config(Struct, frozen=True, rename="kebab"):
             root=root,
             encoding=self.encoding,
             budget=Budget(**msgspec.structs.asdict(self.budget)),
-            cache=root / CACHE_FOLDER,
+            cache=cache_folder(),
         )
 
 
@@ -81,12 +83,28 @@ def subject_names(listed: str | None) -> tuple[str, ...] | None:
 
 def find_config(paths: Sequence[str] = ()) -> tuple[Config, Path]:
     """The configuration nearest to all of `paths`, or else to the current folder, and the folder that it is in."""
-    common = Path(os.path.commonpath([os.path.abspath(path) for path in paths or ["."]]))
+    try:
+        common = Path(os.path.commonpath([os.path.abspath(path) for path in paths or ["."]]))
+    except ValueError:  # they are on different drives
+        common = Path.cwd()
     for folder in dict.fromkeys([common, *common.parents, Path.cwd(), *Path.cwd().parents]):
         for file in (folder / name for name in CONFIG_FILES):
             if os.path.isfile(file) and (config := _load(file)):
                 return config, folder
     return Config(), Path.cwd()
+
+
+def require_trust(config: Config, root: Path, unused: Collection[str], remedy: str) -> None:
+    """Refuse a configuration that would run code or read outside its project. Its `unused` keys do not count."""
+    for name in () if "subjects" in unused else config.subjects:
+        if name.endswith(".py"):
+            raise UsageError(f"the configuration would run the Python file {name}. If you trust it, {remedy}")
+    read = {"paths": config.paths, "macros": config.macros, "baseline": filter(None, [config.baseline])}
+    for key, path in ((key, path) for key, paths in read.items() if key not in unused for path in paths):
+        if not is_in_project(path, root):
+            raise UsageError(
+                f"the configuration's {key} would read {path}, outside its project. If you trust it, {remedy}"
+            )
 
 
 def _load(file: Path) -> Config | None:
@@ -107,8 +125,8 @@ def _load(file: Path) -> Config | None:
 
             GitIgnoreSpec.from_lines(patterns)  # raises on a bad one
         return _anchored(config, file.parent)
-    except (ValueError, re.error) as error:
-        raise UsageError(f"{os.path.relpath(file)}: {str(error).replace('`$.', '`')}") from None
+    except (ValueError, re.error, RecursionError) as error:
+        raise UsageError(f"{relative(file)}: {str(error).replace('`$.', '`')}") from None
 
 
 def _complaints(table: Any) -> Iterator[str]:
@@ -135,7 +153,9 @@ def _unknown_keys(tables: Any, shape: type[Struct], where: str) -> Iterator[str]
 
 def _anchored(config: Config, folder: Path) -> Config:
     def anchor(path: str) -> str:
-        return os.path.relpath(folder / path)
+        if "\0" in path:
+            raise ValueError(f"{path!r} is not a usable path")
+        return relative(folder / path)
 
     return config.overridden(
         paths=tuple(map(anchor, config.paths)),

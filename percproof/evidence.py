@@ -94,6 +94,6 @@ class Finding(Struct, frozen=True):
 
 
 class Interrupted(Struct, frozen=True):
-    """A job that gave no answer: it ran out of time or memory, or its worker died. This is never cached."""
+    """A job that gave no answer: it passed a limit, or met a fault (see `faults.py`). This is never cached."""
 
     reason: str

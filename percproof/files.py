@@ -1,7 +1,19 @@
-"""Writing a file so that a reader, a crash or a full disk never leaves half of it."""
+"""Paths, and writing a file so that a reader, a crash or a full disk never leaves half of it."""
 
 import os
 from pathlib import Path
+
+# Libraries look in the current folder first, as z3 does for its shared library and matplotlib for its settings.
+# That folder may be a stranger's, so they are loaded from this one.
+OWN_FOLDER = Path(__file__).absolute().parent
+
+
+def relative(path: str | Path, start: str | Path = ".") -> str:
+    """Absolute if there is no way from `start`, as between two drives of Windows."""
+    try:
+        return os.path.relpath(path, start)
+    except ValueError:
+        return os.path.abspath(path)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

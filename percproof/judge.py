@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from percproof.diagnosis.repairs import mended
+from percproof.errors import FAULT
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Repair, Witness
 from percproof.expr.tree import Expr
 from percproof.goals import Reading
@@ -115,7 +116,7 @@ def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruli
         )
         return Ruling("undecided", reason, trial.method, attempt) if is_claim else Ruling("given", stance.reason)
     if attempt.proof is not None:
-        message = "a prover and the numeric engine disagree, which is a bug in percproof"
+        message = f"{FAULT}: a prover and the numeric engine disagree, which is a bug in percproof"
         return Ruling("undecided", message, f"{attempt.proof.method}; {trial.method}", attempt, trial.witness)
     reading = step.readings[step.primary]
     has_slipped = any(is_slip(reading, mended(reading, repair), step.strays) for repair in repairs)

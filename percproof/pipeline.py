@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof import gathering, mends
+from percproof import faults, gathering, mends
 from percproof.documents.directives import DirectiveError, parse_directive
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
@@ -52,12 +52,13 @@ class _File(Struct):
 
 
 def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
-    documents, problems = [], []
-    for path in files_to_read(paths, settings):
-        try:
-            documents.append(read_document(path, settings))
-        except UnreadableError as error:
-            problems.append(Problem(error.path, error.reason))
+    documents, problems = [], list[Problem]()
+    for path in files_to_read(paths, settings, problems):
+        with faults.contained(path, problems):
+            try:
+                documents.append(read_document(path, settings))
+            except UnreadableError as error:
+                problems.append(Problem(error.path, error.reason))
     report = check_documents(documents, settings, progress)
     return replace(report, problems=(*problems, *report.problems))
 
@@ -75,23 +76,31 @@ def check_documents(documents: Sequence[Document], settings: Settings, progress:
     problems: list[Problem] = []
     with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
-        files = [_read(document, subjects, settings, problems, runner.cache) for document in documents]
-        _gather(runner, files, settings.budget)
+        files, checked = [], []
+        for document in documents:
+            with faults.contained(document.path, problems):
+                files.append(_read(document, subjects, settings, problems, runner.cache))
+        _gather(runner, files, settings.budget, problems)
         edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
         outcomes = runner.run([Job(gathering.holds, (readings, settings.budget), bool) for readings in edited])
     holding = {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
-    return Report(tuple(_checked(file, holding) for file in files), (*problems, *_suggestion(files, settings)))
+    for file in files:
+        with faults.contained(file.document.path, problems):
+            checked.append(_checked(file, holding))
+    problems += faults.as_problems(checked, runner.faults)
+    return Report(tuple(checked), (*problems, *_suggestion(files, settings)))
 
 
-def _gather(runner: Runner, files: Sequence[_File], budget: Budget) -> None:
+def _gather(runner: Runner, files: Sequence[_File], budget: Budget, problems: list[Problem]) -> None:
     """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
     steps = [[step and _job(step, budget) for step in _needed(file)] for file in files]
     theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
     answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
     for file, jobs in zip(files, steps, strict=True):
         file.answers = [next(answers) if job else None for job in jobs]
-        rulings = judge(file.meaning.steps, file.answers, {})
-        file.candidates = mends.candidates(file.meaning.steps, file.answers, rulings)
+        with faults.contained(file.document.path, problems):
+            rulings = judge(file.meaning.steps, file.answers, {})
+            file.candidates = mends.candidates(file.meaning.steps, file.answers, rulings)
     for file in files:
         file.findings = [next(answers) for _ in file.theorems]
 

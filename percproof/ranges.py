@@ -8,6 +8,7 @@ from percproof.documents.model import Document, Problem
 from percproof.documents.walking import find_files
 from percproof.errors import UsageError
 from percproof.settings import LineRange, Settings
+from percproof.trust import without_escapes
 
 _RANGED = re.compile(r"(?P<path>.+?)(?::cell ?(?P<cell>\d{1,9}))?:(?P<lines>[\d:,\u2013-]*)", re.S)
 _LINES = re.compile(r"(\d{1,9})-(\d{1,9})")
@@ -31,9 +32,9 @@ def split_ranges(words: Sequence[str]) -> tuple[list[str], tuple[LineRange, ...]
     return paths, tuple(ranges)
 
 
-def files_to_read(paths: Sequence[str], settings: Settings) -> list[str]:
+def files_to_read(paths: Sequence[str], settings: Settings, problems: list[Problem]) -> list[str]:
     """A file with a range brings none of the chapters that it includes."""
-    found = {os.path.realpath(path): path for path in find_files(paths, settings)}
+    found = {os.path.realpath(path): path for path in without_escapes(find_files(paths, settings), paths, problems)}
     for lines in settings.ranges:
         found.setdefault(os.path.realpath(lines.path), lines.path)
     return list(found.values())

@@ -7,13 +7,14 @@ from pathlib import Path
 import watchfiles
 
 from percproof import pipeline
-from percproof.config import CACHE_FOLDER
 from percproof.documents.model import Document, Problem
 from percproof.documents.reading import UnreadableError, read_document
 from percproof.documents.walking import find_files
+from percproof.errors import is_fault
 from percproof.results import CheckedFile, Report
 from percproof.settings import Settings
 
+_PASSED_OVER = watchfiles.DefaultFilter.ignore_entity_patterns  # with the files of a cache that is in the project
 _MACRO_SUFFIXES = (".tex", ".sty", ".yml", ".yaml")  # files from which other files take macros
 
 
@@ -23,7 +24,7 @@ def saves(paths: Sequence[str]) -> Iterator[set[str]]:
     folders = {path if os.path.isdir(path) else os.path.dirname(path) for path in map(os.path.realpath, paths)}
     batches = watchfiles.watch(
         *filter(os.path.isdir, folders),
-        watch_filter=watchfiles.DefaultFilter(ignore_dirs=[*watchfiles.DefaultFilter.ignore_dirs, CACHE_FOLDER]),
+        watch_filter=watchfiles.DefaultFilter(ignore_entity_patterns=[*_PASSED_OVER, r"\.(evidence|steps|tmp)$"]),
         recursive=any(map(os.path.isdir, paths)),
         rust_timeout=200,
         yield_on_timeout=True,
@@ -63,7 +64,8 @@ class Watcher:
             self._problems = list(dict.fromkeys([*kept, *fresh.problems]))
             self._files = {path: file for path, file in self._files.items() if path in now and path not in changed}
             self._files |= {file.document.path: file for file in fresh.files}
-            self._settings, self._read = settings, now
+            self._read = now
+            self._settings = None if any(is_fault(problem.message) for problem in fresh.problems) else settings
         return Report(tuple(self._files[path] for path in now if path in self._files), tuple(self._problems))
 
 

@@ -23,7 +23,7 @@ jobs:
           PERCPROOF_URL: ${{ vars.PERCPROOF_URL }}
       - uses: actions/cache@v4
         with:
-          path: .percproof_cache
+          path: ~/.cache/percproof
           key: percproof-${{ github.sha }}
           restore-keys: percproof-
       - run: percproof check . --format github --report percproof-report

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 
@@ -30,7 +31,7 @@ EXIT_STATUS = """
 exit status:
   0  nothing is refuted
   1  something is refuted, or falls below --fail-on, and is not in the baseline
-  2  a usage error, a file that cannot be read, or no formula at all"""
+  2  a usage error, a file that cannot be read, no formula at all, or an internal error"""
 
 
 class _PrintVersion(Action):
@@ -65,7 +66,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
             add_flags(added)
         return added
 
-    check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running)
+    check = command("check", "check the formulas in files and folders", _reading, _output, _gate, _running, _trusting)
     check.add_argument(
         "paths",
         nargs="*",
@@ -79,10 +80,10 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     )
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
-    explain = command("explain", "show how a line was read and decided", _reading, _running)
+    explain = command("explain", "show how a line was read and decided", _reading, _running, _trusting)
     explain.add_argument("place", metavar="FILE:LINE", help="also FILE:LINE:COLUMN, or FILE:cellN:LINE in a notebook")
 
-    verify = command("verify", "check one formula", _running)
+    verify = command("verify", "check one formula", _running, _trusting)
     verify.add_argument("formula", help="in LaTeX; put -- before one that starts with a minus sign")
     verify.add_argument("--assume", action="append", default=[], metavar="CONDITION", help="may be repeated")
     verify.add_argument("--format", choices=("text", "json"), default="text")
@@ -98,6 +99,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         arguments.paths += rest
     elif rest:
         commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
+    arguments.words = list(sys.argv[1:] if argv is None else argv)
     return arguments
 
 
@@ -134,7 +136,15 @@ def _running(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("running").add_argument
     add("--jobs", type=_at_least(1), metavar="N", help="worker processes (default: one for each core, up to 8)")
     add("--seed", type=_at_least(0), metavar="N", help="for the generated cases (default: 0)")
-    add("--no-cache", action="store_true", help="neither read nor write .percproof_cache")
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def _trusting(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust-config",
+        action="store_true",
+        help="let the configuration run Python files, and read files outside its project",
+    )
 
 
 def _path(text: str) -> str:

@@ -2,9 +2,11 @@
 
 import os
 import re
+import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 
@@ -13,11 +15,12 @@ from msgspec.structs import replace
 from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline
 from percproof.cli import terminal
-from percproof.config import CONFIG_FILES, Config, find_config, subject_names
+from percproof.config import CONFIG_FILES, Config, find_config, require_trust, subject_names
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_text
 from percproof.documents.walking import find_files
-from percproof.errors import UsageError
+from percproof.errors import UsageError, is_fault
+from percproof.files import OWN_FOLDER
 from percproof.outcome import Outcome, below_bar, require_formulas
 from percproof.output import wording
 from percproof.output.readable import printable
@@ -109,7 +112,7 @@ def explain(arguments: Namespace) -> int:
         return 2
     cell, line, column = (int(place[name]) if place[name] else None for name in ("cell", "line", "column"))
     terminal.show(render(report, _results_at(report.files[0], cell, line or 0, column)))
-    return 0
+    return 2 if any(is_fault(problem.message) for problem in report.problems) else 0
 
 
 def verify(arguments: Namespace) -> int:
@@ -130,7 +133,9 @@ def verify(arguments: Namespace) -> int:
 def recheck(arguments: Namespace) -> int:
     from percproof import certificates
 
-    checked = certificates.recheck(Path(arguments.directory))
+    directory = Path(arguments.directory).absolute()
+    with chdir(OWN_FOLDER):
+        checked = certificates.recheck(directory)
     if not checked:
         raise UsageError(f"no certificates in {arguments.directory}; `percproof check --report DIR` writes them")
     for name, status, detail in checked:
@@ -181,6 +186,12 @@ def _baseline(arguments: Namespace, config: Config) -> Baseline | None:
 def _configure(arguments: Namespace, paths: Sequence[str]) -> tuple[Config, Settings]:
     config, root = find_config(paths)
     flags = vars(arguments)
+    if not arguments.trust_config:
+        # A key counts if this command has a flag for it, and the flag was not given.
+        unused = {key for key in ("paths", "macros", "baseline") if flags.get(key, "") not in (None, [])}
+        unused |= {key for key, flag in (("subjects", "subjects"), ("baseline", "write_baseline")) if flags.get(flag)}
+        line = shlex.join(["percproof", arguments.command, "--trust-config", *arguments.words[1:]])
+        require_trust(config, root, unused, f"run: {line}")
     config = config.overridden(
         subjects=subject_names(",".join(arguments.subjects) if flags.get("subjects") else None),
         **{name: flags.get(name) for name in ("macros", "encoding", "fail_on", "baseline")},

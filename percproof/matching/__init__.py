@@ -47,12 +47,12 @@ class LabelledFormula(Struct, frozen=True):
         return f"{self._equation.place}: {self._equation.text}"
 
 
-def formula(path: StrPath, label: str) -> LabelledFormula:
+def formula(path: StrPath, label: str, *, trust_config: bool = False) -> LabelledFormula:
     r"""The formula with this \label, \tag or `percproof: label` directive. UsageError lists the file's labels."""
     paths = strings(path, "path")
     if len(paths) != 1:
         raise UsageError(f"path must be one file, not {path!r}")
-    settings = settings_for(paths)
+    settings = settings_for(paths, None, trust_config)
     with as_usage_errors():
         document = with_label(read_document(paths[0], settings), str(label))
         meaning, problems = pipeline.read_meaning(document, settings)

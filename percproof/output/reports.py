@@ -29,6 +29,8 @@ def write_reports(report: Report, directory: Path) -> list[Path]:
     contents = {directory / name: content for name, content in _render(report)}
     inputs = {Path(file.document.path).resolve() for file in report.files}
     for target in contents:
+        if not target.parent.resolve().is_relative_to(directory.resolve()):
+            raise FileExistsError(errno.EEXIST, "this link leads out of the folder for the reports", str(target.parent))
         if target.exists() and (target.resolve() in inputs or not _is_ours(target)):
             raise FileExistsError(errno.EEXIST, "a report would overwrite this file of yours", str(target))
     try:

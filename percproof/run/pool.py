@@ -10,16 +10,17 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 
 import psutil
 
+from percproof.errors import FAULT
+from percproof.files import OWN_FOLDER
 from percproof.goals import Budget
-from percproof.run.worker import FAILURE, LENGTH_BYTES, READY
+from percproof.run.worker import DEATH, FAILURE, LENGTH_BYTES, READY
 
-_HOME = str(Path(__file__).absolute().parents[2])
+_HOME = str(OWN_FOLDER.parent)
 _TICK = 0.05  # seconds between two looks at the workers
 _WAIT_BEFORE_GROWING = 0.4  # seconds; a few jobs are done sooner than another worker could load the engines
 _MEGABYTE = 2**20
@@ -40,14 +41,13 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", **dict.fromkeys(_THREAD_COUNTS, "1")}
 class Worker:
     """A process, and a thread that talks to it, since not every system can wait on several pipes at once."""
 
-    def __init__(self, replies: "SimpleQueue[tuple[Worker, bytes]]") -> None:
-        # The current folder goes last, where a user's `random.py` shadows nothing, unless we were imported from it.
-        paths = sorted(map(os.path.abspath, sys.path), key=lambda path: path == os.getcwd() != _HOME)
+    def __init__(self, replies: "SimpleQueue[tuple[Worker, bytes]]", paths: list[str]) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _BOOT, *paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            cwd=OWN_FOLDER,
             env=os.environ | _ENVIRONMENT,
             # Ctrl-C is for the parent alone: a solver would take it for a reason to answer "unknown".
             start_new_session=True,
@@ -56,7 +56,7 @@ class Worker:
         self._watched = psutil.Process(self._process.pid)
         self._jobs: SimpleQueue[bytes] = SimpleQueue()
         self._at_start: tuple[float, int] | None = None
-        self._last_seconds = 0.0
+        self._last_seconds = self._helpers_seconds = 0.0
         self._idle_ticks = 0
         Thread(target=self._converse, args=(replies,), daemon=True).start()
 
@@ -64,19 +64,22 @@ class Worker:
         self._at_start, self._idle_ticks = None, 0
         self._jobs.put(job)
 
-    def overrun(self, budget: Budget) -> str:
-        """Why the job must be stopped, if it must. Time is the processor's, so a busy machine changes nothing."""
+    def overrun(self, budget: Budget) -> bytes:
+        """The reply for a job that must be stopped. Time is the processor's, so a busy machine changes nothing."""
         seconds, size = self._usage()
         self._idle_ticks = self._idle_ticks + 1 if seconds == self._last_seconds else 0
         self._last_seconds = seconds
         if self._idle_ticks * _TICK > max(budget.seconds, _LEAST_PATIENCE):
-            return "the check stopped making progress"
+            waited_for, self._helpers_seconds = self._helpers_seconds, self._seconds_of_helpers()
+            self._idle_ticks = 0
+            if waited_for == self._helpers_seconds:
+                return _death("it stopped making progress")
         if at_start := self._at_start:
             if seconds - at_start[0] > budget.seconds:
-                return f"the check ran past its limit of {budget.seconds:g} s"
+                return FAILURE + f"the check ran past its limit of {budget.seconds:g} s".encode()
             if size - at_start[1] > budget.megabytes * _MEGABYTE:
-                return f"the check ran past its limit of {budget.megabytes} MB of memory"
-        return ""
+                return FAILURE + f"the check ran past its limit of {budget.megabytes} MB of memory".encode()
+        return b""
 
     def is_fit(self) -> bool:
         return self._process.poll() is None and self._usage()[1] < _RETIRING_SIZE
@@ -95,6 +98,13 @@ class Worker:
         except psutil.Error:
             return 0.0, 0
 
+    def _seconds_of_helpers(self) -> float:
+        """A worker that waits for sympy's process is idle itself."""
+        try:
+            return sum(sum(helper.cpu_times()[:4]) for helper in self._watched.children(recursive=True))
+        except psutil.Error:  # one has just ended, which is progress
+            return self._helpers_seconds + 1
+
     def _converse(self, replies: "SimpleQueue[tuple[Worker, bytes]]") -> None:
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
@@ -109,11 +119,15 @@ class Worker:
                 if not (answer := answers.readline()).endswith(b"\n"):
                     break
                 replies.put((self, answer[:-1]))
-        replies.put((self, FAILURE + _cause_of_death(self._process.wait()).encode()))
+        replies.put((self, _death(_cause(self._process.wait()))))
 
 
 class Pool:
-    def __init__(self, size: int | None, budget: Budget) -> None:
+    def __init__(self, size: int | None, budget: Budget, has_plug_in: bool) -> None:
+        # Only a plug-in may import from the current folder, and there a `random.py` must shadow nothing.
+        paths = list(map(os.path.abspath, sys.path))
+        current = [path for path in paths if path == os.getcwd() != _HOME]
+        self._paths = [path for path in paths if path not in current] + (current if has_plug_in else [])
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._size = size or min(cores or 1, _MOST_WORKERS)
         self._budget = budget
@@ -126,7 +140,7 @@ class Pool:
         """Set the first workers going on a job whose answer does not matter."""
         with suppress(OSError):  # reported when a real job needs a worker
             for _ in range(min(self._size, count)):
-                worker = Worker(self._replies)
+                worker = Worker(self._replies, self._paths)
                 self._busy[worker] = b""
                 worker.submit(job)
 
@@ -139,7 +153,7 @@ class Pool:
             try:
                 worker = self._free_worker()
             except OSError as error:
-                yield key, FAILURE + f"no worker could be started ({error.strerror})".encode()
+                yield key, _death(f"none could be started: {error.strerror}")
                 continue
             self._busy[worker] = key
             worker.submit(job)
@@ -157,7 +171,7 @@ class Pool:
             if (worker := self._idle.pop()).is_fit():
                 return worker
             worker.stop()
-        return Worker(self._replies)
+        return Worker(self._replies, self._paths)
 
     def _wait(self) -> Iterator[tuple[bytes, bytes]]:
         with suppress(Empty):
@@ -168,11 +182,15 @@ class Pool:
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + _TICK
             for worker in list(self._busy):
-                if reason := worker.overrun(self._budget):
+                if reply := worker.overrun(self._budget):
                     worker.stop()
-                    yield self._busy.pop(worker), FAILURE + reason.encode()
+                    yield self._busy.pop(worker), reply
 
 
-def _cause_of_death(status: int) -> str:
-    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-    return f"the worker process ended during the check ({cause})"
+def _death(cause: str) -> bytes:
+    """Only a job's second death is ever reported."""
+    return DEATH + f"{FAULT} stopped the check (its worker process was lost twice: {cause})".encode()
+
+
+def _cause(status: int) -> str:
+    return str(signal.strsignal(-status)) if status < 0 else f"exit status {status}"

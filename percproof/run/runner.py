@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
+from percproof.errors import describe, is_fault
 from percproof.evidence import Interrupted
 from percproof.run.cache import Cache, digest
 from percproof.run.encoding import decode, encode_canonically
 from percproof.settings import Settings
+from percproof.subjects.loading import BUILT_IN
 
 if TYPE_CHECKING:
     from percproof.run.pool import Pool
@@ -35,7 +37,7 @@ class Runner:
         self._settings = settings
         self._progress = progress
         self._salt = digest(salt.encode(errors="backslashreplace"))
-        self.cache = Cache(settings.cache) if settings.cache else None
+        self.cache = Cache(settings.cache, settings.root) if settings.cache else None
         self._pool: Pool | None = None
         self._results: dict[bytes, Any] = {}
 
@@ -45,6 +47,14 @@ class Runner:
     def __exit__(self, *exception: object) -> None:
         if self._pool:
             self._pool.close()
+        if self.cache:
+            self.cache.trim()
+
+    @property
+    def faults(self) -> list[str]:
+        """What went wrong with the jobs so far, apart from passing a limit."""
+        stopped = (result.reason for result in self._results.values() if isinstance(result, Interrupted))
+        return sorted(set(filter(is_fault, stopped)))
 
     def anticipate(self, warm_up: Callable[[], object], inputs: str) -> None:
         """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
@@ -58,7 +68,8 @@ class Runner:
     def _workers(self) -> Pool:
         from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
 
-        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget)
+        has_plug_in = not set(self._settings.subjects) <= set(BUILT_IN)
+        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget, has_plug_in)
         return self._pool
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:
@@ -70,26 +81,34 @@ class Runner:
             if self.cache and (stored := self.cache.get(key)):
                 self._results[key] = decode(stored, pending.pop(key).returns)
         self._report(total)
-        if pending:
-            self._compute(pending, total)
+        if pending and (lost := self._compute(pending, total, may_retry=True)):
+            self._compute(lost, total, may_retry=False)
         return [self._results[key] if key else _TOO_DEEP for key in keys]
 
-    def _compute(self, pending: dict[bytes, Job], total: int) -> None:
-        from percproof.run.worker import RESULT, describe
+    def _compute(self, pending: dict[bytes, Job], total: int, may_retry: bool) -> dict[bytes, Job]:
+        """Returns the jobs to try again, because their workers died."""
+        from percproof.run.worker import DEATH, RESULT
 
+        lost = {}
         for key, reply in self._workers().answers(self._pickled(pending)):
             if key not in pending:
                 continue  # a warm-up
             kind, data = reply[:1], reply[1:]
+            if kind == DEATH and may_retry:
+                lost[key] = pending[key]
+                continue
             try:
                 self._results[key] = (
                     decode(data, pending[key].returns) if kind == RESULT else Interrupted(data.decode())
                 )
-            except (msgspec.DecodeError, RecursionError) as error:
+            except RecursionError:
+                self._results[key] = _TOO_DEEP
+            except msgspec.DecodeError as error:
                 self._results[key] = Interrupted(describe(error))
             if self.cache and not isinstance(self._results[key], Interrupted):
                 self.cache.put(key, data)
             self._report(total)
+        return lost
 
     def _pickled(self, pending: dict[bytes, Job]) -> Iterator[tuple[bytes, bytes]]:
         for key, job in pending.items():

@@ -10,14 +10,15 @@ import os
 import pickle
 import signal
 import sys
-import traceback
 from queue import SimpleQueue
 from threading import Thread
 from typing import BinaryIO
 
+from percproof.errors import describe
 from percproof.run.encoding import encode
 
 READY, RESULT, FAILURE = b"percproof-worker ", b"=", b"!"
+DEATH = b"x"  # stands for the reply of a worker that is gone
 LENGTH_BYTES = 8
 _PR_SET_PDEATHSIG = 1
 
@@ -52,17 +53,8 @@ def _answer(job: bytes) -> bytes:
     try:
         function, arguments = pickle.loads(job)
         return RESULT + encode(function(*arguments))
-    except MemoryError:
-        reason = "it ran out of memory"
+    except RecursionError:
+        reason = "the claim is nested too deeply"
     except BaseException as error:  # a job may even call sys.exit
         reason = describe(error)
     return FAILURE + reason.encode(errors="replace")
-
-
-def describe(error: BaseException) -> str:
-    """One line that is enough for a bug report."""
-    if isinstance(error, RecursionError):
-        return "the claim is nested too deeply"
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    message = " ".join(traceback.format_exception_only(error)[0].split())[:200]
-    return f"an internal error stopped the check ({message}, in {frame.name} of {os.path.basename(frame.filename)})"

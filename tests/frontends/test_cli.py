@@ -1,6 +1,7 @@
 """The commands over a stand-in for the pipeline. test_end_to_end.py runs the real one."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -73,7 +74,7 @@ def test_flags_win_over_the_configuration(run, checker, tmp_path):
     run("check")
     settings = checker.settings
     assert (checker.paths, settings.subjects, settings.budget.seed) == (["book"], ("svm",), 3)
-    assert settings.cache == tmp_path / ".percproof_cache"
+    assert settings.cache == Path(os.environ["PERCPROOF_CACHE_DIR"])
     run("check", "a.md", "--with", "one, two", "--with", "./three.py", "b.md", "--seed", "0", "--no-cache", "--jobs=1")
     settings = checker.settings
     assert (checker.paths, settings.subjects) == (["a.md", "b.md"], ("one", "two", "./three.py"))

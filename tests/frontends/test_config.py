@@ -43,7 +43,7 @@ def test_every_key_and_paths_from_the_files_own_folder(tmp_path, monkeypatch, st
     settings = config.settings(root)
     assert (config.paths, config.baseline, config.fail_on) == (("../notes",), "../known.json", "undecided")
     assert (settings.subjects, settings.macros) == (("svm", "../tools/mine.py"), (Path("../macros.tex"),))
-    assert (settings.root, settings.cache) == (tmp_path, tmp_path / ".percproof_cache")
+    assert settings.root == tmp_path
     assert (settings.exclude, settings.encoding) == (("drafts/",), "gbk")
     assert settings.budget == Budget(cases=200, seconds=5)
     directives = ("define $f(x) = x^2$", "assume $x > 0$", "assume $A$ is symmetric")

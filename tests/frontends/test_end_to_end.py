@@ -26,17 +26,11 @@ PERCPROOF = (sys.executable, "-m", "percproof")
 PYTEST = (sys.executable, "-m", "pytest", "-q")
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture(autouse=True)
-def project(tmp_path, cache, monkeypatch):
+def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p percproof")
-    Path(".percproof_cache").symlink_to(cache)
     Path("notes").mkdir()
     Path("notes/é 1.md").write_text(NOTES, encoding="utf-8")
 

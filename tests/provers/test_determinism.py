@@ -1,9 +1,13 @@
 """A proof depends on its goal alone: not on the process, nor on what that process has done before."""
 
 import os
+import shutil
+import signal
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 from provers.theorems import stated, twin
 
@@ -59,9 +63,23 @@ def test_sympy_starts_again_after_it_has_died():
     server = sympy_client._Server()
     assert server.exchange(x).answer.kind == "Symbol"
     server._process.stdin.write(b"no pickle")
-    assert server.exchange(x).answer is None
     assert server.exchange(x).answer.kind == "Symbol"
     server.stop()
+
+
+@pytest.mark.skipif(not sympy_client.CAN_FORK, reason="there is no fork to lose")
+def test_sympys_time_limit_is_no_answer_but_a_second_death_is_an_error(monkeypatch):
+    x = sympy_client.Term("Symbol", data=("x", "positive"))
+    server = sympy_client._Server()
+    process = psutil.Process(server._running().pid)
+    while not process.children():
+        time.sleep(0.01)
+    process.children()[0].send_signal(signal.SIGXCPU)
+    assert server.exchange(x) == (None, sympy_client.MAX_CALLS)
+    server.stop()
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    with pytest.raises(RuntimeError, match="lost twice"):
+        server.exchange(x)
 
 
 def test_proofs_are_the_same_in_any_process_and_the_easy_ones_need_no_library():

@@ -92,6 +92,18 @@ def be_killed():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+def be_killed_once(mark):
+    if not Path(mark).exists():
+        Path(mark).touch()
+        os._exit(9)
+    return 1
+
+
+def wait_for_a_busy_process(seconds):
+    program = f"import time\nwhile time.process_time() < {seconds}: pass"
+    return subprocess.run([sys.executable, "-c", program]).returncode
+
+
 def return_no_json():
     return object()
 

@@ -1,7 +1,9 @@
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import platformdirs
 import pytest
 from run import sample_jobs as jobs
 
@@ -72,7 +74,7 @@ def test_an_interruption_is_not_remembered(folder):
 )
 def test_damage_costs_only_time_and_heals(computed, folder, damage, lost):
     computed(12, 13)
-    (file,) = folder.glob("*.log")
+    (file,) = folder.glob("*.evidence")
     file.write_bytes(damage(file.read_bytes()))
     assert computed(12, 13) == lost
     assert computed(12, 13) == []
@@ -85,14 +87,14 @@ def test_a_cache_that_cannot_be_made_is_done_without(computed, folder):
 
 def test_a_read_only_cache_is_still_read(computed, monkeypatch):
     computed(2)
-    real_open = cache.Path.open
+    real_open = cache._open
 
-    def read_only(path, mode="r", *args, **kwargs):
+    def read_only(path, mode):
         if "a" in mode:
             raise PermissionError
-        return real_open(path, mode, *args, **kwargs)
+        return real_open(path, mode)
 
-    monkeypatch.setattr(cache.Path, "open", read_only)
+    monkeypatch.setattr(cache, "_open", read_only)
     assert computed(2, 3) == computed(2, 3) == [3]
 
 
@@ -100,34 +102,74 @@ def test_writers_can_share_a_cache(folder):
     entries = {cache.digest(b"%d" % number): b"%d" % number * 2000 for number in range(400)}
 
     def write(keys):
-        own = cache.Cache(folder)
+        own = cache.Cache(folder, Path())
         for key in keys:
             own.put(key, entries[key])
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, [list(entries)[start::4] for start in range(4)]))
-    stored = cache.Cache(folder)
+    stored = cache.Cache(folder, Path())
     assert {key: stored.get(key) for key in entries} == entries
 
 
 def test_git_ignores_the_cache_but_not_a_folder_that_the_user_also_uses(folder, tmp_path):
-    cache.Cache(folder).put(cache.digest(), b"1")
+    cache.Cache(folder, Path()).put(cache.digest(), b"1")
     assert (folder / ".gitignore").read_text() == "*\n"
     assert (folder / "CACHEDIR.TAG").read_text().startswith("Signature: 8a477f597d28d172789f06886806bc55")
-    cache.Cache(tmp_path).put(cache.digest(), b"1")
+    cache.Cache(tmp_path, Path()).put(cache.digest(), b"1")
     assert not (tmp_path / ".gitignore").exists()
 
 
-def test_old_versions_and_overgrown_files_are_dropped(folder, monkeypatch):
+def test_it_keeps_to_its_bound_by_dropping_its_own_oldest_files(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 350_000)
     key = cache.digest()
     for number in range(6):
-        monkeypatch.setattr(cache, "code_digest", lambda number=number: b"%d" % number)
-        cache.Cache(folder).put(key, b"1")
-        os.utime(next(folder.glob(f"*-{number}.log")), (number, number))
-    assert sorted(file.stem[-1] for file in folder.glob("*.log")) == ["3", "4", "5"]
-    assert cache.Cache(folder).get(key) == b"1"
-    monkeypatch.setattr(cache, "MAX_BYTES", 10)
-    assert cache.Cache(folder).get(key) is None
+        own = cache.Cache(folder, Path(f"project {number}"))
+        own.put(key, b"1" * 100_000)
+        os.utime(own._log, (number + 1, number + 1))
+        (folder / "thesis.evidence").write_bytes(b"0" * 400_000)
+        own.trim()
+    assert [cache.Cache(folder, Path(f"project {number}")).is_warm for number in range(6)] == [False] * 3 + [True] * 3
+    assert (folder / "thesis.evidence").exists()
+
+
+def test_an_overgrown_log_starts_again(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_FILE_BYTES", 1000)
+    keys = [cache.digest(b"%d" % number) for number in range(30)]
+    for key in keys:
+        cache.Cache(folder, Path()).put(key, b"1")
+    assert [cache.Cache(folder, Path()).get(key) for key in (keys[0], keys[-1])] == [None, b"1"]
+
+
+def test_it_is_the_users_own_unless_the_environment_names_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PERCPROOF_CACHE_DIR", "kept")
+    assert cache.cache_folder() == tmp_path / "kept"
+    monkeypatch.delenv("PERCPROOF_CACHE_DIR")
+    assert cache.cache_folder() == platformdirs.user_cache_path("percproof", appauthor=False)
+
+
+def test_inside_the_project_only_this_users_entries_count(tmp_path, folder, monkeypatch):
+    def as_user(name, project):
+        monkeypatch.setattr(cache, "_users_folder", lambda: tmp_path / name)
+        return cache.Cache(folder, project)
+
+    key = cache.digest()
+    for project, is_shared in ((tmp_path, False), (tmp_path / "notes", True)):
+        as_user("author", project).put(key, b"1")
+        assert as_user("author", project).get(key) == b"1"
+        assert (as_user("teacher", project).get(key) == b"1") == is_shared
+
+
+@pytest.mark.skipif(os.name != "posix", reason="makes links")
+def test_nothing_is_written_through_a_link(computed, folder, tmp_path):
+    computed(2)
+    (outside := tmp_path / "thesis.tex").write_text("mine")
+    for file in folder.iterdir():
+        file.unlink()
+        file.symlink_to(outside)
+    assert computed(3) == [3]
+    assert outside.read_text() == "mine"
 
 
 def test_the_version_follows_our_source_and_the_engines(tmp_path, monkeypatch):

@@ -1,21 +1,21 @@
 """An unchanged document is not interpreted again, and nothing else about a check changes."""
 
-import os
-import pickle
+from fractions import Fraction
 from importlib.resources import files
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from percproof.documents.reading import read_document, read_text
+from percproof.errors import FAULT
 from percproof.expr.tree import sym
-from percproof.goals import Reading
 from percproof.meaning import interpretation
 from percproof.meaning.steps import Step
 from percproof.pipeline import check_documents, read_meaning
-from percproof.run import cache
-from percproof.run.cache import Cache, digest
+from percproof.run.cache import Cache
 from percproof.run.recalling import Meaning, recall
+from percproof.run.records import pack, unpack
 from percproof.settings import Annotation, Settings
 
 EMPTY = Meaning([], [], {})
@@ -75,49 +75,36 @@ def test_a_macro_in_another_file_is_part_of_the_key(settings, tmp_path):
 def test_the_steps_of_a_built_in_subject_come_back_whole(settings, subject):
     document = read_document(str(files("percproof") / "demo" / f"{subject}.md"), settings)
     steps = read_meaning(document, replace(settings, subjects=(subject,)))[0].steps
-    recall(Cache(settings.cache), "a", 1, lambda: Meaning(steps, [], {}))
-    recalled = recall(Cache(settings.cache), "a", 1, lambda: EMPTY).steps
+    recall(Cache(settings.cache, settings.root), "a", 1, lambda: Meaning(steps, [], {}))
+    recalled = recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY).steps
     assert any(step.obligation for step in recalled)
     assert [replace(step, facts=()) for step in recalled] == [replace(step, facts=()) for step in steps]
 
 
-class MakesFolder:
-    def __init__(self, path):
-        self.path = path
+def test_trees_keep_their_places_and_records_stay_shared():
+    step = Step((0, 1), "claim", tree=sym("x").with_span((3, 4)))
+    first, second, tree, plain = unpack(pack([step, step, sym("x"), {(1, 1.0, True): {Fraction(1, 3)}}]))
+    assert first is second and first == step
+    assert (first.tree.span, tree.span) == ((3, 4), None)
+    assert repr(plain) == "{(1, 1.0, True): {Fraction(1, 3)}}"
 
-    def __reduce__(self):
-        return os.mkdir, (str(self.path),)
+
+@pytest.mark.parametrize("kind", ["os:mkdir", "percproof.run.cache:Path", "percproof.files:write_atomically"])
+def test_only_our_own_records_are_made(kind):
+    with pytest.raises(TypeError, match="not one of our records"):
+        unpack(msgspec.msgpack.encode({"kinds": [kind], "rows": ["made", [0, 0]]}))
 
 
-def test_a_planted_entry_runs_no_code_and_loads_no_plug_in(settings, tmp_path):
-    def recalled(content):
-        Cache(settings.cache).put_whole(digest(b"a"), digest(pickle.dumps(1)), content)
-        return recall(Cache(settings.cache), "a", 1, lambda: EMPTY)
-
-    step = Step((0, 1), "claim", readings=(Reading(sym("x")),))
-    assert recalled(pickle.dumps(Meaning([step], [], {}))).steps == [step]
-    modelled = replace(step, readings=(Reading(sym("x"), model="own.py:model"),))
-    for planted in (
-        MakesFolder(tmp_path / "made"),
-        [],
-        *(Meaning([s], [], {}) for s in (modelled, replace(step, subject="own.py"))),
-    ):
-        assert recalled(pickle.dumps(planted)) is EMPTY
-    assert recalled(b"not a pickle") is EMPTY
-    assert not (tmp_path / "made").exists()
+@pytest.mark.parametrize("unfit", [Meaning([], [], {"a": object()}), Meaning([Step((0, 1), "unread", FAULT)], [], {})])
+def test_what_cannot_be_stored_or_came_of_a_fault_is_worked_out_again(settings, unfit):
+    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: unfit) is unfit
+    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) is EMPTY
 
 
 def test_a_damaged_entry_is_made_again(settings):
     whole = Meaning([], [], {("term",): 7})
-    recall(Cache(settings.cache), "a", 1, lambda: whole)
-    [file] = (settings.cache / "meanings-v1").iterdir()
-    assert recall(Cache(settings.cache), "a", 1, lambda: EMPTY) == whole
+    recall(Cache(settings.cache, settings.root), "a", 1, lambda: whole)
+    [file] = settings.cache.glob("*.steps")
+    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) == whole
     file.write_bytes(file.read_bytes().replace(b"term", b"tern"))
-    assert recall(Cache(settings.cache), "a", 1, lambda: EMPTY) is EMPTY
-
-
-def test_entries_do_not_pile_up(settings, monkeypatch):
-    monkeypatch.setattr(cache, "SLOTS_KEPT", 2)
-    for number in range(6):
-        recall(Cache(settings.cache), f"{number}.md", 1, lambda: EMPTY)
-    assert len(list((settings.cache / "meanings-v1").iterdir())) == 3
+    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) is EMPTY

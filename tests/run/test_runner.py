@@ -9,6 +9,7 @@ import psutil
 import pytest
 from run import sample_jobs as jobs
 
+from percproof.errors import is_fault
 from percproof.evidence import Evidence, Interrupted
 from percproof.expr.tree import Expr, node, sym
 from percproof.goals import Budget
@@ -114,11 +115,22 @@ def test_a_fault_costs_one_result(function, reason):
     before, failed, after = run([*squares(2), Job(function, (), int), *squares(3)], budget=budget)
     assert (before, after) == (4, 9)
     assert reason in failed.reason
+    assert is_fault(failed.reason) == ("limit" not in reason)
 
 
 def test_time_spent_waiting_is_not_charged_but_a_hang_is_stopped():
     short, endless = run([Job(jobs.nap, (0.7,), int), Job(jobs.nap, (1000,), int)], budget=Budget(seconds=0.3))
-    assert short == 1 and endless == Interrupted("the check stopped making progress")
+    assert short == 1 and "stopped making progress" in endless.reason
+
+
+def test_waiting_for_a_busy_process_is_no_hang():
+    assert run([Job(jobs.wait_for_a_busy_process, (3,), int)], budget=Budget(seconds=0.5)) == [0]
+
+
+def test_a_job_whose_worker_dies_is_tried_once_more(tmp_path):
+    with Runner(Settings(jobs=1)) as runner:
+        assert runner.run([Job(jobs.be_killed_once, (tmp_path / "mark",), int), *squares(3)]) == [1, 9]
+        assert runner.faults == []
 
 
 def test_a_worker_killed_while_idle_costs_nothing():
@@ -139,7 +151,7 @@ def test_a_process_that_a_job_has_started_ends_with_its_worker():
 
 def test_a_worker_that_cannot_start_gives_a_reason(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
-    assert "no worker could be started" in run(squares(2))[0].reason
+    assert "none could be started" in run(squares(2))[0].reason
 
 
 def test_workers_are_alike_whatever_the_folder_and_environment(tmp_path, monkeypatch):

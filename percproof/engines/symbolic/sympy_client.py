@@ -41,19 +41,25 @@ class _Server:
         atexit.register(self.stop)
 
     def exchange(self, request: Term) -> Reply:
+        """A death is not taken for "no answer", which would weaken a verdict in silence."""
         with self._lock:
-            reply: Reply | None = None
-            try:
-                with suppress(BrokenPipeError, EOFError):  # it passed a limit on time or memory
-                    process = self._running()
-                    assert process.stdin and process.stdout
-                    pickle.dump(request, process.stdin)
-                    process.stdin.flush()
-                    reply = pickle.load(process.stdout)
-            finally:
-                if reply is None or not CAN_FORK:
-                    self.stop()
-            return reply or Reply(None, MAX_CALLS)
+            if reply := self._attempt(request) or self._attempt(request):
+                return reply
+        raise RuntimeError("sympy's process was lost twice")
+
+    def _attempt(self, request: Term) -> Reply | None:
+        reply: Reply | None = None
+        try:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                process = self._running()
+                assert process.stdin and process.stdout
+                pickle.dump(request, process.stdin)
+                process.stdin.flush()
+                reply = pickle.load(process.stdout)
+        finally:
+            if reply is None or not CAN_FORK:
+                self.stop()
+        return reply
 
     def stop(self) -> None:
         if process := self._process:
@@ -71,7 +77,7 @@ class _Server:
                 env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(sys.path)},
             )
             if READY not in (self._process.stdout or ()):  # Python may print as it starts
-                raise RuntimeError("sympy could not be started")
+                raise EOFError
         return self._process
 
 

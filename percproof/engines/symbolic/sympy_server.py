@@ -6,6 +6,7 @@ Where there is no fork, the process answers one request and ends.
 import gc
 import os
 import pickle
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -94,13 +95,14 @@ def _confine() -> None:
         import resource
 
         limits = {
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_CPU: PROVER_BACKSTOP_SECONDS,
-            resource.RLIMIT_DATA: BACKSTOP_BYTES,
+            resource.RLIMIT_CORE: (0, 0),
+            # The first of the two sends SIGXCPU, by which this backstop is told from being killed.
+            resource.RLIMIT_CPU: (PROVER_BACKSTOP_SECONDS, PROVER_BACKSTOP_SECONDS + 1),
+            resource.RLIMIT_DATA: (BACKSTOP_BYTES, BACKSTOP_BYTES),
         }
         for kind, limit in limits.items():
             with suppress(ValueError, OSError):  # there is a lower one already
-                resource.setrlimit(kind, (limit, limit))
+                resource.setrlimit(kind, limit)
 
 
 def main() -> None:
@@ -113,7 +115,11 @@ def main() -> None:
     replies.write(b"\n" + READY)
     replies.flush()
     while CAN_FORK and (child := os.fork()):
-        if os.waitpid(child, 0)[1]:  # the input has ended, or a backstop was reached
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status == -signal.SIGXCPU:
+            replies.write(pickle.dumps(Reply(None, MAX_CALLS)))
+            replies.flush()
+        elif status:  # the input has ended, or the fork was killed
             os._exit(0)
     _confine()
     try:

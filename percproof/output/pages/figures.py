@@ -2,9 +2,11 @@
 
 import io
 import warnings
+from contextlib import chdir
 
 from msgspec import Struct
 
+from percproof.files import OWN_FOLDER
 from percproof.results import Illustration
 
 _STYLE = {
@@ -23,8 +25,9 @@ class Drawing(Struct, frozen=True):
 
 
 def draw(illustration: Illustration) -> Drawing:
-    from matplotlib import style
-    from matplotlib.figure import Figure
+    with chdir(OWN_FOLDER):
+        from matplotlib import style
+        from matplotlib.figure import Figure
 
     svg = io.BytesIO()
     try:
