@@ -48,7 +48,7 @@ class Variable(Struct, frozen=True):
     # Either of two variables may list the other. A family that lists itself has independent members. Three or more
     # are independent together only if every pair of them is listed.
     independent_of: tuple[str, ...] = ()
-    derivatives: int | None = None  # how many a function is known to have, if it need not be smooth; -1 if it may jump
+    derivatives: int | None = None  # how many a function is known to have, if it need not be smooth
 
 
 def are_independent(first: Variable, second: Variable) -> bool:

@@ -110,7 +110,7 @@ def _by_trial(attempt: Attempt) -> Ruling:
 def _of_failure(step: Step, attempt: Attempt, repairs: Sequence[Repair]) -> Ruling:
     trial, stance = attempt.trial, step.stance
     is_claim = stance.otherwise == "undecided"
-    if trial.outcome != "fails":
+    if trial.outcome != "fails" or trial.near:
         reason = trial.detail or (
             "no case meets its assumptions" if trial.outcome == "vacuous" else "it cannot be evaluated"
         )

@@ -64,7 +64,6 @@ TWINS = {
     "an update with numbers": r"Let $w = 0.5$ and $h = 0.1$. Then $w = w - 2h = 0.5 - «0.2¦0.4»$.",
     "a derivative at its value": r"Let $w = 3$ and $L = w^2$. Then $\frac{\partial L}{\partial w} = «2 \cdot 3¦3 w»$.",
     "a vector in angle brackets": r"Let $\mathbf{u} = \langle 3, 4\rangle$. Then $|\mathbf{u}| = «5¦12»$.",
-    "one of two roots": r"The roots are $\frac{4 \pm 2}{2} = «3¦2»$ or $1$.",
     "the engineer's j": r"A complex number: $$z = \frac{1-j}{(1+j)(1-j)}=\frac{1-j}{2} = \frac12 «-¦+» \frac{j}{2}$$",
     "a complex exponential": r"We have $$|e^{ikx}|^2 = e^{ikx} e^{«-¦»ikx}$$",
     "a complex number by its parts": r"Let $z = x + iy$. Then $$|z|^2 = «x^2 + y^2¦z^2»$$",

@@ -63,17 +63,21 @@ def least(value: Fraction, unit: Fraction) -> Expr:
     return num(value - unit / 2)
 
 
+def most(value: Fraction, unit: Fraction) -> Expr:
+    return num(value + unit / 2)
+
+
 def beyond(value: Fraction, unit: Fraction) -> Expr:
     """The first value that is too large to be cut to this one."""
     return num(value + unit)
 
 
-def blurred(tree: Expr, coarse: bool) -> Expr:
+def blurred(tree: Expr, coarse: bool, exact: frozenset[Expr] | None = None) -> Expr:
     """Each decimal as the ball of all that is rounded or cut to it. One with a single significant digit, as in
-    0.1 + 0.2, is taken at its word unless `coarse`."""
+    0.1 + 0.2, is taken at its word unless `coarse`. Given `exact` ones, the others are rounded, and not cut."""
     if not is_decimal(tree):
-        return tree.map(lambda child: blurred(child, coarse))
+        return tree.map(lambda child: blurred(child, coarse, exact))
     value, unit = Fraction(tree.name), last_digit(tree)
-    if not coarse and value < 10 * unit:
+    if (not coarse and value < 10 * unit) or tree in (exact or ()):
         return tree
-    return node("blur", num(value + unit / 4), num(3 * unit / 4))
+    return node("blur", *map(num, (value + unit / 4, 3 * unit / 4) if exact is None else (value, unit / 2)))

@@ -43,11 +43,24 @@ class Problem:
         self.analytic = self.symbols.lawful or any(map(_is_analytic, (conclusion, *conditions)))
         self.extended = False
         self.spent = 0
+        self.has_gaps = False  # a side was undefined in some case that met the assumptions
         self._past: dict[Expr, Experience] = {}
 
     @property
     def presumes_independence(self) -> bool:
         return unstated((self.conclusion, *self.assumptions), self.symbols.scope)
+
+    @property
+    def presumes_smoothness(self) -> bool:
+        """Unnamed functions are drawn smooth. An O term or a limit may need any number of derivatives."""
+        for name in self.conclusion.free:
+            if (known := self.symbols.variable(name).derivatives) is not None:
+                is_local = self.conclusion.has("order") or any(
+                    name in part.free for part in self.conclusion.find("limit")
+                )
+                if is_local or _depth(self.conclusion, name) - 1 > max(known, 0):
+                    return True
+        return False
 
     @property
     def landmarks(self) -> list[Fraction]:
@@ -99,7 +112,7 @@ class Problem:
         with self.metered(work, careful):
             try:
                 self.prepare(case, build=not careful)
-                result = compare(self.conclusion, case)
+                result = self._compared(case)
             except ShapeClash as clash:
                 if any(case.values.get(Key("value", name)) == 1 for name in self.symbols.dimensions):
                     # An array of size 1 has lost its shape.
@@ -109,6 +122,16 @@ class Problem:
                 case.validate()
             result.certain = result.certain and not meter.estimated
             return result
+
+    def _compared(self, case: Case) -> Comparison:
+        try:
+            return compare(self.conclusion, case)
+        except Undefined:
+            if not self.has_gaps and not case.given:  # a model's world may simply lack a value
+                if case.unchecked:
+                    case.validate()
+                self.has_gaps = True
+            raise
 
     def is_functional(self) -> bool:
         """Whether an assumed equation may be meant for all values of a variable that the conclusion varies, as

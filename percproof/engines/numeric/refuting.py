@@ -22,8 +22,8 @@ _GENERIC_CASES = 16
 def refutation(search: Search, failure: Failure) -> Trial:
     if search.problem.is_functional():
         raise Unsupported("it fails only if an assumed equation holds at one point, and not for all values")
-    generic = True
-    if failure.case.values:
+    generic = not failure.result.near
+    if failure.case.values and generic:
         generic, failing = _how_generic(search)
         failure = _smallest(search, failure, failing)
     return _report(search.problem, failure, search.valid, generic)
@@ -89,4 +89,6 @@ def _report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Tr
     with problem.metered(100 * WORK_PER_CASE, careful=True):
         witness = describe(problem, case, result)
     method = method_of(result.inexact, failure.estimated, confirmed=True)
-    return Trial("fails", method, cases, generic=generic, witness=witness, replay=data, detail=result.note)
+    return Trial(
+        "fails", method, cases, generic=generic, witness=witness, replay=data, detail=result.note, near=result.near
+    )

@@ -5,16 +5,20 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from percproof.engines.numeric import algebra, arrays, decimals
+from percproof.engines.numeric import arrays, orders, rounding
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Frame, weight
-from percproof.engines.numeric.functions import modulus
 from percproof.engines.numeric.meter import Diverges, Doubt, Unsupported, meter
-from percproof.engines.numeric.scalars import EXACT, Infinity, Value, agree, divide, integer, is_nonzero, order, sign
-from percproof.engines.numeric.sequences import LIMIT_BITS, stays_small
+from percproof.engines.numeric.scalars import EXACT, Infinity, Value, agree, integer, is_nonzero, order
 from percproof.expr.binding import substitute
-from percproof.expr.tree import INFINITY, ZERO, Expr, node, num
+from percproof.expr.tree import INFINITY, Expr, node, num
+
+_NOTES = {
+    "rounded": "it holds to the digits shown",
+    "near": "the sides are close, but the one does not round to the other",
+    "apart": "",
+}
 
 
 class Comparison(Struct):
@@ -26,6 +30,7 @@ class Comparison(Struct):
     right: Value = None
     note: str = ""
     inexact: bool = False
+    near: bool = False  # it fails by no more than loose rounding or an estimate would explain
 
 
 @lru_cache(maxsize=4_096)
@@ -65,7 +70,12 @@ def is_met(condition: Expr, case: Case) -> bool:
 def compare(statement: Expr, case: Case) -> Comparison:
     meter.spend(weight(statement) + 10)
     if statement.op == "rel":
-        return _remainder(statement, case) if statement.has("order") else _relation(statement, case)
+        if not statement.has("order"):
+            return _relation(statement, case)
+        holds = orders.holds(statement, case)
+        return Comparison(
+            holds, False, note="" if holds else "the remainder is larger than the O term allows", inexact=True
+        )
     if statement.op == "implies":
         premise, conclusion = statement.args
         applies = all(is_met(part, case) for part in conjuncts(premise, case))
@@ -78,9 +88,11 @@ def compare(statement: Expr, case: Case) -> Comparison:
     decisive, results = statement.op == "or", []
     for part in statement.args if decisive else conjuncts(statement, case):
         results.append(compare(part, case))
-        if results[-1].holds == decisive:
+        if results[-1].holds == decisive and not results[-1].near:
             return results[-1]
-    weakest = min(results, key=lambda result: (not result.note, result.certain), default=Comparison(True))
+    weakest = min(
+        results, key=lambda result: (not result.near, not result.note, result.certain), default=Comparison(True)
+    )
     weakest.inexact = any(result.inexact for result in results)
     return weakest
 
@@ -128,9 +140,9 @@ def _relation(relation: Expr, case: Case) -> Comparison:
     elif relation.name == "~":
         raise Unsupported("nothing says what grows")
     elif not equal:
-        result.holds = _holds_rounded(relation, case)
-        if result.holds:
-            result.certain, result.note = False, "it holds to the digits shown"
+        fit = rounding.fit(relation, left, right, case)
+        result.holds, result.near = fit == "rounded", fit == "near"
+        result.certain, result.note = result.certain and not result.holds, _NOTES[fit]
     return result
 
 
@@ -143,103 +155,3 @@ def _all_agree(pairs: list[tuple[Value, Value]]) -> bool:
     if any(type(a) is not Infinity and type(b) is not Infinity and is_nonzero(a - b) for a, b in pairs):
         return False
     return all(agree(*pair) for pair in pairs)
-
-
-def _holds_rounded(relation: Expr, case: Case) -> bool:
-    """For sides that are not equal as written."""
-    approximate = relation.name == "~="
-    if not approximate and not decimals.has_decimal(relation):
-        return False
-    written = False
-    for side, other in (relation.args, relation.args[::-1]):
-        near, far = (decimals.moved(side, end, approximate) for end in (decimals.least, decimals.beyond))
-        if near and far:
-            written, ends = True, (case.evaluate(near), case.evaluate(far))
-            if _between(*ends, case.evaluate(other)):
-                return True
-            if not _is_bare(other) and _between(*ends, case.evaluate(decimals.blurred(other, coarse=False))):
-                return _is_close(relation, case)
-    if not written and decimals.has_decimal(relation):
-        pairs = paired(*sides(decimals.blurred(relation, approximate), case), ordered=False)
-        if not any(Infinity in (type(a), type(b)) or is_nonzero(a - b) for a, b in pairs):
-            return _is_close(relation, case)
-    if approximate and (not written or relation.free):
-        raise Unsupported("nothing says how close the two sides should be")
-    return False
-
-
-def _is_close(relation: Expr, case: Case) -> bool:
-    """The 1.05 of 1.05^20 may be exact, and its uncertainty would excuse a large error."""
-    pairs = [] if relation.free else paired(*sides(relation, case), ordered=False)
-    excess = sum(200 * modulus(left - right) - modulus(right) for left, right in pairs)
-    if is_nonzero(excess) and sign(excess) > 0:
-        raise Unsupported("it is out by over 0.5%, which only the rounding of its decimals could explain")
-    return True
-
-
-def _is_bare(side: Expr) -> bool:
-    return side.op == "num" or (side.op in ("neg", "matrix", "row") and all(map(_is_bare, side.args)))
-
-
-def _between(near: Value, far: Value, actual: Value) -> bool:
-    """Whether each entry may be from `near` up to, but not at, `far`."""
-    if arrays.is_vector(near) and arrays.shape(actual) == arrays.shape(near)[::-1]:
-        actual = arrays.transpose(actual)
-    for (start, value), (end, _) in zip(paired(near, actual, False), paired(far, actual, False), strict=True):
-        if type(value) is Infinity:
-            return False
-        if not is_nonzero(end - start):
-            if is_nonzero(value - start):
-                return False
-            continue
-        share = divide(value - start, end - start)
-        if (is_nonzero(share) and sign(share) < 0) or (is_nonzero(share - 1) and sign(share - 1) > 0) or share == 1:
-            return False
-    return True
-
-
-def _without_orders(tree: Expr) -> Expr:
-    return ZERO if tree.op == "order" else tree.map(_without_orders)
-
-
-def _remainder(relation: Expr, case: Case) -> Comparison:
-    """A relation with big or little O: what the other terms leave must be within the size that the O terms allow."""
-    orders = [(path, part) for path, part in relation.paths() if part.op == "order"]
-    _, variable, point = orders[0][1].args
-    if relation.name not in ("=", "~=", "<=") or any(part.args[1:] != (variable, point) for _, part in orders):
-        raise Unsupported("its O terms are not of one variable, in an equation")
-    if variable.args or variable.name in case.symbols.dimensions | case.symbols.indices:
-        raise Unsupported("the variable of an O term cannot be varied on its own")
-    scope = case.symbols.scope.varying([variable.name])
-    gap = node("add", relation.args[0], node("neg", relation.args[1]))
-    rest = scope.compile(_without_orders(gap))
-    effects = [
-        (
-            path[0],
-            scope.compile(_without_orders(gap.replaced(path if path[0] == 0 else (1, 0, *path[1:]), part.args[0]))),
-        )
-        for path, part in orders
-    ]
-    frame, last_side = Frame(case), max(side for side, _ in effects)
-
-    def within(strictly: bool) -> bool:
-        """Strictly, an O term on the left is something that the right has to cover."""
-
-        def ratio(x: Value) -> Value:
-            meter.spend(4 * weight(relation) * (1 + len(effects)))
-            left_over = frame.at(rest, variable.name, x)
-            sizes = [(side, algebra.norm(frame.at(code, variable.name, x) - left_over)) for side, code in effects]
-            excess = (left_over + modulus(left_over)) if relation.name == "<=" else algebra.norm(left_over)
-            excess += sum(size for side, size in sizes if strictly and side != last_side)
-            return divide(excess, sum(size for side, size in sizes if side == last_side or not strictly))
-
-        with frame.precision(LIMIT_BITS << meter.careful):
-            little = all(part.name == "o" for path, part in orders if path[0] == last_side) and len(orders) == 1
-            return stays_small(ratio, case.evaluate(point), little)
-
-    holds = within(strictly=True)
-    if not holds and effects[0][0] != last_side and within(strictly=False):
-        raise Unsupported("an O term on the left is larger than the right allows, which may be loose writing")
-    return Comparison(
-        holds, False, note="" if holds else "the remainder is larger than the O term allows", inexact=True
-    )

@@ -17,7 +17,6 @@ from percproof.engines.numeric.meter import (
     Doubt,
     NoValue,
     TooCostly,
-    Undefined,
     Unmet,
     meter,
 )
@@ -33,7 +32,6 @@ from percproof.expr.binding import free_names
 from percproof.goals import Budget
 
 _MAX_REACH = 60
-_FEW_GAPS = 3  # as many as a pole could account for
 _UNSTATED = "it may rest on the joint law of variables that are not said to be independent"
 _STALE = 8  # repeated cases in a row
 
@@ -53,7 +51,7 @@ class Search:
         self.work = WORK_PER_CASE * max(wanted, 20)
         self.world_count = 3 * max(wanted, 100)  # after which they repeat
         self.valid = self.attempts = 0
-        self.gaps = 0  # cases in which a side was undefined, other than at an edge
+        self.near_miss: Failure | None = None  # it is the answer only if no case fails outright
         self.suspects = 0  # cases that seemed to fail, but could not be confirmed to
         self.confirming = confirming  # a screen takes the first sign of failure for one
         self.patience = 4 if confirming else 0  # how many more doubts may be settled with care, in vain
@@ -66,8 +64,8 @@ class Search:
     def run(self) -> Failure | None:
         if self.worlds is None:
             with suppress(NotFinite):
-                return self._enumerate()
-        return self._sample() or self._pass_landmarks()
+                return self._enumerate() or self.near_miss
+        return self._sample() or self._pass_landmarks() or self.near_miss
 
     def _pass_landmarks(self) -> Failure | None:
         marks = self.problem.landmarks if self.worlds is None and self.valid else []
@@ -142,7 +140,6 @@ class Search:
             outcome = self.judge(case, self.work // 8)
             if isinstance(outcome, Failure):
                 return outcome
-            self.gaps += isinstance(outcome, Undefined) and style in GENERIC_STYLES and style != "naturals"
             new = len(self.seen) > distinct
             record[style][0] += new
             record[style][1] += 1
@@ -165,7 +162,9 @@ class Search:
             self.diverged = self.diverged or isinstance(error, Diverges)
             return error
         if isinstance(result, Failure):
-            return result
+            if not (result.result.near and self.confirming):
+                return result
+            self.near_miss, result = self.near_miss or result, result.result
         self.valid += 1
         self.seen.add(_fingerprint(case) or self.attempts)
         self.variety.add(case, result)
@@ -185,6 +184,8 @@ class Search:
             return second
         if not self.confirming:
             return result if result.holds else Failure(case, result, meter.estimated)
+        if result.near and self.near_miss:
+            return Failure(case, result, meter.estimated)
         if result.holds and (result.certain or not thorough or case.values):
             return result
         try:
@@ -205,7 +206,8 @@ class Search:
     def fails_quickly(self, case: Case) -> bool | None:
         """None for an invalid case."""
         try:
-            return not self.problem.attempt(case, self.work // 8).holds
+            result = self.problem.attempt(case, self.work // 8)
+            return not result.holds and not (result.near and self.confirming)
         except INVALID:
             return None
 
@@ -229,7 +231,7 @@ class Search:
                 self.valid,
                 is_exhaustive,
                 detail=detail,
-                has_gaps=self.gaps > _FEW_GAPS,
+                has_gaps=self.problem.has_gaps,
                 no_test=_UNSTATED if presumes else self.variety.lack(),
                 collapses=self.variety.collapsed() if self.confirming else (),
             )

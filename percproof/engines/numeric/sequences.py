@@ -1,6 +1,6 @@
 """Where sequences go: limits, infinite series, and whether a ratio stays bounded. None of these has an enclosure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from math import comb
@@ -22,7 +22,10 @@ from percproof.engines.numeric.scalars import (
 )
 
 LIMIT_BITS = 1024
-_SURE_GROWTH = 1e18  # in one step of an approach; no power of a logarithm comes near it
+_SURE_GROWTH = 1e18  # in one step of an approach, where no farther point can be evaluated
+_NEAR_DEPTHS = (3, 6, 9, 12)  # for what takes x steps to evaluate at x
+_FAR_DEPTHS = (2**10, 2**14, 2**18, 2**24, 2**30)
+_SLIGHT = 0.002  # a fitted power that is smaller may be 0
 
 
 def approaches(point: Value, side: int, depths: Sequence[int] = ()) -> Iterator[list[Value]]:
@@ -79,13 +82,33 @@ def _runs_away(values: list[Value]) -> bool:
 
 
 def _keeps_growing(function: Function, point: Value, side: int, values: list[Value]) -> bool:
-    """Slow growth may yet turn, as that of log(x) / x^0.01 does, so it is checked absurdly far out."""
-    if size(values[-1]) > _SURE_GROWTH * size(values[-2]):
-        return True
-    far = arb(2) ** 2**30
-    return bool(
-        size(function(point.sign * far if type(point) is Infinity else point + side / far)) > 4 * size(values[-1])
-    )
+    """Growth may yet turn, as that of log(x)^100 / x^0.01 does, so it is checked absurdly far out."""
+    far = _far_out(function, point, side)
+    if len(far) < 3:
+        return bool(min([size(values[-1]), *far.values()]) > _SURE_GROWTH * size(values[-2]))
+    sizes = [size(values[-1]), *far.values()]
+    return sizes[-1] > 4 * sizes[0] and sizes[-1] > sizes[-2] and _powers(far, arb.log)[0] > _SLIGHT
+
+
+def _far_out(function: Function, point: Value, side: int) -> dict[int, arb]:
+    """The sizes at 2 to the power of each depth, for as long as they can be told from 0 and from infinity."""
+    sizes = {}
+    with suppress(Doubt, TooCostly):
+        for depth in _FAR_DEPTHS:
+            far = arb(2) ** depth
+            value = ball(function(point.sign * far if type(point) is Infinity else point + side / far))
+            if not is_nonzero(value) or value.rel_accuracy_bits() < 30:
+                break
+            sizes[depth] = size(value)
+    return sizes
+
+
+def _powers(sizes: dict[int, arb], scale: Callable[[arb], arb]) -> tuple[arb, arb]:
+    """The a and b for which the last three sizes go as e^(a u) u^b, where u is the scale of the depth. With the depth
+    itself, those are the powers of x and log x; with its logarithm, of log x and log log x."""
+    points = [(scale(arb(depth)), value.log()) for depth, value in list(sizes.items())[-3:]]
+    (p, q, r), (s, t, w) = ((v - u, v.log() - u.log(), b - a) for (u, a), (v, b) in pairwise(points))
+    return (r * t - q * w) / (p * t - q * s), (p * w - r * s) / (p * t - q * s)
 
 
 def _slow_limit(function: Function, parity: int) -> Value:
@@ -180,21 +203,33 @@ def _second_opinion(sums: list[Value]) -> Value:
 
 
 def stays_small(ratio: Function, point: Value, vanishing: bool) -> bool:
-    """Whether a non-negative function is bounded near a point, or tends to zero there."""
+    """Whether a non-negative function is bounded near a point, or tends to zero there. Where a slower factor could
+    yet overtake a faster one, it is in doubt."""
     meter.estimated = True
     try:
         runs = [[ball(ratio(x)) for x in points] for points in approaches(point, 1)]
         unbounded = all(_runs_away(run) and _keeps_growing(ratio, point, 1, run) for run in runs)
+        far = {} if unbounded else _far_out(ratio, point, 1)
+        may_turn = len(far) > 2 and _powers(far, arb.log)[0] > _SLIGHT
     except TooCostly:
-        runs = [[ball(ratio(x)) for x in points] for points in approaches(point, 1, (3, 6, 9, 12))]
-        unbounded = all(size(after) > 4 * size(before) > 0 for run in runs for before, after in pairwise(run[1:]))
-    if unbounded or (vanishing and all(abs(run[-1] - run[-2]) < 1e-9 * size(run[-1]) for run in runs)):
+        runs = [[ball(ratio(x)) for x in points] for points in approaches(point, 1, _NEAR_DEPTHS)]
+        sizes, far = dict(zip(_NEAR_DEPTHS, map(size, runs[0]), strict=True)), {}
+        power, logarithms = _powers(sizes, arb) if all(value > 0 for value in sizes.values()) else (arb(0), arb(0))
+        unbounded = power > 0.1 and all(size(b) > 4 * size(a) > 0 for run in runs for a, b in pairwise(run[1:]))
+        may_turn = power > _SLIGHT and logarithms < -0.5
+    last = list(far.values())[-2:] if len(far) > 1 else []
+    is_level = bool(last) and abs(last[1] - last[0]) < 1e-3 * last[1]
+    has_settled = all(abs(run[-1] - run[-2]) < 1e-9 * size(run[-1]) for run in runs) and (is_level or not last)
+    if unbounded or (vanishing and has_settled):
         return False
     uppers = [[value.abs_upper() for value in run] for run in runs]
-    if vanishing and all(run[-1] <= 0.3 * run[0] or run[-1] < 1e-30 for run in uppers):
+    if not may_turn and last and last[1] < last[0] / 2:
         return True
-    early, late = max(x for run in uppers for x in run[:2]), max(x for run in uppers for x in run[2:])
-    if not vanishing and (late <= 1.5 * early or late < 1e-30):
+    if not may_turn and vanishing and not last and all(run[-1] <= 0.3 * run[0] or run[-1] < 1e-30 for run in uppers):
+        return True
+    early = max(x for run in uppers for x in run[:2])
+    late = max([x for run in uppers for x in run[2:]] + list(far.values()))
+    if not may_turn and not vanishing and (late <= 1.5 * early or late < 1e-30):
         return True
     raise Doubt("the order of a remainder could not be measured")
 

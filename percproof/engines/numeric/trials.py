@@ -9,15 +9,17 @@ from msgspec.structs import replace
 
 from percproof.engines.numeric import growth, records
 from percproof.engines.numeric.case import Case, to_python
+from percproof.engines.numeric.extremes import Unsettled, explore
 from percproof.engines.numeric.hunting import hunt
 from percproof.engines.numeric.meter import NoValue, meter
+from percproof.engines.numeric.poles import has_pole
 from percproof.engines.numeric.problem import WORK_PER_CASE, Problem, problems
 from percproof.engines.numeric.refuting import refutation, replayed
 from percproof.engines.numeric.sampling import Nothing
 from percproof.engines.numeric.search import Search
 from percproof.engines.numeric.worlds import Worlds
 from percproof.evidence import Trial
-from percproof.expr.tree import Expr
+from percproof.expr.tree import Expr, node
 from percproof.goals import Budget, Goal
 
 SCREEN_CASES = 20
@@ -29,7 +31,7 @@ def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
     trials = []
     try:
         for problem in problems(goal):
-            trials.append(_tried(problem, budget, worlds))
+            trials.append(_tried(goal, problem, budget, worlds))
             if trials[-1].outcome == "fails":
                 return trials[-1]
     except RecursionError:
@@ -41,7 +43,7 @@ def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
     return replace(weakest, has_gaps=any(found.has_gaps for found in trials), collapses=collapses)
 
 
-def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
+def _tried(goal: Goal, problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
     try:
         if worlds and growth.applies(problem, worlds, budget.seed):
             return growth.measure(problem, budget, worlds)
@@ -53,9 +55,27 @@ def _tried(problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
             second = Search(problem, budget, worlds, SCREEN_CASES)
             if failure := second.run():
                 search = second
-        return refutation(search, failure) if failure else search.verdict()
+        if failure:
+            return refutation(search, failure)
+        found = search.verdict()
+        if found.outcome == "holds" and (reason := _overstated(goal, problem, budget)):
+            return Trial("unknown", found.method, found.cases, detail=reason)
+        may_hide_one = found.outcome == "holds" and not (found.has_gaps or search.exhausted or search.worlds)
+        return replace(found, has_gaps=True) if may_hide_one and has_pole(goal, problem, budget.seed) else found
     except NoValue as error:
         return Trial("unknown", detail=str(error))
+
+
+def _overstated(goal: Goal, problem: Problem, budget: Budget) -> str:
+    """Why cases that all hold say nothing of the claim."""
+    conclusion = problem.conclusion
+    # Nobody offers alternatives between known numbers, but (4 ± 2)/2 = 3 is read as two.
+    is_choice = conclusion.op == "or" and not conclusion.free and all(part.name == "=" for part in conclusion.args)
+    if is_choice and not screen(replace(goal, statement=node("and", *conclusion.args)), budget):
+        return "only some of its alternatives are true"
+    if problem.presumes_smoothness:
+        return "it was tried only on smooth functions, and may need more derivatives than are stated"
+    return ""
 
 
 def counterexample(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial | None:
@@ -68,6 +88,11 @@ def counterexample(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> 
             is_a_rate = worlds and growth.applies(problem, worlds, budget.seed)
             if problem.has_threshold and not is_a_rate and (failure := hunt(search)):
                 return refutation(search, failure)
+            try:
+                if failure := explore(search):
+                    return refutation(search, failure)
+            except Unsettled as doubt:
+                return Trial("unknown", detail=str(doubt))
             if search.suspects:
                 return search.verdict()
     return None
