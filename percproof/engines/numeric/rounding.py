@@ -14,6 +14,7 @@ from percproof.expr.tree import BINDERS, EXPECTATIONS, Expr, literal
 
 Fit = Literal["rounded", "near", "apart"]
 
+_LONG = 5  # significant digits
 _CARRIED = fmpq(1, 200)  # the relative error that the rounding of inner decimals may explain
 _ESTIMATED, _INTEGRATED = fmpq(1, 1000), fmpq(1, 100)  # and that of an estimate, of any value and of a limit's
 
@@ -28,8 +29,9 @@ def fit(relation: Expr, left: Value, right: Value, case: Case) -> Fit:
         return "rounded"
     if not written and _is_rounded_inside(relation, left, right, case):
         return "rounded"
-    if any(_stands_for(side, value, decimals.beyond, approximate, case) for side, _, value in written):
-        return "near"
+    for side, _, value in written:
+        if _stands_for(side, value, decimals.beyond, approximate, case):
+            return "rounded" if _is_long(side) else "near"
     if _is_a_count(relation, left, right):
         return "near"
     if _could_be_carried(relation, [entry[:2] for entry in written], case):
@@ -41,6 +43,12 @@ def fit(relation: Expr, left: Value, right: Value, case: Case) -> Fit:
         raise Unsupported("nothing says how close the two sides should be")
     is_limit = relation.has("integral", "limit", "diff", *EXPECTATIONS)
     return "near" if approximate and _is_within(_INTEGRATED if is_limit else _ESTIMATED, left, right) else "apart"
+
+
+def _is_long(side: Expr) -> bool:
+    """Whether its decimals have so many digits that to cut them, as in 3.1415..., is as good as to round."""
+    digits = [len(part.name.replace(".", "").lstrip("0")) for part in side.walk() if decimals.is_decimal(part)]
+    return min(digits, default=0) >= _LONG
 
 
 def _stands_for(side: Expr, value: Value, upper: decimals.Change, approximate: bool, case: Case) -> bool:
