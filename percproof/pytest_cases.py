@@ -12,6 +12,7 @@ from percproof.config import Config, find_config, subject_names
 from percproof.documents.model import Document, Problem
 from percproof.documents.reading import FORMATS
 from percproof.errors import UsageError
+from percproof.files import relative
 from percproof.outcome import BARS, Outcome
 from percproof.output import text, wording
 from percproof.output.readable import printable, readable
@@ -29,12 +30,11 @@ class Case(TypedDict):
 
 class Plan(TypedDict):
     cases: dict[str, list[Case]]  # by absolute path
-    extra_paths: list[str]  # configured notes that pytest would not visit
     remarks: list[str]
 
 
 def make_plan(options: pytest.Config) -> Plan:
-    visited = [os.path.relpath(argument.partition("::")[0]) for argument in options.args]
+    visited = [relative(argument.partition("::")[0]) for argument in options.args]
     paths = [path for path in visited if os.path.isdir(path) or Path(path).suffix.lower() in FORMATS]
     named = options.args_source == pytest.Config.ArgsSource.ARGS
     try:
@@ -44,8 +44,7 @@ def make_plan(options: pytest.Config) -> Plan:
         outcome = _check(paths, _with_flags(config, options), root)
     except (UsageError, SubjectError, OSError) as error:
         raise pytest.UsageError(f"percproof: {error}") from None
-    extra = [path for path in paths if not any(_within(path, folder) for folder in visited)]
-    return _plan(outcome, extra, paths)
+    return _plan(outcome, paths)
 
 
 def _with_flags(config: Config, options: pytest.Config) -> Config:
@@ -62,7 +61,7 @@ def _check(paths: list[str], config: Config, root: Path) -> Outcome:
     return apply_baseline(report, config.fail_on, baseline)
 
 
-def _plan(outcome: Outcome, extra_paths: list[str], paths: list[str]) -> Plan:
+def _plan(outcome: Outcome, paths: list[str]) -> Plan:
     cases = {
         os.path.abspath(file.document.path): [
             _claim(outcome, step, file.document)
@@ -75,11 +74,11 @@ def _plan(outcome: Outcome, extra_paths: list[str], paths: list[str]) -> Plan:
     for problem in outcome.report.problems:
         if problem.severity != "error":
             remarks.append(wording.problem_line(problem))
-        elif os.path.isfile(problem.path) and any(_within(problem.path, path) for path in paths):
+        elif os.path.abspath(problem.path) in cases or (os.path.isfile(problem.path) and _within(problem.path, paths)):
             cases.setdefault(os.path.abspath(problem.path), []).append(_problem(problem))
         else:
             raise pytest.UsageError(wording.problem_line(problem))
-    return {"cases": cases, "extra_paths": extra_paths, "remarks": remarks}
+    return {"cases": cases, "remarks": remarks}
 
 
 def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
@@ -102,5 +101,5 @@ def _problem(problem: Problem) -> Case:
     return Case(name=name, line=line, status="fail", reason="", diagnostic=wording.problem_line(problem))
 
 
-def _within(path: str, folder: str) -> bool:
-    return Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))
+def _within(path: str, folders: list[str]) -> bool:
+    return any(Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder)) for folder in folders)

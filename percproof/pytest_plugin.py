@@ -5,6 +5,8 @@ pytest imports this module in every project that has percproof installed, so it 
 
 from __future__ import annotations
 
+import fnmatch
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,6 +36,7 @@ class Notes:
     """Checks the notes once, before collection. pytest-xdist's workers are handed the verdicts."""
 
     plan: Plan
+    unvisited: dict[str, list[Case]]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
@@ -43,19 +46,36 @@ class Notes:
             from percproof.pytest_cases import make_plan
 
             self.plan = make_plan(session.config)
-        session.config.args += self.plan["extra_paths"]
+        self.unvisited = dict(self.plan["cases"])
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["percproof"] = self.plan
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> NotesFile | None:
+        self.unvisited.pop(str(file_path), None)
         cases = self.plan["cases"].get(str(file_path))
         return None if cases is None else NotesFile.from_parent(parent, path=file_path, cases=cases)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        """The command decides which files are notes. pytest would miss those in build/, and a book's chapters."""
+        if session.config.args and all("::" in argument for argument in session.config.args):
+            return  # single tests were asked for
+        for path, cases in self.unvisited.items():
+            if not _is_ignored(Path(path), session.config):
+                items += session.genitems(NotesFile.from_parent(session, path=Path(path), cases=cases))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         for remark in self.plan["remarks"]:
             terminalreporter.write_line(remark, yellow=True)
+
+
+def _is_ignored(path: Path, config: pytest.Config) -> bool:
+    """By the user's own --ignore or --ignore-glob."""
+    names = {str(each) for each in (path, *path.parents)}
+    ignored, patterns = (map(os.path.abspath, config.getoption(option) or ()) for option in ("ignore", "ignore_glob"))
+    return not names.isdisjoint(ignored) or any(fnmatch.filter(names, pattern) for pattern in patterns)
 
 
 class NotesFile(pytest.File):

@@ -23,7 +23,6 @@ from percproof.errors import UsageError, is_fault
 from percproof.files import OWN_FOLDER
 from percproof.outcome import Outcome, below_bar, require_formulas
 from percproof.output import wording
-from percproof.output.readable import printable
 from percproof.ranges import split_ranges
 from percproof.results import CheckedFile, Report, Result
 from percproof.settings import Settings
@@ -140,7 +139,7 @@ def recheck(arguments: Namespace) -> int:
         raise UsageError(f"no certificates in {arguments.directory}; `percproof check --report DIR` writes them")
     for name, status, detail in checked:
         if status != "verified":
-            terminal.show(printable(f"{name}: {status}: {detail}") + "\n")
+            terminal.show(wording.opening(f"{name}: {status}: {detail}") + "\n")
     totals = Counter(status for _, status, _ in checked)
     parts = ", ".join(f"{totals[status]} {status}" for status in ("verified", "cross-checked", "invalid"))
     terminal.show(f"{wording.plural(len(checked), 'certificate')}: {parts}\n")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from percproof.documents.files import FoundPath, Project, UnreadableError, repository_of
 from percproof.documents.preambles import included_files
 from percproof.documents.reading import FORMATS
+from percproof.files import relative
 from percproof.settings import Settings
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _chapters(path: str, encoding: str | None, excluded: Rules) -> Iterator[str]
         with suppress(UnreadableError):  # reading the file reports it
             for file in included_files(project, project.file, project.load(project.file)):
                 if not _is_ignored(file, excluded):
-                    yield FoundPath.under(project.root, str(file) if os.path.isabs(path) else os.path.relpath(file))
+                    yield FoundPath.under(project.root, str(file) if os.path.isabs(path) else relative(file))
 
 
 def _gitignore(folder: Path) -> Rules:

@@ -12,8 +12,8 @@ from percproof.errors import UsageError
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import BINDERS, ONE, Expr, node, rel, sym
-from percproof.goals import Goal, Reading
+from percproof.expr.tree import BINDERS, EXPECTATIONS, ONE, Expr, node, rel, sym
+from percproof.goals import Goal, Reading, Variable
 from percproof.matching.labels import Equation
 from percproof.matching.names import axes, called, python_name
 from percproof.meaning.context import Setting, gathered
@@ -82,6 +82,8 @@ class _Binder:
         unused = [a.symbol for a in arguments if not any(map(a.gives, free_symbols(side)))]
         mentions = [_for_all(_index_letters(s), rel(s, "=", s)) for s in unused]
         goal = self._reading(node("and", _for_all(letters, rel(self.first, "=", self.side)), *mentions)).goal()
+        if not goal.statement.has(*EXPECTATIONS):
+            goal = replace(goal, variables=tuple(map(_observed, goal.variables)))
         return Binding(tuple(arguments), _right_side(goal.statement.args[0]), goal.statement.args[1:], goal)
 
     def _reading(self, statement: Expr) -> Reading:
@@ -143,6 +145,12 @@ class _Binder:
             inputs = {s.name: s for s in free_symbols(side) if s.name not in implied}.values()
             choices = ", ".join(f"{python_name(symbol)} for {to_latex(symbol)}" for symbol in inputs)
             raise UsageError(f"{'; '.join(faults)}. The formula takes {choices or 'no input'}")
+
+
+def _observed(variable: Variable) -> Variable:
+    """Data are random in the notes, but a function is given numbers. A law stays, since it says which can occur."""
+    traits = tuple(trait for trait in variable.traits if trait not in ("random", "independent", "identical"))
+    return variable if variable.law else replace(variable, traits=traits, independent_of=())
 
 
 def _parameters(function: Callable[..., Any], positional: Sequence[Expr]) -> list[Parameter]:

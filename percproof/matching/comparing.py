@@ -91,10 +91,10 @@ class Comparison:
             expected = _floats(_value(self.binding.value, case))
             for statement in self.binding.unused:
                 case.evaluate(statement)
+            if any(key.role != "value" for key in case.values):
+                raise Unsupported("it depends on a distribution, which no array stands for")
             inputs = {argument.parameter.name: self._input(argument, case) for argument in self.binding.arguments}
             case.validate()
-        if any(key.role != "value" for key in case.values):
-            raise Unsupported("it depends on a distribution, which no array stands for")
         if not np.isfinite(expected).all():
             raise Undefined("its value is not finite")
         return inputs, expected

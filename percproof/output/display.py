@@ -1,11 +1,12 @@
 """Results as compact HTML, for Jupyter."""
 
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 
 from percproof.output.pages.errata import errata, tally
-from percproof.output.pages.excerpts import Excerpts, on_one_row
+from percproof.output.pages.excerpts import Excerpts, from_source
 from percproof.output.pages.html_format import asset, templates
 from percproof.results import CheckedFile, Report, Result
 
@@ -14,8 +15,9 @@ FEW = 6  # a report with no more results than this shows them all, and a longer 
 
 def result_html(result: Result) -> str:
     fix = result.fix
-    printed = on_one_row(result.text)
-    change = (on_one_row(fix.printed) or printed, on_one_row(fix.corrected)) if fix and fix.corrected else None
+    shown = partial(from_source, is_latex=result.path.lower().endswith(".tex"))
+    printed = shown(result.text)
+    change = (shown(fix.printed) or printed, shown(fix.corrected)) if fix and fix.corrected else None
     return _fragment(_macros().card(result, printed, change))
 
 

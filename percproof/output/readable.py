@@ -8,7 +8,10 @@ from functools import cache
 from percproof.regexes import lazily
 
 # Controls, line separators, the marks that reorder text, surrogates, and the two characters that XML forbids.
-_UNSAFE = lazily("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Also the ##[ and ##vso[ that a CI runner takes for a command, anywhere in a line of its log.
+_UNSAFE = lazily(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]|#(?=#(?i:vso)?\\[)"
+)
 _TOKEN = lazily(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+\*?|\\.|\s+|.", re.DOTALL)
 _SIMPLE = lazily(r"√?(?:[\d.]+|[∂d]?\w[\u0300-\u036f⁰-₟²³¹ᵀ]*|∂\w+|∞|[*⊤+−-])|\([^()]*\)|‖[^‖]*‖|\|[^|]*\|")
 _SCRIPTS = {

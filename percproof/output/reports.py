@@ -6,6 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +21,7 @@ from percproof.output.pages.markdown_format import markdown_index, markdown_repo
 from percproof.results import CheckedFile, Report
 
 INDEX = "index"
+MAX_NAME_BYTES = 255
 # How each file that is written here begins. Any other file is the user's.
 _OURS = re.compile(rb'Written by percproof|content="percproof"|<dc:title>percproof<|\A\{\s*"schema"')
 
@@ -70,7 +72,9 @@ def _by_name(files: tuple[CheckedFile, ...]) -> dict[str, CheckedFile]:
     named, taken = {}, {INDEX}
     for file, path in zip(files, paths, strict=True):
         relative = path.relative_to(os.path.commonpath(namesakes[path.name.casefold()])).as_posix()
-        name = relative = re.sub(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]', "_", relative)  # not every system allows these
+        relative = re.sub(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]', "_", relative)  # not every system allows these
+        folder, slash, stem = relative.rpartition("/")
+        name = relative = folder + slash + _fitted(stem, MAX_NAME_BYTES - len(certificates.SUFFIX))
         copy = 1
         while name.casefold() in taken:
             copy += 1
@@ -78,6 +82,12 @@ def _by_name(files: tuple[CheckedFile, ...]) -> dict[str, CheckedFile]:
         taken.add(name.casefold())
         named[name] = file
     return named
+
+
+def _fitted(stem: str, room: int) -> str:
+    """The stem, cut to so many bytes. A digest keeps two long names apart."""
+    data = stem.encode()
+    return stem if len(data) <= room else f"{data[: room - 9].decode(errors='ignore')}~{sha256(data).hexdigest()[:8]}"
 
 
 def _portable(file: CheckedFile, problems: tuple[Problem, ...], name: str) -> Report:
@@ -107,7 +117,7 @@ def _figures(file: CheckedFile, name: str) -> dict[str, Drawing]:
     figures = {}
     for illustration in file.illustrations:
         slug = re.sub(r"\W+", "-", illustration.name)
-        while (target := f"{name}.report.{slug}.svg") in figures:
+        while (target := _fitted(f"{name}.report.{slug}", MAX_NAME_BYTES - len(".svg")) + ".svg") in figures:
             slug += "-2"
         figures[target] = draw(illustration)
     return figures

@@ -24,8 +24,14 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def opening(text: str) -> str:
+    """Text that starts with a path, made fit to start a line: GitHub takes one that starts with :: for a command."""
+    text = printable(text)
+    return f"./{text}" if text.lstrip().startswith("::") else text
+
+
 def place(result: Result) -> str:
-    return printable(f"{result.path}:{place_in_file(result)}")
+    return opening(f"{result.path}:{place_in_file(result)}")
 
 
 def place_in_file(at: Result | Position) -> str:
@@ -81,7 +87,7 @@ def problem_line(problem: Problem) -> str:
     where = problem.path or "percproof"
     if problem.position:
         where += f":{place_in_file(problem.position)}"
-    return printable(f"{where}: {problem.severity}: {problem.message}")
+    return opening(f"{where}: {problem.severity}: {problem.message}")
 
 
 def counts(outcome: Outcome) -> str:

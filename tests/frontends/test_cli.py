@@ -219,3 +219,12 @@ def test_a_pipe_has_colour_only_when_it_is_forced(run, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     coloured = run("check", "notes.md").out
     assert coloured != plain == re.sub(r"\x1b\[[\d;]*m", "", coloured)
+
+
+@pytest.mark.parametrize("style", ["text", "concise"])
+@pytest.mark.parametrize("name", ["::error::b.md", " ::stop-commands::b.md", "a ##[error]b.md", "##vso[task.x]b.md"])
+def test_no_file_name_becomes_a_command_of_a_ci_runner(run, checker, style, name):
+    checker.report = every_verdict(name, problems=[Problem(name, "odd", "warning")])
+    done = run("check", ".", "--all", "--format", style)
+    assert "b.md:3:5" in done.out and "b.md: warning" in done.err
+    assert not re.search(r"^\s*::|##(vso)?\[", done.out + done.err, re.MULTILINE)

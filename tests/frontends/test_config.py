@@ -87,3 +87,15 @@ def test_a_mistake_is_named(content, complaint):
     with pytest.raises(UsageError, match=r"^percproof\.toml: ") as raised:
         find_config()
     assert complaint in str(raised.value)
+
+
+def test_a_configuration_on_another_drive(tmp_path, monkeypatch):
+    def no_way(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    Path("percproof.toml").write_text('paths = ["notes"]')
+    with monkeypatch.context() as patch:
+        patch.setattr("os.path.relpath", no_way)
+        patch.setattr("os.path.commonpath", no_way)
+        config, _ = find_config(["a.md", "b.md"])
+    assert config.paths == (str(tmp_path / "notes"),)

@@ -163,3 +163,25 @@ def test_the_main_process_imports_no_engine_proof_or_page(style, needed):
     slow = {"numpy", "sympy", "z3", "flint", "jinja2", "rich.text", "rich.console", "percproof.output.pages"}
     assert "percproof.subjects.svm" in loaded
     assert {*slow, "percproof.subjects.steps"}.intersection(loaded) == needed
+
+
+def test_pytest_checks_the_same_files_as_the_command(capsys):
+    def collected(*words):
+        lines = run(*PYTEST, "--percproof", "--collect-only", *words).stdout.splitlines()
+        return {line.partition("::")[0] for line in lines if "::" in line}
+
+    def checked(*words):
+        main(["check", "--format", "json", *words])
+        return {result["path"] for result in json.loads(capsys.readouterr().out)["results"]}
+
+    for name in ("build/a.md", "dist/b.tex", "_site/c.md", "node_modules/d.md"):
+        Path(name).parent.mkdir()
+        Path(name).write_text("$1 + 1 = 3$\n")
+    Path("main.tex").write_text("$2 + 2 = 4$ \\input{dist/b}\n")
+    assert collected(".") == checked(".") >= {"build/a.md", "dist/b.tex"}
+    assert collected("main.tex") == checked("main.tex") == {"main.tex", "dist/b.tex"}
+    assert collected("--ignore", "build", "--ignore-glob", "*.tex") == checked(".") - {
+        "build/a.md",
+        "dist/b.tex",
+        "main.tex",
+    }

@@ -28,8 +28,23 @@ def softmax(z):
 SIGMOID = r"Let $\sigma(x) = \frac{1}{1+e^{-x}}$. "
 LOSS = r"L = \sum_i (y_i - \mathbf{w}^\top \mathbf{x}_i)^2"
 PREDICTION = r"Let $\hat{y}_i = w x_i + b$. Then $$L = \frac{1}{n} \sum_{i=1}^n (y_i - \hat{y}_i)^2 \label{it}$$"
+LIKELIHOOD = r"$$\ell = -\frac{n}{2}\log(2\pi\sigma^2) - \frac{1}{2\sigma^2}\sum_{i=1}^n (x_i-\mu)^2 \label{it}$$"
+
+
+def normal(x, mu, sigma):
+    return -len(x) / 2 * np.log(2 * np.pi * sigma**2) - np.sum((x - mu) ** 2) / (2 * sigma**2)
+
 
 TWINS = {
+    **{
+        data: (rf"Given {data} and $\sigma > 0$, {LIKELIHOOD}", normal, lambda x, mu, sigma: normal(x, mu, sigma**2))
+        for data in (r"i.i.d. data $x_1, \dots, x_n$", r"independent random variables $x_1, \dots, x_n$")
+    },
+    "data with a discrete law": (
+        r"Let $x_1, \dots, x_n \sim \mathrm{Bernoulli}(p)$ be i.i.d. Then $$S = \sum_{i=1}^n x_i^2 \label{it}$$",
+        lambda x: np.sum(x),
+        lambda x: np.mean(x),
+    ),
     "by position": (r"$$\sigma(x) = \frac{1}{1+e^{-x}} \label{it}$$", sigmoid, lambda t: sigmoid(-t)),
     "names before positions": (r"$$f(x, y) = x - 2y \tag{it}$$", lambda y, x: x - 2 * y, lambda y, x: y - 2 * x),
     "ufunc": (r"$$g(h) = \frac{e^{2h} - 1}{e^{2h} + 1} \label{it}$$", np.tanh, np.sinh),

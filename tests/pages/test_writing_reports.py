@@ -113,3 +113,28 @@ def test_checked_notes_get_a_page_and_certificates_that_recheck(tmp_path):
     assert (page.count("mark proved"), page.count("mark refuted")) == (1, 1)
     assert len(json.loads((tmp_path / "out" / "notes.md.certificates.json").read_text())["certificates"]) == 2
     assert main(["recheck", "out"]) == 0
+
+
+def test_long_names_are_cut_and_stay_apart(tmp_path):
+    names = ["感" * 83 + "a.md", "感" * 83 + "b.md", "c" * 234 + ".md"]
+    written = write_reports(Report(tuple(map(sample, names))), tmp_path)
+    assert len(set(written)) == len(contents(tmp_path)) == 3 * 5 + 2
+    assert tmp_path / f"{names[2]}.report.html" in written
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", r"So $50% + 25% = 0.75 + 1234$."),
+        ("a.md", r"So $$50\% + (0.25) % hidden" + "\n = 0.75 + 1234$$"),
+        ("a.tex", r"So $$50\% + 0.25% hidden" + "\n = 0.75 + 1234$$"),
+    ],
+)
+def test_a_percent_sign_cuts_no_formula_short_and_a_comment_is_left_out(name, text):
+    Path(name).write_text(text)
+    assert main(["check", name, "--report", "out", "--jobs", "1"]) == 1
+    markdown, html = (Path(f"out/{name}.report.{end}").read_text(encoding="utf-8") for end in ("md", "html"))
+    printed = markdown.partition("**Printed**")[2].split("```")[1]
+    assert "50\\%" in printed and "1234" in printed
+    assert "1234</mn>" in html.partition("<dt>Printed</dt>")[2].partition("</dd>")[0]
+    assert "hidden" not in markdown

@@ -19,7 +19,11 @@ _ACTIVE = re.compile(
     r"|DeclareMathOperator)(?![A-Za-z])"
 )
 # A class that is a number is ours: it marks the sign of a step.
-_LABEL = re.compile(r"\\(?:label|class(?!\{[0-9]+\}))\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])|(?<!\\)%.*")
+_LABEL = re.compile(r"\\(?:label|class(?!\{[0-9]+\}))\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])")
+_PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
+# A formula has lost its comments, but the text of a step has not. In Markdown, the % after a number is a sign.
+_COMMENT = re.compile(r"(\\.)|(?<![0-9])(?<![0-9] )%.*")
+_LATEX_COMMENT = re.compile(r"(\\.)|%.*")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 
 
@@ -29,7 +33,13 @@ def is_active(tex: str) -> bool:
 
 
 def without_labels(tex: str) -> str:
-    return _LABEL.sub(" ", tex)
+    """And with each percent sign escaped, which would otherwise hide the rest."""
+    return _PERCENT.sub(lambda found: found[1] or r"\%", _LABEL.sub(" ", tex))
+
+
+def from_source(text: str, is_latex: bool = False) -> str:
+    """Part of a document's own text, as a formula."""
+    return on_one_row((_LATEX_COMMENT if is_latex else _COMMENT).sub(r"\1", text))
 
 
 def split_formulas(text: str) -> Iterator[tuple[str, bool]]:
@@ -43,6 +53,7 @@ class Excerpts:
     def __init__(self, document: Document) -> None:
         self.formulas = [piece for piece in document.pieces if isinstance(piece, Formula)]
         self._starts = [formula.start for formula in self.formulas]
+        self._is_latex = document.format == "latex"
 
     def formula_of(self, result: Result) -> Formula | None:
         """The formula in which the step ends. A step in a directive has none."""
@@ -50,7 +61,7 @@ class Excerpts:
         return self.formulas[position] if position >= 0 and result.span[1] <= self.formulas[position].end else None
 
     def printed(self, result: Result) -> str:
-        return self._cut(result, result.span) or on_one_row(result.text)
+        return self._cut(result, result.span) or from_source(result.text, self._is_latex)
 
     def change(self, result: Result) -> tuple[str, str] | None:
         """The step that a fix falls in, before and after it."""
@@ -62,7 +73,8 @@ class Excerpts:
             start, end = _tex_span(formula, result.span)
             first, last = _tex_span(formula, (edit.offset, edit.offset + len(edit.old)))
             return self.printed(result), on_one_row(formula.tex[start:first] + edit.new + formula.tex[last:end])
-        return on_one_row(fix.printed) or self.printed(result), on_one_row(fix.corrected)
+        printed, corrected = (from_source(text, self._is_latex) for text in (fix.printed, fix.corrected))
+        return printed or self.printed(result), corrected
 
     def _cut(self, result: Result, span: tuple[int, int]) -> str:
         formula = self.formula_of(result)
