@@ -3,8 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUBJECTS := perceptron,svm
 BASELINE := tests/demo-baseline.json
+LOWEST := .venv/lowest
+TESTS ?= -n auto tests
 
-.PHONY: demo test lint reports
+.PHONY: demo test test-lowest lint reports
 
 # Check the bundled notes, and refresh reports/.
 demo: .venv/installed
@@ -15,6 +17,13 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto tests
 	$(BIN)/pytest -q --percproof percproof/demo --percproof-with $(SUBJECTS) --percproof-baseline $(BASELINE)
+
+# The tests again, with the oldest version of each dependency that pyproject.toml allows.
+test-lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml > $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable '.[dev]'
+	$(LOWEST)/bin/pytest $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -23,7 +23,7 @@ _THIN = r"\s*(?:-|[0-4](?:\.[0-9]*)?\s*p[tx]|0?\.[0-3][0-9]*\s*em|(?:0?\.[0-9]+|
 _OVERLAYS = "alert|only|onslide|uncover|visible|structure"
 _TOKEN = re.compile(
     rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{(?!{_THIN})[^{{}}]*\}})
-    |(?P<skip>\s+|\\hspace\*?\s*\{{[^{{}}]*\}}|\\\s|\\$|(?<![0-9])%[^\n]*
+    |(?P<skip>\s+|\\hspace\*?\s*\{{[^{{}}]*\}}|\\\s|\\$|(?<![0-9])(?<![0-9][ ])%[^\n]*
         |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*{_LENGTH}
         |\\(?:{_OVERLAYS})(?![A-Za-z])(?:<[-+0-9,.| ]*>)?)
     |(?P<num>{numerals.NUMBER})

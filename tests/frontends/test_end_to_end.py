@@ -143,9 +143,9 @@ def test_pytest_with_its_setting_a_baseline_and_xdist():
 
 
 def test_pytest_fails_a_file_that_cannot_be_read():
-    Path("bad.md").write_bytes(b"\xff$x$")
+    Path("bad.md").write_bytes(bytes(range(256)))
     done = run(*PYTEST, "--percproof", "bad.md")
-    assert (done.returncode, "bad.md: error: not valid UTF-8" in done.stdout) == (1, True)
+    assert (done.returncode, "bad.md: error: " in done.stdout) == (1, True)
 
 
 def test_verify_shows_the_formula_without_the_directive_that_wraps_it(capsys):

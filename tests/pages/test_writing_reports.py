@@ -125,6 +125,7 @@ def test_long_names_are_cut_and_stay_apart(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
+        ("a.md", r"So $50% + 25 % = 0.75 + 1234$."),
         ("a.md", r"So $50% + 25% = 0.75 + 1234$."),
         ("a.md", r"So $$50\% + (0.25) % hidden" + "\n = 0.75 + 1234$$"),
         ("a.tex", r"So $$50\% + 0.25% hidden" + "\n = 0.75 + 1234$$"),
