@@ -28,6 +28,7 @@ _ENGINE_RECORD = re.compile(
     r"(sympy|mpmath|numpy|scipy|python_flint|z3_solver|hypothesis|cvxpy|clarabel|highspy|pint)-.*\.(dist|egg)-info",
     re.I,
 )
+_NOT_CODE = ("__pycache__", "demo", "output")  # nothing that is cached depends on these folders
 _MARKERS = {
     ".gitignore": "*\n",
     "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n# This folder is percproof's cache.\n",
@@ -54,8 +55,8 @@ def code_digest() -> bytes:
         with suppress(OSError):
             parts += map(os.fsencode, sorted(filter(_ENGINE_RECORD.fullmatch, os.listdir(folder or "."))))
     for folder, subfolders, names in os.walk(os.path.dirname(percproof.__file__)):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__", "demo", "output"})
-        for name in sorted(names):  # tables of phrases are code too
+        subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _NOT_CODE)
+        for name in sorted(name for name in names if name[0] != "."):  # tables of phrases are code too
             with suppress(OSError), open(os.path.join(folder, name), "rb", buffering=0) as file:
                 parts.append(file.read())
     return digest(*parts)
