@@ -18,8 +18,8 @@ from percproof.regexes import lazily
 _SYMBOLS = r"[kMGTmµμnc]?(?:mol|eV|Wh|Hz|Pa|cal|rad|[msgNJWVAKCFLlΩ])|[kKMGT]?(?:i?B|bit|bps|FLOP[sS]?)|[kMG]b|[MG]"
 _SHORT = r"min|hrs?|h|sec|dB|dm|hPa|atm|ft|mi|yd|lbs?|mph|°[CF]|feet|foot|inch(?:es)?|percent"
 _LONG = (
-    r"(?:(?:kilo|mega|giga|milli|centi|micro|nano)?(?:met(?:er|re)|lit(?:er|re)|gram|second|watt|joule|volt|byte|bit)"
-    r"|newton|ohm|minute|hour|day|week|year|mile|degree|radian|nat|thousand|[mb]illion|trillion)s?"
+    r"(?:(?:kilo|mega|giga|milli|centi|micro|nano)?(?:met(?:er|re)|lit(?:er|re)|gram|second|watt|joule|volt|byte|bit"
+    r"|newton|ohm)|minute|hour|day|week|year|mile|degree|radian|nat|thousand|[mb]illion|trillion)s?"
 )
 _CHINESE = {"万": "myriad", "亿": "yi", "千米": "km", "公里": "km", "厘米": "cm", "毫米": "mm", "米": "m", "千克": "kg"}
 _CHINESE |= {"克": "g", "秒": "s", "分钟": "min", "小时": "h", "千瓦": "kW", "元": "yuan", "个百分点": "percent"}

@@ -40,7 +40,7 @@ class BaseReader(ABC):
         self.unsure: list[str] = []  # each also means that this reading confirms nothing
         self.random: set[str] = set()
         self.events: set[str] = set()
-        self.sets: set[str] = set()
+        self.sets: dict[str, Expr] = {}  # the size of the set over which each indexed symbol is summed
         self.dependent: dict[str, list[Expr]] = {}
 
     @abstractmethod
@@ -82,6 +82,10 @@ class BaseReader(ABC):
         rest = self.formula.tex[script.span[1] : whole.span[1]]
         closing = rest.index("}") + 1 if rest.lstrip().startswith("}") else 0
         return self.formula.source_span(whole.span[0], script.span[1] + closing)
+
+    def between(self, before: Expr, after: Expr) -> str:
+        """What the author typed there."""
+        return self.formula.tex[before.span[1] : after.span[0]] if before.span and after.span else ""
 
     def is_index(self, letter: str) -> bool:
         return letter in self.vocabulary.indices or letter in self.bound

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from percproof.expr.tree import Expr, fn, joined, literal, node, num
-from percproof.latex.spelling import NotUnderstoodError, core, is_group, is_letter, letters
+from percproof.latex.spelling import NotUnderstoodError, core, is_bold, is_group, is_letter, letters
+from percproof.latex.units import powers
 from percproof.notation import ellipses, primes, scripts
 from percproof.notation.base import BaseReader
 
 _ANGULAR = ("sin", "cos", "tan", "cot")
+_ANGLES = (*"xyzt", r"\theta", r"\phi", r"\varphi")
+_BASES = {"bit": "2", "nat": "e", "dB": "10"}
 DEGREE = node("div", node("const", name="pi"), num(180))
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross", "hadamard", "kronecker"], (2,))
@@ -27,6 +30,9 @@ def read_standard(reader: BaseReader, name: str, first: Expr, rest: Sequence[Exp
     if upper.op == "neg" and upper.args[0].name == "1" and name in _INVERSES:
         name, upper = _INVERSES[name], node("none")
     group = core(rest[0])
+    operand = group.args[0] if is_group(group, "()", "") and len(group.args) == 1 else rest[0]
+    if name == "det" and is_letter(core(operand)) and len(scripts.take_apart(reader, operand).lower) == 2:
+        raise NotUnderstoodError("a block or a minor of a matrix is not checked", operand)
     is_inside = rest[0].op == "script" and name in ("log", "det", "trace", "exp") and group.op == "group"
     if is_group(group, "()", "[]", "{}", "") and not (is_inside and reader.prefers(f"the power is inside {name}")):
         if group.has("dots") and len(group.args) > 1:
@@ -47,28 +53,44 @@ def read_standard(reader: BaseReader, name: str, first: Expr, rest: Sequence[Exp
 
 
 def _in_degrees(reader: BaseReader, value: Expr) -> Expr | None:
-    """Nobody takes the sine of 30 radians."""
-    if value.name in _ANGULAR and (literal(value.args[0]) or 0) > 7:
+    """Nobody takes the sine of 30 radians, though some take that of 100."""
+    angle = literal(value.args[0]) or 0
+    if value.name in _ANGULAR and angle > 7:
         changed = value.with_args(node("mul", value.args[0], DEGREE))
     elif value.name in ("arcsin", "arccos", "arctan") and any((literal(side) or 0) > 7 for side in reader.sides):
         changed = node("div", value, DEGREE)
     else:
         return None
-    return changed if "radians" not in reader.vocabulary.topics and reader.prefers("angles are in degrees") else None
+    if "radians" in reader.vocabulary.topics:
+        return None
+    is_alone = any(len(side.args) == 2 and core(side.args[0]).op == "word" for side in reader.sides)
+    is_likely = angle % 15 == 0 if value.name in _ANGULAR else is_alone
+    return changed if is_likely != reader.prefers(f"angles are in {'radians' if is_likely else 'degrees'}") else None
 
 
 def _log_base(reader: BaseReader, word: str) -> list[Expr]:
-    """A numerical result often shows a base that the prose does not name."""
-    has_result = any(not letters(side) and side.op != "none" for side in reader.sides)
-    is_natural = "natural units" in reader.vocabulary.topics or reader.habits.find("integral", "derivative", "bar")
-    if (has_result and not is_natural) or word == "lg":
-        for base in ("10", "2"):
-            if reader.prefers(f"logarithms are to base {base}"):
-                return [node("num", name=base)]
-    stated = next((num(base) for base in (2, 10) if f"base {base}" in reader.vocabulary.topics), None)
-    if word == "lg":
-        reader.guesses.append("lg may be to base 2 or 10")
-    return [stated] if stated is not None and not reader.prefers("logarithms are natural") else []
+    """The result's unit, or else the text, gives the base. Otherwise a result or a 2 may show another."""
+    topics, habits = reader.vocabulary.topics, reader.habits
+    units = [name.removesuffix("s") for quantity in habits.find("quantity") for name, _ in powers(quantity)]
+    divisors = [part.args[1] for part in habits.find("frac", "times") if part.name in ("", "/")]
+    changes_base = any(divisor.has("word") for divisor in divisors)  # as 1/log 2 bits does
+    stated = [_BASES[unit] for unit in units if unit in _BASES and not changes_base]
+    stated = stated or [base for base in _BASES.values() if f"base {base}" in topics]
+    is_natural = "natural units" in topics or habits.find("integral", "derivative", "bar")
+    if stated:
+        bases = [*stated, "e"] if letters(node("list", *reader.sides)) or is_natural else stated
+    elif word == "lg":
+        bases = ["2", "10"] if topics & {"algorithms", "bits"} else ["10", "2"]
+    elif is_natural:
+        bases = ["e"]
+    else:
+        has_result = any(not letters(side) and side.op != "none" for side in reader.sides)
+        others = [base for base in ("10", "2") if has_result or num(int(base)) in habits.find("num")]
+        bases = ["2", "e"] if "bits" in topics else ["e", *others]
+    if len(set(stated)) > 1:
+        reader.unsure.append("the text names more than one base of logarithms")
+    base = next((b for b in bases if b != bases[0] and reader.prefers(f"logarithms are to base {b}")), bases[0])
+    return [] if base == "e" else [num(int(base))]
 
 
 def _bare_argument(reader: BaseReader, name: str, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
@@ -77,12 +99,27 @@ def _bare_argument(reader: BaseReader, name: str, row: Sequence[Expr]) -> tuple[
     factor, rest = reader.next_factor(row)
     factors = [factor]
     while rest and core(rest[0]).op not in ("word", "big", "integral", "derivative", "dots"):
-        if factor.op != "num" and reader.prefers(f"{name} takes only the next factor"):
+        is_over = _ends_argument(reader, name, row[len(row) - len(rest) - 1], rest)
+        other = f"{name} takes {'all that follows' if is_over else 'only the next factor'}"
+        if is_over != ((is_over or factor.op != "num") and reader.prefers(other)):
             break
         factor, rest = reader.next_factor(rest)
         factors.append(factor)
     span = reader.span(start, row[len(row) - len(rest) - 1])
     return (factors[0] if len(factors) == 1 else node("mul", *factors).with_span(span)), rest
+
+
+def _ends_argument(reader: BaseReader, name: str, last: Expr, rest: Sequence[Expr]) -> bool:
+    """It ends at a thin space, a vector or e^x, and an angle that has its variable ends at brackets or a call."""
+    following = core(rest[0])
+    if name in ("det", "trace", "rank") or is_letter(last, r"\pi"):
+        return False
+    if (is_bold(following.name) and not is_bold(core(last).name)) or (following.name == "e" and rest[0].op == "script"):
+        return True
+    is_spaced = reader.between(last, rest[0]).strip().startswith(("\\,", "\\;", "\\ ", "~"))
+    is_bracket = following.op in ("group", "frac", "matrix") or any(is_group(part, "()") for part in rest[1:2])
+    is_angle = name in _ANGULAR and is_letter(last, *_ANGLES)
+    return (is_angle and (is_spaced or is_bracket)) or (is_spaced and name == "log")
 
 
 def with_slash_inside(reader: BaseReader, left: Expr, right: Expr) -> Expr | None:

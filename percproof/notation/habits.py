@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from percproof.expr.tree import Expr, literal, node, num
-from percproof.latex.spelling import called_letters, is_letter, letters, uncalled_letters
+from percproof.latex.spelling import called_letters, core, is_group, is_letter, letters, uncalled_letters
 
 _PI = node("letter", name=r"\pi")
+_I_SQUARED = node("script", node("letter", name="i"), node("none"), num(2))
 
 
 class Habits:
@@ -40,6 +42,12 @@ class Habits:
         return found
 
     @cached_property
+    def unsampled(self) -> set[str]:
+        """The letters that are somewhere not followed by square brackets."""
+        before = Counter(core(one).name for one, after in self.neighbours if is_group(core(after), "[]"))
+        return set(Counter(letter.name for letter in self.find("letter")) - before)
+
+    @cached_property
     def has_transpose(self) -> bool:
         return any(part.op == "script" and is_letter(part.args[2], r"\top", "T") for part in self.scripts)
 
@@ -62,9 +70,13 @@ class Habits:
 
     @cached_property
     def has_complex_parts(self) -> bool:
-        """As in x + iy and a - bi."""
-        terms = (part.args[1] for part in self.find("add") if len(part.args) == 2)
-        return any(letters(term) in ({"i", "y"}, {"i", "b"}) and not term.has("script") for term in terms)
+        """As in x + iy and a - bi, or in (1 + i)^2 = 2i, which has no other letter."""
+        pairs = [part.args for part in self.find("add") if len(part.args) == 2]
+        written = [letter.name for letter in self.find("letter")]
+        if set(written) == {"i"}:
+            is_defining = self.sides == (_I_SQUARED, num(-1))
+            return is_defining or (len(written) > 1 and any(not letters(one) and letters(two) for one, two in pairs))
+        return any(letters(term) in ({"i", "y"}, {"i", "b"}) and not term.has("script") for _, term in pairs)
 
     @cached_property
     def has_angle(self) -> bool:

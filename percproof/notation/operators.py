@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from percproof.expr.binding import free_symbols
-from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, node, sym
-from percproof.latex.spelling import NotUnderstoodError, core, factors, is_letter, items, letters, spell
+from percproof.expr.binding import free_symbols, substitute
+from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, literal, node, num, sym
+from percproof.latex.spelling import NotUnderstoodError, core, factors, is_group, is_letter, items, letters, spell
 from percproof.meaning.scope import UNSTATED
 from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import bound_letters
@@ -21,6 +21,7 @@ class _Range(Struct):
     letter: str
     low: Expr = ONE
     high: Expr = UNSTATED
+    is_set: bool = False
 
 
 def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
@@ -90,6 +91,9 @@ def _over_integers(reader: BaseReader, syntax: Expr) -> Expr:
         reader.guesses.append("$p$ may run over the primes")
     with reader.binding(*(bounds.letter for bounds in ranges)):
         tree = reader.read(body)
+        for bounds in ranges:
+            if bounds.is_set:
+                tree = _over_members(reader, tree, bounds)
         if conditions:
             test = joined("and", [reader.condition(condition) for condition in conditions])
             tree = node("cases", tree, test, ZERO if op == "sum" else ONE)
@@ -124,10 +128,13 @@ def _add_ranges(reader: BaseReader, item: Expr, ranges: list[_Range], conditions
             bounds.low = low
         ranges.append(_Range(letter, low))
     elif signs == [r"\in"] and is_letter(core(other)):
-        reader.sets.add(spell(other))
-        if len(reader.sets) > 1:
-            reader.guesses.append("it is not known which members these sets share")
-        ranges.append(_Range(letter, ONE, set_size(other)))
+        ranges.append(_Range(letter, ONE, set_size(other), is_set=True))
+    elif signs == [r"\in"] and is_group(other, "{}"):
+        members = [literal(part) for part in other.args]
+        if not (whole := [one for one in members if one is not None and one.denominator == 1]) or whole != members:
+            raise NotUnderstoodError("a sum over this set is not checked", other)
+        ranges.append(_Range(letter, num(min(whole)), num(max(whole))))
+        conditions.append(item)
     elif signs[0] in (">", ">=") and not letters(other):
         unbounded = not has_top and letter not in reader.vocabulary.ranges
         ranges.append(_Range(letter, _next(reader.read(other), signs[0]), INFINITY if unbounded else UNSTATED))
@@ -137,6 +144,24 @@ def _add_ranges(reader: BaseReader, item: Expr, ranges: list[_Range], conditions
         if is_pair and (signs != ["!="]) != reader.prefers("a sum under a relation runs over the other index too"):
             ranges.append(_Range(other.name))
         conditions.append(item)
+
+
+def _over_members(reader: BaseReader, body: Expr, bounds: _Range) -> Expr:
+    """A set's members are numbered from 1, and have values of their own unless they only pick out others."""
+    index = sym(bounds.letter)
+    users = [part for part in node("list", body).walk() if index in part.args]
+    used = [part.name or part.args[0].name for part in users if part.op in ("sym", "call")]
+    if len(used) < len(users) or any(part.op == "call" for part in users):
+        if any(part.op == "sym" for part in users):
+            reader.doubt("it is not known which numbers the set holds")
+        else:
+            reader.guesses.append("it is not known which numbers the set holds")
+            return substitute(body, {index.name: sym(f"m_{{#,{bounds.high.name[1:-1]}}}", index)})
+    if any(reader.sets.setdefault(name, bounds.high) != bounds.high for name in used):
+        reader.doubt("it is not known which members these sets share")
+    elif len({part.args[1] for part in reader.habits.find("big") if bounds.letter in letters(part.args[1])}) > 1:
+        reader.doubt("it is not known how the set lies in the other range")
+    return body
 
 
 def _next(bound: Expr, sign: str) -> Expr:
@@ -159,6 +184,11 @@ def _limit(reader: BaseReader, body: Expr, lower: Expr) -> Expr:
         side, point = point.args[2].name, point.with_args(*point.args[:2], node("none"))
     with reader.binding(variable.name):
         tree = reader.read(body)
+    names = reader.table.expanded(tree).free
+    if any(name.startswith("\\Delta ") for name in names - {variable.name}):
+        raise NotUnderstoodError("it is not said how one increment depends on the other", body)
+    if variable.name not in names and not all(map(reader.table.is_constant, names - reader.bound - set("abck"))):
+        reader.doubt(f"a symbol under the limit may depend on ${variable.name}$")
     return node("limit", variable, tree, reader.read(point), name=side)
 
 
@@ -246,7 +276,7 @@ def evaluated(reader: BaseReader, operand: Expr, lower: Expr, upper: Expr) -> Ex
     named = [lower.args[0]] if lower.op == "chain" else variables
     variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):
-        body = reader.read(operand)
+        body = reader.read(operand.args[0] if is_group(operand, "[]") and len(operand.args) == 1 else operand)
     start = node("subs", variable, body, _endpoint(reader, lower))
     if upper.op == "none":
         return start
@@ -260,6 +290,15 @@ def _approached(variable: Expr, body: Expr, point: Expr) -> Expr:
 
 def _is_variance(variable: Expr) -> bool:
     return variable.op == "pow" and variable.args[0].name.startswith(r"\sigma") and variable.args[1] == TWO
+
+
+def _is_denominator_layout(reader: BaseReader, syntax: Expr) -> bool:
+    """A stated layout wins. Otherwise a gradient of a vector is, and a quotient of partials is not."""
+    stated = [name for name in ("numerator", "denominator") if f"{name} layout" in reader.vocabulary.topics]
+    if len(stated) == 1:
+        return stated == ["denominator"]
+    is_likely = reader.formula.tex.startswith((r"\nabla", "∇"), syntax.span[0] if syntax.span else 0)
+    return is_likely != reader.prefers(f"a Jacobian is in {'numerator' if is_likely else 'denominator'} layout")
 
 
 def _derivative(reader: BaseReader, syntax: Expr) -> Expr:
@@ -285,7 +324,10 @@ def _derivative(reader: BaseReader, syntax: Expr) -> Expr:
         known = reader.dependent.setdefault(tree.name, [])
         known += [x for x in dict.fromkeys(x.args[0] if _is_variance(x) else x for x in variables) if x not in known]
     by_vector = any(reader.table.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
-    layout = "denominator" if by_vector and reader.prefers("a Jacobian is in denominator layout") else ""
+    layout = "denominator" if by_vector and _is_denominator_layout(reader, syntax) else ""
+    subscripted = {(part.args[0].name, part.args[1]) for part in reader.habits.find("script")}
+    if any((name, by) in subscripted for name in tree.free for by in written if is_letter(by, *"xyzt")):
+        reader.doubt("a subscript may mark a partial derivative")
     for variable in variables:
         if _is_variance(variable):
             tree = node("div", node("diff", tree, variable.args[0]), node("mul", TWO, variable.args[0].with_span(None)))

@@ -33,7 +33,15 @@ def primed(reader: BaseReader, tree: Expr, syntax: Expr) -> Expr:
     """The value of some brackets, under the prime that they carry."""
     if transposes(reader, syntax):
         return fn("transpose", tree)
-    return derivative(tree, reader.main_variable(tree, syntax), int(syntax.name))
+    variable = reader.main_variable(tree, syntax)
+    others = {name for name in free_names(reader.table.expanded(tree)) if not reader.table.is_constant(name)}
+    others -= {variable.name, *reader.habits.primed, *(call.args[0].name for call in tree.find("call"))}
+    reason = "it is not clear which symbols under the prime are functions, and of what"
+    if others and variable.name in ("u", "y"):  # these are as often functions
+        reader.doubt(reason)
+    elif others & set("tuvyfg"):
+        reader.unsure.append(reason)
+    return derivative(tree, variable, int(syntax.name))
 
 
 def primed_letter(reader: BaseReader, function: Expr, order: int) -> Expr | None:

@@ -132,6 +132,12 @@ def _is_power_inside(reader: BaseReader, group: Expr) -> bool:
         return False
     if operand.op == "add" and (is_group(group, "()") or not powers):
         return not reader.prefers(POWER_OUTSIDE_MEAN)
+    if is_group(group, "()"):  # where the square of a mean is written (EX)^2, E(2X)^2 is the mean of a square
+        raised = [part.args[0] for part in reader.habits.scripts if is_group(part.args[0], "()", "[]")]
+        if any(_OPERATORS.get(factors(part)[0].name) == "expect" for one in raised for part in one.args):
+            return not reader.prefers(POWER_OUTSIDE_MEAN)
+        if not powers:
+            reader.unsure.append("a power after brackets may be inside or outside E")
     return reader.prefers(POWER_INSIDE_MEAN)
 
 
@@ -202,6 +208,8 @@ def _event(reader: BaseReader, syntax: Expr) -> Expr:
         return _event(reader, syntax.args[0])
     if syntax.op == "script" and is_letter(syntax.args[2], "c", "C"):
         return node("not", _event(reader, syntax.with_args(*syntax.args[:2], node("none"))))
+    if is_letter(syntax) and syntax.name == rf"\bar{{{plain(syntax.name)}}}":
+        return node("not", _event(reader, Expr("letter", (), plain(syntax.name), syntax.span)))
     if syntax.op == "chain":
         _random(reader, max(syntax.args, key=lambda side: sum(map(is_capital, letters(side)))))
         return reader.condition(syntax)

@@ -18,10 +18,12 @@ from percproof.latex.spelling import (
     is_group,
     is_letter,
     is_lone,
+    letters,
     plain,
     spell,
     uncalled_letters,
 )
+from percproof.latex.vocabulary import NAMES
 from percproof.meaning.scope import TENDING
 from percproof.notation import ellipses, functions, primes, probability, scripts, unknown_operators
 from percproof.notation.base import BaseReader
@@ -33,6 +35,7 @@ _SPELLINGS |= {"arctanh": "artanh", "asin": "arcsin", "acos": "arccos", "atan": 
 _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Theta", r"\ell"])
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
+_UNKNOWNS = frozenset([*"uvwxypq", r"\sigma", r"\rho"])  # seldom the coefficient of a bracket
 _COUNTS = ("n", "N", "m", "M", "d")
 _ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
 _SMALL = (*_ALWAYS_SMALL, "x", "t")
@@ -45,22 +48,24 @@ def read_row(reader: BaseReader, row: Rest) -> Expr:
         return next_factor(reader, row)[0]
     factors: list[Expr] = []
     while row:
+        is_bracketed = is_group(row[0], "()", "[]")
         if row[0].op == "dots":
             factor, row = row[0], row[1:]
         else:
             factor, row = next_factor(reader, row)
-        if factors and factor.op == "num" and factors[-1].op == "num":
+        if factors and factor.op == factors[-1].op == "num" and not is_bracketed:
             raise NotUnderstoodError("two numbers stand side by side", factor.with_span(None))
         factors.append(factor)
     if any(factor.op == "dots" for factor in factors):
         return ellipses.continued("prod", factors, reader)
-    if len(factors) == 2 and _is_mixed_number(*factors) and reader.prefers("a number before a fraction is added to it"):
+    if len(factors) == 2 and _is_mixed_number(*factors) and not reader.prefers("a number multiplies a fraction"):
         return node("add", *factors)
     return joined("mul", factors)
 
 
 def _is_mixed_number(whole: Expr, part: Expr) -> bool:
-    return whole.op == "num" and part.op == "div" and all(term.op == "num" for term in part.args)
+    is_whole = part.op == "div" and all(term.op == "num" and term.name.isdigit() for term in (whole, *part.args))
+    return is_whole and (literal(part.args[0]) or 0) < (literal(part.args[1]) or 0)
 
 
 def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
@@ -74,8 +79,19 @@ def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
             reader.guesses.append("brackets after a derivative may give the point at which it is taken")
     if core(first).op not in ("letter", "word") or indicated(first):
         return reader.read(first), rest
+    if name := _typed_name(reader, row):
+        return next_factor(reader, (name, *row[2:]))
     factor, rest = probability.read_operator(reader, first, rest) or _named(reader, first, rest)
     return factor.with_span(reader.span(first, row[len(row) - len(rest) - 1])), rest
+
+
+def _typed_name(reader: BaseReader, row: Rest) -> Expr | None:
+    """Two letters that spell a function's name and stand apart from its argument, as in `tr PQ` and `Pr[A]`."""
+    if len(row) < 3 or not all(is_letter(part) and not reader.table.knows(part.name) for part in row[:2]):
+        return None
+    name, is_apart = row[0].name + row[1].name, reader.between(*row[1:3]) or is_group(row[2], "[]")
+    is_name = name in NAMES and is_apart and not reader.between(*row[:2])
+    return Expr("word", (), name, (row[0].span[0], row[1].span[1])) if is_name and row[0].span and row[1].span else None
 
 
 def indicated(syntax: Expr) -> Expr | None:
@@ -111,8 +127,8 @@ def _named(reader: BaseReader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
         return fn("indicator", reader.condition(node("list", *rest[0].args))), rest[1:]
     if rest and is_group(rest[0], "[]") and is_capital(name) and _is_lone_vector(rest[0]):
         return scripts.read_symbol(reader, first), rest[1:]  # E[w] names what E depends on
-    if rest and is_group(rest[0], "[]") and is_letter(first, *"fgh") and all(map(is_lone, rest[0].args)):
-        return node("call", sym(f"{name}_{{[]}}"), *map(reader.read, rest[0].args)), rest[1:]  # not the same as f(x)
+    if rest and not prefix and _is_sampled(reader, first, core(rest[0])):
+        return functions.with_scripts(reader, _sample(reader, first, core(rest[0])), rest[0]), rest[1:]
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return functions.with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
     if not prefix and (applied := unknown_operators.with_argument(reader, first, rest)):
@@ -120,6 +136,33 @@ def _named(reader: BaseReader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
             reader.guesses.append(f"${spell(core(first))}$ may be an operator or a factor")
         return functions.with_scripts(reader, _call(reader, first, prefix, core(applied[0])), applied[0]), applied[1:]
     return scripts.read_symbol(reader, first, prefix), rest
+
+
+def _is_sampled(reader: BaseReader, first: Expr, group: Expr) -> bool:
+    """x[k] and h[n - m] are terms of sequences. Square brackets group only after a letter that is also a value."""
+    name = core(first).name
+    if not (is_letter(core(first)) and is_group(group, "[]") and group.args) or name in letters(group):
+        return False
+    if (is_capital(name) and name not in reader.vocabulary.sequences) or group.has("chain", "dots"):
+        return False
+    if all(map(is_lone, group.args)):
+        return True
+    is_index = all(map(reader.is_index, letters(group))) and not node("list", *group.args).has("group", "word", "frac")
+    return (is_index or name in reader.vocabulary.sequences) and name not in reader.habits.unsampled
+
+
+def _sample(reader: BaseReader, first: Expr, group: Expr) -> Expr:
+    parts, indices = scripts.take_apart(reader, first), [reader.read(part) for part in group.args]
+    if reader.table.is_value(name := parts.symbol().name) or reader.table.rank(name):
+        raise NotUnderstoodError("it is not clear from where these entries are counted", group)
+    parts.label += "[]"  # not the same as f(x)
+    if parts.base == r"\delta" and len(indices) == 1 and not reader.table.knows(parts.symbol().name):
+        value = fn("kronecker", indices[0], ZERO)
+    else:
+        value = node("call", parts.symbol(), *indices)
+    for upper in parts.operations:
+        value = scripts.raised(reader, value, upper)
+    return value
 
 
 def _is_function(reader: BaseReader, name: str) -> bool:
@@ -157,6 +200,8 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
     is_inverse = any(upper.op == "neg" for upper in parts.operations)
     if table.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
         return True
+    if name in reader.called and name not in reader.standalone and _has_letter_argument(reader, name):
+        return symbol.name not in reader.bound and name not in ("e", "i", *reader.vocabulary.families)
     if (variable := table.variable(symbol.name)) and (variable.low or variable.high) and name not in _FUNCTION_LETTERS:
         return False
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
@@ -172,6 +217,10 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
         return (
             not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS
         )
+    if _is_shift(group.args[0]) and not reader.is_index(name) and not table.is_value(symbol.name):
+        is_signal = "signals" in reader.vocabulary.topics or name in reader.vocabulary.called
+        if is_signal and not reader.prefers(f"${name}$ before brackets is a factor"):
+            return True
     if name in reader.standalone or parts.operations or table.rank(symbol.name) == 2 or table.is_value(symbol.name):
         return False
     if plain(name) in _FUNCTION_LETTERS or name in reader.called:
@@ -180,7 +229,21 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
         return False
     if not (parts.lower and group.args[0].has("add")):  # a coefficient
         reader.guesses.append(f"${name}$ before brackets may be a function or a factor")
-    return not group.args[0].has("add") and not is_capital(name)
+    is_call = not group.args[0].has("add") and not is_capital(name)
+    if not is_call and parts.is_bare and name in _UNKNOWNS and len(reader.habits.following.get(first, ())) > 1:
+        reader.doubt(f"${name}$ before brackets may be a function or a factor")
+    return is_call
+
+
+def _has_letter_argument(reader: BaseReader, name: str) -> bool:
+    """As in σ(X). In a(2), a number has been put in for a factor."""
+    groups = [core(after) for before, after in reader.habits.neighbours if is_letter(before, name)]
+    return any(is_group(group, "()") and len(group.args) == 1 and is_letter(group.args[0]) for group in groups)
+
+
+def _is_shift(argument: Expr) -> bool:
+    """As in x(n + 1) and y(t - τ)."""
+    return argument.op == "add" and len(argument.args) == 2 and is_letter(argument.args[0], *"nkt")
 
 
 def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:

@@ -1,97 +1,28 @@
-"""A relation between numbers with units. Pint knows what each unit is worth; it is only ever given one name."""
+"""A relation between numbers with units."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
-from typing import Any
 
-from msgspec import Struct
-
-from percproof.expr.tree import ONE, Expr, literal, node, num, rel
+from percproof.expr.tree import ONE, Expr, node, num, rel
+from percproof.latex.dimensions import dimension_of, unit_of
 from percproof.latex.spelling import NotUnderstoodError, letters, stem
 from percproof.latex.units import powers
 from percproof.notation.base import BaseReader
 from percproof.notation.functions import DEGREE
 
-Dimension = frozenset[tuple[str, Fraction]]
-
 ROUNDED, OTHER_UNITS = "it may be rounded to a whole number", "the two sides may be in different units"
 AS_WRITTEN = "a factor may itself convert the unit"
-_COUNTS: dict[str, int | Fraction] = {"percent": Fraction(1, 100), "thousand": 10**3, "myriad": 10**4, "million": 10**6}
-_COUNTS |= {"M": 10**6, "yi": 10**8, "billion": 10**9, "G": 10**9, "trillion": 10**12}
-_SPELLINGS = {"KB": "kB", "kb": "kbit", "Mb": "Mbit", "Gb": "Gbit"}
-# No factor converts these exactly, so each is a dimension of its own.
-_APART = ("°C", "°F", "dB", "degree", "rad", "radian", "nat")
 _BINARY = [Fraction(1024, 1000) ** power for power in (1, 2, 3, 4)]
 _USUAL = [*(10**power for power in (2, 3, 4, 6, 8, 9, 12)), *(1024**power for power in (1, 2, 3, 4)), 60, 3600]
-
-
-class _Unit(Struct, frozen=True):
-    scale: Fraction  # in the base units of the SI
-    dimension: Dimension
-    has_prefix: bool = False
-
-
-@cache
-def _registry() -> Any:
-    from pint import UnitRegistry  # this and the next line take half a second
-
-    return UnitRegistry(non_int_type=Fraction)
-
-
-@cache
-def _lookup(name: str) -> _Unit:
-    singular = name.removesuffix("s")
-    if singular in _COUNTS:
-        return _Unit(Fraction(_COUNTS[singular]), frozenset(), has_prefix=True)
-    if singular in _APART or not (known := _registry().parse_unit_name(_SPELLINGS.get(name, name))):
-        return _Unit(Fraction(1), frozenset({(singular, Fraction(1))}), has_prefix=name[0] in "kKMGT")
-    prefix, unit, _ = known[0]
-    scale, roots = _registry().get_root_units(_registry().UnitsContainer({_registry().get_name(prefix + unit): 1}))
-    dimension = {root: Fraction(power) for root, power in (1 * roots).unit_items()}
-    scale = Fraction(scale) / 1000 ** dimension.get("gram", Fraction(0))
-    return _Unit(Fraction(scale), frozenset(dimension.items()), bool(prefix))
-
-
-def _unit(quantity: Expr) -> _Unit:
-    terms, scale = [(_lookup(name), power) for name, power in powers(quantity)], Fraction(1)
-    for unit, power in terms:
-        scale *= unit.scale**power
-    dimension = _product([(unit.dimension, Fraction(power)) for unit, power in terms])
-    return _Unit(scale, dimension, any(unit.has_prefix for unit, _ in terms))
-
-
-def _product(terms: Sequence[tuple[Dimension, Fraction]]) -> Dimension:
-    total: dict[str, Fraction] = {}
-    for dimension, exponent in terms:
-        for root, power in dimension:
-            total[root] = total.get(root, 0) + power * exponent
-    return frozenset(item for item in total.items() if item[1])
-
-
-def _dimension(syntax: Expr) -> Dimension:
-    if syntax.op == "quantity" or not syntax.has("quantity"):
-        return _unit(syntax).dimension if syntax.op == "quantity" else frozenset()
-    parts = [_dimension(part) for part in syntax.args]
-    if syntax.op in ("add", "neg", "pm", "group") and len(set(parts)) == 1:
-        return parts[0]
-    if syntax.op in ("row", "times", "frac"):
-        is_quotient = syntax.op == "frac" or syntax.name == "/"
-        return _product([(part, Fraction(-1 if is_quotient and at else 1)) for at, part in enumerate(parts)])
-    if syntax.op == "script" and (power := literal(syntax.args[2])) is not None:
-        return _product([(parts[0], power)])
-    if syntax.op == "root":
-        return _product([(parts[0], 1 / (literal(syntax.args[1]) or Fraction(2)))])
-    raise NotUnderstoodError("these units do not fit together", syntax)
 
 
 def converted(reader: BaseReader, sides: Sequence[Expr]) -> Sequence[Expr]:
     """Two sides that both have units, as numbers in one unit: the right side's, so that its digits stay."""
     if not _are_measured(sides):
         return sides
-    if _dimension(sides[0]) != _dimension(sides[1]):
+    if dimension_of(sides[0]) != dimension_of(sides[1]):
         raise NotUnderstoodError("the units of the two sides measure different things", sides[1])
     is_worked = any(side.op in ("times", "frac") and len(side.find("quantity")) == 1 for side in sides)
     if is_worked and reader.prefers(AS_WRITTEN):
@@ -100,7 +31,7 @@ def converted(reader: BaseReader, sides: Sequence[Expr]) -> Sequence[Expr]:
         return sides
     if any(name.startswith("year") for side in sides for one in side.find("quantity") for name, _ in powers(one)):
         reader.guesses.append("a year was taken as 365.25 days")
-    left, right = (_unit(side).scale if side.op == "quantity" else 1 for side in sides)
+    left, right = (unit_of(side).scale if side.op == "quantity" else 1 for side in sides)
     values = [side.args[0] if side.op == "quantity" else _in_base_units(side) for side in sides]
     return _scaled(values[0], Fraction(left, right)), values[1]
 
@@ -111,7 +42,7 @@ def _are_measured(sides: Sequence[Expr]) -> bool:
 
 
 def _in_base_units(syntax: Expr) -> Expr:
-    return _scaled(syntax.args[0], _unit(syntax).scale) if syntax.op == "quantity" else syntax.map(_in_base_units)
+    return _scaled(syntax.args[0], unit_of(syntax).scale) if syntax.op == "quantity" else syntax.map(_in_base_units)
 
 
 def _scaled(syntax: Expr, factor: Fraction) -> Expr:
@@ -124,11 +55,11 @@ def compared(reader: BaseReader, relation: Expr, sides: Sequence[Expr]) -> Expr:
     if left.op == "sym" and not reader.table.is_value(left.name):  # it is being given its value
         return relation
     if _are_measured(sides):
-        is_binary = any(root == "bit" for one in written for root, _ in _unit(one).dimension)
+        is_binary = any(root == "bit" for one in written for root, _ in unit_of(one).dimension)
         ratios = _BINARY if is_binary else []
     elif written:
         data = [one for known in reader.table.definitions_for(relation) for one in _given_in(reader, known.name)]
-        units = {_unit(one) for one in (*written, *data)}
+        units = {unit_of(one) for one in (*written, *data)}
         if any(unit.scale != 1 for unit in units) and (len(units) > 1 or any(unit.has_prefix for unit in units)):
             reader.unsure.append("only one side has a unit, so it is not known in which the other is counted")
         ratios = [*map(Fraction, _USUAL), *sorted(unit.scale for unit in units)]

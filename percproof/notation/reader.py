@@ -19,6 +19,8 @@ from percproof.latex.spelling import (
     spell,
 )
 from percproof.notation import (
+    arithmetic,
+    brackets,
     ellipses,
     functions,
     norms,
@@ -48,7 +50,7 @@ class Reader(BaseReader):
         if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
             return Expr("sym", (), syntax.name, self.span(syntax))
         if len(syntax.args) == 1 and is_group(syntax, "()", "[]", "{}", "") and syntax.args[0].op != "dots":
-            return self.read(syntax.args[0])
+            return brackets.read_single(self, syntax)
         return self._read(syntax).with_span(self.span(syntax))
 
     def _read(self, syntax: Expr) -> Expr:
@@ -84,8 +86,8 @@ class Reader(BaseReader):
                 return fn("sqrt", self.read(parts[0])) if parts[1].op == "none" else fn("root", *map(self.read, parts))
             case "binom":
                 return fn("binom", *map(self.read, parts))
-            case "percent" if self.habits.scales_by_100 and self.prefers("% is only a unit"):
-                return self.read(parts[0])
+            case "percent" if self.habits.scales_by_100 and syntax in self.sides and not self.prefers("% is 1/100"):
+                return self.read(parts[0])  # 0.3 × 100 = 30%
             case "percent":
                 return node("mul", self.read(parts[0]), node("div", num(1), num(100)))
             case "quantity":  # `quantities` sees to its unit
@@ -93,7 +95,7 @@ class Reader(BaseReader):
             case "degrees":
                 return node("mul", self.read(parts[0]), functions.DEGREE)
             case "accent":
-                return sym(spell(syntax))
+                return scripts.under_a_bar(self, syntax) or sym(spell(syntax))
             case "group":
                 return self._group(syntax)
             case "matrix":
@@ -139,6 +141,7 @@ class Reader(BaseReader):
             trees.append(self.read(syntax))
         if modulus is not None:
             trees = [fn("mod", tree, self.read(modulus)) for tree in trees]
+        arithmetic.doubt_the_rules(self, sides)
         first, second = operators.up_to_a_constant(self, trees, right[1])
         relation = quantities.compared(self, rel(first, SIGNS[sign], second), sides)
         return relation.with_span(self.span(*sides) if left[0] is right[0] else None)
@@ -164,19 +167,15 @@ class Reader(BaseReader):
             and (found := ellipses.read_factors(self, syntax))
         ):
             return found
-        if syntax.name == "/" and (inside := functions.with_slash_inside(self, left, right)) is not None:
-            return inside
-        if syntax.name == "/" and right.op == "row" and self.prefers("a slash divides by the next factor alone"):
-            first, rest = self.next_factor(right.args)
-            return joined(
-                "mul", [node("div", self.read(left), first), *([products.read_row(self, rest)] if rest else [])]
-            )
+        if syntax.name == "/":
+            return functions.with_slash_inside(self, left, right) or arithmetic.read_slash(self, left, right)
+        arithmetic.refuse_convolution(self, syntax)
         operands = self.read(left), self.read(right)
         match syntax.name:
             case r"\times" if all(self._is_vector(operand) for operand in operands):
                 return fn("cross", *operands)
-            case r"\cdot" | r"\times" | "/":
-                return node({r"\cdot": "dot", r"\times": "mul", "/": "div"}[syntax.name], *operands)
+            case r"\cdot" | r"\times":
+                return node("dot" if syntax.name == r"\cdot" else "mul", *operands)
             case r"\odot" | r"\bmod":
                 return fn("hadamard" if syntax.name == r"\odot" else "mod", *operands)
         raise NotUnderstoodError(f"the operation {syntax.name} is not known", syntax)
@@ -196,6 +195,8 @@ class Reader(BaseReader):
             return ellipses.read_entries(self, base.args)  # the usual way to write a column in a line
         elif lower.op == "none":
             value = self.read(base)
+        elif is_group(base, "{}", "()") and is_letter(upper, r"\infty") and lower.op == "chain":
+            raise NotUnderstoodError("a sequence as a whole is not checked", base)
         elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
             return operators.evaluated(self, base, lower, upper)
         elif is_group(base, "<>") and len(base.args) == 1:
@@ -221,12 +222,14 @@ class Reader(BaseReader):
         if syntax.name == "<>" and len(parts) == 2:
             return norms.inner(self, *map(self.read, parts))
         if syntax.name in ("()", "[]") and len(parts) > 1:
+            if divisor := brackets.as_divisor(self, syntax):
+                return divisor
             if syntax.name == "[]" and len(parts) == 2 and all(map(is_array, parts)):
                 self.guesses.append("square brackets may be a commutator")
             column = ellipses.read_entries(self, parts)
             if len(parts) == 2 and column.op == "matrix" and all(self._is_vector(row.args[0]) for row in column.args):
                 self.guesses.append("a pair of vectors may be their inner product")
-            return fn("transpose", column) if self.prefers("a list in brackets is a row") else column
+            return fn("transpose", column) if brackets.is_row(self, syntax) else column
         raise NotUnderstoodError("sets and intervals are not checked", syntax)
 
     def _has_vectors(self, entries: Sequence[Expr]) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Set
 from math import inf
 
 from msgspec import Struct, field
@@ -169,7 +171,8 @@ def _binomial(reader: BaseReader, syntax: Expr) -> Expr | None:
     if any(part.has("word", "list", "group") or is_letter(part, r"\top", "T", *_MARKS) for part in (lower, upper)):
         return None
     is_square = upper.op == "num" and upper.name == "2" and not reader.vocabulary.column_binomials
-    if is_square and not reader.prefers("$C_n^2$ is a binomial coefficient"):
+    is_likely = "counting" in reader.vocabulary.topics or bool(reader.habits.find("binom", "factorial"))
+    if is_square and is_likely == reader.prefers(f"$C_n^2$ is a {'square' if is_likely else 'binomial coefficient'}"):
         return None
     is_total_on_top = (literal(upper) or 0) > (literal(lower) or inf) and not is_square
     if is_total_on_top and not reader.prefers("the lower number of $C$ is the total"):
@@ -220,8 +223,8 @@ def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
         reader.random.add(parts.label)
         variable = sym(parts.label)
         return node("expect", variable) if parts.base == r"\mu" else node("fn", node("variance", variable), name="sqrt")
-    conjugated = {r"\bar{z}": "z", r"\bar{w}": "w", "z^{*}": "z", "w^{*}": "w"}.get(parts.symbol().name)
-    if conjugated and _is_complex(reader, conjugated):
+    bar = re.fullmatch(r"\\bar\{(\\?\w+)\}|([zw])\^\{\*\}", parts.symbol().name)
+    if bar and _is_conjugated(reader, {conjugated := bar[1] or bar[2]}):
         return node("fn", sym(conjugated), name="conj")
     if letter == "0":
         return node("num", name="0")
@@ -238,6 +241,21 @@ def _has_matrix(reader: BaseReader) -> bool:
     return reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
 
 
+def under_a_bar(reader: BaseReader, accent: Expr) -> Expr | None:
+    is_conjugate = accent.name == "bar" and _is_conjugated(reader, letters(accent) - {"i", "e"})
+    return node("fn", reader.read(accent.args[0]), name="conj") if is_conjugate else None
+
+
+def _is_conjugated(reader: BaseReader, names: Set[str]) -> bool:
+    """The bar of a symbol that is not known to be complex confirms nothing, since the symbol is taken as real."""
+    is_about = reader.vocabulary.complex_numbers
+    usual = {name for name in ("z", "w") if is_about and not reader.table.knows(name)}
+    if all(name in usual or _is_complex(reader, name) for name in names) and (names or is_about):
+        return True
+    has_modulus = any(group.name in ("||", "<>") for group in reader.habits.find("group"))
+    return (is_about or has_modulus) and names <= reader.standalone and reader.prefers("a bar is a conjugate")
+
+
 def _is_complex(reader: BaseReader, name: str) -> bool:
     declared, value = reader.table.variable(name), reader.table.expanded(sym(name))
     return bool(declared and declared.kind == "complex") or any(part.name == "i" for part in value.find("const"))
@@ -245,12 +263,17 @@ def _is_complex(reader: BaseReader, name: str) -> bool:
 
 def _is_imaginary(reader: BaseReader, letter: str) -> bool:
     scripts, habits = reader.habits.scripts, reader.habits
-    if any(letter in letters(script.args[1]) for script in scripts):
+    if any(letter in letters(script.args[1]) and script.name != "lim" for script in scripts):
         return False
     in_exponent = any(is_letter(script.args[0], "e") and letter in letters(script.args[2]) for script in scripts)
-    if in_exponent and letter == "i" and any(is_letter(part, "i") for pair in habits.neighbours for part in pair):
+    if in_exponent and any(is_letter(part, letter) for pair in habits.neighbours for part in pair):
         return True
-    likely = letter == "i" and (reader.vocabulary.complex_numbers or in_exponent or habits.has_complex_parts)
+    is_about = reader.vocabulary.complex_numbers
+    if letter == "i":
+        likely = is_about or in_exponent or habits.has_complex_parts
+    else:
+        has_i = any("i" in letters(side) for side in reader.sides)
+        likely = is_about and not has_i and "abstract algebra" not in reader.vocabulary.topics
     is_squared = any(is_letter(script.args[0], letter) for script in scripts)
     if not (
         likely
@@ -259,7 +282,7 @@ def _is_imaginary(reader: BaseReader, letter: str) -> bool:
         or any(side.has("row") and side.has("add", "matrix") for side in reader.sides)
     ):
         return False
-    if letter == "j" and not (reader.vocabulary.complex_numbers or in_exponent):
+    if letter == "j" and not likely:
         return reader.prefers(UNPROMPTED_J)
     return likely != reader.prefers(f"${letter}$ is {'a real number' if likely else 'the imaginary unit'}")
 

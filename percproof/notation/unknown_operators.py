@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from percproof.expr.tree import Expr
-from percproof.latex.spelling import bracketed, core, is_bold, is_capital, is_group, letters
+from percproof.latex.spelling import bracketed, core, is_bold, is_capital, is_group, is_letter, letters
 from percproof.notation.base import BaseReader
 
 _ENDS = ("word", "big", "integral", "derivative", "dots")
@@ -21,6 +21,8 @@ def with_argument(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> Sequ
         return rest
     operand = list(takewhile(lambda part: core(part).op not in _ENDS and core(part).name != head.name, rest))
     is_bare = bool(operand) and not is_group(core(operand[0]), "()")
+    if is_bare and is_capital(head.name) and is_letter(operand[0], "f") and not reader.table.rank("f"):
+        reader.guesses.append(f"${head.name}$ may be an operator or a factor")
     if is_bare and (head.op == "word" or (head.name == "D" and core(operand[0]).name in ("f", "g", "h"))):
         return [bracketed(operand, "()"), *rest[len(operand) :]]
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -19,12 +20,14 @@ from percproof.latex.spelling import (
     is_letter,
     items,
     letters,
+    plain,
     stem,
     uncalled_letters,
 )
 from percproof.latex.syntax import Clause
 
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
+_SCRIPT_LETTERS = USUAL_INDICES - {"M", "K"} | {r"\top", "*", "H", r"\dagger"}
 _LOG_BASES = frozenset({"base 2", "base 10", "base e"})
 _LAYOUTS = frozenset({"numerator layout", "denominator layout"})
 
@@ -50,6 +53,11 @@ class Vocabulary(Struct, frozen=True):
     primes_transpose: bool = False  # it has a product such as X'X
     decimal_commas: bool = False  # it has a number such as 0{,}5, so 1{,}250 is no thousand
     units: dict[str, set[str]] = field(default_factory=dict)  # those in which each letter is given a value
+    sequences: frozenset[str] = frozenset()  # letters that are somewhere written as in x[n]
+    norm_orders: frozenset[str] = frozenset()  # the subscripts of its norms
+    spaces: frozenset[str] = frozenset()  # the p of each ℓ_p or L^p that stands alone in its prose
+    own_norms: frozenset[str] = frozenset()  # letters for which it spells out an unusual norm or inner product
+    has_floors: bool = False  # so that square brackets are not needed for them
     # From subjects.
     ranges: dict[str, Expr] = field(default_factory=dict)
     families: dict[str, Family] = field(default_factory=dict)
@@ -74,6 +82,8 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
     values, called, counts_from_zero = set[str](), set[str](), False
     primes_transpose = decimal_commas = False
     units: dict[str, set[str]] = {}
+    sequences, norm_orders, own_norms, has_floors = set[str](), set[str](), set[str](), False
+    spaces = set[str]()
     for clause in clauses:
         decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
@@ -84,6 +94,12 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
             for part in side.walk():
                 if part.op == "letter":
                     mentions[part.name] += 1
+                elif part.op == "row":
+                    sequences.update(core(one).name for one, after in pairwise(part.args) if _is_sample(after))
+                elif part.op == "group":
+                    has_floors |= part.name == "floor"
+                elif part.op == "script" and is_group(part.args[0], "norm"):
+                    norm_orders.add(part.args[1].name)
                 elif part.op == "big" and part.name in ("sum", "prod"):
                     bound = bound_letters(part.args[1])
                     scripts = part.args[0].find("script")
@@ -96,8 +112,12 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
                     indices.update(letters(part.args[1]))
                 if part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
                     superscripts.add((part.args[0].name, part.args[2].name))
+        if len(clause.sides) == 1 and is_letter(core(alone := clause.sides[0]), r"\ell", "l", "L", r"\infty"):
+            spaces.update(part.name for part in alone.args[1:] or [alone])
         if clause.signs:
             head = factors(clause.sides[0])
+            if clause.signs[0] in ("=", ":=") and _is_unusual_norm(*clause.sides[:2]):
+                own_norms |= letters(clause.sides[0])
             for quantity in (part for side in clause.sides for part in side.find("quantity")):
                 units.setdefault(" ".join(core(part).name for part in head), set()).add(quantity.name)
             if len(head) == 2 and is_letter(head[0], r"\delta") and is_letter(core(head[1])):
@@ -116,6 +136,11 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         counts_from_zero=counts_from_zero,
         primes_transpose=primes_transpose,
         units=units,
+        sequences=frozenset(sequences),
+        norm_orders=frozenset(norm_orders),
+        spaces=frozenset(spaces),
+        own_norms=frozenset(own_norms),
+        has_floors=has_floors,
         decimal_commas=decimal_commas,
     )
 
@@ -151,6 +176,25 @@ def _transposes_by_prime(node: Expr) -> bool:
         for at, part in enumerate(node.args)
         if not any(is_group(following, "()") for following in node.args[at + 1 : at + 2])
     )
+
+
+def _is_sample(node: Expr) -> bool:
+    return is_group(node, "[]") and len(node.args) == 1 and is_letter(node.args[0], *USUAL_INDICES - set("NMKT"))
+
+
+def _is_unusual_norm(head: Expr, body: Expr) -> bool:
+    """‖x‖ in terms of x with no root, or ⟨u, v⟩ with an integral, a weight or a matrix between them."""
+    if not is_group(head, "norm", "<>") or not all(map(is_letter, head.args)):
+        return False
+    if head.name == "norm" and body.op == "script" and body.args[0] == head:
+        return body.args[1].name in ("1", r"\infty", "p")
+    own, used = set(map(plain, letters(head))), set(map(plain, letters(body)))
+    if not own <= used or any(is_group(part, "norm", "<>") for part in body.walk()):
+        return False
+    if head.name == "norm":
+        return body.has("integral") or (body.has("big", "word", "add") and not body.has("root", "frac", "times"))
+    is_weighted = any(part.args[0].op == "num" for part in body.find("row")) or used - own - _SCRIPT_LETTERS
+    return len(head.args) == 2 and bool(is_weighted or body.has("integral"))
 
 
 def _is_index_pair(lower: Expr) -> bool:

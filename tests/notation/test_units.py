@@ -19,6 +19,7 @@ TWINS = [
     r"So $36\,\frac{\text{km}}{\text{h}} = «10¦12»\,\mathrm{m\,s^{-1}}$.",
     r"So $\frac{10\text{ m}}{2\text{ s}} = «5¦20»\text{ m}/\text{s}$.",
     r"So $2\text{ kg} \cdot 3\text{ m/s}^2 = «6¦18»\text{ N}$.",
+    r"So $(2\,\mathrm{kg})(9.8\,\mathrm{m/s^2})(5\,\mathrm{m}) = 98\,\mathrm{«J¦kJ»}$.",
     r"So $(3\text{ m})^2 = «90000¦900»\text{ cm}^2$.",
     r"So $\sqrt{9\text{ m}^2} = «300¦30»\text{ cm}$.",
     r"So $1/2\text{ hour} = «30¦50»\text{ minutes}$.",
@@ -57,6 +58,7 @@ OTHER_DIMENSIONS = [
     r"So $1\text{ km} = 1000\text{ s}$.",
     r"So $10\text{ A} \times 2\text{ V} = 20\text{ J}$.",
     r"So $3\text{ m} \times 2\text{ m} = 6\text{ m}$.",
+    r"So $\sin(30\text{ m}) = 2\text{ m}$.",
     r"So $5\text{ m} + 3\text{ s} = 8\text{ m}$.",
 ]
 
