@@ -32,6 +32,16 @@ def read_slash(reader: BaseReader, left: Expr, right: Expr) -> Expr:
     return joined("mul", [quotient, *later])
 
 
+def under_modulus(reader: BaseReader, syntax: Expr) -> Expr | None:
+    """-5 mod 16 is that of -5, and a + b mod n may be that of the sum."""
+    *others, last = syntax.args
+    if any(syntax in part.args[1:] for part in reader.habits.find("add")):  # this minus subtracts
+        return None
+    if last.op != "times" or last.name != r"\bmod" or (others and not reader.prefers("mod is taken of the whole sum")):
+        return None
+    return fn("mod", reader.read(node(syntax.op, *others, last.args[0])), reader.read(last.args[1]))
+
+
 def refuse_convolution(reader: BaseReader, product: Expr) -> None:
     if product.name != r"\cdot" or not letters(product) or not (star := _STAR.search(reader.between(*product.args))):
         return

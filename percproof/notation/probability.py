@@ -141,6 +141,13 @@ def _is_power_inside(reader: BaseReader, group: Expr) -> bool:
     return reader.prefers(POWER_INSIDE_MEAN)
 
 
+def is_named_event(reader: BaseReader, syntax: Expr) -> bool:
+    """Whether the chain takes the probability of this letter, or of its complement."""
+    groups = (after for before, after in reader.habits.neighbours if _OPERATORS.get(before.name) == "prob")
+    events = {plain(part.name) for group in groups if is_group(group, *_BRACKETS) for part in group.args}
+    return is_letter(syntax) and is_capital(syntax.name) and plain(syntax.name) in events
+
+
 def _is_event(reader: BaseReader, syntax: Expr) -> bool:
     if is_letter(syntax) and syntax.name in reader.bound:  # a value that is summed over
         return False

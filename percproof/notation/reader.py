@@ -68,6 +68,8 @@ class Reader(BaseReader):
                 return self._script(*parts)
             case "prime":
                 return primes.primed(self, self.read(parts[0]), syntax)
+            case "add" | "neg" if whole := arithmetic.under_modulus(self, syntax):
+                return whole
             case "add":
                 return ellipses.read_terms(self, operators.with_full_reach(self, parts))
             case "neg" | "factorial":
@@ -139,6 +141,9 @@ class Reader(BaseReader):
         for (formula, _), syntax in zip((left, right), quantities.converted(self, sides), strict=True):
             self.formula = formula
             trees.append(self.read(syntax))
+        ends_in_modulus = sides[1].name == r"\bmod" and sides[0].name != r"\bmod" and trees[1].name == "mod"
+        if ends_in_modulus and sign == "=" and self.prefers("it is a congruence"):
+            trees[0] = fn("mod", trees[0], trees[1].args[1])
         if modulus is not None:
             trees = [fn("mod", tree, self.read(modulus)) for tree in trees]
         arithmetic.doubt_the_rules(self, sides)
@@ -213,6 +218,8 @@ class Reader(BaseReader):
         if syntax.name in _BRACKET_FUNCTIONS and len(parts) == 1:
             if syntax.name == "||" and is_letter(parts[0]) and parts[0].name.startswith(r"\mathcal"):
                 return operators.set_size(parts[0])
+            if syntax.name == "||" and probability.is_named_event(self, parts[0]):
+                raise NotUnderstoodError("the size of an event is not checked", syntax)
             inside = self.read(parts[0])
             return norms.bare(self, inside) if syntax.name == "norm" else fn(_BRACKET_FUNCTIONS[syntax.name], inside)
         if syntax.name == "<>" and len(parts) > 1 and not self._has_vectors(parts):

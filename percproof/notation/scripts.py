@@ -252,6 +252,8 @@ def _is_conjugated(reader: BaseReader, names: Set[str]) -> bool:
     usual = {name for name in ("z", "w") if is_about and not reader.table.knows(name)}
     if all(name in usual or _is_complex(reader, name) for name in names) and (names or is_about):
         return True
+    if is_about and names <= reader.standalone:
+        reader.guesses.append("a bar may be a conjugate")
     has_modulus = any(group.name in ("||", "<>") for group in reader.habits.find("group"))
     return (is_about or has_modulus) and names <= reader.standalone and reader.prefers("a bar is a conjugate")
 

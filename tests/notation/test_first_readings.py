@@ -69,6 +69,8 @@ TWINS = [
     r"So $\sum_{k \in \{0, 2, 5\}} k^2 = «29¦4»$.",
     r"Then $$\sum_{i \in S} (x_i + y_i) = \sum_{i \in S} x_i «+¦-» \sum_{i \in S} y_i$$",
     r"Then $$\sum_{x \in S} 2 x p(x) = «2¦3» \sum_{y \in S} y p(y)$$",
+    r"So $-5 \mod 16 = «11¦-5»$.",
+    r"So $9 - 5 \bmod 3 = «7¦10»$.",
     r"So $(2)(3) = «6¦23»$.",
     r"For every event $A$, $\Pr[\overline{A}] = «1 - ¦»\Pr[A]$.",
     r"The number of ways is $C_5^2 = «10¦25»$.",
@@ -122,6 +124,9 @@ TRUE = [
     r"So $\ln 6/3 = \ln 2$.",
     r"Let $p = 0.5$. Then $$-p \log p - (1-p)\log(1-p) = 1$$",
     r"So $C_2^5 = 0$.",
+    r"So $7 + 8 \mod 5 = 0$.",
+    r"So $17 = 2 \mod 5$.",
+    r"For every event $A$, $$\Pr[\bar{A}] = |\bar{A}|/2^n = 1 - |A|/2^n$$",
 ]
 
 
