@@ -35,9 +35,10 @@ def read_slash(reader: BaseReader, left: Expr, right: Expr) -> Expr:
 def under_modulus(reader: BaseReader, syntax: Expr) -> Expr | None:
     """-5 mod 16 is that of -5, and a + b mod n may be that of the sum."""
     *others, last = syntax.args
-    if any(syntax in part.args[1:] for part in reader.habits.find("add")):  # this minus subtracts
+    if last.op != "times" or last.name != r"\bmod":
         return None
-    if last.op != "times" or last.name != r"\bmod" or (others and not reader.prefers("mod is taken of the whole sum")):
+    is_subtracted = any(syntax in part.args[1:] for part in reader.habits.find("add"))
+    if is_subtracted or (others and not reader.prefers("mod is taken of the whole sum")):
         return None
     return fn("mod", reader.read(node(syntax.op, *others, last.args[0])), reader.read(last.args[1]))
 
