@@ -23,7 +23,7 @@ from hypothesis import strategies as st
 from percproof.documents.model import Formula
 from percproof.documents.reading import Format, read_text
 from percproof.latex.vocabulary import TOKENS
-from percproof.meaning.interpretation import INTERNAL_ERROR, interpret
+from percproof.steps.interpretation import INTERNAL_ERROR, interpret
 from percproof.subjects.loading import BUILT_IN, load_subject
 
 T = TypeVar("T")

@@ -10,16 +10,16 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from percproof.diagnosis.edits import Edit, edits
-from percproof.diagnosis.patches import Change, text_edit
-from percproof.diagnosis.places import Place, Stock, places
+from percproof.checking.gathering import holds
+from percproof.checking.pipeline import read_meaning
 from percproof.documents.model import Document, Formula
 from percproof.expr.tree import BINDERS, Span
-from percproof.gathering import holds
 from percproof.goals import Reading
-from percproof.meaning.steps import Step
-from percproof.pipeline import read_meaning
+from percproof.repair.edits import Edit, edits
+from percproof.repair.patches import Change, text_edit
+from percproof.repair.places import Place, Stock, places
 from percproof.settings import Settings
+from percproof.steps.step import Step
 
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.\.|[…⋯]")
@@ -50,12 +50,16 @@ class Mutant(Struct, frozen=True):
 def mutants(document: Document, settings: Settings, ways: int) -> Iterator[Mutant]:
     """For each step that holds, up to `ways` edits, each of another kind."""
     steps = read_meaning(document, settings)[0].steps
-    held: set[int | None] = {None}
-    for position, step in enumerate(steps):
+    held = set[Span]()
+    for step in steps:
         plain = (reading for reading in step.readings if not reading.concession)
         if reading := next((reading for reading in plain if holds((reading,), settings.budget)), None):
-            held.add(position)
-            lemmas = [lemma for lemma, source in zip(reading.lemmas, step.lemmas, strict=False) if source.step in held]
+            held.add(step.span)
+            lemmas = [
+                lemma
+                for lemma, source in zip(reading.lemmas, step.lemmas, strict=False)
+                if held.issuperset(source.steps)
+            ]
             rng = Random(f"{settings.budget.seed} {document.text[slice(*step.span)]}")
             yield from _broken(document, step, replace(reading, lemmas=tuple(lemmas)), rng, ways)
 

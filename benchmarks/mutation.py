@@ -16,21 +16,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from benchmarks.mutants import Mutant, mutants, read_again
+from percproof.checking.gathering import Question, examine, question_of
+from percproof.checking.judge import CONFIRMED, judge
 from percproof.documents.model import Document
 from percproof.documents.reading import UnreadableError, read_document
 from percproof.documents.walking import find_files
 from percproof.engines.prover import prove
-from percproof.gathering import Question, examine
 from percproof.goals import Budget, Reading
-from percproof.judge import CONFIRMED, judge
-from percproof.meaning.steps import Step, Strength
 from percproof.settings import Settings
+from percproof.steps.step import Step
 from percproof.subjects.loading import BUILT_IN
 
 MOST_TESTED, LEAST_REFUTED = 0.002, 0.9
 EVALUATOR_CASES = (20, 400)  # most false mutants fail at once
 BUNDLED = str(files("percproof") / "demo")
-DISCARDED = ("proved true", "no counterexample", "no value", "true as also read")
+DISCARDED = ("proved true", "no counterexample", "no value")
 
 
 class Outcome(Struct, frozen=True):
@@ -43,7 +43,7 @@ def why_discarded(reading: Reading, seed: int) -> str | None:
     """None if the evaluator finds it false. Its cases are not those of the check that is being measured."""
     for number, cases in enumerate(EVALUATOR_CASES, 1):
         budget = Budget(cases=cases, seed=seed + 1000 * number)
-        attempt = examine(Question((reading,), 0, "none"), budget).attempts[-1]
+        attempt = examine(Question((reading,)), budget).attempts[-1]
         if attempt.trial.outcome == "fails":
             return None
         if attempt.proof or attempt.trial.exhaustive:
@@ -67,32 +67,20 @@ def campaign(document: Document, settings: Settings, broken: Iterable[Mutant]) -
         if found in CONFIRMED:  # it may only follow from another mutant of its batch
             ((_, alone),) = read_again(document, settings, [mutant])
             found = verdict(alone, mutant.change[0], settings.budget)
-            if found in CONFIRMED and _has_a_true_reading(alone, settings.budget.seed):
-                found = "true as also read"
         yield Outcome(mutant, found, proof is not None)
-
-
-def _has_a_true_reading(step: Step, seed: int) -> bool:
-    """Under another meaning of its notation, which the result names: 1.44 / log 2 is 1.44 to base 2."""
-    return any(reading.note and why_discarded(reading, seed) == "proved true" for reading in step.readings)
 
 
 def verdict(step: Step, edited: int, budget: Budget) -> str:
     """That of a check in which the step's premises are confirmed, but for the links of its own chain up to the edit."""
     broken = [isinstance(lemma.origin, int) and step.span[0] <= lemma.origin <= edited for lemma in step.lemmas]
-    unconfirmed = Step(step.span, "unread")
+    unconfirmed = Step((-1, -1), "unread")
     premises = tuple(
-        replace(lemma, step=0 if is_broken else None) for lemma, is_broken in zip(step.lemmas, broken, strict=True)
+        replace(lemma, steps=(unconfirmed.span,) * is_broken)
+        for lemma, is_broken in zip(step.lemmas, broken, strict=True)
     )
     alone = replace(step, lemmas=premises, facts=((),) * len(step.readings))
-
-    def judged(strength: Strength) -> str:
-        question = Question(step.readings, step.primary, strength, step.editable, step.strays)
-        return judge([unconfirmed, alone], [None, examine(question, budget) if step.readings else None], {})[1].verdict
-
-    # The search for a repair is slow, and can only add to the reasons for refuting.
-    quick = judged("none")
-    return judged(step.stance.strength) if quick in ("undecided", "given") and step.stance.strength != "none" else quick
+    ruling = judge([unconfirmed, alone], [None, examine(question_of(step), budget) if step.readings else None], {})[1]
+    return "suspect" if ruling.suspect else ruling.verdict
 
 
 def survey(paths: Sequence[str], settings: Settings, ways: int, verbose: bool) -> Counter[str]:
@@ -105,7 +93,7 @@ def survey(paths: Sequence[str], settings: Settings, ways: int, verbose: bool) -
         for outcome in campaign(document, settings, mutants(document, settings, ways)):
             name = "fooled the prover" if outcome.fooled_prover else outcome.verdict
             counts[name] += 1
-            if verbose or name in (*CONFIRMED, "true as also read") or outcome.fooled_prover:
+            if verbose or name in CONFIRMED or outcome.fooled_prover:
                 print(f"{name}\t{_described(document, outcome.mutant)}", flush=True)
     return counts
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from percproof import pipeline
+from percproof.checking import pipeline
 from percproof.config import find_config, require_trust, subject_names
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Problem

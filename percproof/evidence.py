@@ -70,7 +70,9 @@ class Evidence(Struct, frozen=True):
     """All that is known of one step. Readings are tried in order, until one holds."""
 
     attempts: tuple[Attempt, ...] = ()
-    repairs: tuple[Repair, ...] = ()  # of the first reading that fails, cheapest first
+    repairs: tuple[Repair, ...] = ()  # cheapest first
+    repaired: int = 0  # the reading that holds after one of them
+    doubt: str = ""  # the default on which the reading that holds depends, if the text gives reason to doubt it
 
 
 class Finding(Struct, frozen=True):

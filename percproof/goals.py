@@ -25,7 +25,7 @@ Trait = Literal[
     "positive-diagonal",
     # Of a vector.
     "unit",
-    # Of a random variable. An independent one is so of every other, and a family's members of each other.
+    # Of a random variable. "independent", of every other, is for stored certificates: a reading has `independent_of`.
     "random",
     "independent",
     "identical",
@@ -90,6 +90,14 @@ class Reading(Struct, frozen=True, dict=True):
     def _goal(self) -> Goal:
         assumptions = tuple(expand(assumption, self.definitions) for assumption in self.assumptions)
         return Goal(expand(self.statement, self.definitions), self.variables, assumptions, self.lemmas, self.model)
+
+
+class Doubt(Struct, frozen=True):
+    """A default that the text gives reason to doubt."""
+
+    reason: str
+    wider: tuple[Variable, ...] = ()  # with none, the doubt cannot be tested, and stands
+    is_habit: bool = False  # only the letters suggest it, so it takes a counterexample to uphold it
 
 
 class Budget(Struct, frozen=True):

@@ -6,8 +6,8 @@ from typing import Literal, TypedDict
 
 import pytest
 
-from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline
+from percproof.checking import pipeline
 from percproof.config import Config, find_config, subject_names
 from percproof.documents.model import Document, Problem
 from percproof.documents.reading import FORMATS

@@ -67,6 +67,8 @@ class Result(Struct, frozen=True):
     proof: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
     suspect: bool = False  # an undecided or unread step that is probably wrong
+    terms: dict[str, float] = field(default_factory=dict)  # of the score of its counterexample, unweighed
+    score: dict[str, float] = field(default_factory=dict)  # the same, each times its weight
 
     def __repr__(self) -> str:
         from percproof.output.plain import result_text

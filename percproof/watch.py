@@ -6,7 +6,7 @@ from pathlib import Path
 
 import watchfiles
 
-from percproof import pipeline
+from percproof.checking import pipeline
 from percproof.documents.model import Document, Problem
 from percproof.documents.reading import UnreadableError, read_document
 from percproof.documents.walking import find_files

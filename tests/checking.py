@@ -1,7 +1,9 @@
 """Runs many small documents through the whole pipeline at once, so that a module starts its workers only once."""
 
+import re
+
+from percproof.checking.pipeline import check_documents
 from percproof.documents.reading import read_text
-from percproof.pipeline import check_documents
 from percproof.settings import Settings
 
 CONFIRMED = {"proved", "tested"}
@@ -23,7 +25,5 @@ def verdicts(results):
 
 
 def twins(text):
-    """A text that has «right¦wrong» in it, as its true and its false version."""
-    before, rest = text.split("«")
-    both, after = rest.split("»")
-    return tuple(before + version + after for version in both.split("¦"))
+    """A text that has «right¦wrong» in it, once or more, as its true and its false version."""
+    return tuple(re.sub("«([^¦]*)¦([^»]*)»", lambda found, at=at: found[at], text) for at in (1, 2))

@@ -3,25 +3,28 @@
 import pytest
 from msgspec.structs import replace
 
+from percproof.checking.judge import judge, judge_theorem
+from percproof.checking.score import weights
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Proof, Repair, Trial, Witness
 from percproof.expr.tree import ONE, TWO, node, rel, sym
+from percproof.facts.store import PASSING, Fact
 from percproof.goals import Reading
-from percproof.judge import judge, judge_theorem
-from percproof.meaning.steps import Premise, Stance, Step
+from percproof.prose.statements import Moment
+from percproof.steps.step import Premise, Step
 
-X, Y = sym("x"), sym("y")
+X = sym("x")
 READING = Reading(rel(node("add", X, X), "=", node("mul", ONE, X)))
 WITNESS = Witness({"x": "1"}, "2", "1")
 HOLDS = Trial("holds", cases=100)
 FAILS = Trial("fails", generic=True, witness=WITNESS)
 PROOF = Proof("normal form")
-SLIP = Repair(-1, (1, 0), TWO, "factor")
+SLIP = Repair(-1, (1, 0), TWO, "factor", cost=4)
 
 
-def step(strength="firm", otherwise="undecided", **fields):
-    return replace(
-        Step((0, 1), "claim", readings=(READING,), facts=((), ()), stance=Stance(strength, otherwise)), **fields
-    )
+def step(above_refuted=20.0, **fields):
+    """A claim whose score, before the evidence, is that far above the upper threshold."""
+    terms = {"directive": (weights().refuted + above_refuted) / weights().terms["directive"]}
+    return replace(Step((0, 1), "claim", is_posed=False, readings=(READING,), facts=((), ()), terms=terms), **fields)
 
 
 def evidence(trial, proof=None, *repairs):
@@ -38,12 +41,17 @@ def evidence(trial, proof=None, *repairs):
         (step(), evidence(Trial("vacuous"), PROOF), "undecided"),
         (step(), evidence(FAILS), "refuted"),
         (step(), evidence(replace(FAILS, witness=None)), "undecided"),
-        (step(), evidence(replace(FAILS, generic=False)), "undecided"),
-        (step("slip"), evidence(FAILS), "undecided"),
-        (step("slip", "given"), evidence(FAILS), "given"),
-        (step("slip", "given"), evidence(FAILS, None, SLIP), "refuted"),
-        (step("slip"), evidence(FAILS, None, replace(SLIP, replacement=Y)), "undecided"),
-        (step("none"), evidence(FAILS, None, SLIP), "undecided"),
+        (step(0.01), evidence(FAILS), "refuted"),
+        (step(0.01), evidence(replace(FAILS, generic=False)), "undecided"),
+        (step(), evidence(replace(FAILS, near=True)), "undecided"),
+        (step(-0.1), evidence(FAILS), "undecided"),
+        (step(-0.1), evidence(FAILS, None, SLIP), "refuted"),
+        (step(-20), evidence(FAILS, None, SLIP), "undecided"),
+        (step(-20, is_posed=True), evidence(FAILS, None, SLIP), "given"),
+        (step(-20), evidence(HOLDS, PROOF), "proved"),
+        (step(), replace(evidence(HOLDS, PROOF), doubt="they may not commute"), "undecided"),
+        (step(), evidence(replace(HOLDS, has_gaps=True), PROOF), "proved"),
+        (step(is_total=True), evidence(replace(HOLDS, has_gaps=True), PROOF), "undecided"),
         (step(), Interrupted("out of time"), "undecided"),
         (step(), Finding("tested", "", cases=100), "tested"),
         (step(), Finding("tested", "", cases=99), "undecided"),
@@ -61,6 +69,38 @@ def test_engines_that_disagree_decide_nothing():
     assert "disagree" in ruling.message
 
 
+def test_a_score_between_the_thresholds_is_suspect():
+    gap = weights().refuted - weights().suspect
+    rulings = [judge([step(above)], [evidence(FAILS)], {})[0] for above in (0.01, -gap / 2, -gap - 0.01)]
+    assert [(one.verdict, one.suspect) for one in rulings] == [
+        ("refuted", False),
+        ("undecided", True),
+        ("undecided", False),
+    ]
+
+
+def test_another_reading_softens_and_never_confirms():
+    claim = step(readings=(READING, replace(READING, concession="it may mean something else", is_excuse=True)))
+    [ruling] = judge([claim], [Evidence((Attempt(0, FAILS), Attempt(1, HOLDS, PROOF)))], {})
+    assert (ruling.verdict, ruling.suspect) == ("undecided", False)
+
+
+@pytest.mark.parametrize(
+    ("premise", "answer", "verdict"),
+    [
+        (step(), evidence(HOLDS), "proved"),
+        (step(), evidence(FAILS), "qualified"),
+        (step(-0.25), evidence(FAILS), "undecided"),
+        (step(terms={"step": 9.0, "one-sided": 1.0}), evidence(FAILS), "proved"),
+        (step(terms={"step": 9.0, "balanced": 1.0}), evidence(FAILS), "undecided"),
+    ],
+)
+def test_a_claim_that_failed_is_no_premise(premise, answer, verdict):
+    line = Fact(READING.statement, PASSING, Moment(), 0, steps=(premise.span,))
+    steps = [premise, step(span=(2, 3), facts=((line,),))]
+    assert judge(steps, [answer, evidence(HOLDS, PROOF)], {})[1].verdict == verdict
+
+
 def test_a_concession_qualifies():
     claim = step(readings=(READING, replace(READING, concession="$x$ is 0")))
     [ruling] = judge([claim], [Evidence((Attempt(0, FAILS), Attempt(1, HOLDS, PROOF)))], {})
@@ -72,7 +112,7 @@ def test_a_concession_qualifies():
     [(evidence(HOLDS, PROOF), "proved", False), (evidence(HOLDS), "proved", True), (evidence(FAILS), "tested", False)],
 )
 def test_a_proof_is_as_good_as_its_lemmas(lemma, verdict, says_so):
-    steps = [step(), step(lemmas=(Premise("", 0, 0),))]
+    steps = [step(), step(lemmas=(Premise("", 0, ((0, 1),)),), span=(2, 3))]
     ruling = judge(steps, [lemma, evidence(HOLDS, replace(PROOF, lemmas=(0,)))], {})[1]
     assert (ruling.verdict, "only tested" in ruling.message) == (verdict, says_so)
 

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from percproof import pipeline
 from percproof.baseline import Baseline, apply_baseline
+from percproof.checking import pipeline
+from percproof.checking.ranges import split_ranges
 from percproof.cli import terminal
 from percproof.config import CONFIG_FILES, Config, find_config, require_trust, subject_names
 from percproof.documents.model import Problem
@@ -23,7 +24,6 @@ from percproof.errors import UsageError, is_fault
 from percproof.files import OWN_FOLDER
 from percproof.outcome import Outcome, below_bar, require_formulas
 from percproof.output import wording
-from percproof.ranges import split_ranges
 from percproof.results import CheckedFile, Report, Result
 from percproof.settings import Settings
 
@@ -130,7 +130,7 @@ def verify(arguments: Namespace) -> int:
 
 
 def recheck(arguments: Namespace) -> int:
-    from percproof import certificates
+    from percproof.checking import certificates
 
     directory = Path(arguments.directory).absolute()
     with chdir(OWN_FOLDER):

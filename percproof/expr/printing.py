@@ -273,3 +273,8 @@ class Printer:
 
 def _function_name(name: str) -> str:
     return _NAMES.get(name, rf"\operatorname{{{name}}}")
+
+
+def listed(names: list[str]) -> str:
+    """Symbols by their names, for a reader."""
+    return ", ".join("$" + name.replace("#", r"\cdot") + "$" for name in names)

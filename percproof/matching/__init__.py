@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from percproof import pipeline
 from percproof.api import StrPath, as_usage_errors, raise_errors, settings_for, strings
+from percproof.checking import pipeline
 from percproof.documents.reading import read_document
 from percproof.errors import UsageError
 from percproof.expr.definitions import ExpansionError

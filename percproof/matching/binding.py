@@ -13,11 +13,13 @@ from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import BINDERS, EXPECTATIONS, ONE, Expr, node, rel, sym
+from percproof.facts.slices import reached
+from percproof.facts.store import Fact
 from percproof.goals import Goal, Reading, Variable
 from percproof.matching.labels import Equation
 from percproof.matching.names import axes, called, python_name
-from percproof.meaning.context import Setting, gathered
-from percproof.meaning.scope import UNSTATED
+from percproof.prose.statements import UNSTATED
+from percproof.symbols.inference import Inference
 
 _COUNTS = ("n", "N", "m", "M")
 
@@ -65,7 +67,7 @@ class _Binder:
         self.parameters = _parameters(function, self.positional)
         self.held = self._named_definitions() | free_names(*self.positional)
         self.stale: set[str] = set()
-        self.vocabulary = equation.workspace.vocabulary
+        self.vocabulary = equation.site.setting.vocabulary
 
     def binding(self) -> Binding:
         while True:
@@ -87,16 +89,16 @@ class _Binder:
         return Binding(tuple(arguments), _right_side(goal.statement.args[0]), goal.statement.args[1:], goal)
 
     def _reading(self, statement: Expr) -> Reading:
-        scope, notes = self.equation.workspace.scope, self.equation.notes
-        return (
-            Setting(scope, self.vocabulary, notes, frozenset(self.held))
-            .context(statement, stale=self.stale or None)
-            .reading
-        )
+        def is_recalled(fact: Fact) -> bool:
+            return not isinstance(fact.content, Definition) or fact.content.name in self.stale
+
+        table, usage, vocabulary = self.equation.site.table, self.equation.usage, self.vocabulary
+        inference = Inference(table, vocabulary.ranges, vocabulary.topics, usage, frozenset(self.held))
+        return inference.slice(statement, recall=is_recalled if self.stale else None).reading
 
     def _named_definitions(self) -> set[str]:
         """A symbol that the function takes is an input, even if the notes say how to compute it."""
-        facts = gathered(self.equation.workspace.scope, [self.side], (), None)
+        facts = reached(self.equation.site.store, [self.side])
         heads = [fact.content.head for fact in facts if isinstance(fact.content, Definition)]
         names = {parameter.name.replace("_", "") for parameter in self.parameters}
         return {
@@ -107,7 +109,7 @@ class _Binder:
 
     def _recall_definitions(self, missing: Iterable[Expr]) -> bool:
         """Take the formulas that an earlier section gives for them. A mere value from there was only an example."""
-        definitions = (d for s in missing for d in self.equation.workspace.scope.definitions(s.name, stale=True))
+        definitions = (d for s in missing for d in self.equation.site.table.definitions(s.name, lapsed=True))
         recalled = {d.name for d in definitions if free_names(d.body)} - self.stale - self.held
         self.stale |= recalled
         return bool(recalled)

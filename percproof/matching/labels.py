@@ -10,22 +10,22 @@ from percproof.documents.model import Directive, Document, Formula, Prose
 from percproof.errors import UsageError
 from percproof.expr.tree import Expr, node
 from percproof.latex.spelling import NotUnderstoodError
-from percproof.meaning.context import Notes
-from percproof.meaning.sentences import Mention
-from percproof.meaning.workspace import Workspace
+from percproof.prose.sentences import Mention
+from percproof.steps.sites import Site
+from percproof.symbols.inference import Usage
 
 _EQUALS = {"=", ":=", "=:", r"\equiv", r"\leftarrow", r"\approx"}
 _ROW_END = re.compile(r"\\\\|\\(?:begin|end)\b")
 
 
 class Equation(Struct, frozen=True):
-    """A chain of equal sides, or a lone expression. `workspace` is as it was just before."""
+    """A chain of equal sides, or a lone expression. `site` is as it was just before."""
 
     place: str
     text: str
     sides: tuple[Expr, ...]
-    notes: Notes
-    workspace: Workspace
+    usage: Usage
+    site: Site
 
 
 def with_label(document: Document, label: str) -> Document:
@@ -65,29 +65,29 @@ def _place(document: Document, offset: int) -> str:
     return f"{document.path}:{f'cell {at.cell}:' if at.cell else ''}{at.line}"
 
 
-def equation_at(document: Document, label: str, labelled: Sequence[tuple[Mention, Workspace]]) -> Equation:
+def equation_at(document: Document, label: str, labelled: Sequence[Site]) -> Equation:
     if not labelled:
-        raise UsageError(f"{document.path}: the formula {label!r} is empty, ignored, or shown as a mistake")
-    rows = _rows([mention for mention, _ in labelled], label)
+        raise UsageError(f"{document.path}: the formula {label!r} is empty or ignored")
+    rows = _rows([site.place.mention for site in labelled], label)
     mentions = [mention for row in rows if (mention := _main(row))]
-    formula = labelled[0][0].formula
+    formula = labelled[0].formula
     if len(mentions) != 1:
         advice = "is no equation or expression"
         if mentions:
             advice = "covers several equations; put it on the row of one: " + "; ".join(map(_text, mentions))
         raise UsageError(f"{_place(document, formula.start)}: the label {label!r} {advice}")
-    mention, workspace = next(entry for entry in labelled if entry[0] is mentions[0])
+    mention, site = mentions[0], next(site for site in labelled if site.place.mention is mentions[0])
     place = _place(document, formula.source_span(*mention.clause.span)[0])
     sides = [side for side in mention.clause.sides if side.op != "none"]
     if unread := [side for side in sides if side.op == "unread"]:
         raise UsageError(f"{place}: the formula cannot be read: {unread[0].name}")
     try:
-        read = workspace.read(mention, lambda reader: node("sides", *map(reader.read, sides)))
+        read = site.read(lambda reader: node("sides", *map(reader.read, sides)))
     except NotUnderstoodError as error:
         raise UsageError(f"{place}: the formula cannot be read: {error}") from None
     if read.tree.op != "sides":
         raise UsageError(f"{place}: with ±, the formula has two values")
-    return Equation(place, _text(mention), read.tree.args, read.notes, workspace)
+    return Equation(place, _text(mention), read.tree.args, read.usage, site)
 
 
 def _rows(mentions: Sequence[Mention], label: str) -> list[list[Mention]]:

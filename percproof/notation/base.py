@@ -10,9 +10,9 @@ from percproof.documents.model import Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, sym
 from percproof.latex.spelling import NotUnderstoodError, letters
-from percproof.meaning.scope import Scope
 from percproof.notation.habits import habits_of
 from percproof.notation.vocabulary import Vocabulary
+from percproof.symbols.table import SymbolTable
 
 _USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
 
@@ -25,7 +25,7 @@ class BaseReader(ABC):
         formula: Formula,
         sides: Sequence[Expr],
         vocabulary: Vocabulary,
-        table: Scope,
+        table: SymbolTable,
         chosen: frozenset[str] = frozenset(),
     ) -> None:
         self.formula, self.sides, self.vocabulary, self.table, self.chosen = formula, sides, vocabulary, table, chosen

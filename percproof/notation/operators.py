@@ -9,9 +9,9 @@ from msgspec import Struct
 from percproof.expr.binding import free_symbols, substitute
 from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, literal, node, num, sym
 from percproof.latex.spelling import NotUnderstoodError, core, factors, is_group, is_letter, items, letters, spell
-from percproof.meaning.scope import UNSTATED
 from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import bound_letters
+from percproof.prose.statements import UNSTATED
 
 REACH = "it is not clear how far a sum reaches"
 _OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}

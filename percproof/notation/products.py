@@ -24,7 +24,6 @@ from percproof.latex.spelling import (
     uncalled_letters,
 )
 from percproof.latex.vocabulary import NAMES
-from percproof.meaning.scope import TENDING
 from percproof.notation import ellipses, functions, primes, probability, scripts, unknown_operators
 from percproof.notation.base import BaseReader
 
@@ -302,7 +301,7 @@ def _order(reader: BaseReader, size: Expr, letter: str) -> Expr:
         for side in reader.sides
         if side.op == "add" and any(part.name in ("O", r"\mathcal{O}", "o") for part in side.args[-1].walk())
     )
-    if stated := reader.table.remarked(variable, TENDING):
+    if stated := reader.table.remarked(variable, "tends to"):
         point = stated[0]
     elif is_remainder or variable in _ALWAYS_SMALL:
         point = ZERO

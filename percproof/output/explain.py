@@ -17,6 +17,12 @@ def render(report: Report, chosen: Iterable[Result]) -> Text:
     return paragraphs([_explanation(result, documents[result.path], results) for result in chosen])
 
 
+def _score(result: Result) -> list[str]:
+    terms = sorted(result.score.items(), key=lambda term: -abs(term[1]))
+    lines = [f"{weight:+5.1f}  {name}" for name, weight in terms if abs(weight) >= 0.05]
+    return lines and [*lines, f"{sum(result.score.values()):+5.1f}  in all"]
+
+
 def _explanation(result: Result, document: Document, results: dict[str, Result]) -> list[Text]:
     def related(others: Iterable[Result]) -> list[str]:
         return [f"{wording.place(other)} ({wording.label(other)}) {wording.source(other)}" for other in others]
@@ -30,6 +36,7 @@ def _explanation(result: Result, document: Document, results: dict[str, Result])
         "affects": related(other for other in results.values() if other.caused_by == result.id),
         "method": [method.strip()] if method else [],
         "proof": [readable(step) for step in result.proof],
+        "score": _score(result),
     }
     lines = diagnostic(result, document)
     for title, entries in sections.items():

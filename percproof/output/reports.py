@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from percproof import certificates
+from percproof.checking import certificates
 from percproof.documents.model import Problem
 from percproof.output.json_format import report_json
 from percproof.output.pages.figures import Drawing, draw

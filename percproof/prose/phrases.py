@@ -33,9 +33,13 @@ class Phrase(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     feature: str = ""
     language: str = ""
 
+    @property
+    def source(self) -> str:
+        return LANGUAGES[self.language][1].format(self.pattern.replace("\n", ""))
+
     @cached_property
     def compiled(self) -> re.Pattern[str]:
-        return re.compile(LANGUAGES[self.language][1].format(self.pattern.replace("\n", "")))
+        return re.compile(self.source)
 
 
 class Found(Struct, frozen=True):
@@ -86,3 +90,15 @@ def _matches(table: str, text: str) -> Iterator[Found]:
         for phrase in phrases(language, table) if re.search(sign, text) else ():
             for match in phrase.compiled.finditer(text):
                 yield Found(phrase.feature, match.start(), match.end(), match[0], phrase.reach)
+
+
+@cache
+def grammar(template: str, table: str = "grammar") -> re.Pattern[str]:
+    """A regular expression in which `<feature>` stands for that feature's phrases, in any language."""
+
+    def any_of(name: re.Match[str]) -> str:
+        sources = (one.source for language in LANGUAGES for one in phrases(language, table) if one.feature == name[1])
+        return f"(?:{'|'.join(sources)})"
+
+    # A set that ignores case compiles far faster in ASCII.
+    return re.compile(re.sub(r"<([a-z][a-z -]+)>", any_of, template), re.IGNORECASE | re.ASCII | re.DOTALL)

@@ -12,7 +12,8 @@ import pytest
 from frontends.handmade import every_verdict, report
 from rich.text import Text
 
-from percproof import certificates, outcome, pipeline
+from percproof import outcome
+from percproof.checking import certificates, pipeline
 from percproof.cli import arguments, main, terminal
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_text

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from run import sample_jobs
 
-from percproof import gathering, pipeline
+from percproof.checking import gathering, pipeline
 from percproof.cli import main
 from percproof.run.runner import Job
 

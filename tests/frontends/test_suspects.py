@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from frontends.handmade import report, step
 
-from percproof import pipeline
+from percproof.checking import pipeline
 from percproof.cli import main
 from percproof.documents.reading import read_text
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from percproof import pipeline
+from percproof.checking import pipeline
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_document
 from percproof.results import CheckedFile, Report

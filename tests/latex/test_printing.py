@@ -1,9 +1,9 @@
 from fractions import Fraction
 
 import pytest
-from diagnosis.algebra import read
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from repair.algebra import read
 
 from percproof.expr.definitions import derivative_at
 from percproof.expr.printing import to_latex

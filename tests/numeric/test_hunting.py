@@ -7,8 +7,8 @@ import pytest
 from numeric.notation import goal, integer, positive, var
 from numeric.twins import VECTORS, chosen
 
+from percproof.checking.gathering import Question, examine, holds
 from percproof.engines.numeric import Worlds, counterexample, replay, trial
-from percproof.gathering import Question, examine, holds
 from percproof.goals import Budget, Reading
 
 BUDGET = Budget()

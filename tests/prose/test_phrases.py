@@ -10,10 +10,10 @@ ENTRIES = [(table, phrase) for language in LANGUAGES for table in TABLES for phr
 
 
 @pytest.mark.parametrize(("table", "phrase"), ENTRIES, ids=[f"{t}-{p.language}-{p.feature}" for t, p in ENTRIES])
-def test_each_phrase_is_found_in_its_example_and_not_in_neutral_words(table, phrase):
+def test_each_phrase_is_found_in_its_example_and_not_in_a_bare_formula(table, phrase):
     assert phrase.compiled.search(phrase.example.lower())
     assert phrase.feature in {found.feature for found in find(table, phrase.example)}
-    assert not phrase.compiled.search("lorem ipsum 天地玄黄")
+    assert not phrase.compiled.search("⟦ 123")
 
 
 @pytest.mark.parametrize(

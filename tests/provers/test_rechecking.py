@@ -3,8 +3,8 @@ import json
 import pytest
 from provers.theorems import stated, twin
 
-from percproof.certificates import certify, recheck, render_certificates
-from percproof.certificates.writing import digest
+from percproof.checking.certificates import certify, recheck, render_certificates
+from percproof.checking.certificates.writing import digest
 from percproof.documents.reading import read_text
 from percproof.engines import numeric
 from percproof.engines.prover import prove

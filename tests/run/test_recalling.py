@@ -7,16 +7,16 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from percproof.checking.pipeline import check_documents, read_meaning
+from percproof.checking.recalling import Meaning, recall
 from percproof.documents.reading import read_document, read_text
 from percproof.errors import FAULT
 from percproof.expr.tree import sym
-from percproof.meaning import interpretation
-from percproof.meaning.steps import Step
-from percproof.pipeline import check_documents, read_meaning
 from percproof.run.cache import Cache
-from percproof.run.recalling import Meaning, recall
 from percproof.run.records import pack, unpack
 from percproof.settings import Annotation, Settings
+from percproof.steps import interpretation
+from percproof.steps.step import Step
 
 EMPTY = Meaning([], [], {})
 

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from percproof.pipeline import check_paths
+from percproof.checking.pipeline import check_paths
 from percproof.settings import Settings
 
 NOTES = r"""# Algebra

@@ -4,12 +4,12 @@ from importlib import import_module
 
 import pytest
 
-from percproof.certificates.rechecking import recheck
+from percproof.checking.certificates.rechecking import recheck
+from percproof.checking.pipeline import check_paths
 from percproof.latex.syntax import MAX_DEPTH, MAX_LENGTH
 from percproof.outcome import Outcome
 from percproof.output import explain
 from percproof.output.reports import write_reports
-from percproof.pipeline import check_paths
 from percproof.settings import Settings
 
 BEFORE = r"For all $x$, \[(x+1)^2 = x^2 + 2x + 1.\]"

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from benchmarks import mutation
 from benchmarks.mutants import mutants
+from percproof.checking.pipeline import check_documents
 from percproof.documents.reading import read_text
 from percproof.evidence import Proof
-from percproof.pipeline import check_documents
 from percproof.settings import Settings
 
 SETTINGS = Settings(jobs=1)

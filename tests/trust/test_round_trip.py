@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from percproof.documents.reading import read_text
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import TWO, Expr, fn, node, num, rel, sym
-from percproof.meaning.interpretation import interpret
+from percproof.steps.interpretation import interpret
 
 a, b, k, n, t, x = map(sym, "abkntx")
 UNARY = ["sqrt", "abs", "floor", "exp", "log", "sin", "tanh", "arctan", "erf", "sgn", "factorial"]

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from percproof.engines.numeric.arrays import Matrix
 from percproof.engines.numeric.compiler import scope_of
 from percproof.engines.numeric.domains import TRAITS, Domain
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.meter import TooCostly, Undefined, Unsupported
+from percproof.engines.numeric.meter import NoValue, TooCostly, Undefined, Unsupported
 from percproof.engines.numeric.scalars import Value, integer
 from percproof.expr.binding import free_names
 from percproof.expr.tree import BINDERS, Expr, literal
@@ -93,6 +94,8 @@ class Symbols:
         if known := self._settled.get(label):
             return known
         low, high = (end and evaluate(end) for end in (variable.low, variable.high))
+        if Matrix in (type(low), type(high)):
+            raise NoValue("a bound of its range is an array")
         is_counted = not variable.values and type(low) is int and type(high) is int
         if is_counted and (known := self._settled.get((*label, low, high))):
             return known

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import inf
 from random import Random
 
-from percproof.certificates import certify
+from percproof.checking.certificates import certify
 from percproof.engines.convex import certificate
 from percproof.engines.convex.program import squares
 from percproof.engines.numeric import trial

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import percproof
+from percproof.checking.pipeline import check_paths
 from percproof.engines.convex import verify_certificate
-from percproof.pipeline import check_paths
 from percproof.settings import Settings
 
 SOUND = r"""# The dual of the soft-margin SVM

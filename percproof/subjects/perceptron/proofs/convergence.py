@@ -64,7 +64,7 @@ def convergence_theorem() -> Finding:
     )
 
 
-def contradiction_from_176() -> Finding:
+def divergence_needs_norm_bound() -> Finding:
     patterns, best = [[1]], [1]
     few, many = (run_rule(patterns, Fraction(1), Fraction(kappa)) for kappa in (9, 99))
     before, after = (dot(run.path[-1], best) / abs(Fraction(run.path[-1][0])) for run in (few, many))

@@ -104,7 +104,7 @@ CONVERGENCE = {
         "finite|有限",
         "solution|converg|解|收敛",
     ),
-    "contradiction-from-176": (
+    "divergence-needs-norm-bound": (
         r"The projection of a solution on $w$ grows at least as $\sqrt{M}$, by the lower bound on $w \cdot w^*$ "
         r"together with the upper bound on $\|w\|$.",
         terms.PROJECTION,

@@ -1,6 +1,0 @@
-"""The evidence behind each proved and refuted result, in a form that can be checked again with no search."""
-
-from percproof.certificates.rechecking import Recheck, recheck
-from percproof.certificates.writing import SUFFIX, certify, render_certificates
-
-__all__ = ["SUFFIX", "Recheck", "certify", "recheck", "render_certificates"]

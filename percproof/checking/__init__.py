@@ -1,0 +1,1 @@
+"""Evidence is gathered and weighed, and becomes results."""

@@ -1,0 +1,194 @@
+"""The jobs that run in a worker: they put readings to the engines, and return evidence.
+
+The engines are imported inside the functions, because the main process imports this module to name its jobs.
+"""
+
+from __future__ import annotations
+
+import importlib
+import time
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from percproof.checking.score import may_be_found, score, weights
+from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
+from percproof.expr.definitions import ExpansionError
+from percproof.expr.tree import TWO, Expr, node, rel, sym
+from percproof.goals import PROVER_BACKSTOP_SECONDS, Budget, Doubt, Goal, Reading
+from percproof.steps.step import Step
+from percproof.subjects.loading import load_subject, module_of
+
+if TYPE_CHECKING:
+    from percproof.engines.numeric import Worlds
+
+_LIKELY_EDITS, _ALL_EDITS = 120, 500
+
+
+class Question(Struct, frozen=True):
+    readings: tuple[Reading, ...]
+    primary: int = 0
+    following: tuple[int, ...] = ()
+    next_line: int | None = None
+    may_collapse: bool = False
+    doubts: tuple[Doubt, ...] = ()
+    edits: int = 0  # how many to try on a failure
+    editable: tuple[int, ...] = ()
+
+
+def question_of(step: Step) -> Question:
+    """The likelier it is that a failure would be an error, the further its slip is looked for."""
+    is_likely = score(step.terms) >= weights().suspect
+    return Question(
+        *(step.readings, step.primary, step.following, step.next_line, step.may_collapse, step.doubts),
+        edits=_ALL_EDITS if is_likely else _LIKELY_EDITS if may_be_found(step) else 0,
+        editable=step.editable if is_likely else (),
+    )
+
+
+def warm_up() -> None:
+    """Load the engines, and generate the cases."""
+    x = sym("x")
+    examine(Question((Reading(rel(node("mul", x, x), "=", node("pow", x, TWO))),)), Budget())
+
+
+def examine(question: Question, budget: Budget) -> Evidence:
+    from percproof.engines import numeric
+    from percproof.engines.prover import prove
+
+    attempts: list[Attempt] = []
+    for position, reading in enumerate(question.readings):
+        if reading.concession and (attempts[0].trial.outcome != "fails" or not question.edits):
+            break  # only a counterexample that might be an error needs explaining
+        is_kept = position == question.primary or position in question.following
+        if is_kept or numeric.screen(reading.goal(), budget, _worlds(reading.model)):
+            attempt = _attempt(position, reading, budget)
+            is_trivial = position in question.following and attempt.trial.collapses and not question.may_collapse
+            if is_trivial:
+                continue
+            if attempt.trial.outcome == "holds" and (attempt.is_proof or not reading.needs_proof):
+                doubt = "" if reading.concession else _upheld(question.doubts, reading, budget)
+                return Evidence((*attempts, attempt), doubt=doubt)
+            attempts += [attempt] * is_kept
+    failure, goal = attempts[0], question.readings[question.primary].goal()
+    if failure.trial.outcome != "fails" or not question.edits:
+        return Evidence(tuple(attempts))
+    repairs, repaired = tuple[Repair, ...](), question.primary
+    for attempt in (one for one in attempts if one.reading in (question.primary, question.next_line)):
+        # Too many edits would give a side the right rate of growth.
+        if attempt.trial.outcome == "fails" and goal.statement.name != "~":
+            found = _repairs(question, attempt, budget)
+            if found and (not repairs or found[0].cost < repairs[0].cost):
+                repairs, repaired = found, attempt.reading
+    if (repairs or question.edits == _ALL_EDITS) and goal.model is None:
+        attempts[0] = replace(failure, proof=prove(goal, budget))  # if the engines disagree, neither is believed
+    return Evidence(tuple(attempts), repairs, repaired)
+
+
+def _upheld(doubts: Sequence[Doubt], reading: Reading, budget: Budget) -> str:
+    """The first doubt that is not laid to rest by the step holding without the default."""
+    from percproof.engines import numeric
+
+    for doubt in doubts:
+        variables = tuple({one.name: one for one in (*reading.variables, *doubt.wider)}.values())
+        outcome = (
+            numeric.trial(replace(reading.goal(), variables=variables), budget).outcome if doubt.wider else "fails"
+        )
+        if outcome == "fails" or (outcome != "holds" and not doubt.is_habit):
+            return doubt.reason
+    return ""
+
+
+def _attempt(position: int, reading: Reading, budget: Budget) -> Attempt:
+    """What passes the usual cases goes to the provers. What they cannot prove is searched harder."""
+    from percproof.engines import numeric
+    from percproof.engines.prover import prove
+
+    goal, worlds = reading.goal(), _worlds(reading.model)
+    trial = numeric.trial(goal, budget, worlds)
+    if trial.outcome != "holds" or reading.concession:
+        return Attempt(position, trial)
+    start = time.monotonic()
+    if (attempt := Attempt(position, trial, prove(goal, budget))).is_proof:
+        return attempt
+    if trial.no_test:
+        return Attempt(position, Trial("unknown", detail=trial.no_test))
+    ran_out_of_time = time.monotonic() - start >= PROVER_BACKSTOP_SECONDS
+    return Attempt(position, numeric.counterexample(goal, budget, worlds) or trial, None, ran_out_of_time)
+
+
+def _repairs(question: Question, failure: Attempt, budget: Budget) -> tuple[Repair, ...]:
+    from percproof.engines import numeric
+    from percproof.repair.repairs import find_repairs, mended
+
+    reading = question.readings[failure.reading]
+    worlds = _worlds(reading.model)
+
+    def plausible(candidate: Reading) -> bool:
+        try:
+            return numeric.screen(candidate.goal(), budget, worlds, failure.trial.replay)
+        except ExpansionError:
+            return False
+
+    def value_of(tree: Expr) -> Fraction | float | None:
+        try:
+            value = numeric.evaluate(tree, {})
+        except ValueError:
+            return None
+        return value if isinstance(value, Fraction | float) else None
+
+    # Each try of an approximation measures a whole family of worlds.
+    limit = _LIKELY_EDITS if worlds and reading.statement.name == "~=" else question.edits
+    editable = question.editable if failure.reading == question.primary else ()
+    found = find_repairs(reading, plausible, editable, value_of, limit)
+    return tuple(repair for repair in found if holds((mended(reading, repair),), budget))
+
+
+def holds(readings: tuple[Reading, ...], budget: Budget) -> bool:
+    """Whether one of them passes all that the numeric engine would put a step through."""
+    from percproof.engines import numeric
+
+    def passes(goal: Goal, worlds: Worlds | None) -> bool:
+        if not numeric.screen(goal, budget, worlds) or numeric.trial(goal, budget, worlds).outcome != "holds":
+            return False
+        hunted = numeric.counterexample(goal, budget, worlds)
+        return hunted is None or hunted.outcome != "fails"
+
+    return any(passes(reading.goal(), _worlds(reading.model)) for reading in readings)
+
+
+def check_theorem(subject: str, name: str) -> Finding:
+    return next(theorem for theorem in load_subject(subject).theorems if theorem.name == name).check()
+
+
+def check_obligation(subject: str, module: str, function: str, arguments: tuple[Any, ...]) -> Finding:
+    module_of(subject)  # a plug-in's module cannot be imported by name until it has been loaded
+    finding: Finding = getattr(importlib.import_module(module), function)(*arguments)
+    return finding
+
+
+@cache
+def _worlds(key: str | None) -> Worlds | None:
+    """A model's worlds, under the names that its symbols have in a tree."""
+    if key is None:
+        return None
+    from percproof.engines.numeric import Worlds
+    from percproof.notation.vocabulary import Vocabulary
+    from percproof.steps.passages import symbol_name, with_notation
+
+    subject_key, name = key.rsplit(":", 1)
+    subject = load_subject(subject_key)
+    model = next(model for model in subject.models if model.name == name)
+    vocabulary = with_notation(Vocabulary(), [subject.notation, model.notation])
+    vocabulary = replace(vocabulary, standalone=frozenset(vocabulary.indices))
+    name_of: Callable[[str], str] = cache(lambda latex: symbol_name(latex, vocabulary))
+
+    def renamed(world: Mapping[str, Any]) -> dict[str, Any]:
+        return {name_of(symbol): value for symbol, value in world.items()}
+
+    draw, grow = model.draw, model.grow
+    return Worlds(draw and (lambda rng: renamed(draw(rng))), grow and (lambda rng: [*map(renamed, grow(rng))]))

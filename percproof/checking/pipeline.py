@@ -1,0 +1,242 @@
+"""The way through: file, document, steps, evidence, verdicts, report."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from percproof.checking import faults, fixes, gathering
+from percproof.checking.judge import Answer, judge, judge_theorem
+from percproof.checking.presenting import Presenter
+from percproof.checking.ranges import files_to_read, is_selected, ranges_in
+from percproof.checking.recalling import Meaning, recall
+from percproof.documents.directives import DirectiveError, parse_directive
+from percproof.documents.files import UnreadableError
+from percproof.documents.model import Directive, Document, Problem, Prose
+from percproof.documents.reading import read_document, read_text
+from percproof.evidence import Evidence, Finding, Interrupted
+from percproof.goals import Budget, Reading
+from percproof.results import CheckedFile, Illustration, Report
+from percproof.run.cache import Cache
+from percproof.run.runner import Job, Runner
+from percproof.settings import Annotation, LineRange, Settings
+from percproof.steps.step import Step
+from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject
+from percproof.subjects.parts import Figure, Subject, Theorem
+from percproof.subjects.placing import Placer, mentions_any
+
+if TYPE_CHECKING:
+    from percproof.steps.interpretation import Interpretation
+
+Progress = Callable[[int, int], None] | None
+_DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
+_COMMENT = re.compile(r"(?<![\\\d])%.*")
+
+
+class _File(Struct):
+    document: Document
+    subjects: dict[str, Subject]
+    meaning: Meaning
+    interpretation: Callable[[], Interpretation]  # all of it, which only a figure needs
+    theorems: list[tuple[str, Theorem, int]]
+    ranges: tuple[LineRange, ...]
+    answers: list[Answer] = field(default_factory=list)
+    findings: list[Finding | Interrupted] = field(default_factory=list)
+    candidates: list[fixes.Candidate] = field(default_factory=list)
+
+
+def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
+    documents, problems = [], list[Problem]()
+    for path in files_to_read(paths, settings, problems):
+        with faults.contained(path, problems):
+            try:
+                documents.append(read_document(path, settings))
+            except UnreadableError as error:
+                problems.append(Problem(error.path, error.reason))
+    report = check_documents(documents, settings, progress)
+    return replace(report, problems=(*problems, *report.problems))
+
+
+def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Report:
+    """The formula is taken as a claim, whatever its shape."""
+    stated = tuple(f"assume {text}" if "$" in text else f"assume ${text}$" for text in assume)
+    formula = " ".join(_DELIMITERS.sub("", _COMMENT.sub("", latex)).split())
+    document = read_text(f"$${formula}$$ <!-- percproof: claim -->\n", "<formula>")
+    return check_documents([document], replace(settings, annotations=(Annotation(stated),)))
+
+
+def check_documents(documents: Sequence[Document], settings: Settings, progress: Progress = None) -> Report:
+    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
+    problems: list[Problem] = []
+    with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
+        runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
+        files, checked = [], []
+        for document in documents:
+            with faults.contained(document.path, problems):
+                files.append(_read(document, subjects, settings, problems, runner.cache))
+        _gather(runner, files, settings.budget, problems)
+        edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
+        outcomes = runner.run([Job(gathering.holds, (readings, settings.budget), bool) for readings in edited])
+    holding = {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
+    for file in files:
+        with faults.contained(file.document.path, problems):
+            checked.append(_checked(file, holding))
+    problems += faults.as_problems(checked, runner.faults)
+    return Report(tuple(checked), (*problems, *_suggestion(files, settings)))
+
+
+def _gather(runner: Runner, files: Sequence[_File], budget: Budget, problems: list[Problem]) -> None:
+    """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
+    steps = [[step and _job(step, budget) for step in _needed(file)] for file in files]
+    theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
+    answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
+    for file, jobs in zip(files, steps, strict=True):
+        file.answers = [next(answers) if job else None for job in jobs]
+        with faults.contained(file.document.path, problems):
+            rulings = judge(file.meaning.steps, file.answers, {})
+            file.candidates = fixes.candidates(file.meaning.steps, file.answers, rulings)
+    for file in files:
+        file.findings = [next(answers) for _ in file.theorems]
+
+
+def _needed(file: _File) -> list[Step | None]:
+    """The steps on the chosen lines, and their premises: what follows from a refuted step must not be confirmed."""
+    steps = file.meaning.steps
+    needed = {at for at, step in enumerate(steps) if is_selected(step.span, file.document, file.ranges)}
+    positions = {step.span: at for at, step in enumerate(steps)}
+    for at in reversed(range(len(steps))) if file.ranges else ():
+        if at in needed:
+            needed |= {positions[span] for span in steps[at].premises if span in positions}
+    chains = {steps[at].chain for at in needed} - {-1}  # the other links of a chain are weighed too
+    needed |= {at for at, step in enumerate(steps) if step.chain in chains}
+    return [step if at in needed else None for at, step in enumerate(steps)]
+
+
+def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
+    """How a check would understand the document, without checking it."""
+    problems: list[Problem] = []
+    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
+    return _read(document, subjects, settings, problems, None).interpretation(), problems
+
+
+def _read(
+    document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem], kept: Cache | None
+) -> _File:
+    problems += document.problems
+    annotations = list(_annotations(document, settings, problems))
+    subjects = _suited(chosen, document)
+    for directive in (*document.pieces, *(directive for _, directive in annotations)):
+        if isinstance(directive, Directive) and directive.keyword == "with":
+            subjects |= _named(directive, document, chosen, problems)
+    annotations = [entry for entry in annotations if entry[1].keyword != "with"]
+
+    @cache
+    def interpretation() -> Interpretation:
+        from percproof.steps.interpretation import interpret  # slow to import, and a cached run does without
+
+        return interpret(document, subjects, annotations)
+
+    def understood() -> Meaning:
+        placer = Placer(document.text if subjects else "")
+        wanted = [theorem.terms for subject in subjects.values() for theorem in subject.theorems]
+        wanted += [figure.terms for subject in subjects.values() for figure in subject.figures]
+        places = {tuple(terms): placer.place(terms) for terms in wanted}
+        return Meaning(interpretation().steps, interpretation().problems, places)
+
+    if kept and set(subjects) <= set(BUILT_IN):
+        meaning = recall(kept, document.path, (document, list(subjects), annotations), understood)
+    else:
+        meaning = understood()
+    problems += meaning.problems
+    placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
+    ranges = ranges_in(document, settings, problems)
+    theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
+    return _File(document, subjects, meaning, interpretation, theorems, ranges)
+
+
+def _suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
+    return {key: subject for key, subject in subjects.items() if mentions_any(subject.terms, document.text)}
+
+
+def _annotations(document: Document, settings: Settings, problems: list[Problem]) -> Iterator[tuple[str, Directive]]:
+    path, root = Path(document.path).resolve(), settings.root.resolve()
+    relative = path.relative_to(root) if path.is_relative_to(root) else Path(path.name)
+    for annotation in settings.annotations:
+        from pathspec import GitIgnoreSpec  # slow to import, and seldom needed
+
+        if GitIgnoreSpec.from_lines([annotation.files]).match_file(relative):
+            for text in annotation.directives:
+                try:
+                    yield annotation.section, parse_directive(text)
+                except DirectiveError as error:
+                    problems.append(Problem(document.path, f"{text}: {error}"))
+
+
+def _named(
+    directive: Directive, document: Document, chosen: Mapping[str, Subject], problems: list[Problem]
+) -> dict[str, Subject]:
+    """A document may name a subject of ours, or one that is already loaded. It never loads code."""
+    found = {}
+    for name in re.findall(r"[^\s,]+", " ".join(piece.text for piece in directive.pieces if isinstance(piece, Prose))):
+        key = next((key for key, subject in chosen.items() if subject.name == name), name)
+        if key in chosen or key in BUILT_IN:
+            found[key] = load_subject(key)
+        else:
+            message = f"{name} is not a built-in subject; only --with or the configuration can load another"
+            problems.append(Problem(document.path, message, "error", document.locate(directive.start)))
+    return found
+
+
+def _job(step: Step, budget: Budget) -> Job | None:
+    if step.obligation and (check := step.obligation.check):
+        arguments = step.subject, check.__module__, check.__name__, step.obligation.arguments
+        return Job(gathering.check_obligation, arguments, Finding)
+    if not step.readings:
+        return None
+    return Job(gathering.examine, (gathering.question_of(step), budget), Evidence)
+
+
+def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
+    steps, answers = file.meaning.steps, file.answers
+    chosen = fixes.choose(file.candidates, judge(steps, answers, {}), holding.__contains__)
+    presenter = Presenter(file.document, steps)
+    results = [
+        presenter.step(position, answers[position], ruling, chosen.repairs.get(position))
+        for position, ruling in enumerate(judge(steps, answers, chosen.mended_by))
+        if steps[position].role != "label" or steps[position].obligation
+        if is_selected(steps[position].span, file.document, file.ranges)
+    ]
+    for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
+        results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
+    results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))
+    return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)), is_whole=not file.ranges)
+
+
+def _illustrations(file: _File) -> Iterator[Illustration]:
+    for figure in (figure for subject in file.subjects.values() for figure in subject.figures):
+        if (offset := file.meaning.places[tuple(figure.terms)]) is not None:
+            at = file.document.locate(offset)
+            yield Illustration(
+                figure.name, figure.caption, at.line, at.cell, partial(_draw, figure, file.interpretation, offset)
+            )
+
+
+def _draw(figure: Figure, interpretation: Callable[[], Interpretation], offset: int, canvas: object) -> None:
+    figure.draw(canvas, next(passage for (_, end), passage in interpretation().passages if offset < end))
+
+
+def _suggestion(files: Sequence[_File], settings: Settings) -> list[Problem]:
+    if settings.subjects:
+        return []
+    built_in = {name: load_subject(name) for name in BUILT_IN}
+    likely = [(file, name) for file in files if not file.subjects for name in _suited(built_in, file.document)]
+    if not likely:
+        return []
+    names = ",".join(sorted({name for _, name in likely}))
+    return [Problem(likely[0][0].document.path, f"this looks like a known subject: --with {names} checks more", "note")]

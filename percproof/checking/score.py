@@ -1,0 +1,98 @@
+"""One score weighs a counterexample: how likely is it that the step is an error? It never confirms anything."""
+
+from __future__ import annotations
+
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from math import log
+from pathlib import Path
+
+from msgspec import Struct, convert
+
+from percproof.evidence import Attempt, Evidence, Repair
+from percproof.expr.tree import Expr, Span
+from percproof.repair.repairs import edited_tree, mended
+from percproof.steps.step import Step
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+_USUAL_COST, _RIVALS_WITHIN = 4.0, 0.75
+# The most that evidence can add: a common slip, which makes the step follow, in a chain that otherwise holds.
+_AT_BEST = {"slip": 1.0, "slip cost": -1.0, "follows when mended": 1.0, "chain holds": 1.0, "shared slip": 1.0}
+
+
+class Weights(Struct, frozen=True):
+    refuted: float  # the two thresholds
+    suspect: float
+    terms: dict[str, float]
+
+
+@cache
+def weights() -> Weights:
+    return convert(tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")), Weights)
+
+
+def weighed(terms: Mapping[str, float]) -> dict[str, float]:
+    return {name: value * weights().terms[name] for name, value in terms.items() if value}
+
+
+def score(terms: Mapping[str, float]) -> float:
+    return sum(weighed(terms).values())
+
+
+def may_be_found(step: Step) -> bool:
+    """Whether any evidence could make it a finding. If not, a search for its slip would be wasted."""
+    best = _AT_BEST | {"follows when mended": float("next line" in step.terms or step.next_line is not None)}
+    return score(step.terms | best) >= weights().suspect
+
+
+def of_neighbours(
+    steps: Sequence[Step], evidence: Mapping[int, Evidence], holding: Collection[int]
+) -> dict[int, dict[str, float]]:
+    """For each step, what the evidence on the others says of it."""
+    links: dict[int, list[int]] = defaultdict(list)
+    for at in (at for at in evidence if steps[at].role == "claim"):
+        links[steps[at].chain].append(at)
+    edits = {at: set(_edits(steps[at], one)) for at, one in evidence.items()}
+    counts = Counter(edit for own in edits.values() for edit in own)
+    shares = {chain: sum(at in holding for at in own) / max(len(own) - 1, 1) for chain, own in links.items()}
+    return {
+        at: {
+            "chain holds": min(shares.get(steps[at].chain, 0), 1),
+            "shared slip": float(any(counts[edit] > 1 for edit in edits[at])),
+        }
+        for at in evidence
+    }
+
+
+def _edits(step: Step, evidence: Evidence) -> Iterator[tuple[Span, Expr]]:
+    for repair in evidence.repairs:
+        if span := edited_tree(step.readings[evidence.repaired], repair).at_path(repair.path).span:
+            yield span, repair.replacement
+
+
+def with_evidence(
+    step: Step, failure: Attempt, evidence: Evidence, neighbours: Mapping[str, float]
+) -> dict[str, float]:
+    repairs = [repair for repair in evidence.repairs if not _only_copies(step, evidence, repair)]
+    outcomes = [attempt.trial.outcome for attempt in evidence.attempts if attempt.reading in step.following]
+    terms = {
+        "regional": float(not failure.trial.generic and "universal" not in step.terms),
+        **neighbours,
+        "lines untested": float(any(outcome != "fails" for outcome in outcomes)),
+    }
+    if repairs and not step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended
+        terms["slip"], terms["slip cost"] = 1, max((repairs[0].cost - _USUAL_COST) / 2, -1)
+        terms["whole side"] = float(len(repairs[0].path) < 2)
+        terms["rivals"] = log(sum(repair.cost <= repairs[0].cost + _RIVALS_WITHIN for repair in repairs))
+        terms["follows when mended"] = float("next line" in step.terms or evidence.repaired == step.next_line)
+    return step.terms | terms
+
+
+def _only_copies(step: Step, evidence: Evidence, repair: Repair) -> bool:
+    """An edit that turns a line into the one before shows a variant of that line, and no slip."""
+    goal = mended(step.readings[evidence.repaired], repair).goal()
+    if "second formula" in step.terms:
+        return goal.statement.args[0] == goal.statement.args[-1]
+    return evidence.repaired == step.next_line and goal.statement in goal.assumptions

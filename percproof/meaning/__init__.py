@@ -1,1 +1,0 @@
-"""What each symbol is, what is assumed, and whether a step claims anything."""

@@ -1,0 +1,61 @@
+"""Shows a passage to its subjects, and makes claims of what their duties ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from percproof.notation.vocabulary import Vocabulary
+from percproof.steps.claims import Claim
+from percproof.steps.defining import as_definition
+from percproof.steps.passages import read_latex
+from percproof.steps.questions import ask
+from percproof.steps.sites import Read, Site
+from percproof.steps.step import Step
+from percproof.subjects.loading import SubjectError
+from percproof.subjects.parts import Obligation, Passage, Statement, Subject
+from percproof.subjects.placing import mentions_any
+from percproof.symbols.inference import Usage
+from percproof.symbols.table import SymbolTable
+
+
+def passage_of(
+    text: str, steps: Sequence[Step], sites: Mapping[int, Site], vocabulary: Vocabulary, table: SymbolTable
+) -> Passage:
+    """The passage just read, as subjects see it."""
+    statements, defined = [], sorted(table.store.ever_defined)
+    for position, site in sites.items():
+        step = steps[position]
+        assert step.tree is not None and step.role != "unread"
+        definitions = tuple(found for name in defined for found in site.table.definitions(name))
+        is_condition = step.role == "claim" and step.is_posed and not step.terms.keys() & {"subject", "balanced"}
+        words = site.place.words.replace("⟦", " ")
+        statements.append(
+            Statement("condition" if is_condition else step.role, step.tree, words, definitions, position)
+        )
+    return Passage(text, tuple(statements), lambda latex: read_latex(latex, vocabulary, table))
+
+
+def obligations(subjects: Mapping[str, Subject], passage: Passage) -> Iterator[tuple[str, Obligation]]:
+    for key, subject in subjects.items():
+        for duty in (duty for duty in subject.duties if mentions_any(duty.terms, passage.text)):
+            try:
+                found = list(duty.obligations(passage))
+            except Exception as error:
+                raise SubjectError(f"a duty of the subject {subject.name} failed: {error!r}") from error
+            yield from ((key, obligation) for obligation in found)
+
+
+def obliged(step: Step, site: Site, subject: str, obligation: Obligation) -> Step:
+    if obligation.claim is not None:
+        model = next((applied for applied in site.setting.models if applied.model.name == obligation.model), None)
+        defined = step.role == "definition" and step.tree is not None and as_definition(*step.tree.args)
+        held = defined.parameters if defined else frozenset()
+        claim = Claim(site, Read(obligation.claim, Usage()), step.span, held=held, model=model, is_duty=True)
+        step = replace(ask(claim), role=step.role, tree=step.tree, doubted=step.doubted)
+        for words, weaker in obligation.weaker.items():
+            other = ask(replace(claim, read=Read(weaker, Usage())))
+            step.readings += (replace(other.readings[other.primary], concession=words, lemmas=()),)
+            step.facts += (other.facts[other.primary],)
+    return replace(step, obligation=obligation, subject=subject, message=obligation.description, is_posed=False)

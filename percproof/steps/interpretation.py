@@ -1,0 +1,99 @@
+"""A document becomes steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from percproof.documents.model import Directive, Document, Problem
+from percproof.expr.definitions import ExpansionError
+from percproof.facts.store import Fact, Store
+from percproof.notation.vocabulary import survey
+from percproof.prose.sentences import Section, Sentence, conventions, directive_sentence, sections
+from percproof.prose.statements import Moment, Remark
+from percproof.steps.duties import obligations, obliged, passage_of
+from percproof.steps.passages import passages
+from percproof.steps.sentences import SentenceReader
+from percproof.steps.sites import Setting, Site
+from percproof.steps.step import Step
+from percproof.steps.subject_facts import enter
+from percproof.subjects.parts import Passage, Subject
+from percproof.symbols.table import SymbolTable
+
+INTERNAL_ERROR = "an internal error stopped the reading"
+_SUBJECTS_MEMORY = 8  # a subject's symbols keep their meaning through a long section
+
+
+class Interpretation(Struct):
+    steps: list[Step]
+    labelled: list[Site]
+    passages: list[tuple[tuple[int, int], Passage]] = field(default_factory=list)  # where a subject applies
+    problems: list[Problem] = field(default_factory=list)
+
+
+def interpret(
+    document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]] = ()
+) -> Interpretation:
+    """`subjects` are by the name or path that loads each. An annotation is a directive from the configuration, with
+    part of the heading of the sections that it is for."""
+    parts = sections(document)
+    general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
+    general = replace(general, complex_numbers="complex numbers" in conventions(parts))
+    reader = SentenceReader(Setting(document, general), Store(memory=_SUBJECTS_MEMORY if subjects else 1))
+    result = Interpretation(reader.steps, reader.labelled)
+    for passage in passages(parts):
+        start, end = passage[0].start, passage[-1].end
+        text = passage[0].titles + "\n" + document.text[start:end]
+        general = general.in_passage(conventions(passage))
+        enter(reader, subjects, text, general)
+        for section in passage:
+            moment = replace(reader.store.now, headings=section.headings)
+            _read(reader, [*_annotated(section, moment, annotations), *section.sentences], result)
+        if subjects:
+            table = SymbolTable(reader.store.copy())
+            seen = passage_of(text, reader.steps, reader.sites, reader.setting.vocabulary, table)
+            for key, obligation in obligations(subjects, seen):
+                at = obligation.statement.position
+                reader.steps[at] = obliged(reader.steps[at], reader.sites[at], key, obligation)
+            result.passages.append(((start, end), seen))
+    return result
+
+
+def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str, Directive]]) -> Iterable[Sentence]:
+    for heading, directive in annotations:
+        if heading.lower() in section.heading.lower() if heading else not section.headings:
+            yield directive_sentence(directive, replace(moment, sentence=-1), "configuration")
+
+
+def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpretation) -> None:
+    for position, sentence in enumerate(sentences):
+        before = dict(reader.store.facts) if sentence.directive in ("assume", "define") else None
+        try:
+            reader.read(sentence, sentences[position + 1 : position + 3])
+        except Exception as error:  # one sentence must not cost the author the rest
+            reader.steps.append(_unread(sentence, error))
+        if before is not None and not _has_learnt(before, reader.store):
+            result.problems.append(_without_effect(reader.setting.document, sentence))
+
+
+def _unread(sentence: Sentence, error: Exception) -> Step:
+    span = (sentence.mentions[0].formula.start, sentence.mentions[-1].formula.end) if sentence.mentions else (0, 0)
+    if isinstance(error, RecursionError | ExpansionError):
+        return Step(span, "unread", "it is too deeply nested, with its definitions")
+    return Step(span, "unread", f"{INTERNAL_ERROR} ({type(error).__name__}: {error})")
+
+
+def _has_learnt(before: Mapping[str, Sequence[Fact]], store: Store) -> bool:
+    new = [fact for name, facts in store.facts.items() for fact in facts if fact not in before.get(name, ())]
+    return any(not isinstance(fact.content, Remark) for fact in new)
+
+
+def _without_effect(document: Document, directive: Sentence) -> Problem:
+    formulas = [mention.formula for mention in directive.mentions]
+    said = " ".join(dict.fromkeys(f"${formula.tex}$" for formula in formulas)) or directive.text.strip()
+    at = document.locate(formulas[0].start) if formulas and not directive.origin else None
+    return Problem(
+        document.path, f"{directive.directive} {said}: this was not understood, and has no effect", "error", at
+    )

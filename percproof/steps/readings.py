@@ -1,0 +1,142 @@
+"""The readings that can confirm a step: as an identity, with the facts in force, or as following from earlier lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from percproof.expr.definitions import Definition
+from percproof.expr.tree import EXPECTATIONS, Expr, node, sym
+from percproof.facts import slices
+from percproof.facts.store import ELSEWHERE, LASTING, RECENT, Equation, Fact
+from percproof.goals import Variable
+from percproof.steps.claims import Claim
+from percproof.steps.sites import Site
+from percproof.symbols.inference import Inference, Slice
+
+_REFERENCE = re.compile(
+    r"\\(?:eq|[cC]|auto)?ref\s*\{([^{}]*)\}|(?:\{eq\}|:eqref:|:eq:)`([^`]*)`|@ref\(([^()]*)\)|@(eq[-:][\w-]*\w)|\]\(#([^()]*)\)"
+)
+_NUMBER = re.compile(r"[(（](\d+(?:[.-]\d+)*[a-z]?)[)）]")
+_MOST_PREMISES = 3
+
+
+def held_in(tree: Expr, site: Site) -> frozenset[str]:
+    """The symbols that keep no value: a model's, and the variables of derivatives and order terms."""
+    variables = [part.args[1] for part in tree.find("diff", "order")]
+    held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
+    held -= {part.args[0].name for part in tree.find("subs") if part.args[0] == part.args[2]}
+    if "generic" in site.place.leading:
+        held |= {name for fact in site.store.said_before(tree.free) if _is_an_example(fact) for name in fact.names}
+    # A rule about an arbitrary g is about an arbitrary f too, whatever f was in an example further back.
+    functions = {name: site.table.defining(name) for name in {c.args[0].name for c in tree.find("call")} & set("fgh")}
+    if not all(functions.values()):
+        held |= {name for name, facts in functions.items() if facts and site.store.distance(facts[-1]) > RECENT}
+    return frozenset(held).union(filter(site.setting.is_modelled, tree.free))
+
+
+def _is_an_example(fact: Fact) -> bool:
+    said = fact.content
+    return isinstance(said, Definition) and not said.ingredients and (said.body.has("matrix") or said.name in "fg")
+
+
+def as_identity(main: Slice, inference: Inference) -> Iterator[Slice]:
+    """An identity is better shown without the definitions that it does not need."""
+    tree = main.reading.statement
+    is_balanced = tree.op == "rel" and tree.args[0].free == tree.args[1].free
+    # Under an operator, a quantity may depend on the variable, but a function shows its argument.
+    functions = {definition.name for definition in main.reading.definitions if definition.head.op == "call"}
+    held = tree.free & functions if tree.has("diff", "integral", "expect") else tree.free
+    is_complex = any(part.name == "i" for known in main.reading.definitions for part in known.body.find("const"))
+    if is_balanced and not is_complex and any(definition.name in held for definition in main.reading.definitions):
+        yield replace(inference, held=inference.held | held).slice(tree)
+
+
+def at_their_values(tree: Expr, inference: Inference) -> Iterator[Slice]:
+    """After w = 3, a derivative by w that is given as a number is taken at that point."""
+    values = {name: inference.table.expanded(sym(name)) for name in sorted(inference.held) if "#" not in name}
+    valued = [name for name, value in values.items() if not value.free and not value.has("matrix")]
+    if valued and tree.op == "rel" and not tree.args[1].free:  # a formula that is right at one point is not right
+        sides = tree.args
+        for variable in map(sym, valued):
+            sides = tuple(node("subs", variable, side, variable) for side in sides)
+        yield replace(inference, held=frozenset()).slice(tree.with_args(*sides))
+
+
+def with_far_definitions(tree: Expr, main: Slice, inference: Inference) -> Slice:
+    """A general formula stands until it is replaced, and may explain a symbol that is on one side only. What is
+    assumed, a value, and anything in an example that has ended, do not."""
+    store, sides = inference.table.store, main.expanded.args
+    one_sided = sides[0].free ^ sides[-1].free
+    unknowns = {name for one in slices.nearest(store, tree.free) if not one.is_definition for name in one.tree.free}
+
+    def stands(fact: Fact) -> bool:
+        if fact.is_hypothesis or fact.reach <= 0 or store.now.blocks[: len(fact.born.blocks)] != fact.born.blocks:
+            return False
+        if not isinstance(fact.content, Definition):
+            return isinstance(fact.content, Variable)
+        is_general = fact.reach == LASTING and fact.content.name not in unknowns
+        return fact.content.name in one_sided and (is_general or store.distance(fact) < ELSEWHERE)
+
+    return inference.slice(tree, recall=stands)
+
+
+def earlier_lines(claim: Claim, main: Slice) -> tuple[list[Equation], list[Equation]]:
+    """The equations that the step cites, and those just before it."""
+    site, place = claim.site, claim.site.place
+    text = site.setting.document.text[max(place.sentence.start, claim.span[0] - 1000) : claim.span[1]]
+    labels = [name for found in _REFERENCE.findall(text) for name in "".join(found).split(",")]
+    labels += _NUMBER.findall(place.words)
+    names = main.reading.statement.free | main.expanded.free
+    cited = slices.cited(site.store, [form for name in labels for form in {name.strip(), name.removeprefix("eq:")}])
+    return [one for one in cited if one.tree.free & names], slices.nearest(site.store, names)
+
+
+def may_support(equation: Equation, tree: Expr, site: Site) -> bool:
+    """In a special case such as |v| = 0 or u = v, a wrong identity may well be true. So such an equation supports only
+    what goes straight on from it: another equation, with different symbols on its two sides."""
+    store, sides = site.store, equation.tree.args
+    if not (equation.is_premise and slices.is_current(store, equation)) or slices.is_same(equation.tree, tree):
+        return False
+    if all(side.free for side in sides) and not all(side.op == "sym" for side in sides):
+        return True
+    goes_on = store.distance(equation.fact) <= RECENT and equation.fact.born.items == store.now.items
+    return goes_on and tree.name[0] in (equation.tree.name[0], "<", ">") and tree.args[0].free != tree.args[1].free
+
+
+def following(tree: Expr, inference: Inference, equations: Sequence[Equation]) -> Iterator[Slice]:
+    """The step with these equations assumed: first as they are written, then with the definitions in force."""
+    chosen = list({equation.tree: equation for equation in equations}.values())[:_MOST_PREMISES]
+    if not chosen or (chosen[1:] and all(equation.tree.args[0] == tree.args[0] for equation in chosen)):
+        return  # three formulas for one thing are rivals
+    names = tree.free.union(*(equation.tree.free for equation in chosen))
+    options = [(inference, [equation for equation in chosen if not equation.is_definition])]
+    # A quantity that is held has no derivative but zero, and a random one no tie to any other.
+    trees = [tree, *(equation.tree for equation in chosen)]
+    is_complex = any(part.name == "i" for one in trees for part in one.find("const"))  # a held symbol would be real
+    if not (is_complex or any(part.has("diff", "integral", "limit", *EXPECTATIONS) for part in trees)):
+        options.insert(0, (replace(inference, held=names), chosen))
+    for how, used in options:
+        if used and _is_stated_of_the_whole(option := how.slice(tree, assuming=[one.tree for one in used]), used):
+            yield citing(option, used)
+
+
+def _is_stated_of_the_whole(option: Slice, used: Sequence[Equation]) -> bool:
+    """An equation between values says nothing of derivatives, integrals or means in the same letters."""
+    premises = option.reading.goal().assumptions[-len(used) :]
+    if any(map(has_constant_derivative, premises)):
+        return False
+    random = {variable.name for variable in option.reading.variables if "random" in variable.traits}
+    varied = {part.args[part.op == "diff"].name for part in option.expanded.find("diff", "integral", "limit")}
+    operators = ("diff", "integral", "limit", *EXPECTATIONS)
+    return all(premise.has(*operators) or premise.free.isdisjoint(random | varied) for premise in premises)
+
+
+def has_constant_derivative(tree: Expr) -> bool:
+    return any(part.args[0].free and not part.args[0].free & part.args[1].free for part in tree.find("diff"))
+
+
+def citing(option: Slice, equations: Sequence[Equation]) -> Slice:
+    return replace(option, facts=(*option.facts, *(equation.fact for equation in equations)))
