@@ -83,12 +83,12 @@ class NotesFile(pytest.File):
         super().__init__(**node)
         self.cases = cases
 
-    def collect(self) -> Iterator[Claim]:
+    def collect(self) -> Iterator[ClaimItem]:
         for case in self.cases:
-            yield Claim.from_parent(self, name=case["name"], case=case)
+            yield ClaimItem.from_parent(self, name=case["name"], case=case)
 
 
-class Claim(pytest.Item):
+class ClaimItem(pytest.Item):
     def __init__(self, *, case: Case, **node: Any) -> None:
         super().__init__(**node)
         self.case = case

@@ -9,7 +9,7 @@ from percproof.documents.blocks import KINDS, block_name
 from percproof.documents.definitions import DEFINER
 from percproof.documents.delimiters import OPENER, Extent
 from percproof.documents.model import Boundary
-from percproof.documents.scanner import Context, Scanner, rules
+from percproof.documents.scanner import Scanner, SharedContext, rules
 
 _S = r"[^\S\n]"  # any space within a line
 _MARGIN = re.compile(rf"((?:{_S}*+>{_S}?)*+)((?:{_S}|[\u200b\ufeff])*+)")
@@ -75,7 +75,7 @@ class MarkdownScanner(Scanner):
         ),
     )
 
-    def __init__(self, text: str, context: Context, suffix: str = "", *, jekyll: bool = False) -> None:
+    def __init__(self, text: str, context: SharedContext, suffix: str = "", *, jekyll: bool = False) -> None:
         super().__init__(text, context)
         self._indented_code = suffix != ".txt"
         self._runs_chunks = suffix in (".qmd", ".rmd")  # there a fence with braces is code, whatever its language

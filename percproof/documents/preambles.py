@@ -8,7 +8,7 @@ from typing import Any
 
 from percproof.documents.definitions import DEFINER, Macro, counted
 from percproof.documents.files import Project, UnreadableError, load
-from percproof.documents.scanner import Context
+from percproof.documents.scanner import SharedContext
 from percproof.documents.tex import INCLUDE, TexScanner, included_name
 from percproof.regexes import lazily
 
@@ -18,7 +18,7 @@ _MENTIONS_MACROS = lazily(rf"{DEFINER}|macros|math *:|{'|'.join(_HEADER_KEYS)}")
 _INCLUDE = lazily(rf"({INCLUDE})|\\%|%[^\n]*")
 
 
-def read_macro_file(file: Path, encoding: str | None, context: Context) -> None:
+def read_macro_file(file: Path, encoding: str | None, context: SharedContext) -> None:
     """Take in a file that the user named, which may lie anywhere."""
     text = load(str(file), encoding)
     if file.suffix in (".yml", ".yaml"):
@@ -27,13 +27,13 @@ def read_macro_file(file: Path, encoding: str | None, context: Context) -> None:
         _read_tex(text, context)
 
 
-def read_book_configuration(project: Project, context: Context) -> None:
+def read_book_configuration(project: Project, context: SharedContext) -> None:
     files = (folder / name for folder in project.folders() for name in _CONFIGURATIONS)
     if file := next((file for file in files if file.is_file()), None):
         read_yaml(project.load(file), file.name, context)
 
 
-def read_main_file(project: Project, context: Context) -> None:
+def read_main_file(project: Project, context: SharedContext) -> None:
     """Take in the preamble of the LaTeX file that includes this one, if there is one in its folder or above."""
     for file in (file for folder in project.folders() for file in sorted(folder.glob("*.tex"))):
         try:
@@ -60,7 +60,7 @@ def included_files(project: Project, file: Path, text: str) -> Iterator[Path]:
                         yield included
 
 
-def read_yaml(text: str, name: str, context: Context) -> None:
+def read_yaml(text: str, name: str, context: SharedContext) -> None:
     """Take in LaTeX preambles and headers, then the macros of MathJax or MyST, which are what a reader sees."""
     if not _MENTIONS_MACROS.search(text):
         return
@@ -82,7 +82,7 @@ def read_yaml(text: str, name: str, context: Context) -> None:
                     context.macros["\\" + command.lstrip("\\")] = macro
 
 
-def _read_tex(text: str, context: Context) -> None:
+def _read_tex(text: str, context: SharedContext) -> None:
     TexScanner(text, context).scan(0, len(text))
 
 

@@ -15,7 +15,7 @@ from percproof.documents.files import FoundPath, NoNotesError, Project, Unreadab
 from percproof.documents.markdown import MarkdownScanner
 from percproof.documents.model import Document, Formula, Problem
 from percproof.documents.preambles import read_book_configuration, read_macro_file, read_main_file, read_yaml
-from percproof.documents.scanner import Context, Scanner
+from percproof.documents.scanner import Scanner, SharedContext
 from percproof.documents.tex import TexScanner
 from percproof.settings import Settings
 
@@ -55,7 +55,7 @@ def read_document(path: str, settings: Settings) -> Document:
         return Document(str(path), "markdown", "", ())
     format = FORMATS.get(Path(path).suffix.lower()) or _guess_format(text)
     project = Project(path, settings.encoding)
-    context = Context(project, latex=format == "latex")
+    context = SharedContext(project, latex=format == "latex")
     problems: list[Problem] = []
     with _warning_only(path, problems):
         if format != "latex":
@@ -80,7 +80,7 @@ def _noting_guess(document: Document, encoding: str) -> Document:
 
 def read_text(text: str, path: str = "<text>", format: Format = "markdown") -> Document:
     """Read a text on its own: no file is opened."""
-    return _read(normalise(text), path, format, Context(latex=format == "latex"), [])
+    return _read(normalise(text), path, format, SharedContext(latex=format == "latex"), [])
 
 
 def _guess_format(text: str) -> Format:
@@ -97,7 +97,7 @@ def _warning_only(path: str, problems: list[Problem]) -> Iterator[None]:
         problems.append(Problem(path, f"cannot take macros from {error}", "warning"))
 
 
-def _read(text: str, path: str, format: Format, context: Context, problems: list[Problem]) -> Document:
+def _read(text: str, path: str, format: Format, context: SharedContext, problems: list[Problem]) -> Document:
     cell_starts: tuple[int, ...] = ()
     scanner: Scanner
     if format == "notebook":

@@ -33,7 +33,7 @@ def rules(first_characters: str, **patterns: str) -> re.Pattern[str]:
     return lazily(f"(?=[{re.escape(first_characters)}])(?:{choices})")
 
 
-class Context:
+class SharedContext:
     """What a document shares with the files that it includes."""
 
     def __init__(self, project: Project | None = None, *, latex: bool = False) -> None:
@@ -49,7 +49,7 @@ class Scanner:
     RULES: ClassVar[re.Pattern[str]]
     MARKDOWN: ClassVar[bool]
 
-    def __init__(self, text: str, context: Context) -> None:
+    def __init__(self, text: str, context: SharedContext) -> None:
         self.text = text
         self.context = context
         self.limit = len(text)

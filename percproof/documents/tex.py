@@ -7,7 +7,7 @@ from percproof.documents.blocks import block_name
 from percproof.documents.definitions import DEFINER, argument_at
 from percproof.documents.delimiters import OPENER, Extent
 from percproof.documents.model import Boundary, Directive
-from percproof.documents.scanner import Context, Scanner, rules
+from percproof.documents.scanner import Scanner, SharedContext, rules
 from percproof.regexes import lazily
 
 INCLUDE = (
@@ -71,7 +71,7 @@ class TexScanner(Scanner):
         markup=r"\\.",
     )
 
-    def __init__(self, text: str, context: Context) -> None:
+    def __init__(self, text: str, context: SharedContext) -> None:
         super().__init__(text, context)
         self._braces: list[bool] = []  # for each that is open, whether it is a group
         self._argument_at = -1  # where braces would be no group

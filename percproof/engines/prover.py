@@ -10,7 +10,7 @@ from percproof.engines.symbolic.conditions import NULL, RELATIONS, Either, Sign,
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
-from percproof.engines.symbolic.problem import Problem, directions, formalise, forms, with_lemmas
+from percproof.engines.symbolic.problem import ProofProblem, directions, formalise, forms, with_lemmas
 from percproof.engines.symbolic.rewriting import is_plain
 from percproof.engines.symbolic.search import Search
 from percproof.evidence import Proof
@@ -88,7 +88,7 @@ def _direction(
     return None
 
 
-def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]:
+def _searches(goal: Goal, problem: ProofProblem, decide: Decider) -> Iterator[Search]:
     """Those without lemmas come first, so that a proof rests on no more than it must."""
     yield Search(depth=0)
     context, claimed = problem.context, list(values_in(problem.claim))
@@ -105,7 +105,7 @@ def _searches(goal: Goal, problem: Problem, decide: Decider) -> Iterator[Search]
         yield from _searches_with_lemmas(informed, decide, is_equation)
 
 
-def _searches_with_lemmas(problem: Problem, decide: Decider, is_equation: bool) -> Iterator[Search]:
+def _searches_with_lemmas(problem: ProofProblem, decide: Decider, is_equation: bool) -> Iterator[Search]:
     known, claimed = tuple(rules.from_premises(problem.context, problem.premises)), list(values_in(problem.claim))
     sizes = _sizes_after(problem.context, [rule for rule in known if rule.lemma is not None], claimed)
     for lemma in sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS] if is_equation else ():
@@ -127,7 +127,7 @@ def _sizes_after(context: Context, known: Sequence[rules.Rule], claimed: list[Po
 
 
 def _by_z3(
-    problem: Problem,
+    problem: ProofProblem,
     decide: Decider,
     context: Context,
     claim: Sign | Either,
@@ -142,7 +142,7 @@ def _by_z3(
     return found + noted("z3 shows that the claim follows, whatever the values.")
 
 
-def _opening(problem: Problem, found: Derivation, evaluates: bool) -> Derivation:
+def _opening(problem: ProofProblem, found: Derivation, evaluates: bool) -> Derivation:
     opening = noted("Evaluate the integrals and series.") if evaluates else Derivation()
     if not problem.sides:
         return opening if found.notes else opening + noted(_SAME)

@@ -12,13 +12,13 @@ from percproof.errors import UsageError
 from percproof.expr.definitions import ExpansionError
 from percproof.goals import Budget
 from percproof.matching.binding import bind
-from percproof.matching.labels import Equation, equation_at, with_label
+from percproof.matching.labels import LabelledEquation, equation_at, with_label
 
 
 class LabelledFormula(Struct, frozen=True):
     """A formula of the notes, with the definitions and conditions in force at its place."""
 
-    _equation: Equation
+    _equation: LabelledEquation
     _budget: Budget
 
     def assert_matches(self, function: Callable[..., Any], *, rtol: float = 1e-6, atol: float = 1e-9) -> None:

@@ -16,7 +16,7 @@ from percproof.expr.tree import BINDERS, EXPECTATIONS, ONE, Expr, node, rel, sym
 from percproof.facts.slices import reached
 from percproof.facts.store import Fact
 from percproof.goals import Goal, Reading, Variable
-from percproof.matching.labels import Equation
+from percproof.matching.labels import LabelledEquation
 from percproof.matching.names import axes, called, python_name
 from percproof.prose.statements import UNSTATED
 from percproof.symbols.inference import Inference
@@ -45,7 +45,7 @@ class Binding(Struct, frozen=True):
     goal: Goal
 
 
-def bind(equation: Equation, function: Callable[..., Any]) -> Binding:
+def bind(equation: LabelledEquation, function: Callable[..., Any]) -> Binding:
     """To the last side that the parameters are enough for. The first side only says what is being computed."""
     first, *others = equation.sides
     if others and others[-1].op == "sym" and first.op not in ("sym", "call", "diff"):
@@ -60,7 +60,7 @@ def bind(equation: Equation, function: Callable[..., Any]) -> Binding:
 
 
 class _Binder:
-    def __init__(self, equation: Equation, first: Expr, side: Expr, function: Callable[..., Any]) -> None:
+    def __init__(self, equation: LabelledEquation, first: Expr, side: Expr, function: Callable[..., Any]) -> None:
         self.equation, self.first, self.side = equation, first, side
         heads = [part for part in first.walk() if part.op == "call" and all(a.op == "sym" for a in part.args)]
         self.positional = list(heads[0].args[1:]) if heads and first is not side else []

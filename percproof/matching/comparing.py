@@ -13,7 +13,7 @@ from percproof.engines.numeric import arrays
 from percproof.engines.numeric.case import Case, to_python
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import NoValue, Undefined, Unsupported
-from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
+from percproof.engines.numeric.problem import WORK_PER_CASE, NumericProblem
 from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.scalars import Value
 from percproof.engines.numeric.shrinking import complexity, shrink
@@ -45,7 +45,7 @@ class Mismatch(Struct, frozen=True):
 class Comparison:
     def __init__(self, binding: Binding, function: Callable[..., Any], rtol: float, atol: float) -> None:
         self.binding, self.function, self.rtol, self.atol = binding, function, rtol, atol
-        self.problem = Problem(binding.goal, node("and", binding.value, *binding.unused), (), 0)
+        self.problem = NumericProblem(binding.goal, node("and", binding.value, *binding.unused), (), 0)
 
     def smallest_mismatch(self, budget: Budget) -> Mismatch | None:
         found: dict[Case, Mismatch] = {}
@@ -118,7 +118,7 @@ class Comparison:
     def _require_stable(self, case: Case) -> None:
         """Where double precision spoils the formula as it is written, a difference is not the function's fault."""
         with self.problem.metered(_WORK), ctx.workprec(_DOUBLE_BITS):
-            _value(self.binding.value, case)  # raises Doubt unless about nine digits survive
+            _value(self.binding.value, case)  # raises Imprecise unless about nine digits survive
 
     def _call(self, inputs: Mapping[str, Any]) -> Any:
         copies = {name: value.copy() if isinstance(value, np.ndarray) else value for name, value in inputs.items()}

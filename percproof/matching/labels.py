@@ -18,7 +18,7 @@ _EQUALS = {"=", ":=", "=:", r"\equiv", r"\leftarrow", r"\approx"}
 _ROW_END = re.compile(r"\\\\|\\(?:begin|end)\b")
 
 
-class Equation(Struct, frozen=True):
+class LabelledEquation(Struct, frozen=True):
     """A chain of equal sides, or a lone expression. `site` is as it was just before."""
 
     place: str
@@ -65,7 +65,7 @@ def _place(document: Document, offset: int) -> str:
     return f"{document.path}:{f'cell {at.cell}:' if at.cell else ''}{at.line}"
 
 
-def equation_at(document: Document, label: str, labelled: Sequence[Site]) -> Equation:
+def equation_at(document: Document, label: str, labelled: Sequence[Site]) -> LabelledEquation:
     if not labelled:
         raise UsageError(f"{document.path}: the formula {label!r} is empty or ignored")
     rows = _rows([site.place.mention for site in labelled], label)
@@ -87,7 +87,7 @@ def equation_at(document: Document, label: str, labelled: Sequence[Site]) -> Equ
         raise UsageError(f"{place}: the formula cannot be read: {error}") from None
     if read.tree.op != "sides":
         raise UsageError(f"{place}: with ±, the formula has two values")
-    return Equation(place, _text(mention), read.tree.args, read.usage, site)
+    return LabelledEquation(place, _text(mention), read.tree.args, read.usage, site)
 
 
 def _rows(mentions: Sequence[Mention], label: str) -> list[list[Mention]]:

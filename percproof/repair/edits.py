@@ -6,7 +6,7 @@ from typing import NamedTuple
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.repair.costs import cost_of
-from percproof.repair.places import Place, Stock, census, is_symbol
+from percproof.repair.places import Stock, Subterm, census, is_symbol
 
 
 class Edit(NamedTuple):
@@ -29,7 +29,7 @@ _CONFUSED = [*_PAIRS, *((second, first) for first, second in _PAIRS)]
 _INVERSE = num(-1)
 
 
-def edits(place: Place, stock: Stock) -> Iterator[Edit]:
+def edits(place: Subterm, stock: Stock) -> Iterator[Edit]:
     if place.node.op == "rel":
         # The count is among all formulas, and few of those are inequalities.
         for cost, sign in zip((-2.5, 0), _TURNED.get(place.node.name, ()), strict=False):
@@ -71,14 +71,14 @@ def _scaled(tree: Expr, factor: Expr) -> Expr:
     return node("mul", *parts[:cut], *_parts(factor, "mul"), *parts[cut:])
 
 
-def _signs(place: Place, stock: Stock) -> Iterator[Edit]:
+def _signs(place: Subterm, stock: Stock) -> Iterator[Edit]:
     # Another sign loosens a bound far more than a lost factor would, so there it comes later.
     delay = 3 if place.step and place.step.name in _TURNED else 0
     for cost, replacement in _sign_changes(place):
         yield Edit(cost + delay, "sign", replacement)
 
 
-def _sign_changes(place: Place) -> Iterator[tuple[float, Expr]]:
+def _sign_changes(place: Subterm) -> Iterator[tuple[float, Expr]]:
     tree = place.node
     if tree.op == "add" and len(tree.args) == 2 and [term.op == "neg" for term in tree.args] == [False, True]:
         yield 0.2, node("add", negated(tree.args[1]), negated(tree.args[0]))
@@ -90,7 +90,7 @@ def _sign_changes(place: Place) -> Iterator[tuple[float, Expr]]:
         yield 2, inner.map(negated)
 
 
-def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
+def _numbers(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     kind = "exponent" if place.role == "exponent" else "number"
     if tree.op != "num":
@@ -108,7 +108,7 @@ def _numbers(place: Place, stock: Stock) -> Iterator[Edit]:
         yield Edit(3, kind, ZERO if value else ONE)
 
 
-def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
+def _factors(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "mul":
         for position, factor in enumerate(tree.args):
@@ -138,7 +138,7 @@ def _factors(place: Place, stock: Stock) -> Iterator[Edit]:
         yield from (Edit(0.8, "chain rule", _scaled(tree, slope)) for slope in stock.slopes)
 
 
-def _counts(place: Place, stock: Stock) -> bool:
+def _counts(place: Subterm, stock: Stock) -> bool:
     """Whether a fraction here may well leave a function's domain, as in C(1, N - j)."""
     if place.role == "argument":
         return place.node.op == "num" or stock.is_whole(place.node)
@@ -150,7 +150,7 @@ def _divided(tree: Expr, divisor: Expr) -> Expr:
     return node("div", tree, divisor) if is_small else _scaled(tree, node("div", ONE, divisor))
 
 
-def _missed(part: Expr, place: Place) -> float:
+def _missed(part: Expr, place: Subterm) -> float:
     """How much likelier an edit is for bringing in what only the other side has."""
     if not place.step:
         return 0
@@ -158,7 +158,7 @@ def _missed(part: Expr, place: Place) -> float:
     return 1.5 if part in census(other) and part not in census(own) else 0
 
 
-def _powers(place: Place, stock: Stock) -> Iterator[Edit]:
+def _powers(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "pow":
         yield Edit(0.2, "exponent", tree.args[0])
@@ -171,7 +171,7 @@ def _powers(place: Place, stock: Stock) -> Iterator[Edit]:
         yield Edit(1.2 if place.role == "denominator" else 2.7, "root", fn("sqrt", tree))
 
 
-def _arrays(place: Place, stock: Stock) -> Iterator[Edit]:
+def _arrays(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "fn" and tree.name == "transpose":
         yield Edit(0, "transpose", tree.args[0])
@@ -186,7 +186,7 @@ def _arrays(place: Place, stock: Stock) -> Iterator[Edit]:
                 yield Edit(0.5, "order", node("mul", *tree.args[:position], right, left, *tree.args[position + 2 :]))
 
 
-def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
+def _terms(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "add":
         yield from (Edit(0.2, "term", _without(tree, position)) for position in range(len(tree.args)))
@@ -202,7 +202,7 @@ def _terms(place: Place, stock: Stock) -> Iterator[Edit]:
             yield from (Edit(cost, "term", node("add", *_parts(tree, "add"), new)) for new in (term, negated(term)))
 
 
-def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
+def _functions(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "fn" and (len(tree.args) == 1 or tree.name != "log"):
         yield from (Edit(0, "function", fn(other, *tree.args)) for name, other in _CONFUSED if name == tree.name)
@@ -212,7 +212,7 @@ def _functions(place: Place, stock: Stock) -> Iterator[Edit]:
         yield from (Edit(1, "function", fn(name, tree)) for name in stock.functions)
 
 
-def _symbols(place: Place, stock: Stock) -> Iterator[Edit]:
+def _symbols(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if is_symbol(tree) or tree.op == "num":
         for other in stock.symbols:
@@ -228,12 +228,12 @@ def _symbols(place: Place, stock: Stock) -> Iterator[Edit]:
         yield Edit(2.8, "index", substitute(tree, {used[0].name: used[1], used[1].name: used[0]}))
 
 
-def _missed_here(symbol: Expr, place: Place) -> float:
+def _missed_here(symbol: Expr, place: Subterm) -> float:
     """A symbol that the step has only once is likelier to be a stray one."""
     return 0.75 if place.step and symbol.op != "num" and census(place.step)[symbol] == 1 else 0
 
 
-def _sums(place: Place, stock: Stock) -> Iterator[Edit]:
+def _sums(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree = place.node
     if tree.op == "sum" and stock.fits(tree.args[1], place):
         yield Edit(0, "sum", tree.args[1])
@@ -250,7 +250,7 @@ def _sums(place: Place, stock: Stock) -> Iterator[Edit]:
             yield Edit(-3.5 if one_sided else 0, "sum", joined("mul", [*parts[:cut], total]))
 
 
-def _indices(place: Place, stock: Stock) -> Iterator[Edit]:
+def _indices(place: Subterm, stock: Stock) -> Iterator[Edit]:
     tree, kind = place.node, "bound" if place.role == "bound" else "index"
     if place.role == "variable":
         yield from (Edit(3.2, "symbol", other) for other in stock.symbols)

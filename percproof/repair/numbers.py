@@ -10,7 +10,7 @@ from percproof.expr.definitions import ExpansionError, expand
 from percproof.expr.tree import TWO, Expr, joined, literal, node, num
 from percproof.goals import Reading
 from percproof.repair.edits import Edit, negated
-from percproof.repair.places import Place, premises
+from percproof.repair.places import Subterm, premises
 
 Values = Callable[[Expr], Fraction | float | None]  # a float where the value is not known exactly
 
@@ -40,7 +40,7 @@ def in_context(values: Values, reading: Reading) -> Values:
     return value
 
 
-def is_result(place: Place) -> bool:
+def is_result(place: Subterm) -> bool:
     """Whether it is in a side that only states a number, opposite one that works it out. An exact number on the left
     is rather the start of the working."""
     if not place.step or place.role == "statement":
@@ -63,7 +63,7 @@ def _is_scale(tree: Expr) -> bool:
     return tree.name == "1/100" or (tree.op == "pow" and literal(tree.args[0]) == 10 and not tree.free)
 
 
-def right_number(place: Place, values: Values) -> Edit | None:
+def right_number(place: Subterm, values: Values) -> Edit | None:
     if not place.step or place.step.name not in ("=", "~=") or place.role == "statement":
         return None
     tree, target = place.step.args[:: -1 if place.side[-1] else 1]

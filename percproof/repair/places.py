@@ -16,7 +16,7 @@ STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff", "forall"})
 _MAX_STOCK = 12
 
 
-class Place(Struct, frozen=True):
+class Subterm(Struct, frozen=True):
     """`role` is what the node is to its parent: side, term, factor, numerator, denominator, base, exponent, index,
     bound, count (as in a binomial), offset (a part of those three), body, argument, negated, variable (of a
     derivative) or statement."""
@@ -29,13 +29,13 @@ class Place(Struct, frozen=True):
     step: Expr | None  # that relation; None in a definition
 
 
-def places(tree: Expr) -> list[Place]:
+def places(tree: Expr) -> list[Subterm]:
     role = "statement" if tree.op in STATEMENTS else "side"
-    found = _descend(Place((), tree, role, frozenset(), (), tree if tree.op == "rel" else None))
+    found = _descend(Subterm((), tree, role, frozenset(), (), tree if tree.op == "rel" else None))
     return [place for place in found if place.node.span or place.node.op == "rel"]
 
 
-def _descend(place: Place) -> Iterator[Place]:
+def _descend(place: Subterm) -> Iterator[Subterm]:
     yield place
     tree = place.node
     for position, child in enumerate(tree.args):
@@ -45,11 +45,13 @@ def _descend(place: Place) -> Iterator[Place]:
             path = (*place.path, position)
             bound = place.bound | {tree.args[0].name} if tree.op in BINDERS and position == 1 else place.bound
             if place.role != "statement":
-                yield from _descend(Place(path, child, role, bound, place.side, place.step))
+                yield from _descend(Subterm(path, child, role, bound, place.side, place.step))
             elif child.op in STATEMENTS:
-                yield from _descend(Place(path, child, "statement", bound, path, child if child.op == "rel" else None))
+                yield from _descend(
+                    Subterm(path, child, "statement", bound, path, child if child.op == "rel" else None)
+                )
             else:
-                yield from _descend(Place(path, child, role, bound, path, place.step))
+                yield from _descend(Subterm(path, child, role, bound, path, place.step))
 
 
 def _role(parent: Expr, position: int) -> str | None:
@@ -136,7 +138,7 @@ class Stock:
         heads = (definition.head for definition in reading.definitions if definition.body is tree)
         self._free = free_names(*sources, *heads) | {symbol.name for symbol in self.nearby}
 
-    def fits(self, replacement: Expr, place: Place) -> bool:
+    def fits(self, replacement: Expr, place: Subterm) -> bool:
         """Whether no bound variable is carried out of its binder."""
         return free_names(replacement) <= self._free | place.bound
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from percproof.expr.tree import ONE, ZERO, Expr, literal, node
 from percproof.repair.edits import Edit
-from percproof.repair.places import Place
+from percproof.repair.places import Subterm
 
 SWAPS = frozenset({"symbol", "index", "bound"})  # the kinds that may put one letter for another
 _LOOSENING = frozenset({"term", "function", "symbol", "chain rule", "fraction"})
 
 
-def is_too_easy(place: Place, edit: Edit) -> bool:
+def is_too_easy(place: Subterm, edit: Edit) -> bool:
     """An inequality can be loosened in countless ways, and anything squared is at least 0."""
     step = place.step
     if not step or step.name in ("=", "~=", "~"):
@@ -23,7 +23,7 @@ def is_too_easy(place: Place, edit: Edit) -> bool:
     return against_constant and edit.kind not in ("direction", "number", "index", "bound")
 
 
-def is_implausible(before: Expr, after: Expr, place: Place, edit: Edit) -> bool:
+def is_implausible(before: Expr, after: Expr, place: Subterm, edit: Edit) -> bool:
     """Whether the edit made the sides the same, made something cancel, vanish or idle as it stands, or took away a
     symbol or most of a side."""
     if any(part.args[0] == part.args[1] for part in after.find("rel") if part not in before.find("rel")):
@@ -37,7 +37,7 @@ def is_implausible(before: Expr, after: Expr, place: Place, edit: Edit) -> bool:
     return bool(lost) and not (is_swap and _is_one_sided(lost, place) and after.at_path(step).free)
 
 
-def _is_one_sided(names: frozenset[str], place: Place) -> bool:
+def _is_one_sided(names: frozenset[str], place: Subterm) -> bool:
     """A letter that was written for another leaves the formula when it is put right."""
     return not place.step or names.isdisjoint(place.step.args[1 - place.side[-1]].free)
 

@@ -11,7 +11,7 @@ from percproof.expr.tree import Expr, Path
 from percproof.goals import Reading
 from percproof.repair.edits import Edit, edits
 from percproof.repair.numbers import Values, in_context, is_result, right_number
-from percproof.repair.places import Place, Stock, census, common_length, is_symbol, places
+from percproof.repair.places import Stock, Subterm, census, common_length, is_symbol, places
 from percproof.repair.plausibility import SWAPS, is_implausible, is_too_easy
 
 MAX_CANDIDATES = 500
@@ -32,7 +32,7 @@ _REPEATED = 1.0  # one letter for another, throughout a side
 class _Candidate(NamedTuple):
     cost: float
     part: int
-    where: Sequence[Place]
+    where: Sequence[Subterm]
     edit: Edit
     stock: Stock
 
@@ -103,8 +103,8 @@ def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[
     stock = Stock(reading, tree)
     # One piece of text may be several nodes, as in the two statements that a ± makes. They change together.
     # Only their ends agree, as one of them starts with the ± itself.
-    by_text: dict[tuple[int | None, Expr], list[Place]] = defaultdict(list)
-    by_side: dict[tuple[Path, Expr], list[Place]] = defaultdict(list)
+    by_text: dict[tuple[int | None, Expr], list[Subterm]] = defaultdict(list)
+    by_side: dict[tuple[Path, Expr], list[Subterm]] = defaultdict(list)
     for place in places(tree):
         by_text[place.node.span and place.node.span[1], place.node].append(place)
         by_side[place.side, place.node].append(place)
@@ -128,13 +128,13 @@ def _candidates(reading: Reading, part: int, values: Values | None) -> Iterator[
                     yield _Candidate(edit.cost + extra + _REPEATED, part, equals, edit, stock)
 
 
-def _is_on_both_sides(place: Place) -> bool:
+def _is_on_both_sides(place: Subterm) -> bool:
     if not place.step or place.role == "statement" or not any(child.args for child in place.node.args):
         return False
     return place.node in census(place.step.args[1 - place.side[-1]])
 
 
-def _unlikeliness(place: Place, shared: set[Path]) -> float:
+def _unlikeliness(place: Subterm, shared: set[Path]) -> float:
     if not place.step or place.role == "statement" or is_result(place):
         return 0
     inside_shared = any(place.path[:length] in shared for length in range(len(place.path)))

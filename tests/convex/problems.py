@@ -1,6 +1,6 @@
 """Support vector machines as trees, and data to try them on."""
 
-from percproof.engines.convex import Problem
+from percproof.engines.convex import ConvexProblem
 from percproof.expr.tree import ONE, TWO, ZERO, fn, node, rel, sym
 
 W, B, C, N, I, J = map(sym, "wbCnij")  # noqa: E741
@@ -23,7 +23,7 @@ def svm(cost, points, labels, price):
     margin = rel(node("add", node("mul", sym("y", I), output), sym("s", I)), ">=", ONE)
     unknowns = {"w": len(points[0]), "b": None, "s": len(points)}
     data = {"x": points, "y": labels, "n": len(points), "C": price}
-    return Problem(node("minimise", cost), _everywhere(margin, rel(sym("s", I), ">=", ZERO)), unknowns, data)
+    return ConvexProblem(node("minimise", cost), _everywhere(margin, rel(sym("s", I), ">=", ZERO)), unknowns, data)
 
 
 def primal(points, labels, price):
@@ -37,7 +37,7 @@ def dual(points, labels, price):
     box = _everywhere(rel(ZERO, "<=", sym("a", I)), rel(sym("a", I), "<=", C))
     balance = rel(_sum(I, node("mul", sym("a", I), sym("y", I))), "=", ZERO)
     data = {"x": points, "y": labels, "n": len(points), "C": price}
-    return Problem(node("maximise", gain), (*box, balance), {"a": len(points)}, data)
+    return ConvexProblem(node("maximise", gain), (*box, balance), {"a": len(points)}, data)
 
 
 def random_data(rng, kind):

@@ -6,7 +6,7 @@ import pytest
 from convex.problems import B, W, dual, primal, random_data, soft_cost, svm
 from sklearn.svm import SVC
 
-from percproof.engines.convex import Problem, Unsupported, compare, hard_margin, solve
+from percproof.engines.convex import ConvexProblem, Unsupported, compare, hard_margin, solve
 from percproof.engines.convex.program import squares
 from percproof.expr.tree import ONE, TWO, ZERO, fn, node, num, rel, sym
 
@@ -59,7 +59,7 @@ def test_an_unsquared_norm_is_enclosed_on_random_data():
 
 
 def scalar_problem(sense, objective, *constraints):
-    return Problem(node(sense, objective), constraints, {"z": None}, {})
+    return ConvexProblem(node(sense, objective), constraints, {"z": None}, {})
 
 
 def test_infeasibility_is_certified():
@@ -100,7 +100,7 @@ def test_a_stationary_point_of_a_non_convex_problem_is_not_called_optimal():
 def test_what_is_no_quadratic_program_is_refused(objective, monkeypatch):
     monkeypatch.setattr("percproof.engines.convex.building.MAX_STEPS", 1000)
     with pytest.raises(Unsupported):
-        solve(Problem(node("minimise", objective), (), {"z": None, "w": 2}, {}))
+        solve(ConvexProblem(node("minimise", objective), (), {"z": None, "w": 2}, {}))
 
 
 def test_hard_margin_finds_the_shortest_weights_or_none():
@@ -124,7 +124,7 @@ def test_only_symmetric_positive_semidefinite_matrices_are_sums_of_squares():
 def test_a_problem_with_no_constraint_is_solved(centre, norm_weight, least):
     square = node("pow", fn("norm", node("add", W, node("neg", sym("c")))), TWO)
     cost = node("add", square, node("mul", num(norm_weight), fn("norm", W)))
-    found = solve(Problem(node("minimise", cost), (), {"w": 2}, {"c": (centre, 0)}))
+    found = solve(ConvexProblem(node("minimise", cost), (), {"w": 2}, {"c": (centre, 0)}))
     assert least - Fraction(1, 100) < found.lower <= least <= found.upper < least + Fraction(1, 100)
 
 

@@ -25,7 +25,7 @@ class Unsupported(ValueError):
     """Not a quadratic objective, perhaps with one Euclidean norm, under linear constraints."""
 
 
-class Problem(Struct, frozen=True):
+class ConvexProblem(Struct, frozen=True):
     """`objective` is minimise(body) or maximise(body). A constraint is a rel, or a forall of one."""
 
     objective: Expr
@@ -42,7 +42,7 @@ class Problem(Struct, frozen=True):
         return _deal(self.unknowns, iter(point))
 
 
-def build(problem: Problem) -> Program:
+def build(problem: ConvexProblem) -> Program:
     return _Builder(problem).program()
 
 
@@ -58,7 +58,7 @@ class _Row(tuple[fmpq_mpoly, ...]):
 
 
 class _Builder:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ConvexProblem) -> None:
         self.problem = problem
         lengths = [1 if length is None else length for length in problem.unknowns.values()]
         self.size = sum(lengths)

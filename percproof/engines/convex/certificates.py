@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from percproof.engines.convex.building import Problem, Value, build
+from percproof.engines.convex.building import ConvexProblem, Value, build
 from percproof.engines.convex.optimum import Optimum, certify, compare
 from percproof.engines.convex.program import Pair
 from percproof.expr.tree import Expr
@@ -55,7 +55,7 @@ def _read(written: dict[str, Any]) -> Optimum:
     if not all(_NUMBER.fullmatch(part.name) for tree in trees for part in tree.walk() if part.op == "num"):
         raise ValueError("not a number")
     data = {name: _numbers(value) for name, value in written["data"].items()}
-    problem = Problem(objective, tuple(constraints), written["unknowns"], data)
+    problem = ConvexProblem(objective, tuple(constraints), written["unknowns"], data)
     return certify(problem, build(problem), Pair(**{part: _numbers(text) for part, text in written["pair"].items()}))
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from percproof.engines.convex.building import Problem, Value, build
+from percproof.engines.convex.building import ConvexProblem, Value, build
 from percproof.engines.convex.program import Bound, Pair, Program, bounds
 from percproof.engines.convex.solving import best_pair
 
@@ -14,7 +14,7 @@ Relation = Literal["<", "=", ">"]
 class Optimum(Struct, frozen=True):
     """The optimal value lies from `lower` to `upper`. Over no feasible point a minimum is +inf, a maximum -inf."""
 
-    problem: Problem
+    problem: ConvexProblem
     pair: Pair
     lower: Bound
     upper: Bound
@@ -29,12 +29,12 @@ class Optimum(Struct, frozen=True):
         return self.problem.named(self.pair.point) if self.pair.point else {}
 
 
-def solve(problem: Problem) -> Optimum:
+def solve(problem: ConvexProblem) -> Optimum:
     program = build(problem)
     return certify(problem, program, best_pair(program))
 
 
-def certify(problem: Problem, program: Program, pair: Pair) -> Optimum:
+def certify(problem: ConvexProblem, program: Program, pair: Pair) -> Optimum:
     return Optimum(problem, pair, *sorted(problem.sign * bound for bound in bounds(program, pair)))
 
 

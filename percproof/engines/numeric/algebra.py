@@ -23,7 +23,7 @@ from percproof.engines.numeric.arrays import (
     shaped_like,
     transpose,
 )
-from percproof.engines.numeric.meter import Doubt, ShapeClash, TooCostly, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Imprecise, ShapeClash, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
     EXACT,
     HALF,
@@ -120,7 +120,7 @@ def rank(value: Value) -> int:
     if (exact := rational(value)) is not None:
         return int(exact.rank())
     if len(eliminate(rows_of(value), shape(value)[1])[1]) < min(shape(value)):
-        raise Doubt("the rank of an inexact matrix cannot be told")
+        raise Imprecise("the rank of an inexact matrix cannot be told")
     return min(shape(value))
 
 

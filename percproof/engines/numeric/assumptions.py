@@ -18,7 +18,7 @@ from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Key, weight
 from percproof.engines.numeric.functions import floor
-from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, meter
+from percproof.engines.numeric.meter import Imprecise, Undefined, Unmet, meter
 from percproof.engines.numeric.relations import conjuncts, is_met, sides
 from percproof.engines.numeric.roots import bracketed_root, quadratic_roots, rational_root
 from percproof.engines.numeric.sampling import Sampler
@@ -35,7 +35,7 @@ _MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
 _MAX_UNKNOWNS = 24
 _MAX_FAILURES = 8
 _SPARSE_TRIES = 4
-_FAILURES = (Undefined, Doubt, Unmet)
+_FAILURES = (Undefined, Imprecise, Unmet)
 
 
 class Experience(Struct):

@@ -7,14 +7,14 @@ from flint import acb
 
 from percproof.engines.numeric import arrays
 from percproof.engines.numeric.frames import Builder, Code, Frame, Scope, weight
-from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Imprecise, ShapeClash, Undefined, Unsupported, meter
 from percproof.engines.numeric.quadrature import inside, integrate
 from percproof.engines.numeric.scalars import Dual, Function, Infinity, Value, integer, is_zero, plain, sign, split
 from percproof.engines.numeric.sequences import LIMIT_BITS, limit
 from percproof.expr.tree import EXPECTATIONS, Expr
 
 # Where a variable lives: its slot, the value there, and the position of one entry in that value.
-Place = tuple[Hashable, Value, int]
+Entry = tuple[Hashable, Value, int]
 
 _PIECEWISE = {"abs", "sgn", "max", "min", "floor", "ceil", "mod", "indicator", "kronecker", "norm"}
 
@@ -65,7 +65,7 @@ def definite(function: Function, low: Value, high: Value, piecewise: bool) -> Va
         swept = sum(Dual(moving, 0, speed) * _smoothly(function, end) for end, speed in ends if not is_zero(speed))
         return definite(function, low, high, piecewise) + swept
     if acb in (type(low), type(high)):
-        raise Doubt("an integral runs between complex numbers")
+        raise Imprecise("an integral runs between complex numbers")
     direction = sign(high - low)
     if direction <= 0:
         return -definite(function, high, low, piecewise) if direction else 0
@@ -154,7 +154,7 @@ def slot_of(symbol: Expr, scope: Scope) -> Callable[[Frame], Hashable]:
     return lambda frame: (name, *(integer(index(frame)) for index in indices)) if indices else name
 
 
-def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[Place]]]:
+def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[Entry]]]:
     """The name of a variable of differentiation, and the code that finds its entries, row by row."""
     if variable.op == "array":
         counter, item, count = variable.args
@@ -168,7 +168,7 @@ def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[P
         raise Unsupported("it differentiates by something other than a variable")
     slot, current, picked = slot_of(symbol, scope), scope.compile(symbol), list(map(scope.compile, indices))
 
-    def find(frame: Frame) -> list[Place]:
+    def find(frame: Frame) -> list[Entry]:
         value = current(frame)
         numbers = arrays.shaped_like(value, range(len(arrays.entries(value))))
         chosen = arrays.at(numbers, *(index(frame) for index in picked)) if picked else numbers

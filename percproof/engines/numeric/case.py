@@ -10,7 +10,7 @@ from flint import acb
 from percproof.engines.numeric import arrays, unnamed
 from percproof.engines.numeric.domains import Domain
 from percproof.engines.numeric.frames import Frame, Key
-from percproof.engines.numeric.meter import Doubt, Undefined, Unmet, Unsupported, meter
+from percproof.engines.numeric.meter import Imprecise, Undefined, Unmet, Unsupported, meter
 from percproof.engines.numeric.sampling import Sampler, Source
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, exact, whole
 from percproof.engines.numeric.symbols import Symbols
@@ -129,7 +129,7 @@ class Case:
         if Infinity in map(type, numbers):
             raise Undefined("an unnamed function has no value at infinity")
         domain = self.domain(Key("value", name))
-        terms = unnamed.Terms(numbers)
+        terms = unnamed.UnnamedTerms(numbers)
         results = [
             terms.combination(self.coefficients(name, indices, len(numbers), output), domain)
             for output in range(domain.shape[0] * domain.shape[1])
@@ -215,5 +215,5 @@ def to_python(value: Value) -> Any:
     if type(value) is Infinity:
         return value.sign * float("inf")
     if not value.is_finite() or not (value.rad() < 1e-9 or value.rel_accuracy_bits() > 30):
-        raise Doubt("the value could not be computed precisely enough")
+        raise Imprecise("the value could not be computed precisely enough")
     return complex(value) if type(value) is acb else float(value)

@@ -13,7 +13,7 @@ from percproof.engines.numeric import algebra, arrays, calculus, probability
 from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
 from percproof.engines.numeric.laws import with_support
-from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Imprecise, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
     Function,
     Infinity,
@@ -302,7 +302,7 @@ def _equal(left: Value, right: Value) -> bool:
     if type(left) is not acb and type(right) is not acb:
         return order(left, right) == 0
     if not is_nonzero(left - right) and not is_zero(left - right):
-        raise Doubt("two values are too close to tell apart")
+        raise Imprecise("two values are too close to tell apart")
     return bool(branch(is_zero(left - right)))
 
 

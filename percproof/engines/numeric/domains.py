@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from percproof.engines.numeric import algebra, arrays
 from percproof.engines.numeric.functions import floor
-from percproof.engines.numeric.meter import Doubt
+from percproof.engines.numeric.meter import Imprecise
 from percproof.engines.numeric.scalars import Infinity, Value, agree, sign, whole
 
 MAX_OPTIONS = 4_096
@@ -52,7 +52,7 @@ class Domain(Struct):
                 and (self.low is None or sign(entry - self.low) >= self.open_low)
                 and (self.high is None or sign(self.high - entry) >= self.open_high)
             )
-        except Doubt:
+        except Imprecise:
             return False
 
     def _lists(self, entry: Value) -> bool:

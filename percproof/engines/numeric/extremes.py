@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 from percproof.engines.numeric.assumptions import check, movable
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key
-from percproof.engines.numeric.meter import Doubt, NoValue, TooCostly
+from percproof.engines.numeric.meter import Imprecise, NoValue, TooCostly
 from percproof.engines.numeric.problem import BITS, WORK_PER_CASE
 from percproof.engines.numeric.relations import Comparison, sides
 from percproof.engines.numeric.sampling import Sampler
@@ -206,7 +206,7 @@ class _Explorer:
                 sides(self.problem.conclusion, case)
         except TooCostly:
             return True
-        except Doubt:
+        except Imprecise:
             return self.problem.analytic and not self.problem.assumptions
         except NoValue:
             return False

@@ -8,7 +8,7 @@ from typing import Any
 from flint import acb, arb, fmpq
 from msgspec import Struct, field
 
-from percproof.engines.numeric.meter import Doubt, TooCostly, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Imprecise, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import (
     EXACT,
     HALF,
@@ -107,7 +107,7 @@ def _in_domain(name: str, x: Value, low: int | None, high: int | None) -> Any:
         if not meter.continuing:
             return x
         if name in ("arctan", "arsinh") and x.real.contains(0) and not abs(x.imag) < 1:
-            raise Doubt("a ball meets a branch cut")
+            raise Imprecise("a ball meets a branch cut")
     if (low is not None and sign(x - low) < 0) or (high is not None and sign(x - high) > 0):
         if not meter.imaginary or meter.continuing:
             raise Undefined(f"{name} is taken outside its domain")
@@ -118,7 +118,9 @@ def _in_domain(name: str, x: Value, low: int | None, high: int | None) -> Any:
 def _finite(value: Any, name: str, x: Value) -> Value:
     if value.is_finite():
         return value
-    raise Undefined(f"{name} is infinite there") if whole(x) is not None else Doubt(f"{name} is too large to enclose")
+    raise (
+        Undefined(f"{name} is infinite there") if whole(x) is not None else Imprecise(f"{name} is too large to enclose")
+    )
 
 
 def power(base: Value, exponent: Value) -> Value:
@@ -171,7 +173,7 @@ def _integer_power(base: Value, times: int, exactly: bool) -> Value:
         return ball(base) ** times
     # flint gives nan for a power of a ball that contains zero.
     if times > 1000:
-        raise Doubt("the base of a high power is too close to zero")
+        raise Imprecise("the base of a high power is too close to zero")
     return _integer_power(base * base, times // 2, exactly) * (base if times % 2 else 1)
 
 
@@ -240,7 +242,7 @@ def floor(x: Value) -> Value:
         if type(point) is acb and not meter.continuing and not point.imag.is_zero():
             raise Undefined("it rounds a complex number")
         if (found := whole(ball(point).real.floor())) is None:
-            raise Doubt("a value is too close to an integer to round")
+            raise Imprecise("a value is too close to an integer to round")
         below = found
     sign(x - below)  # undefined at a jump that is being differentiated
     return branch(below)
@@ -259,7 +261,7 @@ def _is_complex(z: Value) -> bool:
     if type(z) is Dual:
         return _is_complex(z.primal) or _is_complex(z.tangent)
     if type(z) is acb and meter.continuing and meter.imaginary:
-        raise Doubt("the integrand is not analytic")
+        raise Imprecise("the integrand is not analytic")
     return type(z) is acb and not meter.continuing
 
 
@@ -292,7 +294,7 @@ def extreme(values: list[Value], direction: int) -> Value:
     for value in values[1:]:
         try:
             best = value if order(value, best) == direction else best
-        except Doubt:
+        except Imprecise:
             if meter.branches is not None or not {type(value), type(best)} <= {arb, *EXACT}:
                 raise
             best = ball(best).max(value) if direction > 0 else ball(best).min(value)

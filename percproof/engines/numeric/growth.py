@@ -14,7 +14,7 @@ from percproof.engines.numeric.assumptions import check
 from percproof.engines.numeric.case import Case, World
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import INVALID, Unsupported
-from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
+from percproof.engines.numeric.problem import WORK_PER_CASE, NumericProblem
 from percproof.engines.numeric.relations import sides
 from percproof.engines.numeric.sampling import Sampler
 from percproof.engines.numeric.scalars import Value, size
@@ -47,13 +47,13 @@ def is_asymptotic(tree: Expr) -> bool:
     return tree.op == "rel" and tree.name in ("~=", "~") and not tree.has("order")
 
 
-def applies(problem: Problem, worlds: Worlds | None, seed: int) -> bool:
+def applies(problem: NumericProblem, worlds: Worlds | None, seed: int) -> bool:
     if not (worlds and worlds.grow and is_asymptotic(problem.conclusion)):
         return False
     return any(problem.conclusion.free & world.keys() for world in family(worlds, seed, 0))
 
 
-def measure(problem: Problem, budget: Budget, worlds: Worlds, with_witness: bool = True) -> Trial:
+def measure(problem: NumericProblem, budget: Budget, worlds: Worlds, with_witness: bool = True) -> Trial:
     def points(samples: list[Sample]) -> Iterator[Point]:
         for number in range(4 * budget.cases):
             if len(samples) >= budget.cases or number > 8 + len(samples) or problem.spent > 300 * WORK_PER_CASE:
@@ -75,7 +75,7 @@ def measure(problem: Problem, budget: Budget, worlds: Worlds, with_witness: bool
     return _witnessed(problem, samples, found) if with_witness else found
 
 
-def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
+def replayed(problem: NumericProblem, data: dict[str, Any]) -> Trial:
     points = [
         Point(int(entry["stage"]), int(entry["size"]), records.restored(problem.symbols, entry["values"]))
         for entry in data["worlds"]
@@ -88,7 +88,7 @@ def _size(world: World, stage: int) -> int:
     return max((value for value in world.values() if type(value) is int and value > 0), default=2**stage)
 
 
-def _sample(problem: Problem, point: Point, relation: Expr) -> Sample:
+def _sample(problem: NumericProblem, point: Point, relation: Expr) -> Sample:
     with problem.metered(30 * WORK_PER_CASE):
         check([tree for tree in problem.assumptions if not is_asymptotic(tree)], point.case)
         left, right = sides(relation, point.case)
@@ -97,7 +97,7 @@ def _sample(problem: Problem, point: Point, relation: Expr) -> Sample:
         return Sample(point, left, right, (first, second, gap))
 
 
-def _judged(problem: Problem, samples: list[Sample]) -> Trial:
+def _judged(problem: NumericProblem, samples: list[Sample]) -> Trial:
     for premise in filter(is_asymptotic, problem.assumptions):
         if not _rates(premise, [_sample(problem, sample.point, premise) for sample in samples])[0]:
             return Trial("vacuous", METHOD, detail="its premise was not seen to hold in the growing worlds")
@@ -107,7 +107,7 @@ def _judged(problem: Problem, samples: list[Sample]) -> Trial:
     return Trial("fails", METHOD, generic=True, detail=detail)
 
 
-def _witnessed(problem: Problem, samples: list[Sample], found: Trial) -> Trial:
+def _witnessed(problem: NumericProblem, samples: list[Sample], found: Trial) -> Trial:
     if found.outcome != "fails":
         return found
     largest = max(samples, key=lambda sample: (sample.point.stage, sample.logs[2]))

@@ -59,7 +59,7 @@ class _Hunt:
     def __init__(self, search: Search) -> None:
         self.search = search
         self.limit = search.problem.spent + search.work // 4
-        self.largest = 50 if search.problem.equations else 10**6  # see `Problem.styles`
+        self.largest = 50 if search.problem.equations else 10**6  # see `NumericProblem.styles`
         self.number = search.world_count  # of the next case, past those that a trial draws
 
     def run(self) -> None:

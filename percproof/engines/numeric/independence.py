@@ -15,7 +15,7 @@ from percproof.expr.tree import EXPECTATIONS, Expr, literal, sym
 from percproof.goals import Variable, are_independent
 
 # Up to three random symbols that one term of a tree combines.
-Terms = set[frozenset[Expr]]
+UnnamedTerms = set[frozenset[Expr]]
 
 _MEMBERS = sym("(one)"), sym("(another)")  # indices that stand for any two of a sum's
 
@@ -87,7 +87,7 @@ def _follows(variable: Variable, name: str, variables: Mapping[str, Variable]) -
     return name != variable.name and name in seen
 
 
-def _terms(tree: Expr, random: frozenset[str]) -> Terms:
+def _terms(tree: Expr, random: frozenset[str]) -> UnnamedTerms:
     if not tree.free & random or (tree.op in EXPECTATIONS and len(tree.args) == 1) or tree.op == "covariance":
         return {frozenset()}
     if tree.op == "sym":
@@ -115,6 +115,6 @@ def _terms(tree: Expr, random: frozenset[str]) -> Terms:
     return _times(singles, _times(singles, singles))
 
 
-def _times(first: Terms, second: Terms) -> Terms:
+def _times(first: UnnamedTerms, second: UnnamedTerms) -> UnnamedTerms:
     unions = {one | other for one, other in product(first, second)}
     return {frozenset(part) for term in unions for size in (0, 1, 2, 3) for part in combinations(term, size)}

@@ -25,7 +25,7 @@ class Unmet(NoValue):
     """The values do not meet the assumptions."""
 
 
-class Doubt(NoValue):
+class Imprecise(NoValue):
     """The precision or the method was not enough to tell."""
 
 
@@ -42,7 +42,7 @@ class ShapeClash(Unsupported):
         super().__init__(f"shapes do not fit: {message}")
 
 
-INVALID = (Undefined, Unmet, Doubt, TooCostly)  # these spoil one case, and another may do better
+INVALID = (Undefined, Unmet, Imprecise, TooCostly)  # these spoil one case, and another may do better
 
 
 class Meter:

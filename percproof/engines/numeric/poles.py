@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from percproof.engines.numeric.case import Case
-from percproof.engines.numeric.meter import Doubt, NoValue
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.meter import Imprecise, NoValue
+from percproof.engines.numeric.problem import NumericProblem
 from percproof.engines.numeric.sampling import Sampler
 from percproof.expr.binding import substitute
 from percproof.expr.tree import BINDERS, ZERO, Expr, fn, literal, node, rel
@@ -20,11 +20,11 @@ _POSITIVE = {("const", "e"), ("const", "pi"), ("fn", "exp"), ("fn", "cosh")}
 _POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 
 
-def has_pole(goal: Goal, problem: Problem, seed: int) -> bool:
+def has_pole(goal: Goal, problem: NumericProblem, seed: int) -> bool:
     """Solves for the zeros of each divisor, and of whatever else must not vanish, and evaluates the sides there."""
     matrices = {variable.name for variable in goal.variables if len(variable.shape) == 2}
     for place in islice(dict.fromkeys(_critical(problem.conclusion, matrices, False)), _MAX_PLACES):
-        at_zero = Problem(Goal(goal.statement, goal.variables), problem.conclusion, problem.assumptions, 0)
+        at_zero = NumericProblem(Goal(goal.statement, goal.variables), problem.conclusion, problem.assumptions, 0)
         at_zero.assumptions.append(rel(place, "=", ZERO))
         for number, style in enumerate(_STYLES):
             case = Case(at_zero.symbols, Sampler(seed, number, style))
@@ -33,7 +33,7 @@ def has_pole(goal: Goal, problem: Problem, seed: int) -> bool:
                     at_zero.prepare(case, build=True)
                 try:
                     at_zero.attempt(case, _WORK)
-                except Doubt:  # at an irrational zero, which is only a ball
+                except Imprecise:  # at an irrational zero, which is only a ball
                     return True
             if at_zero.has_gaps:
                 return True

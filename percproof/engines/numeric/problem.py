@@ -25,7 +25,7 @@ CAREFUL_BITS = 4096
 _THRESHOLDS = ("<", "<=", ">", ">=", "!=", "abs", "max", "min", "sgn", "floor", "ceil")
 
 
-class Problem:
+class NumericProblem:
     """`direction` is 0 for a plain statement, and otherwise says which side of an implication was assumed."""
 
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
@@ -191,16 +191,16 @@ def _as_far_as_needed(condition: Expr, conclusion: Expr) -> Expr:
     return condition.replaced((3,), node("add", fn("max", condition.args[2], *known), TWO))
 
 
-def problems(goal: Goal) -> list[Problem]:
+def problems(goal: Goal) -> list[NumericProblem]:
     """One for a statement or an implication, and one for each direction of an equivalence."""
     statement, premises = goal.statement, []
     while statement.op == "implies":
         premises.append(statement.args[0])
         statement = statement.args[1]
     if statement.op != "iff":
-        return [Problem(goal, statement, premises, int(bool(premises)))]
+        return [NumericProblem(goal, statement, premises, int(bool(premises)))]
     left, right = statement.args
-    return [Problem(goal, right, [*premises, left], 1), Problem(goal, left, [*premises, right], -1)]
+    return [NumericProblem(goal, right, [*premises, left], 1), NumericProblem(goal, left, [*premises, right], -1)]
 
 
 def _flattened(tree: Expr) -> list[Expr]:

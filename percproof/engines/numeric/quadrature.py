@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from percproof.engines.numeric.meter import Diverges, Doubt, NoValue, TooCostly, Undefined, Unsupported, meter
+from percproof.engines.numeric.meter import Diverges, Imprecise, NoValue, TooCostly, Undefined, Unsupported, meter
 from percproof.engines.numeric.scalars import Function, Infinity, Value, agree, ball, is_nonzero, sign, size, widened
 
 Chart = Callable[[int], tuple[Value, Value]]
@@ -27,7 +27,7 @@ _MAX_BREAKS = 40
 def integrate(function: Function, low: Value, high: Value, piecewise: bool) -> Value:
     """For low < high. Either may be infinite."""
     if meter.continuing:
-        raise Doubt("an inner integral cannot be enclosed")
+        raise Imprecise("an inner integral cannot be enclosed")
     careful = meter.careful and not meter.integrating
     with meter.setting(integrating=True, branches=None):
         breaks = _breaks(function, low, high, careful) if piecewise else []
@@ -39,7 +39,7 @@ def integrate(function: Function, low: Value, high: Value, piecewise: bool) -> V
             return total
         skipped = 16 * sum((size(function(start)) + size(function(end))) * (end - start) for start, end in breaks)
         if skipped > 1e-7 * max(size(total), arb(1e-6)):
-            raise Doubt("an integrand may have a pole")
+            raise Imprecise("an integrand may have a pole")
         return widened(total, skipped)
 
 
@@ -84,7 +84,7 @@ def _breaks(function: Function, low: Value, high: Value, careful: bool) -> list[
         with meter.setting(branches=taken):
             try:
                 function(point)
-            except (Undefined, Doubt):
+            except (Undefined, Imprecise):
                 return None
         return taken
 
@@ -107,7 +107,7 @@ def _breaks(function: Function, low: Value, high: Value, careful: bool) -> list[
             centre = (middle, branches(middle))
             pending += [((start, before), centre), (centre, (end, after))]
         if len(found) > _MAX_BREAKS or count > 100 * _MAX_BREAKS:
-            raise Doubt("an integrand has too many pieces")
+            raise Imprecise("an integrand has too many pieces")
     gaps: list[tuple[arb, arb]] = []
     for start, end in sorted(found):
         gaps.append((gaps.pop()[0] if gaps and gaps[-1][1] == start else start, end))
@@ -155,14 +155,14 @@ def _trapezoid(function: Function, place: Chart) -> tuple[Value, list[int]]:
         for position in sorted({near for centre in mattering for near in (centre - step, centre + step)}):
             if first < position < last:
                 sample(position)
-    raise Doubt("an integral does not settle: it may have a pole, or oscillate")
+    raise Imprecise("an integral does not settle: it may have a pole, or oscillate")
 
 
 def _check_end(last: Value, before: Value, peak: arb) -> None:
     if size(last) > peak * _NEGLIGIBLE:
         if type(last) is arb and size(last) >= size(before) > 0 and sign(last) == sign(before):
             raise Diverges("an integral does not converge absolutely", sign(last))
-        raise Doubt("an integral converges too slowly, if at all")
+        raise Imprecise("an integral converges too slowly, if at all")
 
 
 def _overflow(function: Function, low: Value, high: Value) -> Infinity | None:
@@ -199,7 +199,7 @@ def _smooth(function: Function, low: Value, high: Value, careful: bool) -> Value
             second += _enclose(function, min(near, far), max(near, far), evaluations=2_000) or 0
     gap = size(estimate - second)
     if gap > 1e-9 * size(estimate) and not agree(widened(estimate, 1e3 * estimate.rad()), second):
-        raise Doubt("two methods disagree on an integral")
+        raise Imprecise("two methods disagree on an integral")
     return widened(estimate, 2 * gap)
 
 

@@ -8,7 +8,7 @@ from percproof.engines.numeric import records
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import INVALID, Unsupported, meter
-from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
+from percproof.engines.numeric.problem import WORK_PER_CASE, NumericProblem
 from percproof.engines.numeric.sampling import GENERIC_STYLES, Sampler
 from percproof.engines.numeric.scalars import Value
 from percproof.engines.numeric.search import Failure, Search, method_of
@@ -29,7 +29,7 @@ def refutation(search: Search, failure: Failure) -> Trial:
     return _report(search.problem, failure, search.valid, generic)
 
 
-def replayed(problem: Problem, data: dict[str, Any]) -> Trial:
+def replayed(problem: NumericProblem, data: dict[str, Any]) -> Trial:
     problem.extended = bool(data["extended"])
     case = records.restored(problem.symbols, data["values"])
     result = problem.attempt(case, 100 * WORK_PER_CASE, careful=True)
@@ -77,7 +77,7 @@ def _smallest(search: Search, failure: Failure, others: list[Case]) -> Failure:
     return failure
 
 
-def _report(problem: Problem, failure: Failure, cases: int, generic: bool) -> Trial:
+def _report(problem: NumericProblem, failure: Failure, cases: int, generic: bool) -> Trial:
     case, result = failure.case, failure.result
     data = {
         "version": records.VERSION,

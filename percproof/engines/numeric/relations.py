@@ -9,7 +9,7 @@ from percproof.engines.numeric import arrays, orders, rounding
 from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.compiler import ORDERINGS, paired
 from percproof.engines.numeric.frames import Frame, weight
-from percproof.engines.numeric.meter import Diverges, Doubt, Unsupported, meter
+from percproof.engines.numeric.meter import Diverges, Imprecise, Unsupported, meter
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, agree, integer, is_nonzero, order
 from percproof.expr.binding import substitute
 from percproof.expr.tree import INFINITY, Expr, node, num
@@ -125,7 +125,7 @@ def _relation(relation: Expr, case: Case) -> Comparison:
         for pair in pairs:
             try:
                 result.holds = result.holds and order(*pair) in ORDERINGS[relation.name]
-            except Doubt:
+            except Imprecise:
                 if relation.name in ("<", ">") or not agree(*pair):
                     raise
                 result.certain = False
@@ -135,7 +135,7 @@ def _relation(relation: Expr, case: Case) -> Comparison:
         result.certain = result.certain and all(type(a) is Infinity or not (a - b).rad() for a, b in _balls(pairs))
     if relation.name == "!=":
         if equal and not result.certain:
-            raise Doubt("two values are too close to tell apart")
+            raise Imprecise("two values are too close to tell apart")
         result.holds = not equal
     elif relation.name == "~":
         raise Unsupported("nothing says what grows")

@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import acb, arb, fmpq
 
-from percproof.engines.numeric.meter import Doubt, ShapeClash, Undefined, meter
+from percproof.engines.numeric.meter import Imprecise, ShapeClash, Undefined, meter
 
 Value = Any  # a scalar, or an array of `arrays.py`
 Function = Callable[[Value], Value]
@@ -147,7 +147,7 @@ def sign(value: Value) -> int:
             return -1
         if value.is_zero():
             return 0
-        raise Doubt("a value is too close to zero to tell its sign")
+        raise Imprecise("a value is too close to zero to tell its sign")
     if kind is acb:
         if not meter.continuing and not (value.imag.contains(0) and value.imag.rad() < 1e-20):
             raise Undefined("it orders complex numbers")
@@ -203,7 +203,7 @@ def reciprocal(value: Value) -> Value:
         raise ShapeClash("it divides by an array")
     if is_nonzero(value):
         return fmpq(1, value) if kind is int else 1 / value
-    raise Undefined("it divides by zero") if is_zero(value) else Doubt("a divisor is too close to zero")
+    raise Undefined("it divides by zero") if is_zero(value) else Imprecise("a divisor is too close to zero")
 
 
 def divide(top: Value, bottom: Value) -> Value:
@@ -241,4 +241,4 @@ def agree(left: Value, right: Value) -> bool:
     scale = max(size(left), size(right))
     if gap.is_finite() and gap.abs_upper() <= (1e-7 if meter.estimated else 1e-15) * (scale if scale > 0 else 1):
         return True
-    raise Doubt("the two sides could not be computed precisely enough")
+    raise Imprecise("the two sides could not be computed precisely enough")

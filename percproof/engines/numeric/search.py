@@ -14,14 +14,14 @@ from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.meter import (
     INVALID,
     Diverges,
-    Doubt,
+    Imprecise,
     NoValue,
     TooCostly,
     Unmet,
     meter,
 )
 from percproof.engines.numeric.odometer import NotFinite, Odometer
-from percproof.engines.numeric.problem import WORK_PER_CASE, Problem
+from percproof.engines.numeric.problem import WORK_PER_CASE, NumericProblem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.sampling import GENERIC_STYLES, Sampler, landmarks
 from percproof.engines.numeric.scalars import EXACT, Value, bits
@@ -44,7 +44,7 @@ class Failure(Struct, frozen=True):
 
 class Search:
     def __init__(
-        self, problem: Problem, budget: Budget, worlds: Worlds | None, wanted: int, confirming: bool = True
+        self, problem: NumericProblem, budget: Budget, worlds: Worlds | None, wanted: int, confirming: bool = True
     ) -> None:
         self.problem, self.seed, self.wanted = problem, budget.seed, wanted
         self.worlds = worlds if worlds and worlds.draw and problem.symbols.mentioned else None
@@ -88,7 +88,7 @@ class Search:
             outcome = self.judge(case, self.work // 8 if self.attempts else self.work, thorough=True)
             if isinstance(outcome, Failure):
                 return outcome
-            undecided = undecided or isinstance(outcome, Doubt | TooCostly)
+            undecided = undecided or isinstance(outcome, Imprecise | TooCostly)
             if not odometer.advance():
                 self.exhausted = odometer.complete and (not undecided or not case.values)
                 break
@@ -175,7 +175,7 @@ class Search:
     def _decide(self, case: Case, work: int, thorough: bool) -> Comparison | Failure:
         try:
             result = self.problem.attempt(case, work)
-        except Doubt:
+        except Imprecise:
             if not self.patience:
                 raise
             self.patience -= 1
@@ -193,7 +193,7 @@ class Search:
         except INVALID as error:
             if result.holds:
                 return result
-            self.suspects += isinstance(error, Doubt | TooCostly)
+            self.suspects += isinstance(error, Imprecise | TooCostly)
             raise
 
     def confirm(self, case: Case) -> Comparison | Failure:

@@ -7,7 +7,7 @@ from math import comb
 
 from flint import acb, arb
 
-from percproof.engines.numeric.meter import Diverges, Doubt, TooCostly, Undefined, meter
+from percproof.engines.numeric.meter import Diverges, Imprecise, TooCostly, Undefined, meter
 from percproof.engines.numeric.scalars import (
     Function,
     Infinity,
@@ -38,7 +38,7 @@ def approaches(point: Value, side: int, depths: Sequence[int] = ()) -> Iterator[
 
 def limit(function: Function, point: Value, sides: Sequence[int]) -> Value:
     if meter.continuing:
-        raise Doubt("a limit cannot be enclosed")
+        raise Imprecise("a limit cannot be enclosed")
     try:
         found = _limits_by_side(function, point, [1] if type(point) is Infinity else sides)
     except TooCostly:
@@ -73,7 +73,7 @@ def _destination(values: list[Value]) -> Value:
     last = steps[-1].abs_upper()
     if last < 1e-8 * max(size(values[-1]), size(values[0]), arb(1e-8)) and not size(last) > steps[-2].abs_upper():
         return widened(values[-1], 2 * last)
-    raise Doubt("a limit does not settle")
+    raise Imprecise("a limit does not settle")
 
 
 def _runs_away(values: list[Value]) -> bool:
@@ -93,7 +93,7 @@ def _keeps_growing(function: Function, point: Value, side: int, values: list[Val
 def _far_out(function: Function, point: Value, side: int) -> dict[int, arb]:
     """The sizes at 2 to the power of each depth, for as long as they can be told from 0 and from infinity."""
     sizes = {}
-    with suppress(Doubt, TooCostly):
+    with suppress(Imprecise, TooCostly):
         for depth in _FAR_DEPTHS:
             far = arb(2) ** depth
             value = ball(function(point.sign * far if type(point) is Infinity else point + side / far))
@@ -115,7 +115,7 @@ def _slow_limit(function: Function, parity: int) -> Value:
     """For a sequence whose nth term takes n steps."""
     try:
         return _destination([ball(function(n + parity)) for n in (32, 64, 128, 256)])
-    except Doubt:
+    except Imprecise:
         return _richardson({n: ball(function(n)) for n in range(20 + parity, 100, 6)})
 
 
@@ -133,14 +133,14 @@ def _richardson(values: dict[int, Value]) -> Value:
 def _settled(value: Value, other: Value, scale: arb) -> Value:
     gap = (value - other).abs_upper()
     if not gap < 1e-11 * scale:
-        raise Doubt("a series or a sequence converges too slowly, if at all")
+        raise Imprecise("a series or a sequence converges too slowly, if at all")
     return widened(value, 10 * gap)
 
 
 def series(term: Function, start: int) -> Value:
     """The sum from `start` to infinity."""
     if meter.continuing:
-        raise Doubt("a series cannot be enclosed")
+        raise Imprecise("a series cannot be enclosed")
     terms: list[Value] = []
     for count in (1024,) if meter.careful else (32, 64, 128, 256):
         terms += [ball(term(start + k)) for k in range(len(terms), count)]
@@ -148,14 +148,14 @@ def series(term: Function, start: int) -> Value:
         sizes = [size(value) for value in terms]
         if (tail := max(sizes[-count // 4 :])) <= max(sizes) * 2.0**-60:
             if meter.careful and _check_far_terms(term, start, terms) > max(sizes) * 2.0**-60:
-                raise Doubt("a series has large terms far out")
+                raise Imprecise("a series has large terms far out")
             return widened(sum(terms), tail * 4096)
         if count > 32:
             _check_far_terms(term, start, terms)
             if tail < max(sizes[count // 2 : -count // 4]):
-                with suppress(Doubt):
+                with suppress(Imprecise):
                     return _accelerated(terms)
-    raise Doubt("a series converges too slowly, if at all")
+    raise Imprecise("a series converges too slowly, if at all")
 
 
 def _check_far_terms(term: Function, start: int, terms: list[Value]) -> arb:
@@ -188,7 +188,7 @@ def _levin(terms: list[Value], sums: list[Value], start: int, end: int) -> Value
     degree = end - start - 1
     meter.spend(12 * degree)
     if not all(map(is_nonzero, terms[start:end])):
-        raise Doubt("a series has gaps")
+        raise Imprecise("a series has gaps")
     weights = [
         (-1) ** j * comb(degree, j) * (start + j + 1) ** (degree - 2) / terms[start + j] for j in range(degree + 1)
     ]
@@ -231,7 +231,7 @@ def stays_small(ratio: Function, point: Value, vanishing: bool) -> bool:
     late = max([x for run in uppers for x in run[2:]] + list(far.values()))
     if not may_turn and not vanishing and (late <= 1.5 * early or late < 1e-30):
         return True
-    raise Doubt("the order of a remainder could not be measured")
+    raise Imprecise("the order of a remainder could not be measured")
 
 
 def _grows(values: list[arb]) -> bool:

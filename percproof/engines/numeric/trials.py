@@ -13,7 +13,7 @@ from percproof.engines.numeric.extremes import Unsettled, explore
 from percproof.engines.numeric.hunting import hunt
 from percproof.engines.numeric.meter import NoValue, meter
 from percproof.engines.numeric.poles import has_pole
-from percproof.engines.numeric.problem import WORK_PER_CASE, Problem, problems
+from percproof.engines.numeric.problem import WORK_PER_CASE, NumericProblem, problems
 from percproof.engines.numeric.refuting import refutation, replayed
 from percproof.engines.numeric.sampling import Nothing
 from percproof.engines.numeric.search import Search
@@ -43,7 +43,7 @@ def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
     return replace(weakest, has_gaps=any(found.has_gaps for found in trials), collapses=collapses)
 
 
-def _tried(goal: Goal, problem: Problem, budget: Budget, worlds: Worlds | None) -> Trial:
+def _tried(goal: Goal, problem: NumericProblem, budget: Budget, worlds: Worlds | None) -> Trial:
     try:
         if worlds and growth.applies(problem, worlds, budget.seed):
             return growth.measure(problem, budget, worlds)
@@ -66,7 +66,7 @@ def _tried(goal: Goal, problem: Problem, budget: Budget, worlds: Worlds | None) 
         return Trial("unknown", detail=str(error))
 
 
-def _overstated(goal: Goal, problem: Problem, budget: Budget) -> str:
+def _overstated(goal: Goal, problem: NumericProblem, budget: Budget) -> str:
     """Why cases that all hold say nothing of the claim."""
     conclusion = problem.conclusion
     # Nobody offers alternatives between known numbers, but (4 ± 2)/2 = 3 is read as two.
@@ -109,7 +109,7 @@ def screen(goal: Goal, budget: Budget, worlds: Worlds | None = None, known: dict
         return False
 
 
-def _screened(problem: Problem, budget: Budget, worlds: Worlds | None, known: dict[str, Any] | None) -> bool:
+def _screened(problem: NumericProblem, budget: Budget, worlds: Worlds | None, known: dict[str, Any] | None) -> bool:
     if worlds and growth.applies(problem, worlds, budget.seed):
         few = replace(budget, cases=SCREEN_CASES)
         return growth.measure(problem, few, worlds, with_witness=False).outcome == "holds"
@@ -138,7 +138,7 @@ def evaluate(tree: Expr, values: Mapping[str, Any]) -> Any:
     `values` maps names to numbers, nested lists or functions. Where there is no value, a ValueError says why.
     """
     try:
-        problem = Problem(Goal(tree), tree, (), 0)
+        problem = NumericProblem(Goal(tree), tree, (), 0)
         with problem.metered(100 * WORK_PER_CASE):
             meter.imaginary = meter.imaginary or any(isinstance(value, complex) for value in values.values())
             value = Case(problem.symbols, Nothing(), values).evaluate(tree)

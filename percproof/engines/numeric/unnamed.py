@@ -50,7 +50,7 @@ def terms(count: int) -> list[Term]:
     ]
 
 
-class Terms:
+class UnnamedTerms:
     """The terms at one point. Each is computed when first needed, and serves every entry of the function's value."""
 
     def __init__(self, arguments: Sequence[Value]) -> None:

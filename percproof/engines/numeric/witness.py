@@ -10,7 +10,7 @@ from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.decimals import has_decimal
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.independence import law_of
-from percproof.engines.numeric.problem import Problem
+from percproof.engines.numeric.problem import NumericProblem
 from percproof.engines.numeric.relations import Comparison
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, divide, is_nonzero
 from percproof.evidence import Witness
@@ -65,7 +65,7 @@ def _as_decimal(entry: Value) -> Value:
     return arb(entry) if type(entry) is fmpq and entry.q != 1 else entry
 
 
-def describe(problem: Problem, case: Case, result: Comparison) -> Witness:
+def describe(problem: NumericProblem, case: Case, result: Comparison) -> Witness:
     decimal = has_decimal(problem.conclusion)
     left, right = ("", "") if result.left is None else both_sides(result.left, result.right, decimal)
     if problem.direction:
@@ -74,7 +74,7 @@ def describe(problem: Problem, case: Case, result: Comparison) -> Witness:
     return Witness(values_in(problem, case), left, right)
 
 
-def values_in(problem: Problem, case: Case) -> dict[str, str]:
+def values_in(problem: NumericProblem, case: Case) -> dict[str, str]:
     uses: dict[str, Expr] = {}
     for tree in (problem.conclusion, *problem.assumptions):
         for part in tree.walk():

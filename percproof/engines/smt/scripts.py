@@ -26,7 +26,7 @@ from percproof.engines.symbolic.derivations import Derivation, resting_on
 from percproof.engines.symbolic.display import stating
 from percproof.engines.symbolic.factors import base, denominators, numerator
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, Stuck, bits, nested_atoms, spend
-from percproof.engines.symbolic.problem import Problem
+from percproof.engines.symbolic.problem import ProofProblem
 
 MAX_ATOMS = 40
 MAX_DEGREE = 24
@@ -52,7 +52,7 @@ class Query(Struct, frozen=True):
 
 
 def query(
-    context: Context, problem: Problem, claim: Sign | Either, rewritten: Callable[[Poly], tuple[Poly, Derivation]]
+    context: Context, problem: ProofProblem, claim: Sign | Either, rewritten: Callable[[Poly], tuple[Poly, Derivation]]
 ) -> Query:
     """`rewritten` has been applied to the claim, and brings each premise into the same terms."""
     known: list[tuple[Condition, Derivation]] = []

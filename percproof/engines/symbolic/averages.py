@@ -17,10 +17,10 @@ from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr
 
 if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Scope
+    from percproof.engines.symbolic.reading import Reader, Surroundings
 
 
-def read(reader: Reader, tree: Expr, scope: Scope) -> Value:
+def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     expectation = Expectation(reader.context, lambda draw: _law(reader, draw, scope))
     inside = scope.guarded()
 
@@ -52,7 +52,7 @@ def read(reader: Reader, tree: Expr, scope: Scope) -> Value:
     return entrywise(lambda item: mean(item * given) * weight, value)
 
 
-def _law(reader: Reader, draw: Atom, scope: Scope) -> Law | None:
+def _law(reader: Reader, draw: Atom, scope: Surroundings) -> Law | None:
     law = reader.context.variables[draw.name].law
     if law is None:
         return None

@@ -11,10 +11,10 @@ from percproof.engines.symbolic.polynomials import INFINITE, Poly, Stuck, atom
 from percproof.expr.tree import Expr
 
 if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Scope
+    from percproof.engines.symbolic.reading import Reader, Surroundings
 
 
-def read(reader: Reader, tree: Expr, scope: Scope) -> Value:
+def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     reader.has_hidden_domain = True  # it may diverge
     if tree.op == "limit":
         return _limit(reader, tree, scope)
@@ -39,12 +39,12 @@ def read(reader: Reader, tree: Expr, scope: Scope) -> Value:
     return entrywise(accumulate, reader.value(body, scope.guarded().binding(variable, dummy.poly)))
 
 
-def _point(reader: Reader, tree: Expr, scope: Scope) -> Poly:
+def _point(reader: Reader, tree: Expr, scope: Surroundings) -> Poly:
     direction = standard.infinite_sign(reader, tree, scope)
     return INFINITE * direction if direction else real_only(reader.scalar(tree, scope))
 
 
-def _limit(reader: Reader, tree: Expr, scope: Scope) -> Poly:
+def _limit(reader: Reader, tree: Expr, scope: Surroundings) -> Poly:
     variable, body, where = tree.args
     point = _point(reader, where, scope)
 

@@ -18,10 +18,10 @@ from percproof.expr.tree import Expr
 from percproof.goals import Variable
 
 if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Scope
+    from percproof.engines.symbolic.reading import Reader, Surroundings
 
 
-def read(reader: Reader, tree: Expr, scope: Scope) -> Value:
+def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     """The body is read with a stand-in for the variable, of which nothing is known that holds only at one point."""
     context, (body, variable) = reader.context, tree.args
     symbol = variable

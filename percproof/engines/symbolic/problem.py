@@ -14,7 +14,7 @@ from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.elimination import project
 from percproof.engines.symbolic.factors import base, denominators, real_only
 from percproof.engines.symbolic.polynomials import ZERO, Atom, Poly, Stuck
-from percproof.engines.symbolic.reading import Reader, Scope
+from percproof.engines.symbolic.reading import Reader, Surroundings
 from percproof.expr import tree as trees
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import INFINITY, Expr, fn, node, rel, sym
@@ -37,7 +37,7 @@ class Premise(Struct, frozen=True):
     lemma: int | None = None
 
 
-class Problem(Struct, frozen=True):
+class ProofProblem(Struct, frozen=True):
     context: Context
     claim: Condition
     sides: tuple[Poly, ...]  # of a relation between scalars
@@ -80,7 +80,7 @@ def _operands(tree: Expr, *ops: str) -> list[Expr]:
     return [part for child in tree.args for part in _operands(child, *ops)] if tree.op in ops else [tree]
 
 
-def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluates: bool) -> Problem:
+def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluates: bool) -> ProofProblem:
     reader = Reader(_context(goal), evaluates)
     context = reader.context
     if conclusion.has(*_AVERAGES) and any(map(context.is_random, _outcomes(hypotheses))):
@@ -93,7 +93,9 @@ def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluate
         _learn_domain(reader, claim)
     if not context.is_consistent():
         raise Stuck
-    return Problem(context, claim, sides, tuple(premises), tuple(dict.fromkeys(reader.hints)), tuple(reader.vectors))
+    return ProofProblem(
+        context, claim, sides, tuple(premises), tuple(dict.fromkeys(reader.hints)), tuple(reader.vectors)
+    )
 
 
 def _outcomes(parts: Sequence[Expr]) -> Iterator[str]:
@@ -111,11 +113,11 @@ def _context(goal: Goal) -> Context:
     plain = Reader(Context(context.variables, names=context.names))  # no bound is simplified by another
     for name, variable in list(context.variables.items()):
         if variable.kind != "complex":
-            context.bounds[name] = _bounds(plain, variable, Scope(is_guarded=True))
+            context.bounds[name] = _bounds(plain, variable, Surroundings(is_guarded=True))
     return context
 
 
-def _bounds(reader: Reader, variable: Variable, scope: Scope) -> Bounds:
+def _bounds(reader: Reader, variable: Variable, scope: Surroundings) -> Bounds:
     """One that cannot be read is left out, and so the proof is of more than was asked."""
     limits: list[Poly | None] = [None, None]
     for place, limit in enumerate((variable.low, variable.high)):
@@ -136,8 +138,8 @@ def _with_support(variable: Variable) -> Variable:
 
 def _read_claim(reader: Reader, tree: Expr) -> tuple[Condition, tuple[Poly, ...]]:
     if tree.op != "rel":
-        return reader.condition(tree, Scope()), ()
-    left, right = statements.sides(reader, tree, Scope())
+        return reader.condition(tree, Surroundings()), ()
+    left, right = statements.sides(reader, tree, Surroundings())
     sides = (left, right) if isinstance(left, Poly) and isinstance(right, Poly) else ()
     return statements.relation(reader.context, tree.name, left, right), sides
 
@@ -159,7 +161,7 @@ def _assume(reader: Reader, tree: Expr) -> list[Premise]:
     if tree.op == "and":
         return [premise for part in tree.args for premise in _assume(reader, part)]
     try:
-        condition = reader.condition(tree, Scope())
+        condition = reader.condition(tree, Surroundings())
     except Stuck:
         reader.domain.clear()
         return []
@@ -182,7 +184,9 @@ def _of_variable(reader: Reader, variable: Variable) -> list[Premise]:
     if variable.values and not variable.shape and not variable.law:
         facts.append(node("or", *(rel(member, "=", value) for value in variable.values)))
     family = tuple(context.dummy("index", Bounds()) for _ in letters) if facts else ()
-    scope = Scope({letter.name: dummy.poly for letter, dummy in zip(letters, family, strict=False)}, is_guarded=True)
+    scope = Surroundings(
+        {letter.name: dummy.poly for letter, dummy in zip(letters, family, strict=False)}, is_guarded=True
+    )
     premises = []
     for fact in facts:
         with suppress(Stuck):
@@ -190,7 +194,7 @@ def _of_variable(reader: Reader, variable: Variable) -> list[Premise]:
     return premises
 
 
-def with_lemmas(problem: Problem, goal: Goal) -> Problem:
+def with_lemmas(problem: ProofProblem, goal: Goal) -> ProofProblem:
     premises, vectors = list(problem.premises), list(problem.vectors)
     for position, lemma in enumerate(goal.lemmas):
         for general in dict.fromkeys([(), _general_names(goal, lemma)]):
@@ -219,7 +223,7 @@ def _read_lemma(context: Context, goal: Goal, lemma: Expr, general: tuple[str, .
     """A lemma holds only where it is defined, and where the assumptions hold of the same values."""
     declared = [context.variables.get(name, Variable(name)) for name in general]
     dummies = tuple(context.dummy("index" if v.kind == "integer" else "real", Bounds()) for v in declared)
-    scope = Scope({name: dummy.poly for name, dummy in zip(general, dummies, strict=True)})
+    scope = Surroundings({name: dummy.poly for name, dummy in zip(general, dummies, strict=True)})
     plain = Reader(Context(context.variables, names=context.names))
     limits = [_bounds(plain, variable, scope.guarded()) for variable in declared]
     for variable, dummy, bounds in zip(declared, dummies, limits, strict=True):

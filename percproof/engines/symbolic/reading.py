@@ -21,7 +21,7 @@ from percproof.expr.tree import INFINITY, Expr, literal
 MAX_VALUES = 4
 
 
-class Scope(Struct, frozen=True):
+class Surroundings(Struct, frozen=True):
     """Where a part of a tree stands. It is guarded if the whole may be defined although the part is not."""
 
     values: Mapping[str, Value] = field(default_factory=dict)  # of bound variables
@@ -32,11 +32,11 @@ class Scope(Struct, frozen=True):
     def shadowed(self) -> set[str]:
         return {*self.values, *self.aliases}
 
-    def binding(self, variable: Expr, value: Value) -> Scope:
-        return Scope({**self.values, variable.name: value}, self.aliases, self.is_guarded)
+    def binding(self, variable: Expr, value: Value) -> Surroundings:
+        return Surroundings({**self.values, variable.name: value}, self.aliases, self.is_guarded)
 
-    def guarded(self, is_guarded: bool = True) -> Scope:
-        return Scope(self.values, self.aliases, self.is_guarded or is_guarded)
+    def guarded(self, is_guarded: bool = True) -> Surroundings:
+        return Surroundings(self.values, self.aliases, self.is_guarded or is_guarded)
 
 
 class Reader(Struct):
@@ -50,7 +50,7 @@ class Reader(Struct):
     vectors: list[tuple[Atom, Poly]] = field(default_factory=list)
     letters: dict[str, dict[str, int]] = field(default_factory=dict)
 
-    def require(self, value: Poly, allowed: Signs, scope: Scope) -> None:
+    def require(self, value: Poly, allowed: Signs, scope: Surroundings) -> None:
         if self.context.proves(value, allowed):
             return
         if value.value is not None and not scope.is_guarded:
@@ -60,27 +60,27 @@ class Reader(Struct):
         else:
             self.domain.append(Sign(value, allowed))
 
-    def hint(self, value: Poly, allowed: Signs, scope: Scope) -> None:
+    def hint(self, value: Poly, allowed: Signs, scope: Surroundings) -> None:
         """Note something that is true wherever the tree is defined, but that its normal form no longer shows."""
         if not scope.is_guarded and self.context.is_fixed(value) and not complex_parts(value)[1]:
             self.hints.append(Sign(value, allowed))
 
-    def note_squares(self, dummy: Atom, generic: Value, scope: Scope) -> None:
+    def note_squares(self, dummy: Atom, generic: Value, scope: Surroundings) -> None:
         """Note a vector whose squared length is used, by its entry at a dummy."""
         if isinstance(generic, Poly) and not scope.is_guarded and not self.context.is_complex:
             parts = (generic, *self.context.limits(dummy))
             self.vectors += [(dummy, generic)] if all(map(self.context.fork(dummy).is_fixed, parts)) else []
 
-    def scalar(self, tree: Expr, scope: Scope) -> Poly:
+    def scalar(self, tree: Expr, scope: Surroundings) -> Poly:
         return scalar(self.value(tree, scope))
 
-    def integer(self, tree: Expr, scope: Scope) -> Poly:
+    def integer(self, tree: Expr, scope: Surroundings) -> Poly:
         return self.context.integer(self.scalar(tree, scope))
 
-    def condition(self, tree: Expr, scope: Scope) -> Condition:
+    def condition(self, tree: Expr, scope: Surroundings) -> Condition:
         return statements.read(self, tree, scope)
 
-    def value(self, tree: Expr, scope: Scope) -> Value:
+    def value(self, tree: Expr, scope: Surroundings) -> Value:
         spend(2)
         context, args = self.context, tree.args
         match tree.op:
@@ -139,7 +139,7 @@ class Reader(Struct):
     def times(self, left: Value, right: Value) -> Value:
         return matrices.multiply(self.context, left, right)
 
-    def dot(self, left: Value, right: Value, scope: Scope) -> Value:
+    def dot(self, left: Value, right: Value, scope: Surroundings) -> Value:
         if not (
             isinstance(left, Matrix) and matrices.shape(left) == matrices.shape(right) and ONE in matrices.shape(left)
         ):
@@ -152,7 +152,7 @@ class Reader(Struct):
                 self.note_squares(dummy, entries(dummy.poly), scope)
         return value
 
-    def _reciprocal(self, tree: Expr, scope: Scope) -> Poly:
+    def _reciprocal(self, tree: Expr, scope: Surroundings) -> Poly:
         """A power is inverted before it is multiplied out."""
         if tree.op == "pow" and (exponent := literal(tree.args[1])) in range(2, 10):
             value = self.value(tree.args[0], scope)
@@ -160,7 +160,7 @@ class Reader(Struct):
                 return self.inverse(value, scope) ** int(exponent or 0)
         return self.inverse(self.scalar(tree, scope), scope)
 
-    def inverse(self, value: Poly, scope: Scope) -> Poly:
+    def inverse(self, value: Poly, scope: Surroundings) -> Poly:
         self.require(value, NONZERO, scope)
         return invert(value)
 
@@ -176,14 +176,14 @@ class Reader(Struct):
         is_listed = None not in values and len(known) <= MAX_VALUES
         return special.symbol(self.context, name, indices, tuple(known) if is_listed else ())
 
-    def _symbol(self, tree: Expr, scope: Scope) -> Value:
+    def _symbol(self, tree: Expr, scope: Surroundings) -> Value:
         if tree.name in scope.values and not tree.args:
             return scope.values[tree.name]
         self._note_letters(tree, scope)
         name, indices = scope.aliases.get(tree.name, tree.name), [self.scalar(index, scope) for index in tree.args]
         return self._shaped(name, lambda place: self.entry_of(name, indices + place))
 
-    def _note_letters(self, tree: Expr, scope: Scope) -> None:
+    def _note_letters(self, tree: Expr, scope: Surroundings) -> None:
         """The law of a family is stated with the same letters for its indices as each use of it."""
         variable = self.context.variables.get(tree.name)
         if variable is None or variable.law is None:
@@ -195,11 +195,11 @@ class Reader(Struct):
 
     def _shaped(self, name: Name, entries: Callable[[list[Poly]], Poly]) -> Value:
         variable = self.context.variables.get(name)
-        sizes = [self.integer(size, Scope()) for size in variable.shape] if variable else []
+        sizes = [self.integer(size, Surroundings()) for size in variable.shape] if variable else []
         rows, columns = [*sizes, ONE, ONE][:2]
         return matrix(rows, columns, lambda row, column: entries([row, column][: len(sizes)]))
 
-    def _call(self, tree: Expr, scope: Scope) -> Value:
+    def _call(self, tree: Expr, scope: Surroundings) -> Value:
         function, name = tree.args[0], tree.args[0].name
         variable = self.context.variables.get(name)
         if self.context.is_random(name) or (variable and variable.kind == "complex") or name in scope.aliases:
@@ -216,7 +216,7 @@ class Reader(Struct):
         indices = [ONE if self.context.length(dummy) == ONE else dummy.poly for dummy in dummies]
         return close_binder(self.context, "matrix", dummies, value.entry(*indices))
 
-    def _power(self, tree: Expr, scope: Scope) -> Value:
+    def _power(self, tree: Expr, scope: Surroundings) -> Value:
         if tree.args[0] == Expr("const", name="e"):
             return standard.apply(self, Expr("fn", tree.args[1:], "exp"), scope)
         base, exponent = self.value(tree.args[0], scope), self.scalar(tree.args[1], scope)
@@ -232,7 +232,7 @@ class Reader(Struct):
         self.has_hidden_domain |= exponent.whole < 0
         return matrices.whole_matrix_power(self.context, base, exponent.whole)
 
-    def power(self, base: Poly, exponent: Poly, scope: Scope) -> Poly:
+    def power(self, base: Poly, exponent: Poly, scope: Surroundings) -> Poly:
         context, number = self.context, exponent.value
         if number is not None and number < 0:
             self.require(base, NONZERO, scope)
@@ -243,7 +243,7 @@ class Reader(Struct):
             self.has_hidden_domain |= not is_natural and not context.proves(base, POSITIVE)
         return functions.power(context, base, exponent)
 
-    def _cases(self, branches: tuple[Expr, ...], scope: Scope) -> Value:
+    def _cases(self, branches: tuple[Expr, ...], scope: Surroundings) -> Value:
         if len(branches) == 1:
             return self.value(branches[0], scope)
         holds = functions.indicator(self.context, self.condition(branches[1], scope))
@@ -258,14 +258,14 @@ class Reader(Struct):
             raise Stuck
         return entrywise(lambda first, second: functions.choose(self.context, holds, first, second), value, otherwise)
 
-    def _at(self, array: Value, indices: list[Poly], scope: Scope) -> Poly:
+    def _at(self, array: Value, indices: list[Poly], scope: Surroundings) -> Poly:
         sizes = matrices.shape(array) if len(indices) == 2 else matrices.as_vector(array)[:1]
         for index, size in zip(indices, sizes, strict=True):
             self.require(index, POSITIVE, scope)
             self.require(ONE if size == matrices.FITTING else size - index, NONNEGATIVE, scope)
         return entry(array, *indices) if len(indices) == 2 else matrices.as_vector(array)[1](indices[0])
 
-    def _array(self, tree: Expr, scope: Scope) -> Value:
+    def _array(self, tree: Expr, scope: Surroundings) -> Value:
         variable, body, size = tree.args
         length = self.integer(size, scope)
 
@@ -278,7 +278,7 @@ class Reader(Struct):
             raise Stuck
         return matrix(length, width, lambda index, column: row(index)[1](column))
 
-    def _over_range(self, tree: Expr, scope: Scope) -> Value:
+    def _over_range(self, tree: Expr, scope: Surroundings) -> Value:
         context, (variable, body) = self.context, tree.args[:2]
         low, high = (self.integer(limit, scope) for limit in tree.args[2:])
         if tree.op in ("sum", "prod") and (indices := sums.unrolled(low, high)) is not None:

@@ -26,10 +26,10 @@ from percproof.expr.tree import INFINITY, Expr
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from percproof.engines.symbolic.reading import Reader, Scope
+    from percproof.engines.symbolic.reading import Reader, Surroundings
 
 
-def read(reader: Reader, tree: Expr, scope: Scope) -> Condition:
+def read(reader: Reader, tree: Expr, scope: Surroundings) -> Condition:
     if tree.op == "rel":
         return relation(reader.context, tree.name, *sides(reader, tree, scope))
     if tree.op == "forall":
@@ -53,7 +53,7 @@ def read(reader: Reader, tree: Expr, scope: Scope) -> Condition:
     return All((implies(parts[:1], parts[1]), implies(parts[1:], parts[0])))
 
 
-def sides(reader: Reader, tree: Expr, scope: Scope) -> tuple[Value, Value]:
+def sides(reader: Reader, tree: Expr, scope: Surroundings) -> tuple[Value, Value]:
     left, right = (reader.value(part, scope) for part in tree.args)
     rows, columns = matrices.shape(left)
     if tree.has("diff") and ONE in (rows, columns) and matrices.shape(right) == (columns, rows):

@@ -15,7 +15,7 @@ from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node,
 from percproof.subjects.svm.vocabulary import BIAS, LABEL, MULTIPLIER, POINT, SIZE, SLACK, WEIGHTS, NotUnderstood
 
 Form: TypeAlias = sympy.Expr
-Terms = dict[Form, Form]  # a product of sums, unknowns and data, to its constant coefficient
+Expansion = dict[Form, Form]  # a product of sums, unknowns and data, to its constant coefficient
 Shape = Literal["scalar", "column", "row"]
 
 over, x, y, xi, a, output, overlap = sympy.symbols("over x y xi a output overlap", cls=sympy.Function)
@@ -56,9 +56,9 @@ def apart(value: Form) -> Form:
     return value.xreplace({marker.args[0]: sympy.Dummy() for marker in value.atoms(over)})
 
 
-def terms(value: Form) -> Terms:
+def terms(value: Form) -> Expansion:
     """The normal form. Equal normal forms mean equal values for all sizes, given that each label is 1 or -1."""
-    found: Terms = {}
+    found: Expansion = {}
     for term in sympy.Add.make_args(sympy.expand(value)):
         coefficient, product = term.as_independent(*_VARYING, as_Add=False)
         product = product.replace(lambda part: part.is_Pow and part.base.func == y, lambda p: p.base ** (p.exp % 2))
@@ -71,7 +71,7 @@ def terms(value: Form) -> Terms:
     return {product: coefficient for product, coefficient in tidied if coefficient != 0}
 
 
-def from_terms(parts: Terms) -> Form:
+def from_terms(parts: Expansion) -> Form:
     return sympy.Add(*(product * coefficient for product, coefficient in parts.items()))
 
 
@@ -79,7 +79,7 @@ def tidy(constant: Form) -> Form:
     return sympy.factor(constant) if constant.has(sympy.Add) else constant
 
 
-def ratio(top: Terms, bottom: Terms) -> Form | None:
+def ratio(top: Expansion, bottom: Expansion) -> Form | None:
     """The constant that one is of the other, if there is one."""
     ratios = {tidy(top[product] / bottom[product]) for product in top} if top.keys() == bottom.keys() else set()
     return ratios.pop() if len(ratios) == 1 else None
@@ -90,7 +90,7 @@ def degree(product: Form) -> int:
     return sum(int(power) for base, power in product.as_powers_dict().items() if base.func == a)
 
 
-def tree_of(parts: Terms) -> Expr:
+def tree_of(parts: Expansion) -> Expr:
     """In standard names, with the terms of lowest degree first."""
     ordered = sorted(parts.items(), key=lambda item: degree(item[0]))
     return joined("add", [_term_tree(product, coefficient) for product, coefficient in ordered] or [ZERO])

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from percproof.engines.convex import Optimum, Problem, solve
+from percproof.engines.convex import ConvexProblem, Optimum, solve
 from percproof.engines.convex.program import dot
 from percproof.expr.tree import ONE, ZERO, fn, node, num, rel, sym
 from percproof.subjects.lemmas import given, lemma
@@ -34,7 +34,9 @@ def separator(sample: Sample) -> Separator:
     foot, point = sym("foot"), sym("point")
     distance = node("minimise", norm_squared(minus(point, foot)))
     on_plane = rel(minus(fn("inner", WEIGHTS, foot), BIAS), "=", ZERO)
-    problems = (Problem(distance, (on_plane,), {"foot": len(x)}, {**best.values, "point": x}) for x in sample.points)
+    problems = (
+        ConvexProblem(distance, (on_plane,), {"foot": len(x)}, {**best.values, "point": x}) for x in sample.points
+    )
     return Separator(best, tuple(map(solve, problems)))
 
 
@@ -50,7 +52,7 @@ def hull_distance(sample: Sample) -> Optimum:
             node("forall", k, rel(share, ">=", ZERO), ONE, count),
         ]
         unknowns[share.name], data[name] = len(points), points
-    return solve(Problem(node("minimise", norm_squared(minus(*means))), tuple(limits), unknowns, data))
+    return solve(ConvexProblem(node("minimise", norm_squared(minus(*means))), tuple(limits), unknowns, data))
 
 
 @cache

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from percproof.expr.tree import ONE, TWO, Expr, fn, node, rel, sym
 from percproof.subjects.svm.algebra import (
+    Expansion,
     Form,
-    Terms,
     a,
     constant_tree,
     degree,
@@ -29,8 +29,8 @@ class Piece(Struct, frozen=True):
     """A constraint says that its terms add up to 0, or to at least 0."""
 
     kind: Kind
-    terms: Terms
-    ball: tuple[Terms, Form] | None = None  # a vector and a radius, where the terms are radius² - |vector|²
+    terms: Expansion
+    ball: tuple[Expansion, Form] | None = None  # a vector and a radius, where the terms are radius² - |vector|²
 
     @property
     def is_constraint(self) -> bool:
@@ -53,7 +53,7 @@ class Piece(Struct, frozen=True):
     def scaled(self, factor: Form, unit: Form) -> "Piece":
         """With the objective multiplied by `factor`, and `unit` times a written for each multiplier a."""
 
-        def rescaled(parts: Terms, by: Form) -> Terms:
+        def rescaled(parts: Expansion, by: Form) -> Expansion:
             return {product: tidy(by * unit ** degree(product) * value) for product, value in parts.items()}
 
         ball = self.ball and (rescaled(self.ball[0], 1), self.ball[1])

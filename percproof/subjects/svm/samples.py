@@ -7,7 +7,7 @@ from math import inf
 
 from msgspec import Struct
 
-from percproof.engines.convex import Optimum, Problem, solve
+from percproof.engines.convex import ConvexProblem, Optimum, solve
 from percproof.expr.binding import free_names
 from percproof.subjects.svm.vocabulary import BIAS, LABEL, MULTIPLIER, POINT, SIZE, SLACK, WEIGHTS, Trees
 
@@ -46,7 +46,7 @@ def optimum(trees: Trees, sample: Sample) -> Optimum:
         data[MULTIPLIER] = sample.multipliers
     lengths = {WEIGHTS.name: len(sample.points[0]), BIAS.name: None, SLACK: count, MULTIPLIER: count}
     unknowns = {name: length for name, length in lengths.items() if name in used and name not in data}
-    return solve(Problem(trees[0], trees[1:], unknowns, {name: data[name] for name in data if name in used}))
+    return solve(ConvexProblem(trees[0], trees[1:], unknowns, {name: data[name] for name in data if name in used}))
 
 
 def solvable(primal: Trees, constants: Iterable[str]) -> Iterator[Sample]:
