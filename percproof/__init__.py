@@ -4,18 +4,16 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # type checkers take it for true; `typing` itself is slow to import
 if TYPE_CHECKING:
-    from percproof.api import Verification, check, verify
+    from percproof.api import Report, Result, Verification, check, verify
     from percproof.errors import UsageError
     from percproof.matching import LabelledFormula, formula
-    from percproof.results import Report, Result
 
 __all__ = ["LabelledFormula", "Report", "Result", "UsageError", "Verification", "check", "formula", "verify"]
 
 # Each name is imported on first use, because the command line and the pytest plugin import this package too.
 _HOMES = {
-    **dict.fromkeys(["Verification", "check", "verify"], "api"),
+    **dict.fromkeys(["Report", "Result", "Verification", "check", "verify"], "api"),
     **dict.fromkeys(["LabelledFormula", "formula"], "matching"),
-    **dict.fromkeys(["Report", "Result"], "results"),
     "UsageError": "errors",
 }
 

@@ -3,24 +3,59 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
+from percproof import results as records
 from percproof.checking import pipeline
 from percproof.config import find_config, require_trust, subject_names
 from percproof.documents.files import UnreadableError
 from percproof.documents.model import Problem
 from percproof.errors import UsageError
 from percproof.evidence import Witness
+from percproof.output.plain import report_text, result_text
 from percproof.output.wording import problem_line
-from percproof.results import Fix, Report, Result, Verdict
+from percproof.results import Fix, Verdict
 from percproof.settings import Settings
 from percproof.subjects.loading import SubjectError
 
 StrPath = str | os.PathLike[str]
 _WORST_FIRST: tuple[Verdict, ...] = ("refuted", "unread", "undecided", "qualified", "tested", "proved", "given")
+
+
+class Result(records.Result, frozen=True):
+    """A result that can show itself, at a prompt and in Jupyter."""
+
+    def __repr__(self) -> str:
+        return result_text(self)
+
+    def _repr_html_(self) -> str:
+        from percproof.output.display import result_html  # slow to import
+
+        return result_html(self)
+
+
+class Report(records.Report, frozen=True):
+    """A report that can show itself, as can each of its results."""
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return cast(tuple[Result, ...], super().results)
+
+    def __repr__(self) -> str:
+        return report_text(self)
+
+    def _repr_html_(self) -> str:
+        from percproof.output.display import report_html
+
+        return report_html(self)
+
+
+def displayable(report: records.Report) -> Report:
+    files = (replace(file, results=tuple(Result(*astuple(each)) for each in file.results)) for file in report.files)
+    return Report(tuple(files), report.problems)
 
 
 class Verification(Struct, frozen=True):
@@ -76,7 +111,7 @@ def check(
     if not report.files:
         raise_errors(report.problems)
         raise UsageError(f"there are no notes to check in {paths}")
-    return report
+    return displayable(report)
 
 
 def verify(latex: str, assume: str | Iterable[str] = ()) -> Verification:
@@ -93,7 +128,7 @@ def verify(latex: str, assume: str | Iterable[str] = ()) -> Verification:
             raise UsageError(f"the formula cannot be read: {step.message}")
     if all(step.verdict == "given" for step in report.results):
         raise UsageError("the formula makes no claim to check")
-    return Verification(report.results)
+    return Verification(displayable(report).results)
 
 
 def strings(value: object, name: str) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from percproof.expr.tree import Expr, Path
+from percproof.goals import Goal
 
 
 class Witness(Struct, frozen=True):
@@ -99,3 +100,18 @@ class Interrupted(Struct, frozen=True):
     """A job that gave no answer: it passed a limit, or met a fault (see `faults.py`). This is never cached."""
 
     reason: str
+
+
+def certify(goal: Goal, attempt: Attempt) -> dict[str, Any] | None:
+    """The evidence of an attempt that settles its goal. It is stored with the report."""
+    trial, proof = attempt.trial, attempt.proof
+    evidence: dict[str, Any]
+    if trial.outcome == "fails" and trial.replay is not None:
+        evidence = {"kind": "witness", "replay": trial.replay}
+    elif trial.outcome == "holds" and proof is not None:
+        evidence = {"kind": "proof", "proof": proof}
+    elif trial.outcome == "holds" and trial.exhaustive:
+        evidence = {"kind": "exhaustion"}
+    else:
+        return None
+    return evidence | {"goal": goal}

@@ -70,16 +70,6 @@ class Result(Struct, frozen=True):
     terms: dict[str, float] = field(default_factory=dict)  # of the score of its counterexample, unweighed
     score: dict[str, float] = field(default_factory=dict)  # the same, each times its weight
 
-    def __repr__(self) -> str:
-        from percproof.output.plain import result_text
-
-        return result_text(self)
-
-    def _repr_html_(self) -> str:
-        from percproof.output.display import result_html
-
-        return result_html(self)
-
 
 class Illustration(Struct, frozen=True):
     """A subject's figure, for the passage that starts at `line`. `draw` fills a matplotlib Figure."""
@@ -105,13 +95,3 @@ class Report(Struct, frozen=True):
     @property
     def results(self) -> tuple[Result, ...]:
         return tuple(result for file in self.files for result in file.results)
-
-    def __repr__(self) -> str:
-        from percproof.output.plain import report_text
-
-        return report_text(self)
-
-    def _repr_html_(self) -> str:
-        from percproof.output.display import report_html
-
-        return report_html(self)

@@ -9,11 +9,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from percproof.checking.certificates import certify
 from percproof.checking.judge import Answer, Ruling
 from percproof.checking.score import weighed
 from percproof.documents.model import Document
-from percproof.evidence import Finding, Repair
+from percproof.evidence import Finding, Repair, certify
 from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import listed, to_latex

@@ -15,7 +15,6 @@ from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
-import percproof
 from percproof.documents.files import repository_of
 from percproof.files import write_atomically
 
@@ -54,7 +53,7 @@ def code_digest() -> bytes:
     for folder in sys.path:
         with suppress(OSError):
             parts += map(os.fsencode, sorted(filter(_ENGINE_RECORD.fullmatch, os.listdir(folder or "."))))
-    for folder, subfolders, names in os.walk(os.path.dirname(percproof.__file__)):
+    for folder, subfolders, names in os.walk(Path(__file__).parents[1]):
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _NOT_CODE)
         for name in sorted(name for name in names if name[0] != "."):  # tables of phrases are code too
             with suppress(OSError), open(os.path.join(folder, name), "rb", buffering=0) as file:

@@ -14,7 +14,6 @@ from percproof.evidence import Interrupted
 from percproof.run.cache import Cache, digest
 from percproof.run.encoding import decode, encode_canonically
 from percproof.settings import Settings
-from percproof.subjects.loading import BUILT_IN
 
 if TYPE_CHECKING:
     from percproof.run.pool import Pool
@@ -31,12 +30,13 @@ class Job(Struct, frozen=True):
 
 
 class Runner:
-    """`progress` is told how many jobs are done, and of how many so far. `salt` is any other code that jobs run."""
+    """`progress` is told how many jobs are done, and of how many so far. `salt` digests the plug-ins, if any."""
 
     def __init__(self, settings: Settings, progress: Callable[[int, int], None] | None = None, salt: str = "") -> None:
         self._settings = settings
         self._progress = progress
         self._salt = digest(salt.encode(errors="backslashreplace"))
+        self._has_plug_in = bool(salt)
         self.cache = Cache(settings.cache, settings.root) if settings.cache else None
         self._pool: Pool | None = None
         self._results: dict[bytes, Any] = {}
@@ -68,8 +68,7 @@ class Runner:
     def _workers(self) -> Pool:
         from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
 
-        has_plug_in = not set(self._settings.subjects) <= set(BUILT_IN)
-        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget, has_plug_in)
+        self._pool = self._pool or Pool(self._settings.jobs, self._settings.budget, self._has_plug_in)
         return self._pool
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:

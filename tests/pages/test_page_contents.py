@@ -5,6 +5,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 from sample_report import hostile, sample, step
 
+from percproof.api import displayable
 from percproof.documents.reading import read_text
 from percproof.output.pages.errata import errata, tally
 from percproof.output.pages.excerpts import Excerpts, find_signs
@@ -117,14 +118,14 @@ def test_markup_stays_text_in_the_markdown_report():
 
 
 def test_jupyter_gets_fragments_without_script_or_markup_from_the_notes():
-    file = sample()
-    assert "Should be" in file.results[1]._repr_html_()
-    assert "Should be" not in file.results[2]._repr_html_()
-    summary = Report((file,))._repr_html_()
+    report = displayable(Report((sample(),)))
+    assert "Should be" in report.results[1]._repr_html_()
+    assert "Should be" not in report.results[2]._repr_html_()
+    summary = report._repr_html_()
     assert "1 refuted" in summary
     assert "it repeats the slip" in summary
     assert "random cases" not in summary
-    assert "<img" not in Report((hostile(),))._repr_html_()
+    assert "<img" not in displayable(Report((hostile(),)))._repr_html_()
 
 
 def test_the_marks_of_a_chain_follow_its_signs():

@@ -3,12 +3,12 @@ import json
 import pytest
 from provers.theorems import stated, twin
 
-from percproof.checking.certificates import certify, recheck, render_certificates
+from percproof.checking.certificates import recheck, render_certificates
 from percproof.checking.certificates.writing import digest
 from percproof.documents.reading import read_text
 from percproof.engines import numeric
 from percproof.engines.prover import prove
-from percproof.evidence import Attempt
+from percproof.evidence import Attempt, certify
 from percproof.goals import Budget
 from percproof.output.json_format import report_json
 from percproof.results import CheckedFile, Report, Result

@@ -4,6 +4,7 @@ from importlib import import_module
 
 import pytest
 
+from percproof.api import displayable
 from percproof.checking.certificates.rechecking import recheck
 from percproof.checking.pipeline import check_paths
 from percproof.latex.syntax import MAX_DEPTH, MAX_LENGTH
@@ -99,7 +100,7 @@ def test_every_format_shows_them(report, style):
 
 def test_they_can_be_explained_and_displayed(report):
     assert "fractions.tex" in str(explain.render(report, report.results))
-    assert "fractions.tex" in report._repr_html_()
+    assert "fractions.tex" in displayable(report)._repr_html_()
 
 
 def test_their_reports_are_written_and_recheck(report, tmp_path):

@@ -6,8 +6,6 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from percproof.evidence import Attempt
-from percproof.goals import Goal
 from percproof.results import CheckedFile, Result
 from percproof.run.encoding import encode
 
@@ -16,21 +14,6 @@ SUFFIX = ".certificates.json"
 CERTIFIED = ("proved", "refuted")
 # What an entry repeats from the JSON report, under the same names.
 CLAIM_FIELDS = ("id", "line", "text", "verdict", "method", "witness")
-
-
-def certify(goal: Goal, attempt: Attempt) -> dict[str, Any] | None:
-    """The evidence of an attempt that settles its goal. `encode` can write it."""
-    trial, proof = attempt.trial, attempt.proof
-    evidence: dict[str, Any]
-    if trial.outcome == "fails" and trial.replay is not None:
-        evidence = {"kind": "witness", "replay": trial.replay}
-    elif trial.outcome == "holds" and proof is not None:
-        evidence = {"kind": "proof", "proof": proof}
-    elif trial.outcome == "holds" and trial.exhaustive:
-        evidence = {"kind": "exhaustion"}
-    else:
-        return None
-    return evidence | {"goal": goal}
 
 
 def digest(entry: dict[str, Any]) -> str:

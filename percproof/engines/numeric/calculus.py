@@ -14,7 +14,7 @@ from percproof.engines.numeric.sequences import LIMIT_BITS, limit
 from percproof.expr.tree import EXPECTATIONS, Expr
 
 # Where a variable lives: its slot, the value there, and the position of one entry in that value.
-Entry = tuple[Hashable, Value, int]
+Slot = tuple[Hashable, Value, int]
 
 _PIECEWISE = {"abs", "sgn", "max", "min", "floor", "ceil", "mod", "indicator", "kronecker", "norm"}
 
@@ -154,7 +154,7 @@ def slot_of(symbol: Expr, scope: Scope) -> Callable[[Frame], Hashable]:
     return lambda frame: (name, *(integer(index(frame)) for index in indices)) if indices else name
 
 
-def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[Entry]]]:
+def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[Slot]]]:
     """The name of a variable of differentiation, and the code that finds its entries, row by row."""
     if variable.op == "array":
         counter, item, count = variable.args
@@ -168,7 +168,7 @@ def _places(variable: Expr, scope: Scope) -> tuple[str, Callable[[Frame], list[E
         raise Unsupported("it differentiates by something other than a variable")
     slot, current, picked = slot_of(symbol, scope), scope.compile(symbol), list(map(scope.compile, indices))
 
-    def find(frame: Frame) -> list[Entry]:
+    def find(frame: Frame) -> list[Slot]:
         value = current(frame)
         numbers = arrays.shaped_like(value, range(len(arrays.entries(value))))
         chosen = arrays.at(numbers, *(index(frame) for index in picked)) if picked else numbers

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from percproof.engines.symbolic import functions, matrices
@@ -11,16 +9,14 @@ from percproof.engines.symbolic.conditions import NONNEGATIVE
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import real_only
 from percproof.engines.symbolic.matrices import Value, entrywise, matrix
+from percproof.engines.symbolic.parts import PartReader, Surroundings
 from percproof.engines.symbolic.polynomials import ONE, Atom, Name, Poly, Stuck, nested_atoms
 from percproof.engines.symbolic.probability import Expectation, Law
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr
 
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Surroundings
 
-
-def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
+def read(reader: PartReader, tree: Expr, scope: Surroundings) -> Value:
     expectation = Expectation(reader.context, lambda draw: _law(reader, draw, scope))
     inside = scope.guarded()
 
@@ -52,7 +48,7 @@ def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     return entrywise(lambda item: mean(item * given) * weight, value)
 
 
-def _law(reader: Reader, draw: Atom, scope: Surroundings) -> Law | None:
+def _law(reader: PartReader, draw: Atom, scope: Surroundings) -> Law | None:
     law = reader.context.variables[draw.name].law
     if law is None:
         return None

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from percproof.engines.symbolic import closed_forms, limits, standard, sums
 from percproof.engines.symbolic.factors import real_only, together
 from percproof.engines.symbolic.matrices import Value, entrywise
+from percproof.engines.symbolic.parts import PartReader, Surroundings
 from percproof.engines.symbolic.polynomials import INFINITE, Poly, Stuck, atom
 from percproof.expr.tree import Expr
 
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Surroundings
 
-
-def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
+def read(reader: PartReader, tree: Expr, scope: Surroundings) -> Value:
     reader.has_hidden_domain = True  # it may diverge
     if tree.op == "limit":
         return _limit(reader, tree, scope)
@@ -39,12 +35,12 @@ def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     return entrywise(accumulate, reader.value(body, scope.guarded().binding(variable, dummy.poly)))
 
 
-def _point(reader: Reader, tree: Expr, scope: Surroundings) -> Poly:
+def _point(reader: PartReader, tree: Expr, scope: Surroundings) -> Poly:
     direction = standard.infinite_sign(reader, tree, scope)
     return INFINITE * direction if direction else real_only(reader.scalar(tree, scope))
 
 
-def _limit(reader: Reader, tree: Expr, scope: Surroundings) -> Poly:
+def _limit(reader: PartReader, tree: Expr, scope: Surroundings) -> Poly:
     variable, body, where = tree.args
     point = _point(reader, where, scope)
 

@@ -8,7 +8,6 @@ from itertools import count
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.engines.symbolic import kinds
 from percproof.engines.symbolic.conditions import (
     ANY,
     NEGATIVE,
@@ -174,7 +173,7 @@ class Context(Struct):
         """The signs that an atom may have, going by its kind and its arguments."""
         if factor not in self._signs:
             self._signs[factor] = ANY
-            self._signs[factor] = kinds.signs(self, factor)
+            self._signs[factor] = self.signs_by_kind(factor)
         return self._signs[factor]
 
     def _by_facts(self, value: Poly) -> Signs:
@@ -213,7 +212,7 @@ class Context(Struct):
         single = monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 else None
         signs = self._of_monomial(monomial) if single is None else self._signs.get(single.poly, ANY)
         if single is not None:
-            yield from kinds.ranges(self, single)
+            yield from self.bounds_by_kind(single)
             signs &= self.own_signs(single)
         if signs != ANY:
             yield Sign(term(monomial), signs)
@@ -251,7 +250,17 @@ class Context(Struct):
         """Whether it is certain to be defined. Only then may it move out from under a condition or a range."""
         if not all(self.needs(base(factor), NONZERO) for factor in denominators(value)):
             return False
-        return all(kinds.is_total(self, factor) for factor in value.atoms())
+        return all(map(self.is_total_by_kind, value.atoms()))
+
+    # These three look inside binders, which takes rewriting, and that takes a context. `kinds.py` has them.
+    def signs_by_kind(self, factor: Atom) -> Signs:
+        raise NotImplementedError
+
+    def bounds_by_kind(self, factor: Atom) -> Iterator[Sign]:
+        raise NotImplementedError
+
+    def is_total_by_kind(self, factor: Atom) -> bool:
+        raise NotImplementedError
 
 
 def _may_bound(fact: Poly, monomial: Monomial) -> bool:

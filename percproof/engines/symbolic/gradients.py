@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from percproof.engines.symbolic import matrices
@@ -12,16 +10,14 @@ from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivatives import differentiate
 from percproof.engines.symbolic.factors import real_only
 from percproof.engines.symbolic.matrices import Matrix, Value, entrywise, matrix
+from percproof.engines.symbolic.parts import PartReader, Surroundings
 from percproof.engines.symbolic.polynomials import ZERO, Atom, Poly, Stuck
 from percproof.engines.symbolic.rewriting import rewrite
 from percproof.expr.tree import Expr
 from percproof.goals import Variable
 
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Surroundings
 
-
-def read(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
+def read(reader: PartReader, tree: Expr, scope: Surroundings) -> Value:
     """The body is read with a stand-in for the variable, of which nothing is known that holds only at one point."""
     context, (body, variable) = reader.context, tree.args
     symbol = variable

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -13,23 +12,26 @@ from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import Atom, Number, Poly, constant, nested_atoms
 from percproof.engines.symbolic.rewriting import substitute
+from percproof.engines.symbolic.rules import Rule
 
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.search import Search
+# Proves a claim with these rules, and without induction.
+Prover = Callable[[tuple[Rule, ...], Context, Sign], Derivation | None]
 
 
-def by_induction(search: Search, context: Context, claim: Sign) -> Derivation | None:
+def by_induction(prove: Prover, known: tuple[Rule, ...], context: Context, claim: Sign) -> Derivation | None:
     ends = [high for a in claim.value.atoms() if a.op in ("sum", "prod") for _, high in a.ranges]
-    recursive = [rule.head.name for rule in search.rules if rules.is_recursive(rule)]
+    recursive = [rule.head.name for rule in known if rules.is_recursive(rule)]
     ends = [argument for a in claim.value.atoms() if a.name in recursive for argument in a.args[:1]] or ends
-    for letter in _letters(context, ends, claim.value) if claim.allowed == NULL and search.may_induct else ():
+    for letter in _letters(context, ends, claim.value) if claim.allowed == NULL else ():
         lowest = context.interval(letter.poly).low
-        if lowest and (found := _induct(replace(search, may_induct=False), context, claim.value, letter, lowest[0])):
+        if lowest and (found := _induct(prove, known, context, claim.value, letter, lowest[0])):
             return noted("By induction on ${}$, from ${}$.", letter.poly, constant(lowest[0])) + found
     return None
 
 
-def _induct(search: Search, context: Context, value: Poly, letter: Atom, start: Number) -> Derivation | None:
+def _induct(
+    prove: Prover, known: tuple[Rule, ...], context: Context, value: Poly, letter: Atom, start: Number
+) -> Derivation | None:
     """New dummies stand for the letter, and for the other arguments of a function of it, since what is known of
     the one value need not hold of the others. The hypothesis is for all values of those arguments."""
     calls = [factor for factor in value.atoms() if factor.op == "call" and letter.name in factor.free]
@@ -42,7 +44,7 @@ def _induct(search: Search, context: Context, value: Poly, letter: Atom, start: 
     def at(where: Poly, arguments: list[Atom]) -> Poly:
         return substitute(inside, value, {letter: where} | {a: b.poly for a, b in zip(others, arguments, strict=True)})
 
-    base = search.prove_part(inside.fork(), Sign(at(constant(start), ones), NULL))
+    base = prove(known, inside.fork(), Sign(at(constant(start), ones), NULL))
     if base is None or not inside.is_total(at(n.poly, ones)):
         return None
     now, later = at(n.poly, patterns), at(n.poly + 1, ones)
@@ -51,8 +53,7 @@ def _induct(search: Search, context: Context, value: Poly, letter: Atom, start: 
     hypothesis = rules.solve(inside, now, patterns, ["call"] if calls else ["sum", "prod"])
     if hypothesis is None:
         return None
-    step = replace(search, rules=(*search.rules, hypothesis))
-    found = step.prove_part(inside, Sign(rules.apply(inside, hypothesis, later), NULL))
+    found = prove((*known, hypothesis), inside, Sign(rules.apply(inside, hypothesis, later), NULL))
     return found and replace(base + found, notes=tuple(note for note in found.notes if not note.values))
 
 

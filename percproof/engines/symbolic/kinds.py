@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from percproof.engines.symbolic.conditions import (
     ANY,
@@ -19,17 +18,15 @@ from percproof.engines.symbolic.conditions import (
     power_signs,
     sign_of,
 )
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import denominators
 from percproof.engines.symbolic.polynomials import BINDERS, ONE, ZERO, Atom, Poly
 from percproof.engines.symbolic.rewriting import open_binder
 
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.context import Context
-
 _PI_DIGITS = Fraction("3.14159265")
 
 
-def signs(context: Context, factor: Atom) -> Signs:
+def _signs(context: Context, factor: Atom) -> Signs:
     """Going by its kind and its arguments."""
     match factor.op:
         case "exp" | "pi":
@@ -100,7 +97,7 @@ def ranges(context: Context, factor: Atom) -> Iterator[Sign]:
             yield from Bounds(-ONE, ONE, True, True).conditions(value)
 
 
-def is_total(context: Context, factor: Atom) -> bool:
+def _is_total(context: Context, factor: Atom) -> bool:
     if factor.op in ("series", "integral", "inverse") or (factor.op == "fn" and factor.name not in ("erf", "arctan")):
         return False
     if factor.op in BINDERS:
@@ -123,3 +120,9 @@ def is_total(context: Context, factor: Atom) -> bool:
         case _:
             is_defined = True
     return is_defined and all(map(context.is_total, factor.args))
+
+
+class KindContext(Context):
+    signs_by_kind = _signs
+    bounds_by_kind = ranges
+    is_total_by_kind = _is_total

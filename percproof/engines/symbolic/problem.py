@@ -13,8 +13,10 @@ from percproof.engines.symbolic.conditions import NONZERO, Bounds, Condition, Ei
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.elimination import project
 from percproof.engines.symbolic.factors import base, denominators, real_only
+from percproof.engines.symbolic.kinds import KindContext
+from percproof.engines.symbolic.parts import Surroundings
 from percproof.engines.symbolic.polynomials import ZERO, Atom, Poly, Stuck
-from percproof.engines.symbolic.reading import Reader, Surroundings
+from percproof.engines.symbolic.reading import TreeReader
 from percproof.expr import tree as trees
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import INFINITY, Expr, fn, node, rel, sym
@@ -81,7 +83,7 @@ def _operands(tree: Expr, *ops: str) -> list[Expr]:
 
 
 def formalise(goal: Goal, hypotheses: Sequence[Expr], conclusion: Expr, evaluates: bool) -> ProofProblem:
-    reader = Reader(_context(goal), evaluates)
+    reader = TreeReader(_context(goal), evaluates)
     context = reader.context
     if conclusion.has(*_AVERAGES) and any(map(context.is_random, _outcomes(hypotheses))):
         raise Stuck  # an assumption is about every outcome, but a hypothesis may be about this one
@@ -108,16 +110,16 @@ def _outcomes(parts: Sequence[Expr]) -> Iterator[str]:
 def _context(goal: Goal) -> Context:
     everything = (goal.statement, *goal.assumptions)
     has_i = any(part == Expr("const", name="i") for tree in everything for part in tree.walk())
-    context = Context({variable.name: _with_support(variable) for variable in goal.variables})
+    context = KindContext({variable.name: _with_support(variable) for variable in goal.variables})
     context.is_complex = has_i or any(variable.kind == "complex" for variable in goal.variables)
-    plain = Reader(Context(context.variables, names=context.names))  # no bound is simplified by another
+    plain = TreeReader(KindContext(context.variables, names=context.names))  # no bound is simplified by another
     for name, variable in list(context.variables.items()):
         if variable.kind != "complex":
             context.bounds[name] = _bounds(plain, variable, Surroundings(is_guarded=True))
     return context
 
 
-def _bounds(reader: Reader, variable: Variable, scope: Surroundings) -> Bounds:
+def _bounds(reader: TreeReader, variable: Variable, scope: Surroundings) -> Bounds:
     """One that cannot be read is left out, and so the proof is of more than was asked."""
     limits: list[Poly | None] = [None, None]
     for place, limit in enumerate((variable.low, variable.high)):
@@ -136,7 +138,7 @@ def _with_support(variable: Variable) -> Variable:
     return variable
 
 
-def _read_claim(reader: Reader, tree: Expr) -> tuple[Condition, tuple[Poly, ...]]:
+def _read_claim(reader: TreeReader, tree: Expr) -> tuple[Condition, tuple[Poly, ...]]:
     if tree.op != "rel":
         return reader.condition(tree, Surroundings()), ()
     left, right = statements.sides(reader, tree, Surroundings())
@@ -144,7 +146,7 @@ def _read_claim(reader: Reader, tree: Expr) -> tuple[Condition, tuple[Poly, ...]
     return statements.relation(reader.context, tree.name, left, right), sides
 
 
-def _learn_domain(reader: Reader, condition: Condition) -> bool:
+def _learn_domain(reader: TreeReader, condition: Condition) -> bool:
     """Assume that what was read is defined. Returns whether that is news."""
     context, known = reader.context, len(reader.context.facts)
     for need in reader.domain:
@@ -156,7 +158,7 @@ def _learn_domain(reader: Reader, condition: Condition) -> bool:
     return len(context.facts) > known
 
 
-def _assume(reader: Reader, tree: Expr) -> list[Premise]:
+def _assume(reader: TreeReader, tree: Expr) -> list[Premise]:
     """An assumption that cannot be read is left out."""
     if tree.op == "and":
         return [premise for part in tree.args for premise in _assume(reader, part)]
@@ -173,7 +175,7 @@ def _assume(reader: Reader, tree: Expr) -> list[Premise]:
     return premises
 
 
-def _of_variable(reader: Reader, variable: Variable) -> list[Premise]:
+def _of_variable(reader: TreeReader, variable: Variable) -> list[Premise]:
     """What its traits and values say, for every member of its family."""
     context = reader.context
     letters = [sym(f"#{place}") for place in range(variable.name.count("#"))]
@@ -219,12 +221,14 @@ def _general_names(goal: Goal, lemma: Expr) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
-def _read_lemma(context: Context, goal: Goal, lemma: Expr, general: tuple[str, ...]) -> tuple[Reader, list[Premise]]:
+def _read_lemma(
+    context: Context, goal: Goal, lemma: Expr, general: tuple[str, ...]
+) -> tuple[TreeReader, list[Premise]]:
     """A lemma holds only where it is defined, and where the assumptions hold of the same values."""
     declared = [context.variables.get(name, Variable(name)) for name in general]
     dummies = tuple(context.dummy("index" if v.kind == "integer" else "real", Bounds()) for v in declared)
     scope = Surroundings({name: dummy.poly for name, dummy in zip(general, dummies, strict=True)})
-    plain = Reader(Context(context.variables, names=context.names))
+    plain = TreeReader(KindContext(context.variables, names=context.names))
     limits = [_bounds(plain, variable, scope.guarded()) for variable in declared]
     for variable, dummy, bounds in zip(declared, dummies, limits, strict=True):
         if (variable.low not in (None, node("neg", INFINITY)) and bounds.low is None) or (
@@ -232,7 +236,7 @@ def _read_lemma(context: Context, goal: Goal, lemma: Expr, general: tuple[str, .
         ):
             raise Stuck
         context.bounds[dummy.name] = bounds
-    reader = Reader(context.fork(*dummies))
+    reader = TreeReader(context.fork(*dummies))
     assumed = [reader.condition(tree, scope) for tree in goal.assumptions if free_names(tree) & set(general)]
     guards = [part for condition in assumed for part in conjuncts(condition)]
     parts = list(conjuncts(reader.condition(lemma, scope)))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
+from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import whole_power
 from percproof.engines.symbolic.polynomials import (
     BINDERS,
@@ -19,9 +20,6 @@ from percproof.engines.symbolic.polynomials import (
     spend,
     term,
 )
-
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.context import Context
 
 Change = Callable[[Atom], Poly | None]
 Builder = TypeVar("Builder", bound=Callable[..., Poly])

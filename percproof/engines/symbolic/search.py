@@ -66,12 +66,18 @@ class Search(Struct, frozen=True):
         if self.solver:
             ways = [self._solve, deeper._termwise, deeper._pointwise]
         else:
-            ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, partial(by_induction, deeper)]
+            ways = [deeper._otherwise, deeper._by_cases, deeper._termwise, deeper._by_induction]
         for way in ways if self.depth else ():
             with suppress(Stuck):
                 if (found := way(context, claim)) is not None:
                     return steps + found
         return None
+
+    def _by_induction(self, context: Context, claim: Sign) -> Derivation | None:
+        def prove(known: tuple[Rule, ...], inside: Context, part: Sign) -> Derivation | None:
+            return replace(self, rules=known, may_induct=False).prove_part(inside, part)
+
+        return by_induction(prove, self.rules, context, claim) if self.may_induct else None
 
     def rewritten(self, context: Context, value: Poly) -> tuple[Poly, Derivation]:
         """One pass of each rule."""

@@ -5,24 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 from math import gcd
-from typing import TYPE_CHECKING
 
 from percproof.engines.symbolic import functions, matrices, special, sums
 from percproof.engines.symbolic.conditions import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from percproof.engines.symbolic.factors import complex_parts, invert, real_only
 from percproof.engines.symbolic.matrices import Matrix, Value, entry, entrywise, matrix, scalar
+from percproof.engines.symbolic.parts import PartReader, Surroundings
 from percproof.engines.symbolic.polynomials import HALF, ONE, PI, ZERO, Poly, Stuck, constant
 from percproof.expr.tree import INFINITY, Expr
-
-if TYPE_CHECKING:
-    from percproof.engines.symbolic.reading import Reader, Surroundings
 
 # Each as a quotient of the odd function, the even one and 1, by their places in (sin, cos, 1) or (sinh, cosh, 1).
 _QUOTIENTS = {"sin": (0, 2), "cos": (1, 2), "tan": (0, 1), "cot": (1, 0), "sec": (2, 1), "csc": (2, 0)}
 _AT_INFINITY = {"tanh": ONE, "coth": ONE, "erf": ONE, "sgn": ONE, "arctan": PI * HALF, "sech": ZERO}
 
 
-def apply(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
+def apply(reader: PartReader, tree: Expr, scope: Surroundings) -> Value:
     context, name = reader.context, tree.name
     if name == "indicator":
         return functions.indicator(context, reader.condition(tree.args[0], scope))
@@ -38,7 +35,7 @@ def apply(reader: Reader, tree: Expr, scope: Surroundings) -> Value:
     return entrywise(partial(_of_scalars, reader, scope, name), *values)
 
 
-def infinite_sign(reader: Reader, tree: Expr, scope: Surroundings) -> int:
+def infinite_sign(reader: PartReader, tree: Expr, scope: Surroundings) -> int:
     """1 or -1 for an infinite value, and 0 for a finite one. A difference of infinities has no value."""
     if tree == INFINITY:
         return 1
@@ -56,7 +53,7 @@ def infinite_sign(reader: Reader, tree: Expr, scope: Surroundings) -> int:
     return (-1) ** (signs.count(-1) + known.count(NEGATIVE))
 
 
-def _of_arrays(reader: Reader, name: str, values: list[Value], scope: Surroundings) -> Value | None:
+def _of_arrays(reader: PartReader, name: str, values: list[Value], scope: Surroundings) -> Value | None:
     context, first, last = reader.context, values[0], values[-1]
     rows, columns = matrices.shape(first)
     match name:
@@ -91,7 +88,7 @@ def _of_arrays(reader: Reader, name: str, values: list[Value], scope: Surroundin
     return None
 
 
-def _norm(reader: Reader, value: Value, scope: Surroundings) -> Poly:
+def _norm(reader: PartReader, value: Value, scope: Surroundings) -> Poly:
     context = reader.context
     if not isinstance(value, Matrix):
         return functions.absolute(context, value)
@@ -126,7 +123,7 @@ def _cross(left: Value, right: Value) -> Value:
     return matrix(*matrices.shape(left), component)
 
 
-def _of_scalars(reader: Reader, scope: Surroundings, name: str, x: Poly, *more: Poly) -> Poly:
+def _of_scalars(reader: PartReader, scope: Surroundings, name: str, x: Poly, *more: Poly) -> Poly:
     context = reader.context
     if name.removesuffix("h") in _QUOTIENTS:
         if name.endswith("h"):
@@ -183,7 +180,7 @@ def _of_scalars(reader: Reader, scope: Surroundings, name: str, x: Poly, *more: 
     return _SIMPLE[name](context, x, *more)
 
 
-def _log(reader: Reader, x: Poly, scope: Surroundings) -> Poly:
+def _log(reader: PartReader, x: Poly, scope: Surroundings) -> Poly:
     if reader.context.is_complex and not reader.context.proves(x, POSITIVE):
         raise Stuck
     reader.require(x, POSITIVE, scope)
@@ -193,7 +190,7 @@ def _log(reader: Reader, x: Poly, scope: Surroundings) -> Poly:
     return value
 
 
-def _gamma(reader: Reader, x: Poly, scope: Surroundings) -> Poly:
+def _gamma(reader: PartReader, x: Poly, scope: Surroundings) -> Poly:
     if reader.context.is_integer(x):
         reader.require(x, POSITIVE, scope)
     elif not reader.context.proves(x, POSITIVE):

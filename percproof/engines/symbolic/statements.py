@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from percproof.engines.symbolic import matrices, sums
 from percproof.engines.symbolic.conditions import (
@@ -20,16 +20,12 @@ from percproof.engines.symbolic.conditions import (
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import complex_parts, real_only
 from percproof.engines.symbolic.matrices import Matrix, Value
+from percproof.engines.symbolic.parts import PartReader, Surroundings
 from percproof.engines.symbolic.polynomials import ONE, ZERO, Poly, Stuck
 from percproof.expr.tree import INFINITY, Expr
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
-    from percproof.engines.symbolic.reading import Reader, Surroundings
-
-
-def read(reader: Reader, tree: Expr, scope: Surroundings) -> Condition:
+def read(reader: PartReader, tree: Expr, scope: Surroundings) -> Condition:
     if tree.op == "rel":
         return relation(reader.context, tree.name, *sides(reader, tree, scope))
     if tree.op == "forall":
@@ -53,7 +49,7 @@ def read(reader: Reader, tree: Expr, scope: Surroundings) -> Condition:
     return All((implies(parts[:1], parts[1]), implies(parts[1:], parts[0])))
 
 
-def sides(reader: Reader, tree: Expr, scope: Surroundings) -> tuple[Value, Value]:
+def sides(reader: PartReader, tree: Expr, scope: Surroundings) -> tuple[Value, Value]:
     left, right = (reader.value(part, scope) for part in tree.args)
     rows, columns = matrices.shape(left)
     if tree.has("diff") and ONE in (rows, columns) and matrices.shape(right) == (columns, rows):

@@ -5,12 +5,11 @@ from fractions import Fraction
 from math import inf
 from random import Random
 
-from percproof.checking.certificates import certify
 from percproof.engines.convex import certificate
 from percproof.engines.convex.program import squares
 from percproof.engines.numeric import trial
 from percproof.engines.prover import prove
-from percproof.evidence import Attempt
+from percproof.evidence import Attempt, certify
 from percproof.expr.tree import ONE, TWO, node, rel, sym
 from percproof.goals import Budget, Goal, Variable
 from percproof.subjects import Finding
