@@ -1,14 +1,16 @@
 """What a call of the author's macro or environment prints, where it stands in prose."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec import Struct
 
 from percproof.documents.arguments import MacroError, Token
-from percproof.documents.definitions import Macro, argument_at
+from percproof.documents.definitions import DEFINER, Macro, argument_at
 from percproof.documents.delimiters import ENVIRONMENT, UnclosedError, enclosed_formulas, find_closer
 from percproof.documents.macros import Macros, joined
+from percproof.documents.model import Rewrite
 from percproof.regexes import lazily
 
 _ARGUMENT = "\0"  # stands for one in the printed text
@@ -24,6 +26,7 @@ class Printed(Struct, frozen=True):
     display: bool = False
     opener: str = ""  # of a display that the call starts and does not end
     discarded: tuple[tuple[int, int], ...] = ()  # where the arguments are that print nothing
+    rewrites: tuple[Rewrite, ...] = ()  # what it prints around its arguments
 
 
 def printed_by(name: str, text: str, span: tuple[int, int], limit: int, macros: Macros) -> Printed | None:
@@ -38,7 +41,7 @@ def printed_by(name: str, text: str, span: tuple[int, int], limit: int, macros: 
             arguments.append(Token(" " + text[end : closer.start()], end, closer.start()))
             tokens += [arguments[-1], Token(ending, *closer.span())]
             end = closer.end()
-        return _outcome(macros.expand(tokens, in_formula=False), arguments, end)
+        return _outcome(macros.expand(tokens, in_formula=False), arguments, span[0], end)
     return None
 
 
@@ -66,7 +69,7 @@ def _gather(macro: Macro, text: str, limit: int, tokens: list[Token], arguments:
     return position
 
 
-def _outcome(expanded: list[Token], arguments: list[Token], end: int) -> Printed:
+def _outcome(expanded: list[Token], arguments: list[Token], start: int, end: int) -> Printed:
     shown = joined([token._replace(text=_ARGUMENT) if token in arguments else token for token in expanded])
     formulas = [(shown[first:last], display) for first, last, display in enclosed_formulas(shown)]
     if shown.lstrip("{ ").startswith(r"\ensuremath"):
@@ -79,4 +82,23 @@ def _outcome(expanded: list[Token], arguments: list[Token], end: int) -> Printed
     visible = expanded if not _HIDES.search(shown.partition(_ARGUMENT)[0]) else []
     # One that goes into a definition may be printed later.
     lost = (one for one in arguments if one.text.strip() and not any(one.text in token.text for token in visible))
-    return Printed(end, discarded=tuple((one.start, one.end) for one in lost))
+    is_plain = visible is expanded and "@" not in shown  # and not a program in TeX's inner commands
+    rewrites = tuple(_rewrites(expanded, arguments, start, end)) if is_plain else ()
+    return Printed(end, discarded=tuple((one.start, one.end) for one in lost), rewrites=rewrites)
+
+
+def _rewrites(expanded: list[Token], arguments: list[Token], start: int, end: int) -> Iterator[Rewrite]:
+    """An argument stays where it is written, unless it is printed again or out of turn."""
+    around: list[Token] = []
+    for token in expanded:
+        if token not in arguments:
+            around += [] if re.match(DEFINER, token.text) else [token]
+            continue
+        length = len(token.text) - 1
+        last = token.end - (token.end - token.start > length)  # before any closing brace
+        if last - length < start:
+            around += [token._replace(text=token.text[1:])] if length else []
+        else:
+            yield Rewrite(start, last - length, joined(around))
+            start, around = last, []
+    yield Rewrite(start, end, joined(around))

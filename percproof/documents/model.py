@@ -79,6 +79,14 @@ class Boundary(Struct, frozen=True):
     name: str = ""  # of a block, in lower case: "example", "proof", "frame", ...
 
 
+class Rewrite(Struct, frozen=True):
+    """A stretch of prose that prints other than it reads: a macro's call, or a definition, which prints nothing."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
 Piece = Heading | Prose | Formula | Directive | Boundary
 
 
@@ -92,6 +100,7 @@ class Document(Struct, frozen=True, dict=True):
     pieces: tuple[Piece, ...]
     cell_starts: tuple[int, ...] = ()
     problems: tuple[Problem, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()  # for showing the text; they may overlap, and then the first holds
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -124,7 +124,7 @@ def _read(text: str, path: str, format: Format, context: SharedContext, problems
 
     for start, end in ranges:
         scanner.scan(start, end)
-    document = Document(path, format, text, tuple(scanner.pieces), cell_starts)
+    document = Document(path, format, text, tuple(scanner.pieces), cell_starts, rewrites=tuple(scanner.rewrites))
     problems += [Problem(path, message, severity, document.locate(at)) for at, message, severity in scanner.problems]
     return replace(document, problems=tuple(problems))
 

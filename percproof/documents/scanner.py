@@ -17,7 +17,7 @@ from percproof.documents.directives import DirectiveError, directive_start, read
 from percproof.documents.files import Project, UnreadableError
 from percproof.documents.formulas import build_formula
 from percproof.documents.macros import Macros
-from percproof.documents.model import Boundary, Formula, Heading, Piece, Prose
+from percproof.documents.model import Boundary, Formula, Heading, Piece, Prose, Rewrite
 from percproof.regexes import lazily
 
 Severity = Literal["error", "warning"]
@@ -54,6 +54,7 @@ class Scanner:
         self.context = context
         self.limit = len(text)
         self.pieces: list[Piece] = []
+        self.rewrites: list[Rewrite] = []
         self.problems: list[tuple[int, str, Severity]] = []
         self.blocks: list[tuple[str, str]] = []  # those that are open: what closes each, and its name
         self._words: list[tuple[int, int, str]] = []
@@ -90,6 +91,10 @@ class Scanner:
     def words(self, start: int, end: int, text: str | None = None) -> None:
         if start < end:
             self._words.append((start, end, self.text[start:end] if text is None else text))
+
+    def unprinted(self, start: int, end: int) -> int:
+        self.rewrites.append(Rewrite(start, end))
+        return end
 
     def add(self, piece: Piece) -> None:
         self._flush()
@@ -137,6 +142,8 @@ class Scanner:
             self.warn(inside.start(), "a directive cannot stand inside a formula; put it before the formula", "error")
         if formula := build_formula(self.text, extent, self.context.macros, markdown=self.MARKDOWN, quotes=quotes):
             self.add(formula)
+        else:
+            self.unprinted(extent.start, extent.end)
         return extent.end
 
     def extent(self, opener: re.Match[str]) -> Extent | None:
@@ -161,7 +168,7 @@ class Scanner:
                 self.add(replace(directive, start=start, end=end))
         except DirectiveError as error:
             self.warn(error.offset, str(error), "error")
-        return end
+        return self.unprinted(start, end) if self.MARKDOWN else end
 
     def include(self, offset: int, name: str, suffix: str, *, required: bool = True) -> None:
         """Take in the macros of another file of the project."""
@@ -196,7 +203,9 @@ class Scanner:
         printed = printed_by(name, self.text, (start, end), self.limit, macros) if macros.is_authors(name) else None
         if not printed:
             return None
+        self.rewrites += printed.rewrites if not self.MARKDOWN else ()
         for stretch in printed.discarded:
+            self.unprinted(*stretch)
             heappush(self._discarded, stretch)
         if printed.is_formula:
             return self.formula(Extent(start, printed.end, start, printed.end, printed.display, by_macro=True))
@@ -215,7 +224,8 @@ class Scanner:
         return self.formula(Extent(start, end, start, end, True, by_macro=True))
 
     def on_definition(self, found: re.Match[str]) -> int:
-        return min(self.context.macros.define(found[0], self.text, found.end()) or found.end(), self.limit)
+        end = self.context.macros.define(found[0], self.text, found.end())
+        return self.unprinted(found.start(), min(end, self.limit)) if end else found.end()
 
     def on_markup(self, found: re.Match[str]) -> int:
         return found.end()

@@ -176,7 +176,7 @@ class TexScanner(Scanner):
         name, position, macros = found["name"], found.end(), self.context.macros
         command = "\\" + name
         if self._is_conditional(command, position) or name in ("else", "fi"):
-            return self._conditional(command, found)
+            return self.unprinted(found.start(), self._conditional(command, found))
         if name in ("begingroup", "bgroup", "endgroup", "egroup"):
             (macros.open_group if name[0] == "b" else macros.close_group)(r"\begingroup")
         macros.is_global |= name == "global"

@@ -56,8 +56,12 @@ def _render(report: Report) -> Iterator[tuple[str, bytes]]:
         texts[name + certificates.SUFFIX] = certificates.render_certificates(portable.files[0])
         yield from ((str(Path(name).with_name(target)), f.svg) for target, f in figures.items() if f.svg)
     texts |= {f"{name}.report.html": page for name, page in html_reports(bodies).items()}
-    checked = {file.document.path for file in report.files}
-    others = [replace(p, path=Path(p.path).name) for p in report.problems if p.path not in checked]
+    names = {file.document.path: name for name, file in files.items()}
+    others = [
+        replace(problem, path=names.get(problem.path, Path(problem.path).name))
+        for problem in report.problems
+        if problem.path not in names or problem.severity == "error"
+    ]
     texts[f"{INDEX}.report.md"] = markdown_index(files, others)
     texts[f"{INDEX}.report.html"] = html_index(files, others)
     yield from ((name, text.encode("utf-8", "replace")) for name, text in texts.items())

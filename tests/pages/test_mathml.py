@@ -20,6 +20,8 @@ def text(element):
         (r"X \sim Y \not= Z", "X∼Y≠Z"),
         (r"a < b \label{first} \nonumber", "a<b"),
         (r"\text{if $x^2$ is}", "if x2 is"),
+        (r"\abs{x+y}", r"\abs{x+y}"),
+        (r"a \overset{\eqref{b}}{=} c", "a=(b)c"),
         (r"\class{blue}{w}", "w"),
         (r"\text{<b>x</b>}", "<b>x</b>"),
     ],
@@ -36,7 +38,7 @@ def test_a_derivation_has_two_columns_and_no_numbers(environment):
 
 
 def test_a_chain_can_break_only_at_its_outer_relations():
-    assert [text(part) for part in tree(typeset(r"2a = P(b < 1) \leq c"))] == ["2a", "=P(b<1)", "≤c"]
+    assert [text(part) for part in tree(typeset(r"2a = P(b < 1) \leq c")).iter("math")] == ["2a", "=P(b<1)", "≤c"]
 
 
 @pytest.mark.parametrize("tex", [r"\left( x", "x^", r"\href{javascript:x}{y}", r"\def\a{\a\a}\a", "{" * 3000])
@@ -54,11 +56,28 @@ def test_only_the_change_is_marked():
 
 
 def test_a_number_goes_over_its_sign():
-    marked = tree(typeset_numbered(r"a = b \leq c", True, {(6, 10): (1, "refuted")}))
-    assert [(text(sign), sign.get("class")) for sign in marked.iter("mover")] == [("≤(1)", "numbered refuted")]
+    marked = tree(typeset_numbered(r"a = b \class{1}{\leq} c", True, ["refuted"]))
+    assert [(text(sign), sign.get("class")) for sign in marked.iter("mover")] == [("≤①", "numbered refuted")]
 
 
 def test_a_message_is_text_with_formulas():
     message = tree(typeset_text("<b> is $x$, for $5"))
     assert [child.tag for child in message] == ["math"]
     assert text(message) == "<b> is x, for $5"
+
+
+@pytest.mark.parametrize(
+    ("tex", "classes"),
+    [
+        (r"\overline{z+w} \underline{x} \bar{xy}", ["wide rule"] * 3),
+        (r"\widehat{AB} \widetilde{AB} \vec{AB}", ["wide hat", "wide tilde", "wide right"]),
+        (r"\bar{x} \hat{x_i} \vec{v} \overset{\sim}{ab}", [None] * 4),
+    ],
+)
+def test_a_mark_is_wide_only_over_several_symbols_or_as_a_line(tex, classes):
+    assert [one.get("class") for one in tree(typeset(tex)).iter() if one.tag in ("mover", "munder")] == classes
+
+
+def test_an_augmented_matrix_keeps_its_line():
+    cells = tree(typeset(r"\begin{array}{cc|c} 1 & 2 & 3 \end{array}")).iter("mtd")
+    assert [cell.get("class", "").strip() for cell in cells] == ["", "ruled-right", ""]

@@ -1,25 +1,23 @@
-import json
-
 from markdown_it import MarkdownIt
-from markupsafe import Markup
 from msgspec.structs import replace
 from sample_report import hostile, sample, step
 
 from percproof.api import displayable
 from percproof.documents.reading import read_text
+from percproof.output.pages.addresses import step_anchors
 from percproof.output.pages.errata import errata, tally
 from percproof.output.pages.excerpts import Excerpts, find_signs
 from percproof.output.pages.graph import diagrams
-from percproof.output.pages.markdown_format import markdown_report
-from percproof.output.pages.notes import blocks
+from percproof.output.pages.markdown_format import markdown_index, markdown_report
+from percproof.output.pages.notes import Notes
 from percproof.output.pages.passages import passages
 from percproof.results import CheckedFile, Edit, Fix, Report
 
 
-def shown(text, format="markdown"):
-    document = read_text(text, format=format)
-    found = blocks(document, lambda formula: Markup("[{}]").format(formula.tex))
-    return [(document.locate(block.start).line, block.level, block.html.strip()) for block in found]
+def marks(file):
+    marked = []
+    laid = passages(file, Notes(file.document), Excerpts(file.document), [], lambda one: marked.extend(one.steps) or "")
+    return marked, laid
 
 
 def test_a_consequence_is_under_its_cause_and_a_doubt_has_its_theorem():
@@ -32,8 +30,7 @@ def test_a_consequence_is_under_its_cause_and_a_doubt_has_its_theorem():
 def test_theorems_are_neither_counted_nor_marked():
     file = sample()
     assert tally(file.results) == {"refuted": 1, "qualified": 1, "proved": 2, "tested": 1, "given": 1}
-    marked = []
-    laid = passages(file, Excerpts(file.document), [], lambda math, display, steps: marked.extend(steps) or math)
+    marked, laid = marks(file)
     assert [result for result, _ in marked] == list(file.results[:6])
     assert [passage.position.line for passage in laid if passage.theorems] == [11, 13]
 
@@ -63,35 +60,6 @@ def test_a_step_and_its_fix_have_their_macros_expanded_and_no_alignment():
     assert Excerpts(document).change(slip) == (r"\mathbf{w} = 2 + \mathbf{w}", r"\mathbf{w} = 2 - \mathbf{w}")
 
 
-def test_markdown_keeps_its_lines_and_leaves_formulas_alone():
-    notes = "---\ntitle: x\n---\n$$a *b*\n- c$$\n\n<!-- private\n\nremark -->\n\n2.1 Norms\n\n*so* $x_1$ `$y$`\n"
-    assert shown(notes) == [
-        (4, 0, "<p>[a *b*\n- c]</p>"),
-        (11, 2, "2.1 Norms"),
-        (13, 0, "<p><em>so</em> [x_1] <code>$y$</code></p>"),
-    ]
-
-
-def test_a_myst_block_is_prose_and_not_code():
-    found = shown("```{prf:theorem}\n:label: first\n\nIf $x$, stop.\n```\n")
-    assert [html for *_, html in found] == ['<p><b class="block-title">theorem</b></p>', "<p>If [x], stop.</p>"]
-
-
-def test_latex_is_shown_from_its_pieces():
-    found = shown("\\section{Sums}\nLet $x$ be <b>. % private\n", "latex")
-    assert found[0] == (1, 2, "Sums")
-    assert found[1][2].startswith('<p class="paragraph">Let [x] be &lt;b&gt;.')
-    assert "private" not in found[1][2]
-
-
-def test_a_notebooks_code_is_not_markdown():
-    cells = [{"cell_type": "code", "source": "# sum\nx < 1"}, {"cell_type": "markdown", "source": "# Sum $x$"}]
-    assert shown(json.dumps({"cells": cells}), "notebook") == [
-        (1, 0, '<pre tabindex="0"># sum\nx &lt; 1</pre>'),
-        (1, 1, "Sum [x]"),
-    ]
-
-
 def test_the_markdown_report_has_the_errata():
     report = markdown_report(sample(), "notes.md", {}, [])
     assert "**Should be**\n\n```math\ns = a^2 + 2ab + b^2\n```" in report
@@ -109,7 +77,7 @@ def test_a_formula_in_a_table_follows_githubs_rules():
 def test_markup_stays_text_in_the_markdown_report():
     file = hostile()
     report = markdown_report(file, file.document.path, {}, [])
-    tokens = MarkdownIt().enable("table").parse(report.partition("\n")[2])
+    tokens = MarkdownIt().enable("table").parse(report.partition("\n")[2].replace("[All reports]", ""))
     kinds = {child.type for token in tokens for child in [token, *(token.children or [])]}
     assert not kinds & {"html_inline", "html_block", "link_open", "image"}
     assert r"$`\href" not in report
@@ -132,6 +100,33 @@ def test_the_marks_of_a_chain_follow_its_signs():
     document = read_text(r"$$a = b \leq c$$")
     whole = replace(step(document, r"a = b \leq c", "tested"), id="whole")
     file = CheckedFile(document, (whole, step(document, "a = b", "proved"), step(document, r"b \leq c", "refuted")))
-    marked = []
-    passages(file, Excerpts(document), [], lambda math, display, steps: marked.extend(steps) or math)
-    assert [f"{label} {result.verdict}" for result, label in marked] == ["(1) proved", "(2) refuted", "overall tested"]
+    marked, _ = marks(file)
+    assert [f"{label} {result.verdict}" for result, label in marked] == ["1 proved", "2 refuted", "overall tested"]
+
+
+def test_an_edit_above_a_step_keeps_its_address_even_if_it_adds_a_copy():
+    def addresses(text):
+        document = read_text(text)
+        formulas = Excerpts(document).formulas
+        steps = [replace(step(document, one.tex, "proved"), id=str(one.start)) for one in formulas]
+        return [step_anchors(steps)[one.id] for one in steps]
+
+    before, after = addresses("$a=b$ $c=d$ $a=b$"), addresses("New: $a=b$ $e=f$\n\n$a = b$ $c=d$ $a=b$")
+    assert after[2:] == before
+    assert len(set(after)) == 5
+
+
+def test_the_index_puts_errors_first_then_suspects_and_has_totals():
+    file = sample()
+    clean = replace(file, results=file.results[4:5])
+    suspect = replace(file, results=(replace(file.results[1], verdict="undecided", suspect=True, hint="<!-- x -->"),))
+    index = markdown_index({"a": clean, "b": suspect, "c": file}, [])
+    assert [row.split("|")[1:4] for row in index.splitlines() if row.startswith(("| [", "| **"))] == [
+        [" [c](c.report.md) ", " 1 ", " 0 "],
+        [" [b](b.report.md) ", " 0 ", " 1 "],
+        [" [a](a.report.md) ", " 0 ", " 0 "],
+        [" **All** ", " **1** ", " **1** "],
+    ]
+    report = markdown_report(suspect, "x/b", {}, [])
+    for words in ("### Suspect steps", "**Probably meant**", "` <!-- x --> `", "(../index.report.md)"):
+        assert words in report

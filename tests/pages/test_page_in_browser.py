@@ -1,22 +1,16 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsers import chromium
+from playwright.sync_api import expect
 from sample_report import hostile, sample
 
 from percproof.output.reports import write_reports
 from percproof.results import Report
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH to open the report in")
-
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +27,7 @@ def page(browser, folder):
     trouble = []
     for event in ("pageerror", "console", "dialog"):
         page.on(event, lambda what: trouble.append(what))
-    page.on("request", lambda request: request.url.endswith(".report.html") or trouble.append(request.url))
+    page.on("request", lambda request: ".report.html" in request.url or trouble.append(request.url))
     page.goto((folder / "notes.md.report.html").as_uri())
     yield page
     page.close()
@@ -64,7 +58,7 @@ def test_the_filter_keeps_the_chosen_verdicts_under_their_headings(page):
     expect(page.locator(".mark:visible")).to_have_text(["tested"])
     expect(page.locator(".heading:visible")).to_have_text(["范数"])
     page.locator(".filter .refuted").click()
-    expect(page.locator(".mark:visible")).to_have_text(["(1) refuted", "tested"])
+    expect(page.locator(".mark:visible")).to_have_text(["1 refuted", "tested"])
 
 
 def test_a_link_to_a_hidden_step_lifts_the_filter(page):
@@ -103,3 +97,15 @@ def test_markup_in_the_notes_stays_text(page, folder):
     names = page.evaluate("[...document.querySelectorAll('*')].flatMap(element => element.getAttributeNames())")
     assert not [name for name in names if name.startswith("on")]
     expect(page.locator(".mark")).to_have_count(len(hostile().results))
+
+
+def test_paper_has_the_reasons_and_says_that_a_filter_is_on(page):
+    expect(page.locator(".reason:visible")).to_have_count(0)
+    page.emulate_media(media="print")
+    expect(page.locator(".reason:visible")).to_contain_text(["the two sides differ", "it repeats the slip"])
+    expect(page.locator(".filter-note")).to_be_hidden()
+    page.emulate_media(media="screen")
+    page.locator(".filter .qualified").click()
+    page.emulate_media(media="print")
+    expect(page.locator(".filter-note:visible b")).to_have_text("qualified")
+    expect(page.locator(".reason:visible")).to_have_count(1)

@@ -1,15 +1,16 @@
 """What a report opens with: each root cause once, with its consequences, and the steps that their author doubts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from percproof.outcome import standing
 from percproof.output.grouping import root_cause, theorems_at
-from percproof.output.wording import MEANINGS
-from percproof.results import Result, Verdict
+from percproof.output.wording import MEANINGS, SUSPECT
+from percproof.results import CheckedFile, Result
 
+KEY = {"refuted": MEANINGS["refuted"], "suspect": SUSPECT} | {str(name): text for name, text in MEANINGS.items()}
 _TITLES = {"refuted": "Errors", "suspect": "Suspect steps", "qualified": "True only with a condition"}
 _DOUBTED = "Doubted by the author"
 
@@ -39,10 +40,16 @@ def errata(results: tuple[Result, ...]) -> dict[str, list[Erratum]]:
     return {title: group for title, group in groups.items() if group}
 
 
-def tally(results: Iterable[Result]) -> dict[Verdict, int]:
-    """The verdicts that occur among the text's own steps, gravest first."""
-    counts = Counter(result.verdict for result in results if result.source == "text")
-    return {verdict: counts[verdict] for verdict in MEANINGS if counts[verdict]}
+def tally(results: Iterable[Result]) -> dict[str, int]:
+    """The verdicts that occur among the text's own steps, gravest first. The suspect ones are counted apart."""
+    counts = Counter[str](standing(result) for result in results if result.source == "text")
+    return {name: counts[name] for name in KEY if counts[name]}
+
+
+def gravest_first(files: Mapping[str, CheckedFile]) -> dict[str, dict[str, int]]:
+    """The tally of each file, by its name."""
+    tallies = {name: tally(file.results) for name, file in files.items()}
+    return dict(sorted(tallies.items(), key=lambda item: [-item[1].get(kind, 0) for kind in _TITLES]))
 
 
 def place(result: Result) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from percproof.documents.model import Document, Formula
 from percproof.results import Result
 
-_TOKEN = re.compile(r"\\(?:begin|end|text[a-z]*|mbox)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_ANNOTATED = r"\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*+\}\s*\{\s*(=|<|>|\\[a-zA-Z]+)\s*\}"
+_TOKEN = re.compile(_ANNOTATED + r"|\\(?:begin|end|text[a-z]*|mbox)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _OPENING = re.compile(r"[{(\[]|\\\{|\\begin\b.*", re.DOTALL)
 _CLOSING = re.compile(r"[})\]]|\\\}|\\end\b.*", re.DOTALL)
 _SIGN = re.compile(
@@ -19,7 +20,9 @@ _ACTIVE = re.compile(
     r"|DeclareMathOperator)(?![A-Za-z])"
 )
 # A class that is a number is ours: it marks the sign of a step.
-_LABEL = re.compile(r"\\(?:label|class(?!\{[0-9]+\}))\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])")
+_LABEL = re.compile(r"\\(?:label|class(?!\{[0-9]+\}))\s*\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])|\(\\#[\w:-]+\)")
+REFERENCE = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
+_WORDS_OR_REFERENCE = re.compile(rf"(\\(?:text[a-z]*|mbox)\s*\{{(?:[^{{}}]|\{{[^{{}}]*\}})*+\}})|{REFERENCE.pattern}")
 _PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
 # A formula has lost its comments, but the text of a step has not. In Markdown, the % after a number is a sign.
 _COMMENT = re.compile(r"(\\.)|(?<![0-9])(?<![0-9] )%.*")
@@ -34,7 +37,20 @@ def is_active(tex: str) -> bool:
 
 def without_labels(tex: str) -> str:
     """And with each percent sign escaped, which would otherwise hide the rest."""
-    return _PERCENT.sub(lambda found: found[1] or r"\%", _LABEL.sub(" ", tex))
+    return _PERCENT.sub(lambda found: found[1] or r"\%", _LABEL.sub(" ", with_references(tex)))
+
+
+def with_references(tex: str, number: Callable[[str], str] = str) -> str:
+    """Each reference as the number of its label, in words."""
+
+    def words(reference: re.Match[str]) -> str:
+        shown = re.sub(r"[\\{}]", "", number(reference[2]))
+        return f"({shown})" if reference[1] else shown
+
+    def formula(found: re.Match[str]) -> str:
+        return REFERENCE.sub(words, found[0] if found[1] else rf"\text{{{found[0]}}}")
+
+    return _WORDS_OR_REFERENCE.sub(formula, tex)
 
 
 def from_source(text: str, is_latex: bool = False) -> str:
@@ -50,7 +66,8 @@ def split_formulas(text: str) -> Iterator[tuple[str, bool]]:
 class Excerpts:
     """Finds the steps of one document in its formulas."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, number: Callable[[str], str] = str) -> None:
+        self._number = number
         self.formulas = [piece for piece in document.pieces if isinstance(piece, Formula)]
         self._starts = [formula.start for formula in self.formulas]
         self._is_latex = document.format == "latex"
@@ -72,8 +89,11 @@ class Excerpts:
         if formula and edit and formula.origins and result.span[0] <= edit.offset <= result.span[1]:
             start, end = _tex_span(formula, result.span)
             first, last = _tex_span(formula, (edit.offset, edit.offset + len(edit.old)))
-            return self.printed(result), on_one_row(formula.tex[start:first] + edit.new + formula.tex[last:end])
-        printed, corrected = (from_source(text, self._is_latex) for text in (fix.printed, fix.corrected))
+            corrected = formula.tex[start:first] + edit.new + formula.tex[last:end]
+            return self.printed(result), on_one_row(with_references(corrected, self._number))
+        printed, corrected = (
+            from_source(with_references(text, self._number), self._is_latex) for text in (fix.printed, fix.corrected)
+        )
         return printed or self.printed(result), corrected
 
     def _cut(self, result: Result, span: tuple[int, int]) -> str:
@@ -81,7 +101,7 @@ class Excerpts:
         if formula is None:
             return ""
         start, end = _tex_span(formula, span)
-        return on_one_row(formula.tex[start:end])
+        return on_one_row(with_references(formula.tex[start:end], self._number))
 
 
 def find_signs(formula: Formula, steps: Sequence[Result]) -> dict[str, tuple[int, int]]:
@@ -89,7 +109,8 @@ def find_signs(formula: Formula, steps: Sequence[Result]) -> dict[str, tuple[int
     signs: dict[str, tuple[int, int]] = {}
     for step in sorted(steps, key=lambda step: step.span[1] - step.span[0]):
         tokens = _tokens(formula.tex, *_tex_span(formula, step.span))
-        free = [(depth, t.span()) for t, depth in tokens if _SIGN.fullmatch(t[0]) and t.span() not in signs.values()]
+        spans = ((depth, token.span()) for token, depth in tokens if _SIGN.fullmatch(token[1] or token[0]))
+        free = [(depth, span) for depth, span in spans if span not in signs.values()]
         if free and min(free)[0] <= 0:
             signs[step.id] = min(free)[1]
     return signs

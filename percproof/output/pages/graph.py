@@ -7,22 +7,18 @@ from msgspec import Struct
 
 from percproof.results import Result
 
-ROW = 44  # pixels; the style sheet takes this from the template
-_LANE = 14
-_WIDEST = 130  # lanes are squeezed to fit this, so that a phone has room for the steps
-
 
 class Node(Struct, frozen=True):
     result: Result
-    x: float
-    y: float
     firm: bool  # it holds, and so does all that it rests on
 
 
 class Link(Struct, frozen=True):
-    premise: Result
-    dependent: Result
-    path: str  # SVG path data
+    """From one row to another. The style sheet draws it, so a row is as tall as its formula."""
+
+    premise: int
+    dependent: int
+    lane: int  # from 0, next to the nodes
 
 
 class Diagram(Struct, frozen=True):
@@ -30,8 +26,7 @@ class Diagram(Struct, frozen=True):
 
     nodes: tuple[Node, ...]
     links: tuple[Link, ...]
-    width: float
-    height: float
+    lanes: int
 
 
 def diagrams(results: Sequence[Result]) -> list[Diagram]:
@@ -71,20 +66,9 @@ def _lay_out(steps: list[Result], dependents: dict[str, list[str]], shaky: set[s
     rows = {step.id: row for row, step in enumerate(steps)}
     extents = {step.id: [rows[name] for name in (step.id, *dependents[step.id])] for step in steps}
     lanes = _lanes({name: (min(touched), max(touched)) for name, touched in extents.items() if dependents[name]})
-    count = max(lanes.values()) + 1
-    gap = min(_LANE, _WIDEST / count)
-    right = round(count * gap + 18, 1)
-    nodes = [Node(step, right, (row + 0.5) * ROW, step.id not in shaky) for row, step in enumerate(steps)]
-    links = [
-        Link(
-            node.result,
-            steps[rows[name]],
-            _path(node, nodes[rows[name]], right - 16 - (lanes[node.result.id] + 0.8) * gap),
-        )
-        for node in nodes
-        for name in dependents[node.result.id]
-    ]
-    return Diagram(tuple(nodes), tuple(links), right + 12, len(steps) * ROW)
+    links = [Link(rows[name], rows[other], lane) for name, lane in lanes.items() for other in dependents[name]]
+    nodes = [Node(step, step.id not in shaky) for step in steps]
+    return Diagram(tuple(nodes), tuple(links), max(lanes.values()) + 1)
 
 
 def _lanes(extents: dict[str, tuple[int, int]]) -> dict[str, int]:
@@ -98,12 +82,3 @@ def _lanes(extents: dict[str, tuple[int, int]]) -> dict[str, int]:
             taken.append(set())
         taken[lanes[name]] |= gaps
     return lanes
-
-
-def _path(premise: Node, dependent: Node, rail: float) -> str:
-    """Out of the premise at a slant, along its rail, and level into the dependent, where the arrowhead is."""
-    turn = 1 if dependent.y > premise.y else -1
-    return (
-        f"M{premise.x:g} {premise.y:g}C{premise.x - 8:g} {premise.y + 16 * turn:g} {rail:.1f} {premise.y + 6 * turn:g} "
-        f"{rail:.1f} {premise.y + 24 * turn:g}V{dependent.y - 8 * turn:g}q0 {8 * turn} 8 {8 * turn}H{dependent.x - 9:g}"
-    )

@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -12,14 +12,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from percproof.documents.model import Problem
+from percproof.outcome import standing
 from percproof.output.pages import graph
-from percproof.output.pages.errata import errata, place, tally
+from percproof.output.pages.addresses import step_anchors, with_links
+from percproof.output.pages.errata import KEY, errata, gravest_first, place, tally
 from percproof.output.pages.excerpts import Excerpts
 from percproof.output.pages.figures import Drawing
 from percproof.output.pages.font import math_font
 from percproof.output.pages.mathml import typeset, typeset_change, typeset_text
+from percproof.output.pages.notes import Notes
 from percproof.output.pages.passages import passages
-from percproof.output.wording import MEANINGS, SUSPECT, plural
+from percproof.output.wording import plural
 from percproof.results import CheckedFile
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -35,7 +38,8 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"math": typeset, "prose": typeset_text, "place": place, "base64": _base64}
-    environment.globals |= {"MEANINGS": MEANINGS, "SUSPECT": SUSPECT}
+    environment.filters["standing"] = standing
+    environment.globals |= {"KEY": KEY, "say": typeset_text}
     environment.globals |= {"plural": plural, "tally": tally, "typeset_change": typeset_change}
     return environment
 
@@ -45,9 +49,14 @@ def asset(name: str) -> Markup:
 
 
 def report_body(file: CheckedFile, name: str, drawings: Sequence[Drawing], problems: Sequence[Problem]) -> Markup:
-    excerpts = Excerpts(file.document)
-    anchors = {result.id: f"step-{number}" for number, result in enumerate(file.results, 1)}
-    context = {"anchors": anchors, "results": {result.id: result for result in file.results}, "excerpts": excerpts}
+    notes = Notes(file.document)
+    excerpts = Excerpts(file.document, notes.number)
+    context = {
+        "anchors": step_anchors(file.results),
+        "results": {result.id: result for result in file.results},
+        "excerpts": excerpts,
+        "say": partial(with_links, notes),
+    }
     parts: Any = templates().get_template("parts.html").make_module(context)
     body = templates().get_template("report.html")
     return Markup(
@@ -58,9 +67,8 @@ def report_body(file: CheckedFile, name: str, drawings: Sequence[Drawing], probl
             problems=problems,
             counts=tally(file.results),
             errata=errata(file.results),
-            passages=passages(file, excerpts, drawings, parts.formula),
+            passages=passages(file, notes, excerpts, drawings, parts.formula),
             diagrams=graph.diagrams(file.results),
-            row=graph.ROW,
             # The language chooses among the regional shapes of a Chinese character.
             language="zh" if len(_CHINESE.findall(file.document.text)) > len(file.document.text) / 100 else "en",
         )
@@ -74,7 +82,8 @@ def html_reports(bodies: Mapping[str, Markup]) -> dict[str, str]:
 
 
 def html_index(checked: Mapping[str, CheckedFile], problems: Sequence[Problem]) -> str:
-    body = templates().get_template("index.html").render(files=checked, problems=problems)
+    totals = tally(result for file in checked.values() for result in file.results)
+    body = templates().get_template("index.html").render(files=gravest_first(checked), totals=totals, problems=problems)
     return _page("Proof reports", Markup(body), b"")
 
 

@@ -6,10 +6,9 @@ from urllib.parse import quote
 
 from percproof.documents.model import Problem
 from percproof.outcome import below_bar
-from percproof.output.pages.errata import Erratum, errata, place, tally
+from percproof.output.pages.errata import KEY, Erratum, errata, gravest_first, place, tally
 from percproof.output.pages.excerpts import Excerpts, is_active, split_formulas, without_labels
 from percproof.output.pages.figures import Drawing
-from percproof.output.wording import MEANINGS
 from percproof.results import CheckedFile, Result
 
 _SIGNATURE = "<!-- Written by percproof. -->"
@@ -28,8 +27,12 @@ _UNTYPESETTABLE = re.compile(r"`|(?<!\\)\$|\\text[a-z]*\s*\{[^{}]*[<>|]")
 def markdown_report(file: CheckedFile, name: str, figures: Mapping[str, Drawing], problems: Sequence[Problem]) -> str:
     """`figures` are keyed by the names of their files, beside the report."""
     excerpts = Excerpts(file.document)
-    blocks = [_SIGNATURE, f"# Proof report: {_escape(name)}"]
-    counts = ([f"**{verdict}**", str(count), MEANINGS[verdict]] for verdict, count in tally(file.results).items())
+    blocks = [
+        _SIGNATURE,
+        f"# Proof report: {_escape(name)}",
+        f"[All reports]({'../' * name.count('/')}index.report.md)",
+    ]
+    counts = ([f"**{verdict}**", str(count), KEY[verdict]] for verdict, count in tally(file.results).items())
     blocks += [_table(["Verdict", "Steps", "Meaning"], list(counts)), *_problems(problems), "## Errata"]
     groups = errata(file.results)
     if "Errors" not in groups:
@@ -51,23 +54,27 @@ def markdown_report(file: CheckedFile, name: str, figures: Mapping[str, Drawing]
 
 
 def markdown_index(files: Mapping[str, CheckedFile], problems: Sequence[Problem]) -> str:
-    rows = []
-    for name, file in files.items():
-        counts = tally(file.results)
-        rows.append([f"[{_escape(name)}]({quote(name)}.report.md)", *(str(counts.get(v, 0)) for v in MEANINGS)])
-    return _join([_SIGNATURE, "# Proof reports", _table(["Notes", *MEANINGS], rows), *_problems(problems)])
+    rows = [
+        [f"[{_escape(name)}]({quote(name)}.report.md)", *(str(counts.get(kind, 0)) for kind in KEY)]
+        for name, counts in gravest_first(files).items()
+    ]
+    totals = tally(result for file in files.values() for result in file.results)
+    rows += [["**All**", *(f"**{totals.get(kind, 0)}**" for kind in KEY)]] * (len(rows) > 1)
+    key = "\n".join(f"- **{kind}:** {meaning}" for kind, meaning in KEY.items())
+    return _join([_SIGNATURE, "# Proof reports", _table(["Notes", *KEY], rows), *_problems(problems), key])
 
 
 def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
     step = erratum.step
     yield f"#### {place(step).capitalize()}: {_verdict(step)}"
     printed, corrected = excerpts.change(step) or (excerpts.printed(step), "")
-    yield from ("**Printed**", _display(printed))
+    yield from ("**Printed**", _code(step.text) if step.verdict == "unread" and not corrected else _display(printed))
     if corrected:
-        yield from ("**Should be**", _display(corrected))
+        yield from ("**Probably meant**" if step.suspect else "**Should be**", _display(corrected))
     yield _labelled("Why", step.message)
     yield _witness(step)
     yield _labelled("Fix", step.fix.description if step.fix else "")
+    yield f"**To settle it:** {_code(step.hint)}" if step.hint else ""
     if erratum.consequences:
         yield "**Consequences**"
     for other in erratum.consequences:

@@ -3,9 +3,11 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from copy import copy
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import chain, repeat
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import nh3
@@ -19,7 +21,7 @@ _ROWS = {"mrow", "mstyle", "mtd", "msqrt"}
 _SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _ATTRIBUTES = (
     "class mathvariant displaystyle scriptlevel linethickness columnalign width "
-    "form stretchy accent movablelimits lspace rspace minsize maxsize"
+    "form stretchy symmetric accent movablelimits lspace rspace minsize maxsize"
 )
 _CLEANER = nh3.Cleaner(
     tags=_TOKENS | _ROWS | _SCRIPTS | {"math", "mfrac", "mroot", "mspace", "mpadded", "mphantom", "mtable", "mtr"},
@@ -58,6 +60,11 @@ _TIGHT = {"lspace": "0", "rspace": "0"}
 _MISCAST = {"~": "∼", "*": "∗", "·": "⋅"}
 _WITH_LIMITS = {"∑", "∏", "⋃", "⋂", "lim", "min", "max", "sup", "inf"}
 _ACCENTS = {"→": "→", "^": "ˆ", "∼": "˜", "¯": "‾", "˙": "˙", "¨": "¨"}
+# Chromium stretches none of these marks, so over several symbols the style sheet draws them.
+_WIDE = {"―": "rule", "¯": "rule", "^": "hat", "ˇ": "check", "∼": "tilde", "→": "right", "←": "left", "↔": "both"}
+_WIDE |= dict.fromkeys("⏞⏟", "brace")
+_BREAK = Markup("<wbr/>")
+NUMBER = "0"  # the class of a row's number. Those from 1 are for the signs of steps
 
 
 @lru_cache(maxsize=4096)
@@ -67,20 +74,17 @@ def typeset(tex: str, display: bool = False) -> Markup:
     return _source(tex) if tree is None else _serialise(tree, display)
 
 
-def typeset_numbered(tex: str, display: bool, signs: Mapping[tuple[int, int], tuple[int, str]]) -> Markup:
-    """`signs` maps the span of a relation's sign to the number that is written over it, and that number's class."""
-    marked = tex
-    for (start, end), (number, _) in sorted(signs.items(), reverse=True):
-        marked = rf"{marked[:start]}\class{{{number}}}{marked[start:end]}{marked[end:]}"
-    tree = _tree(marked, display)
+def typeset_numbered(tex: str, display: bool, styles: list[str]) -> Markup | None:
+    r"""A sign in `\class{n}{...}` gets the number n over it, in the nth style."""
+    tree = _tree(tex, display)
     if tree is None:
-        return typeset(tex, display)
-    styles = {str(number): style for number, style in signs.values()}
-    for sign in [element for element in tree.iter() if element.get("class") in styles]:
+        return None
+    classes = {str(number): style for number, style in enumerate(styles, 1)}
+    for sign in [element for element in tree.iter() if element.get("class") in classes]:
         label = sign.attrib.pop("class")
-        SubElement(sign, sign.tag, sign.attrib).text = sign.text
-        SubElement(sign, "mtext").text = f"({label})"
-        sign.tag, sign.text, sign.attrib = "mover", None, {"class": f"numbered {styles[label]}"}
+        sign[:] = [copy(sign[0] if len(sign) == 1 else sign)]
+        SubElement(sign, "mtext").text = chr(ord("①") + int(label) - 1) if int(label) <= 20 else label
+        sign.tag, sign.text, sign.attrib = "mover", None, {"class": f"numbered {classes[label]}"}
     return _serialise(tree, display)
 
 
@@ -138,13 +142,20 @@ def _mend(element: Element) -> None:
     if element.tag in {"msub", "msup"} and len(element) > 2:  # the base is a binomial, in three parts
         base = Element("mrow")
         base[:], element[:-1] = element[:-1], [base]
+    if element.tag in _SCRIPTS and element[0].get("minsize"):  # or Chromium leaves a \big bracket small
+        base = Element("mrow", {"class": "big"})
+        base[:], element[0] = [element[0], Element("mi")], base
     for script in element[1:] if element.tag in _SCRIPTS else ():
         for operator in script.iter("mo"):
             operator.attrib |= _TIGHT
     if element.tag in _TOKENS:
         _mend_token(element)
     elif element.tag in _ROWS:
+        _show_arguments(list(element))
         element[:] = list(_spaced(list(element)))
+    elif element.tag in {"mover", "munder"} and _is_wide(*element):
+        element.attrib = {"class": f"wide {_WIDE[element[1].text or '']}"}
+        element[1].attrib = {"stretchy": "true"}
     elif element.tag == "mover" and element[-1].tag == "mo" and element[-1].text in _ACCENTS:
         element.set("accent", "true")
         element[-1].text = _ACCENTS[element[-1].text or ""]
@@ -154,10 +165,37 @@ def _mend(element: Element) -> None:
         element[0].set("movablelimits", "true")
     elif element.tag == "mtable" and any(cell.get("columnalign") == "right" for cell in element.iterfind("mtr/mtd")):
         element.attrib |= {"displaystyle": "true", "class": "aligned"}
+    elif element.tag == "mtable":
+        _rule(element)
     elif element.tag == "mpadded" and element.get("width", "").startswith("+"):
         element.attrib.clear()
     elif element.tag == "menclose":
         element.tag, element.attrib = "mrow", {"class": "boxed" if element.get("notation") == "box" else "struck"}
+
+
+def _rule(table: Element) -> None:
+    """MathML Core has no lines in a table, and those of an augmented or a block matrix say something."""
+    columns, rows = (table.get(name, "").split() for name in ("columnlines", "rowlines"))
+    for row, row_line in zip(table, chain(rows[: len(table) - 1], repeat("")), strict=False):
+        for cell, line in zip(row, chain(columns[: len(row) - 1], repeat("")), strict=False):
+            if "solid" in (line, row_line):
+                cell.set("class", "ruled-right " * (line == "solid") + "ruled-under" * (row_line == "solid"))
+
+
+def _is_wide(base: Element, mark: Element) -> bool:
+    is_narrow = mark.text in _ACCENTS and len(base) < 2 and len("".join(_base(base).itertext())) < 2
+    return mark.tag == "mo" and mark.text in _WIDE and not is_narrow
+
+
+def _show_arguments(items: list[Element]) -> None:
+    r"""An unknown command keeps its braces, or `\abs{x+y}` would look like a sum."""
+    is_argument = False
+    for item in items:
+        if is_argument and item.tag == "mrow":
+            item[:] = [Element("mtext", {"class": "tex"}), *item, Element("mtext", {"class": "tex"})]
+            item[0].text, item[-1].text = "{}"
+        else:
+            is_argument = item.get("class") == "tex"
 
 
 def _mend_token(token: Element) -> None:
@@ -174,8 +212,12 @@ def _mend_token(token: Element) -> None:
     elif token.tag == "mo" and text in {"∞", "∂", "∇"}:
         token.tag = "mi"
         token.set("mathvariant", "normal")
+    if token.get("minsize"):
+        token.attrib |= {"symmetric": "true", "stretchy": "true"}
     if text == "∼":  # or Chromium takes it for a prefix
         token.set("form", "infix")
+    elif re.fullmatch(r"\\[a-zA-Z]+", text):
+        token.set("class", "tex")
     elif text in {"′", "″", "‴"}:
         token.set("class", "prime")
     if token.tag == "mo" and (text in _FENCES | {"/", "′", ".", "…"} or _is_name(token)):
@@ -195,7 +237,9 @@ def _styled(character: str, variant: str) -> str:
 
 
 def _base(element: Element) -> Element:
-    is_wrapper = element.tag in _SCRIPTS or (element.tag == "mrow" and len(element) == 1)
+    is_wrapper = (
+        element.tag in _SCRIPTS or (element.tag == "mrow" and len(element) == 1) or element.get("class") == "big"
+    )
     return _base(element[0]) if is_wrapper and len(element) else element
 
 
@@ -229,12 +273,21 @@ def _serialise(row: Element, display: bool) -> Markup:
         return _breakable(list(row), display)
     lines = []
     for first, *rest in filter(len, row[0]):
+        number = _take_number([first, *rest][-1])
         right = [item for n, cell in enumerate(rest) for item in [Element("mspace", width="2em")] * (n % 2) + cell[:]]
-        lines.append((_breakable(list(first), True), _breakable(right, True)))
+        lines.append((_breakable(list(first), True), _breakable(right, True), number))
     if len(lines) == 1:
-        return Markup().join(lines[0])
-    cells = Markup().join(Markup("<span><span>{}</span><span>{}</span></span>").format(*line) for line in lines)
+        return _BREAK.join(filter(None, lines[0]))
+    cells = Markup().join(Markup("<span><span>{}<wbr/></span><span>{}</span>{}</span>").format(*line) for line in lines)
     return Markup('<span class="derivation">{}</span>').format(cells)
+
+
+def _take_number(cell: Element) -> Markup:
+    if len(cell) < 2 or cell[-1].get("class") != NUMBER:
+        return Markup()
+    number = "".join(cell[-1].itertext())
+    del cell[-2:]  # and the space before it
+    return Markup('<span class="number">{}</span>').format(number)
 
 
 def _breakable(items: list[Element], display: bool) -> Markup:
@@ -244,7 +297,7 @@ def _breakable(items: list[Element], display: bool) -> Markup:
         clauses[-1].append(item)
         if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
             clauses.append([])
-    parts = [Markup().join(_math(piece, display) for piece in _pieces(clause)) for clause in clauses if clause]
+    parts = [_BREAK.join(_math(piece, display) for piece in _pieces(clause)) for clause in clauses if clause]
     return parts[0] if len(parts) == 1 else Markup().join(map(Markup('<span class="clause">{}</span>').format, parts))
 
 
@@ -254,12 +307,23 @@ def _pieces(items: list[Element]) -> Iterator[list[Element]]:
     for item in items:
         symbol = _base(item).text
         is_outer = depth <= 0 and "lspace" not in item.attrib and item.get("form") != "prefix"
-        if is_outer and len(piece) > 1 and (symbol in _RELATIONS or (symbol in {"+", "−"} and len(piece) > _LONG_SUM)):
+        if depth <= 0 and piece and "mtext" in (item.tag, piece[-1].tag) and _are_apart(piece[-1], item):
+            yield piece
+            piece = []
+        elif (
+            is_outer and len(piece) > 1 and (symbol in _RELATIONS or (symbol in {"+", "−"} and len(piece) > _LONG_SUM))
+        ):
             yield piece
             piece = [Element("mi")]  # an empty operand keeps the operator's spacing
         piece.append(item)
         depth += (symbol in _OPENING) - (symbol in _CLOSING)
     yield piece
+
+
+def _are_apart(left: Element, right: Element) -> bool:
+    """Whether there is a space between them, and no operator whose spacing a break would change."""
+    has_space = left.tag == "mspace" or (left.text or "")[-1:].isspace() or (right.text or "")[:1].isspace()
+    return has_space and right.tag != "mo" and right.tag != "mspace"
 
 
 def _math(items: list[Element], display: bool) -> Markup:
