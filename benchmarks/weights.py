@@ -25,7 +25,7 @@ from percproof.files import write_atomically
 from percproof.settings import Settings
 
 PRIOR = tomllib.loads(Path(__file__).with_name("prior.toml").read_text(encoding="utf-8"))
-SPREAD = 1.0  # how far a weight is expected to lie from its prior
+SPREAD = 0.7  # how far a weight is expected to lie from its prior
 _ROUNDS, _NEWTON_STEPS = 4, 12
 
 
@@ -51,6 +51,7 @@ def fit(examples: Sequence[Example]) -> dict[str, float]:
             hessian = (rows.T * (masses * chances * (1 - chances))) @ rows + np.eye(len(names)) / SPREAD**2
             step = np.linalg.solve(hessian, gradient)
             found -= step / max(1.0, np.abs(step).max())
+            found[found * prior < 0] = 0  # few examples cannot turn a term's meaning round
     return {name: round(float(weight), 1) for name, weight in zip(names, found, strict=True)}
 
 

@@ -22,7 +22,7 @@ from percproof.goals import Doubt, Variable
 from percproof.latex.spelling import is_group, stem, unbold
 from percproof.notation.ellipses import PATTERN
 from percproof.notation.operators import REACH
-from percproof.prose.phrases import features, find, grammar
+from percproof.prose.phrases import MARK, features, find, grammar
 from percproof.prose.statements import Remark
 from percproof.steps.claims import Claim
 from percproof.symbols.inference import Slice
@@ -107,7 +107,7 @@ class Terms(Struct, frozen=True, dict=True):
         is_arrow = self.part.expanded.op in ("implies", "iff")
         values = {known.head for known in self.part.reading.definitions if not known.ingredients}
         is_bare = all(
-            literal(side) is not None or side in values or side.op in ("const", "identity") for side in written.args
+            _is_one_value(side) or side in values for side in written.args
         )
         is_rival_value = is_closed and claim.first and (is_bare or claim.restates or written.args[0].op == "const")
         yield "step", 1
@@ -138,6 +138,8 @@ class Terms(Struct, frozen=True, dict=True):
             loose = [] if self.is_next_line else sorted((left | right) - ranged - counters)
             yield "inequality", "it may use a bound that is not stated"
             yield "range unknown", bool(loose) and f"nothing says what ${self.shown(loose[0])}$ ranges over"
+            bounded = {name for fact in self.part.facts if fact.is_hypothesis for name in fact.names}
+            yield "bounded", (left | right) - counters <= bounded
             yield "ordering", all(side.op == "sym" or not side.free for side in relation.args)
         if self.is_next_line and left != right:  # that line explains its symbols, and its shape says nothing more
             yield "next line", "it may be another equation, and not follow from the one before"
@@ -150,10 +152,11 @@ class Terms(Struct, frozen=True, dict=True):
         is_short = relation.args[1].op == "sym" or literal(relation.args[1]) is not None
         is_last = claim.span[1] == claim.site.place.span[1] and not claim.first
         yield "ends in a value", is_last and is_equality and is_short and not self.computes and "it may be an equation"
+        is_zero = claim.first and is_equality and literal(relation.args[1]) == 0
         yield "balanced", is_equality and left == right
         yield "likeness", _likeness(*(self.relation if claim.restates else written).args[-2:]) - 0.5
         yield "substitution", _is_substitution(*relation.args) and "it may put in a value that was given in words"
-        yield "zero right", claim.first and is_equality and literal(relation.args[1]) == 0
+        yield "zero right", is_zero and "universal" not in claim.site.place.around
         yield "one unknown", is_equation and len(left | right) == 1 and "it may be an equation to solve"
         yield "solved", is_solved and "it may be an equation to solve"
 
@@ -176,6 +179,11 @@ class Terms(Struct, frozen=True, dict=True):
         left, right = ({one for one in side.find("call") if one.args[0].name not in defined} for side in relation.args)
         is_property = left != right and not self.computes
         yield "unknown function", is_property and "it may depend on what kind of function this is"
+        stated = {name for fact in part.facts if isinstance(fact.content, Variable) for name in fact.names}
+        counters = {variable.name for variable in part.reading.variables if variable.kind == "integer"}
+        names = (self.names[0] | self.names[1]) - counters
+        yield "all declared", bool(names) and names <= stated and not self.one_sided
+        yield "plain", bool(names) and not (self.rich or self.one_sided)
         left, right = (_entries(side) for side in relation.args)
         yield (
             "other entries",
@@ -259,7 +267,8 @@ class Terms(Struct, frozen=True, dict=True):
         yield "disowns", place.is_disowned and "it is shown as a mistake, or as a question"
         yield "exercise", place.is_exercise and claim.first
         yield "other algebra" if is_symbolic else "other arithmetic", about("other arithmetic") or _finite_ring(claim)
-        for term, text in (("property", place.sentence.text), ("words before", place.sentence.preamble)):
+        before = "words before" if MARK in place.sentence.preamble else "remark before"
+        for term, text in (("property", place.sentence.text), (before, place.sentence.preamble)):
             for words in self._bearing(text, is_own=term == "property")[:1]:
                 yield term, f'it may depend on "{words}", which was not understood'
         if not self.relation.has("order", "limit"):  # these say for themselves what is small
@@ -280,6 +289,12 @@ class Terms(Struct, frozen=True, dict=True):
             for one in found
             if not (has_traits and features("sorts", one.words + " matrix").keys() - {"matrix"})
         ]
+
+
+def _is_one_value(side: Expr) -> bool:
+    """As 3, -1 and 2π are: there is nothing in it to work out."""
+    factors = side.args if side.op == "mul" and [one.op for one in side.args] == ["num", "const"] else (side,)
+    return all(literal(one) is not None or one.op in ("const", "identity") for one in factors)
 
 
 def _has_waiver(claim: Claim) -> bool:
