@@ -37,7 +37,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "integer": {"kind": "integer"},
     "complex": {"kind": "complex"},
 }
-_REMARKS: dict[str, RemarkKind] = {"constant": "constant", "smooth": "smooth"}
+_REMARKS: dict[str, RemarkKind] = {"constant": "constant", "event": "set", "smooth": "smooth"}
 _REMARKS |= dict.fromkeys(["real", "integer", "number"], "real")
 
 _ADJECTIVES_START = r".*(?:[,;:，；：(/]|<opener>)"

@@ -130,6 +130,8 @@ def _arguments(law: str, words: str, stated: dict[str, Noun]) -> list[Expr] | No
 def as_stated(law: Expr, words: str) -> Expr | None:
     """The law with its parameters as the words say that they are meant, or None if they do not say."""
     said, last = features("laws", words).keys(), law.args[-1]
+    if law.name == "normal" and "precision" in said and last.op != "pow" and not last.has("div"):
+        return law.with_args(law.args[0], node("div", ONE, last))
     if law.name == "normal" and last.name == r"\sigma" and "variance" not in said:
         return law.with_args(law.args[0], node("mul", last, last))
     if law.name == "normal" and len(said & {"deviation", "variance"}) == 1:

@@ -66,7 +66,7 @@ def find(table: str, text: str) -> tuple[Found, ...]:
     """The table's phrases in the text, in the order of their ends."""
     text = "".join(letter.lower()[0] for letter in text) if "İ" in text else text.lower()
     found = sorted(_matches(table, text.replace("’", "'")), key=lambda one: one.end)
-    negations = find("negations", text) if found and table != "negations" else ()
+    negations = [no for no in find("negations", text) if no.reach] if found and table != "negations" else ()
     return tuple(replace(one, is_negated=any(covers(no, one.start, text) for no in negations)) for one in found)
 
 

@@ -29,6 +29,7 @@ class Place(Struct, frozen=True, dict=True):
     role: Role
     position: int  # in the sentence
     following: Sentence | None = None
+    preceding: Sentence | None = None
 
     @property
     def span(self) -> Span:
@@ -102,6 +103,25 @@ class Place(Struct, frozen=True, dict=True):
         return found
 
     @property
+    def afterthought(self) -> str:
+        """Words after the sentence's last formula that may say that it fails, or a question that follows it."""
+        found = features("weights", self.sentence.mentions[-1].after).get("fails", "")
+        is_asked = self.following and not self.following.mentions and _QUESTION.search(self.following.text)
+        return found or "?" * bool(is_asked)
+
+    @property
+    def is_option(self) -> bool:
+        """The next item of its list, or the one before, gives another right side to the same left side."""
+        others = (
+            one for one in (self.preceding, self.following) if one and one.moment.item != self.sentence.moment.item
+        )
+        sides = [
+            m.clause.sides for one in others if one.moment.item is not None for m in one.mentions if m.clause.signs
+        ]
+        own = self.mention.clause.sides
+        return self.sentence.moment.item is not None and any(one[0] == own[0] and one[1:] != own[1:] for one in sides)
+
+    @property
     def is_exercise(self) -> bool:
         return "exercise" in features("weights", self.sentence.block)
 
@@ -117,7 +137,7 @@ class Place(Struct, frozen=True, dict=True):
         return has_value or "solves" in self.around or "solves" in features("weights", next_one.text)
 
 
-def places(sentence: Sentence, following: Sentence | None = None) -> list[Place]:
+def places(sentence: Sentence, following: Sentence | None = None, preceding: Sentence | None = None) -> list[Place]:
     found: list[Place] = []
     is_supposed = bool(sentence.mentions and grammar(r"\W*<supposing>").match(sentence.text))
     is_listed = sentence.moment.item is not None and sentence.preamble.rstrip()[-1:] not in ".。"
@@ -127,11 +147,11 @@ def places(sentence: Sentence, following: Sentence | None = None) -> list[Place]
         if role == "goal" and grammar(r", <consequence>\s*$").search(mention.before) and not is_supposed:
             role = "claim"
         if _is_side_condition(sentence.mentions[max(0, position - _REACH) : position + 1], role):
-            found.append(Place(sentence, mention, "case", position, following))
+            found.append(Place(sentence, mention, "case", position, following, preceding))
             continue
         if sentence.directive not in ("", "claim") or (role == "case" and is_supposed):
             role = "let"
-        found.append(Place(sentence, mention, role, position, following))
+        found.append(Place(sentence, mention, role, position, following, preceding))
     return found
 
 

@@ -18,6 +18,7 @@ from percproof.steps.passages import Applied, read_latex
 from percproof.symbols.inference import Inference, Slice
 
 _COUNTERS = frozenset("ijkmndJKMN")
+_MODULI = (12, 24, 360, 2**8, 2**16, 2**32, 2**64)
 _SCALES = {"normal": "standard deviation", "exponential": "mean"}
 
 
@@ -63,9 +64,19 @@ def _loosened(main: Slice, place: Place) -> Iterator[tuple[Expr, str]]:
         return
     is_worked_out = main.expanded.args[0].has("integral", "diff", "sum", "fn", "prob") or left.has("call")
     is_estimate = is_worked_out and (tree.name == "~=" or left.has("prob")) and "estimates" in place.around
+    if "approximates" in place.around and not is_estimate and not left.free:
+        yield _within(left, right, 10), "the number may be meant roughly"
+    if all(
+        one.op in ("num", "add", "mul", "dot", "neg") and "." not in one.name for one in (*left.walk(), *right.walk())
+    ):
+        wrapped = (rel(fn("mod", left, num(size)), "=", right) for size in _MODULI)
+        yield node("or", *wrapped), "the numbers may wrap round, as on a clock or in a machine word"
     if is_estimate or (left.has("prob") and any("." in part.name for part in right.find("num"))):
-        error, allowed = node("add", left, node("neg", right)), node("div", right, num(3 if is_estimate else 100))
-        yield rel(fn("abs", error), "<=", fn("abs", allowed)), "the number may be an estimate, or come from a table"
+        yield _within(left, right, 3 if is_estimate else 100), "the number may be an estimate, or come from a table"
+
+
+def _within(left: Expr, right: Expr, parts: int) -> Expr:
+    return rel(fn("abs", node("add", left, node("neg", right))), "<=", fn("abs", node("div", right, num(parts))))
 
 
 def _past_the_first(main: Slice) -> Iterator[Slice]:

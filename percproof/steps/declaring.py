@@ -58,6 +58,8 @@ def _beyond_defaults(noun: Noun) -> Iterator[Said]:
         varying = [one for one in find("weights", text) if one.feature == "varies" and not one.is_negated]
         if varying and text[: varying[0].start].count("⟦") > noun.place.position:
             yield Remark(symbol.name, "varies", varying[0].words)
+        elif grammar(r"\s*<acts>").match(mention.after):  # only a verb that we know leaves it constant
+            yield Remark(symbol.name, "varies", mention.after)
         if symbol.name.startswith(r"\bar") and (kind := features("weights", words).get("other mean")):
             yield Remark(symbol.name, "note", kind)
         is_named = grammar(r"(?:<definite>|<supposing>).*⟦|⟦\s*<copula>").search(words)

@@ -73,7 +73,7 @@ def ask(claim: Claim) -> Step:
         hint=f"percproof: define ${terms.shown(terms.one_sided[0])} = ...$" if terms.one_sided else "",
         editable=tuple(_editable(main)),
         chain=place.span[0],
-        is_total=is_general and (bool(main.remarks("condition") or place.around.keys() & {"universal", "withdraws"})),
+        is_total=is_general and (bool(main.remarks("condition") or place.around.keys() & {"total", "withdraws"})),
         may_collapse=terms.names[0] != terms.names[1]
         or any(one.is_posed and not one.is_definition for one in [*cited, *before][:1]),
     )

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from percproof.documents.model import Prose
 from percproof.expr.definitions import Definition
 from percproof.facts.store import PASSING, SENTENCE, Equation, Fact, Store, Turn, Withdrawal
-from percproof.prose.phrases import features, grammar
+from percproof.goals import Variable
+from percproof.prose.phrases import features, find, grammar
 from percproof.prose.places import Place, places
 from percproof.prose.sentences import Sentence
 from percproof.steps.clauses import ClauseReader, set_aside
@@ -36,13 +37,15 @@ class SentenceReader(Struct):
     # Of the present passage, if it has subjects.
     sites: dict[int, Site] = field(default_factory=dict)  # by step
     lemmas: deque[Lemma] = field(default_factory=lambda: deque(maxlen=16))
+    _last: Sentence | None = None
     _clauses: ClauseReader = field(default_factory=ClauseReader)
     _explaining: set[int | str] = field(default_factory=set)  # the origins of the clauses that have served as a "where"
 
     def read(self, sentence: Sentence, following: Sequence[Sentence] = ()) -> None:
         self.store.now = sentence.moment
         self._turn(sentence)
-        own, table = places(sentence, following[0] if following else None), SymbolTable(self.store)
+        own, table = places(sentence, following[0] if following else None, self._last), SymbolTable(self.store)
+        self._last = sentence
         if not own:
             return
         explaining = next((later for later in following if later.mentions), None)
@@ -71,6 +74,9 @@ class SentenceReader(Struct):
             self.store.record(Withdrawal(list(over)))
         if "withdraws" in said:
             self.store.record(Withdrawal([fact for fact in self.store.said_before() if fact.is_hypothesis], True))
+        if any(one.feature == "undoes" for one in find("negations", sentence.text)) and not sentence.directive:
+            named = [fact for fact in self.store.said_before() if _is_named(fact, sentence.text.lower())]
+            self.store.record(Withdrawal(named, only_lapse=True))
         if said.keys() & {"changes", "generalises"}:
             self.store.record(Turn())
 
@@ -111,6 +117,14 @@ class SentenceReader(Struct):
 
 def _is_unaccounted(step: Step) -> bool:
     return step.role == "unread" or (not step.is_posed and (not step.readings or "one-sided" in step.terms))
+
+
+def _is_named(fact: Fact, text: str) -> bool:
+    """Whether the text has the stem of a property that the fact gives, as "without symmetry" has."""
+    if not isinstance(said := fact.content, Variable):
+        return False
+    properties = [*set(said.traits) - {"random", "identical"}, *["independent"] * bool(said.independent_of)]
+    return any(name[:-2] in text for name in properties)
 
 
 def _is_number(fact: Fact) -> bool:

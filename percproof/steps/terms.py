@@ -106,9 +106,7 @@ class Terms(Struct, frozen=True, dict=True):
         written, is_closed, is_equality = claim.read.tree, not (left or right), relation.name == "="
         is_arrow = self.part.expanded.op in ("implies", "iff")
         values = {known.head for known in self.part.reading.definitions if not known.ingredients}
-        is_bare = all(
-            _is_one_value(side) or side in values for side in written.args
-        )
+        is_bare = all(_is_one_value(side) or side in values for side in written.args)
         is_rival_value = is_closed and claim.first and (is_bare or claim.restates or written.args[0].op == "const")
         yield "step", 1
         yield "later link", not claim.first
@@ -119,7 +117,11 @@ class Terms(Struct, frozen=True, dict=True):
         yield "rival value", (is_rival_value or (is_closed and is_bare)) and "it may be another case, or a new value"
         yield "second formula", claim.restates and not is_closed and "it may be a new definition"
         yield "new value", claim.gives_value and not self.is_next_line and _NEW
-        yield "alternative", claim.is_conditional and "it is one case of several, or one side of an arrow"
+        yield (
+            "alternative",
+            (claim.is_conditional or claim.site.place.is_option)
+            and "it is one case of several, or one side of an arrow",
+        )
         yield "role", bool(claim.role and claim.role.is_certain and not claim.read.usage.guesses)
         yield "unsure role", bool(claim.role and not claim.role.is_certain)
         if is_closed or claim.role:
@@ -265,6 +267,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "derives", "derives" in place.leading
         yield "universal", "universal" in around and is_symbolic
         yield "disowns", place.is_disowned and "it is shown as a mistake, or as a question"
+        yield "afterthought", bool(place.afterthought) and "the words after it may say that it fails"
         yield "exercise", place.is_exercise and claim.first
         yield "other algebra" if is_symbolic else "other arithmetic", about("other arithmetic") or _finite_ring(claim)
         before = "words before" if MARK in place.sentence.preamble else "remark before"
@@ -272,7 +275,7 @@ class Terms(Struct, frozen=True, dict=True):
             for words in self._bearing(text, is_own=term == "property")[:1]:
                 yield term, f'it may depend on "{words}", which was not understood'
         if not self.relation.has("order", "limit"):  # these say for themselves what is small
-            yield "approximates", self.relation.name != "~=" and about("approximates")
+            yield "approximates", is_symbolic and self.relation.name != "~=" and about("approximates")
             is_converging = INFINITY in self.relation.walk() and around.get("condition", "").startswith("converge")
             waived = "it may depend on a condition that its sentence denies" if _has_waiver(claim) else ""
             yield "condition", is_symbolic and not is_converging and (about("condition") or waived)
@@ -281,7 +284,10 @@ class Terms(Struct, frozen=True, dict=True):
         """The words that could make this step true, and that no fact accounts for."""
         variables, is_symbolic = self.part.reading.variables, bool(self.claim.read.tree.free)
         has_traits = any(one.independent_of or set(one.traits) - {"random"} for one in variables)
-        could = {"property": bool(self.rich), "function property": self.relation.has("call")}
+        could = {
+            "property": bool(self.rich) or self.relation.has("matrix"),
+            "function property": self.relation.has("call"),
+        }
         could |= {} if is_own else {"other arithmetic": True, "condition": is_symbolic}
         found = (one for one in find("weights", text) if could.get(one.feature) and not one.is_negated)
         return [

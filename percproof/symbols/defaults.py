@@ -16,12 +16,15 @@ from percproof.expr.binding import free_names
 from percproof.expr.printing import listed
 from percproof.expr.tree import EXPECTATIONS, TWO, ZERO, Expr, fn, literal, num
 from percproof.goals import Doubt, Variable
-from percproof.latex.spelling import is_capital
+from percproof.latex.spelling import is_capital, stem
 from percproof.prose.descriptions import subjectless
+from percproof.prose.phrases import features
 from percproof.prose.places import Place
 from percproof.prose.statements import RemarkKind
 from percproof.symbols.inference import Slice
 from percproof.symbols.table import SymbolTable
+
+_SCALAR_CAPITALS = frozenset("CKNT")
 
 
 def doubts(part: Slice, table: SymbolTable, place: Place) -> list[Doubt]:
@@ -61,7 +64,10 @@ def _commuting(step: _Step) -> Iterator[Doubt]:
     unknown = step.remarked("noun") & set(plain) - numbers if tree.name == "=" else set()
     looks = [name for name in plain if (is_capital(name) or name.startswith(r"\hat")) and name not in numbers]
     is_habit = not (objects or unknown)
-    by_habit = looks if len(looks) == len(tree.free) and tree.name == "=" else []
+    looks = [name for name in looks if stem(name) not in _SCALAR_CAPITALS]
+    has_arrays = any(variable.shape for variable in step.part.reading.variables)
+    is_spoken_of = "objects" in step.place.around and not has_arrays
+    by_habit = [] if tree.name != "=" else [n for n in plain if n not in numbers] if is_spoken_of else looks
     names = sorted(objects | unknown) or by_habit
     if any(len({one for one in part.find("sym") if one.name in names}) > 1 for part in tree.find("mul", "dot")):
         wider = tuple(Variable(name, shape=(TWO, TWO)) for name in names)
@@ -69,6 +75,8 @@ def _commuting(step: _Step) -> Iterator[Doubt]:
 
 
 def _sets(step: _Step) -> Iterator[Doubt]:
+    if step.tree.has(*EXPECTATIONS):
+        return
     names = set(step.plain()) if "set" in step.quantified else step.remarked("set")
     operands = (operand for part in step.tree.find("add", "neg", "mul") for operand in part.args)
     if found := sorted({operand.name for operand in operands if operand.op == "sym"} & names):
@@ -77,12 +85,18 @@ def _sets(step: _Step) -> Iterator[Doubt]:
 
 def _vectors(step: _Step) -> Iterator[Doubt]:
     has_arrays = any(variable.shape for variable in step.part.reading.variables)
-    if "vector" in step.quantified and not has_arrays and (names := step.plain()):
+    dotted = free_names(*step.tree.find("dot")) & step.remarked("noun")
+    names = step.plain() if "vector" in step.quantified else [name for name in step.plain() if name in dotted]
+    if names and not has_arrays:
         yield Doubt(f"{listed(names)} may be vectors", tuple(Variable(name, shape=(num(3),)) for name in names))
 
 
 def _real(step: _Step) -> Iterator[Doubt]:
-    names = step.plain() if "complex" in step.quantified else sorted(step.remarked("some field"))
+    is_spoken_of = "complex" in step.place.around or "complex" in features("weights", step.place.sentence.preamble)
+    is_real = step.tree.has("diff", "integral", "limit", "order") or any(
+        one.name == "i" for one in step.tree.find("const")
+    )
+    names = step.plain() if is_spoken_of and not is_real else sorted(step.remarked("some field"))
     if names:
         yield Doubt(f"{listed(names)} may be complex", tuple(replace(step.variable(n), kind="complex") for n in names))
     paired = free_names(*(part for part in step.tree.find("fn") if part.name == "inner"))
@@ -98,6 +112,7 @@ def _whole(step: _Step) -> Iterator[Doubt]:
     counting += [part for part in tree.find("fn", "pow") if part.name in ("binom", "factorial")]
     counting += [part.args[1] for part in tree.find("pow") if (literal(part.args[0]) or 0) < 0]
     named = {one.clause.sides[0].name for one in step.place.sentence.mentions if not one.clause.signs}
+    named |= step.remarked("note", "noun")
     for name in sorted(named & tree.free - free_names(*counting)):
         symbol = step.table.symbol(name)
         is_stated = symbol.variable is not None or "count" in symbol.remarks
@@ -106,12 +121,12 @@ def _whole(step: _Step) -> Iterator[Doubt]:
 
 
 def _constant(step: _Step) -> Iterator[Doubt]:
-    varying, is_implicit = step.remarked("varies"), "varies" in step.place.leading
+    varying, is_implicit = step.remarked("varies"), "implicit" in step.place.leading
     for part in step.tree.find("diff", "integral"):
         body, variable = part.args[:2] if part.op == "diff" else part.args[1::-1]
         held = body.free - variable.free - {call.args[0].name for call in body.find("call")}
         held = frozenset(name for name in held if not step.table.is_constant(name))
-        if names := sorted(held & varying or (held.intersection(step.plain()) if is_implicit and not varying else ())):
+        if names := sorted(held & varying or (held.intersection(step.plain()) if is_implicit else ())):
             yield Doubt(f"{listed(names)} may vary, and the text does not say how")
             return
 
