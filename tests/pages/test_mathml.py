@@ -81,3 +81,8 @@ def test_a_mark_is_wide_only_over_several_symbols_or_as_a_line(tex, classes):
 def test_an_augmented_matrix_keeps_its_line():
     cells = tree(typeset(r"\begin{array}{cc|c} 1 & 2 & 3 \end{array}")).iter("mtd")
     assert [cell.get("class", "").strip() for cell in cells] == ["", "ruled-right", ""]
+
+
+def test_a_long_product_can_break_between_its_factors_but_not_after_a_function():
+    pieces = tree(typeset(r"\frac{a+b+c}{d+e+f+g} f(x + y + z + w + v) \cdot h")).iter("math")
+    assert [text(piece) for piece in pieces] == ["a+b+cd+e+f+g", "f(x+y+z+w+v)", "⋅h"]

@@ -56,6 +56,7 @@ _OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
 _FENCES = _OPENING | _CLOSING | set("|‖")
 _BEFORE_A_SIGN = _RELATIONS | _OPENING | set(",;:→∈⋅×/")
 _LONG_SUM = 8  # symbols, after which a line may also be broken at a plus or minus
+_LONG_PRODUCT = 10  # characters, after which it may be broken between factors, if nothing else will do
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _MISCAST = {"~": "∼", "*": "∗", "·": "⋅"}
 _WITH_LIMITS = {"∑", "∏", "⋃", "⋂", "lim", "min", "max", "sup", "inf"}
@@ -275,10 +276,11 @@ def _serialise(row: Element, display: bool) -> Markup:
     for first, *rest in filter(len, row[0]):
         number = _take_number([first, *rest][-1])
         right = [item for n, cell in enumerate(rest) for item in [Element("mspace", width="2em")] * (n % 2) + cell[:]]
-        lines.append((_breakable(list(first), True), _breakable(right, True), number))
+        left = _breakable(list(first), True) + _BREAK if "".join(first.itertext()) else Markup()
+        lines.append((left, _breakable(right, True), number))
     if len(lines) == 1:
-        return _BREAK.join(filter(None, lines[0]))
-    cells = Markup().join(Markup("<span><span>{}<wbr/></span><span>{}</span>{}</span>").format(*line) for line in lines)
+        return Markup().join(lines[0])
+    cells = Markup().join(Markup("<span><span>{}</span><span>{}</span>{}</span>").format(*line) for line in lines)
     return Markup('<span class="derivation">{}</span>').format(cells)
 
 
@@ -297,7 +299,7 @@ def _breakable(items: list[Element], display: bool) -> Markup:
         clauses[-1].append(item)
         if item.tag == "mspace" and item.get("width") in {"1em", "2em"}:
             clauses.append([])
-    parts = [_BREAK.join(_math(piece, display) for piece in _pieces(clause)) for clause in clauses if clause]
+    parts = [_BREAK.join(_product(piece, display) for piece in _pieces(clause)) for clause in clauses if clause]
     return parts[0] if len(parts) == 1 else Markup().join(map(Markup('<span class="clause">{}</span>').format, parts))
 
 
@@ -324,6 +326,26 @@ def _are_apart(left: Element, right: Element) -> bool:
     """Whether there is a space between them, and no operator whose spacing a break would change."""
     has_space = left.tag == "mspace" or (left.text or "")[-1:].isspace() or (right.text or "")[:1].isspace()
     return has_space and right.tag != "mo" and right.tag != "mspace"
+
+
+def _product(items: list[Element], display: bool) -> Markup:
+    runs: list[list[Element]] = [[]]
+    depth = length = 0
+    for item in items:
+        if depth <= 0 and length > _LONG_PRODUCT and _starts_factor(runs[-1][-1], item):
+            runs.append([Element("mi")] * (item.tag == "mo"))
+            length = 0
+        runs[-1].append(item)
+        length += len("".join(item.itertext()))
+        depth += (_base(item).text in _OPENING) - (_base(item).text in _CLOSING)
+    math = _BREAK.join(_math(run, display) for run in runs)
+    return Markup('<span class="clause">{}</span>').format(math) if runs[1:] else math
+
+
+def _starts_factor(before: Element, item: Element) -> bool:
+    left, right = _base(before), _base(item)
+    is_complete = left.text in _CLOSING or left.tag == "mfrac"
+    return right.text in {"⋅", "×"} or (is_complete and (right.tag != "mo" or right.text in {"∑", "∏", "∫"}))
 
 
 def _math(items: list[Element], display: bool) -> Markup:
