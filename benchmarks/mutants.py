@@ -1,4 +1,4 @@
-"""Breaks the confirmed steps of a document in its text, and reads the broken text again."""
+"""Breaks the steps of a document in its text, and reads the broken text again."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from percproof.checking.gathering import holds
+from benchmarks.rulings import Rulings
+from percproof.checking.judge import CONFIRMED
 from percproof.checking.pipeline import read_meaning
 from percproof.documents.model import Document, Formula
 from percproof.expr.tree import BINDERS, Span
@@ -28,13 +29,16 @@ _DOTS = re.compile(r"\\[lc]?dots|\.\.\.|[…⋯]")
 class Mutant(Struct, frozen=True):
     step: Step  # as it was
     kind: str
-    reading: Reading  # the one that held, with the edit made in its tree
+    reading: Reading  # the one that held, or else the primary one, with the edit made in its tree
     change: Change
     formula: Formula  # with the edit made in its text
+    was: str  # the step's verdict
 
     @property
     def readings(self) -> list[Reading]:
         """It must be false in each. A step may hold without the definitions in force, and its mutant only with them."""
+        if self.was not in CONFIRMED:
+            return [self.reading]
         held, primary = self.reading, self.step.readings[self.step.primary]
         if len((*primary.definitions, *primary.assumptions)) <= len((*held.definitions, *held.assumptions)):
             return [held]
@@ -44,27 +48,31 @@ class Mutant(Struct, frozen=True):
     def sources(self) -> list[Span]:
         """The text that it depends on."""
         trees = [*(known.body for known in self.reading.definitions), *self.reading.assumptions]
-        return [(self.formula.start, self.formula.end), *(tree.span for tree in trees if tree.span)]
+        spans = (tree.span for tree in trees if tree.span)
+        return [(self.formula.start, self.formula.end), *spans, *self.step.premises]
 
 
 def mutants(document: Document, settings: Settings, ways: int) -> Iterator[Mutant]:
-    """For each step that holds, up to `ways` edits, each of another kind."""
+    """For each step that was read, up to `ways` edits, each of another kind."""
     steps = read_meaning(document, settings)[0].steps
-    held = set[Span]()
+    rulings = Rulings(steps, settings.budget)
+    confirmed = {step.span for step in steps if rulings.verdict(step) in CONFIRMED}
     for step in steps:
-        plain = (reading for reading in step.readings if not reading.concession)
-        if reading := next((reading for reading in plain if holds((reading,), settings.budget)), None):
-            held.add(step.span)
-            lemmas = [
-                lemma
-                for lemma, source in zip(reading.lemmas, step.lemmas, strict=False)
-                if held.issuperset(source.steps)
-            ]
-            rng = Random(f"{settings.budget.seed} {document.text[slice(*step.span)]}")
-            yield from _broken(document, step, replace(reading, lemmas=tuple(lemmas)), rng, ways)
+        if step.span in confirmed and (attempt := rulings.of(step).attempt):
+            reading = step.readings[attempt.reading]
+            pairs = zip(reading.lemmas, step.lemmas, strict=False)
+            reading = replace(reading, lemmas=tuple(lemma for lemma, one in pairs if confirmed.issuperset(one.steps)))
+        elif step.readings:
+            reading = replace(step.readings[step.primary], lemmas=())
+        elif step.tree and step.role in ("definition", "condition") and not step.obligation:
+            reading = Reading(step.tree)
+        else:
+            continue
+        rng = Random(f"{settings.budget.seed} {document.text[slice(*step.span)]}")
+        yield from _broken(document, step, rulings.verdict(step), reading, rng, ways)
 
 
-def _broken(document: Document, step: Step, reading: Reading, rng: Random, ways: int) -> list[Mutant]:
+def _broken(document: Document, step: Step, was: str, reading: Reading, rng: Random, ways: int) -> list[Mutant]:
     text, tree, stock = document.text, reading.statement, Stock(reading, reading.statement)
     by_kind: dict[str, list[tuple[Subterm, Edit]]] = defaultdict(list)
     # A pattern with dots is written several times and read as one sum, so an edit of its text is no edit of its tree.
@@ -90,7 +98,7 @@ def _broken(document: Document, step: Step, reading: Reading, rng: Random, ways:
                 continue
             if (formula := _edited(document, change)) and all(change != other.change for other in found):
                 broken = replace(reading, statement=tree.replaced(place.path, edit.replacement))
-                found.append(Mutant(step, kind, broken, change, formula))
+                found.append(Mutant(step, kind, broken, change, formula, was))
                 break
         if len(found) == ways:
             break
@@ -113,8 +121,8 @@ def _edited(document: Document, change: Change) -> Formula | None:
     return replace(formula, tex=formula.tex[:first] + new + formula.tex[last:], origins=tuple(origins))
 
 
-def read_again(document: Document, settings: Settings, broken: Sequence[Mutant]) -> Iterator[tuple[Mutant, Step]]:
-    """Each mutant, with the step that a check now finds in its place. Those that do not touch share one reading."""
+def read_again(document: Document, settings: Settings, broken: Sequence[Mutant]) -> Iterator[tuple[Mutant, str]]:
+    """Each mutant, with the verdict that a check now gives in its place. Those that do not touch share one reading."""
     batches: list[list[Mutant]] = []
     for mutant in broken:
         free = (batch for batch in batches if not any(_touch(mutant, other) for other in batch))
@@ -125,7 +133,8 @@ def read_again(document: Document, settings: Settings, broken: Sequence[Mutant])
         formulas = {(mutant.formula.start, mutant.formula.end): mutant.formula for mutant in batch}
         pieces = tuple(formulas.get((piece.start, piece.end), piece) for piece in document.pieces)
         steps = read_meaning(replace(document, pieces=pieces), settings)[0].steps
-        yield from ((mutant, _nearest(steps, mutant.step)) for mutant in batch)
+        rulings = Rulings(steps, settings.budget)
+        yield from ((mutant, rulings.verdict(_nearest(steps, mutant.step))) for mutant in batch)
 
 
 def _touch(one: Mutant, other: Mutant) -> bool:

@@ -1,41 +1,40 @@
 """The mutation campaign: python -m benchmarks.mutation [FOLDER...]
 
-It breaks each confirmed step of the bundled notes and of the folders, keeps the mutants that are false, and counts
-their verdicts. It exits 1 if a false mutant is proved, or if too many are tested or too few refuted.
+It breaks each step of the bundled notes and of the folders, and counts the verdicts: those of the false mutants of
+confirmed steps, and those of all mutants of the others. It exits 1 if a false mutant is proved, if too many are tested
+or too few refuted, or if a mutant of an unconfirmed step is confirmed and is not true.
 """
 
 from __future__ import annotations
 
 import argparse
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from benchmarks.mutants import Mutant, mutants, read_again
-from percproof.checking.gathering import Question, examine, question_of
-from percproof.checking.judge import CONFIRMED, judge
+from benchmarks.notes import BUNDLED, documents_in
+from percproof.checking.gathering import Question, examine
+from percproof.checking.judge import CONFIRMED
 from percproof.documents.model import Document
-from percproof.documents.reading import UnreadableError, read_document
-from percproof.documents.walking import find_files
 from percproof.engines.prover import prove
 from percproof.goals import Budget, Reading
 from percproof.settings import Settings
-from percproof.steps.step import Step
 from percproof.subjects.loading import BUILT_IN
 
 MOST_TESTED, LEAST_REFUTED = 0.002, 0.9
 EVALUATOR_CASES = (20, 400)  # most false mutants fail at once
-BUNDLED = str(files("percproof") / "demo")
 DISCARDED = ("proved true", "no counterexample", "no value")
+# What the evaluator may find of a confirmed mutant of a step that was not confirmed.
+TRUE, FOLLOWS = "confirmed and true", "confirmed, and true given earlier lines"
 
 
 class Outcome(Struct, frozen=True):
     mutant: Mutant
-    verdict: str  # or one of DISCARDED
+    verdict: str  # or one of DISCARDED, TRUE or FOLLOWS
     fooled_prover: bool = False
 
 
@@ -54,47 +53,45 @@ def why_discarded(reading: Reading, seed: int) -> str | None:
 
 
 def campaign(document: Document, settings: Settings, broken: Iterable[Mutant]) -> Iterator[Outcome]:
-    false = []
+    seed, kept = settings.budget.seed, []
     for mutant in broken:
-        if reason := next(filter(None, (why_discarded(one, settings.budget.seed) for one in mutant.readings)), None):
+        readings = mutant.readings if mutant.was in CONFIRMED else ()
+        if reason := next(filter(None, (why_discarded(one, seed) for one in readings)), None):
             yield Outcome(mutant, reason)
         else:
-            false.append(mutant)
-    for mutant, step in read_again(document, settings, false):
-        # A check asks the prover to confirm only what the numeric engine has passed. Here nothing shields it.
-        proof = prove(mutant.reading.goal(), settings.budget)
-        found = verdict(step, mutant.change[0], settings.budget)
+            kept.append(mutant)
+    for mutant, found in read_again(document, settings, kept):
         if found in CONFIRMED:  # it may only follow from another mutant of its batch
-            ((_, alone),) = read_again(document, settings, [mutant])
-            found = verdict(alone, mutant.change[0], settings.budget)
-        yield Outcome(mutant, found, proof is not None)
+            ((_, found),) = read_again(document, settings, [mutant])
+        if mutant.was in CONFIRMED:
+            # A check asks the prover to confirm only what the numeric engine has passed. Here nothing shields it.
+            yield Outcome(mutant, found, prove(mutant.reading.goal(), settings.budget) is not None)
+        else:
+            yield Outcome(mutant, (found in CONFIRMED and _why_true(mutant, seed)) or found)
 
 
-def verdict(step: Step, edited: int, budget: Budget) -> str:
-    """That of a check in which the step's premises are confirmed, but for the links of its own chain up to the edit."""
-    broken = [isinstance(lemma.origin, int) and step.span[0] <= lemma.origin <= edited for lemma in step.lemmas]
-    unconfirmed = Step((-1, -1), "unread")
-    premises = tuple(
-        replace(lemma, steps=(unconfirmed.span,) * is_broken)
-        for lemma, is_broken in zip(step.lemmas, broken, strict=True)
-    )
-    alone = replace(step, lemmas=premises, facts=((),) * len(step.readings))
-    ruling = judge([unconfirmed, alone], [None, examine(question_of(step), budget) if step.readings else None], {})[1]
-    return "suspect" if ruling.suspect else ruling.verdict
+def _why_true(mutant: Mutant, seed: int) -> str | None:
+    """Earlier lines count only if they leave the symbols free, or the step may be their solution."""
+    step, budget = mutant.step, Budget(cases=EVALUATOR_CASES[-1], seed=seed + 1000)
+    if why_discarded(mutant.reading, seed) in ("proved true", "no counterexample"):
+        return TRUE
+    for at in step.following:
+        reading = replace(step.readings[at], statement=mutant.reading.statement, lemmas=())
+        trial = examine(Question((reading,)), budget).attempts[-1].trial
+        if trial.outcome == "holds" and (step.may_collapse or not trial.collapses):
+            return FOLLOWS
+    return None
 
 
-def survey(paths: Sequence[str], settings: Settings, ways: int, verbose: bool) -> Counter[str]:
-    counts = Counter[str]()
-    for path in find_files(paths, settings):
-        try:
-            document = read_document(path, settings)
-        except UnreadableError:
-            continue
+def survey(paths: Sequence[str], settings: Settings, ways: int, verbose: bool) -> dict[str, Counter[str]]:
+    """The counts, by the verdict of the unbroken step. Proved and tested steps are together, as "confirmed"."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    for document in documents_in(paths, settings):
         for outcome in campaign(document, settings, mutants(document, settings, ways)):
-            name = "fooled the prover" if outcome.fooled_prover else outcome.verdict
-            counts[name] += 1
-            if verbose or name in CONFIRMED or outcome.fooled_prover:
-                print(f"{name}\t{_described(document, outcome.mutant)}", flush=True)
+            name, was = "fooled the prover" if outcome.fooled_prover else outcome.verdict, outcome.mutant.was
+            counts["confirmed" if was in CONFIRMED else was][name] += 1
+            if verbose or name in (*CONFIRMED, FOLLOWS) or outcome.fooled_prover:
+                print(f"{was} -> {name}\t{_described(document, outcome.mutant)}", flush=True)
     return counts
 
 
@@ -114,6 +111,10 @@ def meets_targets(bundled: Counter[str], others: Counter[str]) -> bool:
     return is_sound and bundled["refuted"] >= LEAST_REFUTED * _false(bundled) > 0
 
 
+def confirms_no_open_step(counts: Mapping[str, Counter[str]]) -> bool:
+    return not any(counts[was][verdict] for was in counts.keys() - {"confirmed"} for verdict in CONFIRMED)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*")
@@ -125,9 +126,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     bundled = survey([BUNDLED], replace(settings, subjects=BUILT_IN), options.ways, options.verbose)
     others = survey(options.folders, settings, options.ways, options.verbose)
     for title, counts in (("bundled notes", bundled), ("folders", others)):
-        print(f"{title}: {_false(counts)} false mutants;", ", ".join(f"{n} {name}" for name, n in counts.most_common()))
+        print(f"{title}: {_false(counts['confirmed'])} false mutants of confirmed steps")
+        for was, row in sorted(counts.items()):
+            print(f"  from {was}:", ", ".join(f"{n} {name}" for name, n in row.most_common()))
     print(f"{time.process_time():.0f} s of CPU time")
-    return int(not meets_targets(bundled, others))
+    is_met = meets_targets(bundled["confirmed"], others["confirmed"])
+    return int(not (is_met and confirms_no_open_step(bundled) and confirms_no_open_step(others)))
 
 
 if __name__ == "__main__":

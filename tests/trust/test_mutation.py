@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from benchmarks import mutation
+from benchmarks import mutation, rulings
 from benchmarks.mutants import mutants
 from percproof.checking.pipeline import check_documents
 from percproof.documents.reading import read_text
 from percproof.evidence import Proof
+from percproof.goals import Budget
+from percproof.outcome import standing
 from percproof.settings import Settings
 
 SETTINGS = Settings(jobs=1)
@@ -19,6 +21,14 @@ NOTES = r"""For all $a$ and $b$, $$(a + b)^2 = a^2 + 2 a b + b^2.$$
 Let $f(x) = x^3 \sin x$. Then $$f'(x) = 3 x^2 \sin x + x^3 \cos x = x^2 (3 \sin x + x \cos x).$$
 
 For $r > 0$ we have $$r + \frac{1}{r} \geq 2.$$
+"""
+UNCONFIRMED = r"""For all $a$ and $b$, $$(a - b)^2 = a^2 + 2 a b + b^2.$$
+
+Then $$(a + 3)^2 = a^2 + 9.$$
+
+Define $$g(t) = 2 t^2 + t.$$
+
+Solve $3 u + 1 = 2 u + 5$.
 """
 
 
@@ -31,6 +41,7 @@ def test_no_false_mutant_of_a_section_of_the_bundled_notes_is_confirmed():
     section = read_text("# The perceptron\n\n" + notes[notes.index("## 5.5") : notes.index("## 5.6")])
     found = outcomes(section, ways=2, settings=replace(SETTINGS, subjects=("perceptron",)))
     counts = Counter(outcome.verdict for outcome in found)
+    assert {outcome.mutant.was for outcome in found} >= {"proved", "given"}
     assert not counts["proved"] + counts["tested"] + sum(outcome.fooled_prover for outcome in found)
     assert counts["refuted"] >= 5
 
@@ -44,7 +55,24 @@ def test_a_mutant_has_the_verdict_of_a_check_of_its_own_text():
     assert len(found) >= 8
     for outcome, file in zip(found, files, strict=True):
         result = file.results[spans.index(outcome.mutant.step.span)]
-        assert outcome.verdict == ("refuted" if result.caused_by else result.verdict), result
+        assert outcome.verdict == ("refuted" if result.caused_by else standing(result)), result
+
+
+def test_a_mutant_of_an_unconfirmed_step_is_confirmed_only_if_it_is_true():
+    found = outcomes(read_text(UNCONFIRMED), ways=8)
+    assert {outcome.mutant.was for outcome in found} >= {"refuted", "given"}
+    assert len(found) >= 20
+    assert not {outcome.verdict for outcome in found} & {"proved", "tested", mutation.FOLLOWS}
+
+
+def test_an_edit_that_mends_a_step_is_true_and_one_that_does_not_is_caught_if_confirmed(monkeypatch):
+    document = read_text("Hence $1 + 1 = 3$.")
+    broken = [one for seed in range(6) for one in mutants(document, replace(SETTINGS, budget=Budget(seed=seed)), 8)]
+    monkeypatch.setattr(rulings.Rulings, "verdict", lambda *_: "proved")
+    counts = Counter(outcome.verdict for outcome in mutation.campaign(document, SETTINGS, broken))
+    assert counts.keys() == {mutation.TRUE, "proved"}
+    assert not mutation.confirms_no_open_step({"refuted": counts})
+    assert mutation.confirms_no_open_step({"refuted": counts - Counter(proved=counts["proved"])})
 
 
 def test_a_prover_that_agrees_to_anything_is_caught(monkeypatch):
