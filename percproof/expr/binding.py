@@ -56,6 +56,11 @@ def _under_binder(tree: Expr, values: Mapping[str, Expr]) -> Expr:
     return tree.with_args(variable, substitute(body, inner), *(substitute(child, values) for child in outer))
 
 
+def exchange(tree: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """Replace whole subtrees, all at once and with no regard to binders."""
+    return values[tree] if tree in values else tree.map(lambda child: exchange(child, values))
+
+
 def rename(tree: Expr, old: str, new: str) -> Expr:
     """Rename a symbol everywhere, bound or free. The new name must not occur in the tree."""
     args = tuple(rename(child, old, new) for child in tree.args)

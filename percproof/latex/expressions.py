@@ -218,10 +218,11 @@ class _Parser:
         marks = [token.text for token in self.tokens[self.position : end]]
         if end == len(self.tokens) or self.tokens[end].kind in _NO_FACTOR:
             return None
-        if marks != ["_"] and (marks or letter.text == r"\partial"):
+        powers = [[part.text for part in mark.inner] for mark in self.tokens[self.position : end] if mark.text == "^"]
+        if "'" in marks or powers not in ([], [["2"]]) or ("_" not in marks and letter.text == r"\partial"):
             return None
         lower = self.limits()[0]
-        variables = () if lower is NONE else lower.args if lower.op == "row" else (lower,)
+        variables = lower.args if lower.op == "row" else (lower,) * 2 if powers else () if lower is NONE else (lower,)
         return self.made(first, "derivative", self.body(), *variables, name="prefix")
 
     def derivative(self, first: int, operand: Tokens, variables: list[Tokens]) -> Expr:

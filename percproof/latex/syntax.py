@@ -40,7 +40,8 @@ Each node's span is its offsets in the formula's text. Spacing, colour, sizing, 
     integral(body, lower, upper, variable)      the body runs to its differential, which may stand in a numerator;
                     `variable` is none if the author left it out
     derivative(operand, *variables) from d/dx, \partial, \partial_x or \nabla_x, as a fraction or with a slash; a
-                    variable is repeated for a higher order, and \nabla f has none. `name` is "prefix" if the operand
+                    variable is repeated for a higher order. \nabla f has none, and \nabla^2 f two that are none.
+                    `name` is "prefix" if the operand
                     follows the operator, and then it is the rest of the term.
     bar(operand, lower, upper)      an evaluation bar; the operand is the term before it. `[F]_a^b` stays a script.
     quantity(value) a number with its unit, from `units.py`

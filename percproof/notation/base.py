@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from percproof.documents.model import Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, sym
-from percproof.latex.spelling import NotUnderstoodError, letters
+from percproof.latex.spelling import NotUnderstoodError, letters, plain
 from percproof.notation.habits import habits_of
 from percproof.notation.vocabulary import Vocabulary
 from percproof.symbols.table import SymbolTable
 
 _USUAL_VARIABLES = ("x", "t", "z", r"\theta", "h", "s", "u", "y")
+_USUAL_FUNCTIONS = (*"fghuv", r"\phi", r"\varphi", r"\psi")
+_USUAL_CONSTANTS = (*"abc", r"\alpha", r"\beta", r"\lambda")
 
 
 class BaseReader(ABC):
@@ -89,6 +91,14 @@ class BaseReader(ABC):
 
     def is_index(self, letter: str) -> bool:
         return letter in self.vocabulary.indices or letter in self.bound
+
+    def as_functions(self, tree: Expr, variable: Expr, *, always: bool = False) -> None:
+        """Under an operator that names no variable, f and g are functions of it, and a, b and c are not."""
+        for name in sorted(tree.free - self.bound - {variable.name}):
+            if always or plain(name) in _USUAL_FUNCTIONS:
+                self.dependent.setdefault(name, [variable])
+            elif not (plain(name) in _USUAL_CONSTANTS or self.is_index(name) or self.table.is_constant(name)):
+                self.doubt(f"${name.replace('#', '')}$ may be a function or a constant")
 
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
         """The variable that a prime, a bar or an integral without a differential refers to."""

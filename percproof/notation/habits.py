@@ -58,6 +58,12 @@ class Habits:
         return min(written) if written in ({"x"}, {"t"}) else ""
 
     @cached_property
+    def upper_indices(self) -> set[str]:
+        """Nobody differentiates by a power, so the k of ∂E/∂y^k is an index."""
+        variables = [by for part in self.find("derivative") for by in part.args[1:] if by.op == "script"]
+        return {by.args[2].name for by in variables if is_letter(by.args[2])} - {"T", r"\top", "*"}
+
+    @cached_property
     def primed(self) -> set[str]:
         """Beside d/dx or a prime on brackets, as in (uv)' = u'v + uv', a primed letter is a function."""
         bases = [part.args[0] for part in self.find("prime")]

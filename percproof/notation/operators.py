@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from percproof.expr.binding import free_symbols, substitute
-from percproof.expr.tree import INFINITY, ONE, TWO, ZERO, Expr, joined, literal, node, num, sym
+from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, literal, node, num, sym
 from percproof.latex.spelling import NotUnderstoodError, core, factors, is_group, is_letter, items, letters, spell
 from percproof.notation.base import BaseReader
+from percproof.notation.derivatives import read_derivative
 from percproof.notation.vocabulary import bound_letters
 from percproof.prose.statements import UNSTATED
 
@@ -33,7 +34,7 @@ def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
         case "integral", _:
             return _integral(reader, syntax)
         case "derivative", _:
-            return _derivative(reader, syntax)
+            return read_derivative(reader, syntax)
         case "bar", _:
             return evaluated(reader, *syntax.args)
     raise NotUnderstoodError(f"{syntax.name} is not checked", syntax)
@@ -286,56 +287,3 @@ def evaluated(reader: BaseReader, operand: Expr, lower: Expr, upper: Expr) -> Ex
 
 def _approached(variable: Expr, body: Expr, point: Expr) -> Expr:
     return node("limit" if INFINITY in point.walk() else "subs", variable, body, point)
-
-
-def _is_variance(variable: Expr) -> bool:
-    return variable.op == "pow" and variable.args[0].name.startswith(r"\sigma") and variable.args[1] == TWO
-
-
-def _is_denominator_layout(reader: BaseReader, syntax: Expr) -> bool:
-    """A stated layout wins. Otherwise a gradient of a vector is, and a quotient of partials is not."""
-    stated = [name for name in ("numerator", "denominator") if f"{name} layout" in reader.vocabulary.topics]
-    if len(stated) == 1:
-        return stated == ["denominator"]
-    is_likely = reader.formula.tex.startswith((r"\nabla", "∇"), syntax.span[0] if syntax.span else 0)
-    return is_likely != reader.prefers(f"a Jacobian is in {'numerator' if is_likely else 'denominator'} layout")
-
-
-def _derivative(reader: BaseReader, syntax: Expr) -> Expr:
-    operand, *written = syntax.args
-    after: list[Expr] = []
-    is_long = operand.op == "times" or (operand.op == "row" and core(operand.args[0]).op == "group")
-    if syntax.name == "prefix" and is_long and reader.prefers("a derivative acts on the next factor alone"):
-        if operand.op == "times" and operand.name != r"\cdot":
-            raise NotUnderstoodError("this derivative's reach is not clear", syntax)
-        operand, after = operand.args[0], [reader.read(part) for part in operand.args[1:]]
-    tree = reader.read(operand)
-    variables = [reader.read(variable) for variable in written if variable.op != "none"]
-    variables = [
-        v.args[0] if v.op == "call" and core(w).op == "letter" else v for v, w in zip(variables, written, strict=False)
-    ]
-    if not variables and tree.op == "call" and len(tree.args) == 2:
-        variables = [tree.args[1]]
-    if not variables and len(written) < 2 and tree.op == "call" and all(x.op == "sym" for x in tree.args[1:]):
-        return joined("mul", [node("matrix", *(node("row", node("diff", tree, x)) for x in tree.args[1:])), *after])
-    if not variables or any(x.op not in ("sym", "array", "at") and not _is_variance(x) for x in variables):
-        raise NotUnderstoodError("it is not clear what this derivative is taken by", syntax)
-    if tree.op == "sym" and tree not in variables:
-        known = reader.dependent.setdefault(tree.name, [])
-        known += [x for x in dict.fromkeys(x.args[0] if _is_variance(x) else x for x in variables) if x not in known]
-    by_vector = any(reader.table.rank(variable.name) == 1 or "\\mathbf" in variable.name for variable in variables)
-    layout = "denominator" if by_vector and _is_denominator_layout(reader, syntax) else ""
-    subscripted = {(part.args[0].name, part.args[1]) for part in reader.habits.find("script")}
-    if any((name, by) in subscripted for name in tree.free for by in written if is_letter(by, *"xyzt")):
-        reader.doubt("a subscript may mark a partial derivative")
-    for variable in variables:
-        if _is_variance(variable):
-            tree = node("div", node("diff", tree, variable.args[0]), node("mul", TWO, variable.args[0].with_span(None)))
-            continue
-        tree = node("diff", tree, variable, name=layout)
-        if not variable.args and any(
-            d.head == variable and d.ingredients for d in reader.table.definitions(variable.name)
-        ):
-            # As in the chain rule: it is a variable for the derivative, and then has its value again.
-            tree = node("subs", variable.with_span(None), tree, variable.with_span(None))
-    return joined("mul", [tree, *after])

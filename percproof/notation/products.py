@@ -274,6 +274,8 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
         value = _value_at(reader, function, arguments[0], order, first)
     else:
         value = derivative_at(function, arguments[0], order) if order else node("call", function, *arguments)
+        if value.op == "diff" and any(known.ingredients for known in table.definitions(arguments[0].name)):
+            value = node("subs", arguments[0].with_span(None), value, arguments[0])  # z keeps its definition
     for upper in parts.operations:
         if upper.op == "neg":
             raise NotUnderstoodError("inverse functions are not checked", first)

@@ -100,10 +100,12 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
     elif is_group(upper, "()") and _is_counter(upper):
         parts.upper += map(reader.read, upper.args)
         parts.bracketed = True
+    elif upper.op == "list" and all(map(reader.is_index, letters(upper))) and not upper.has("dots"):
+        parts.upper += map(reader.read, upper.args)
     elif is_transpose(reader, upper, parts.base):
         parts.operations.append(upper)
     elif is_letter(upper) and (
-        upper.name in vocabulary.upper_indices
+        upper.name in vocabulary.upper_indices | reader.habits.upper_indices
         or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
     ):
         parts.upper.append(reader.read(upper))

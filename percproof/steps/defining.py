@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
-from percproof.expr.binding import free_names, free_symbols
-from percproof.expr.definitions import Definition, signature, slots
-from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, sym
+from percproof.expr.binding import exchange, free_names, free_symbols
+from percproof.expr.definitions import Definition, is_parameter, signature, slots
+from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.facts.store import RECENT, Fact
 from percproof.goals import Variable
 from percproof.prose.statements import UNSTATED, bounds_on
@@ -29,17 +29,22 @@ def as_definition(head: Expr, body: Expr) -> Definition | None:
         head, body = head.args[0], fn("sqrt", body)
     if head.op not in ("sym", "call"):
         return None
-    if head.op == "call" and len(head.args) == 2 and head.args[1].op == "array":  # a function of a subject's vector
+    if head.op == "call" and len(head.args) == 2 and head.args[1].op == "array" and "dots" not in head.args[0].name:
+        # A function of a subject's vector.
         parameter = sym(r"\vec{v}")
-        return Definition(head.with_args(head.args[0], parameter), _replaced(body, head.args[1], parameter))
+        return Definition(head.with_args(head.args[0], parameter), exchange(body, {head.args[1]: parameter}))
     parameters = [slot for slot in slots(head) if literal(slot) is None]
-    if any(slot.op != "sym" or slot.args for slot in parameters) or len(set(parameters)) < len(parameters):
+    if not all(map(is_parameter, parameters)) or len(set(parameters)) < len(parameters):
         return None
-    return Definition(head, body)
+    numbered = [slot for slot in parameters if slot.op == "sym" and slot.args]
+    return Definition(head, body) if not numbered or (head.op == "call" and _are_coordinates(numbered, body)) else None
 
 
-def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
-    return new if tree == old else tree.map(lambda child: _replaced(child, old, new))
+def _are_coordinates(numbered: list[Expr], body: Expr) -> bool:
+    """As in f(x_1, x_2), where f(x_0) and f(x_0, y_0) are values at a point."""
+    used = {symbol for symbol in free_symbols(body) if symbol.name == numbered[0].name}
+    counted = [sym(numbered[0].name, num(at + 1)) for at in range(len(numbered))]
+    return len(numbered) > 1 and numbered == counted and bool(used) and used <= set(numbered) and not body.has("diff")
 
 
 def _is_number(tree: Expr) -> bool:
@@ -47,7 +52,7 @@ def _is_number(tree: Expr) -> bool:
 
 
 def is_general(definition: Definition) -> bool:
-    return all(slot.op == "sym" for slot in slots(definition.head))
+    return all(map(is_parameter, slots(definition.head)))
 
 
 def previous(site: Site, definition: Definition) -> list[Fact]:
@@ -57,7 +62,7 @@ def previous(site: Site, definition: Definition) -> list[Fact]:
         assert isinstance(fact.content, Definition)
         if signature(fact.content.head) == signature(definition.head):
             pairs = zip(slots(fact.content.head), slots(definition.head), strict=True)
-            if all("sym" in (old.op, new.op) or old == new for old, new in pairs):
+            if all(is_parameter(old) or is_parameter(new) or old == new for old, new in pairs):
                 found.append(fact)
     return found
 

@@ -28,6 +28,9 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     variables = [part.args[1] for part in tree.find("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
     held -= {part.args[0].name for part in tree.find("subs") if part.args[0] == part.args[2]}
+    # In a chain rule, an entry that is built from another of the variables keeps its definition.
+    built = {one.name: site.table.definitions_for(one) for one in variables if one.op == "sym" and one.args}
+    held -= {name for name, known in built.items() if any(one.ingredients & held - {name} for one in known)}
     if "generic" in site.place.leading:
         held |= {name for fact in site.store.said_before(tree.free) if _is_an_example(fact) for name in fact.names}
     # A rule about an arbitrary g is about an arbitrary f too, whatever f was in an example further back.

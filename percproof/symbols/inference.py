@@ -18,7 +18,7 @@ from percproof.facts.store import Fact
 from percproof.goals import Reading, Variable
 from percproof.latex.spelling import stem
 from percproof.prose.statements import UNSTATED, Remark, RemarkKind, bounds_on, combined
-from percproof.symbols import shapes
+from percproof.symbols import entrywise, shapes
 from percproof.symbols.sizes import Forest, Ranges, integers, ordered_limits
 from percproof.symbols.table import SymbolTable, declared
 
@@ -109,7 +109,7 @@ class _Builder(Struct):
         arrays = shapes.ranks(self._expanded(), self.declared, about_matrices="matrices" in self.inference.topics)
         if not (self.statement.op == "rel" and {side.op for side in self.statement.args} in _SPELT_OUT):
             self.definitions += shapes.entries(self._expanded(), arrays)
-        self._settle_sizes(arrays, ranges)
+        self._settle_sizes(self._spread(arrays, ranges), ranges)
         for name in sorted(usage.random | usage.events):
             values = (ZERO, ONE) if name in usage.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
@@ -167,6 +167,21 @@ class _Builder(Struct):
         for name, variable in inferred.items():
             stated = self.declared.get(name)
             self.declared[name] = variable if stated is None else combined(variable, stated)
+
+    def _spread(self, arrays: Mapping[str, int], ranges: Ranges) -> Mapping[str, int]:
+        """Write out what acts on each entry, a layer at a time. Returns the arrays that are left."""
+        functions = entrywise.functions_of_numbers(self._expanded().trees, self.definitions) if arrays else frozenset()
+        if not (functions or (arrays and any(part.name == "hadamard" for part in self._expanded().parts))):
+            return arrays
+        arrays = {name: rank for name, rank in arrays.items() if name not in functions}
+        sizes = shapes.Sizes(arrays, self.declared, set(ranges.invented.values()), ranges.taken)
+        spreader = entrywise.Spreader(functions, lambda tree: sizes.length(expand(tree, self.definitions)))
+        for _ in range(len(self.definitions) + 1):
+            before = self._expanded()
+            self._change(spreader.spread)
+            if self._expanded() is before:
+                break
+        return arrays
 
     def _settle_sizes(self, arrays: Mapping[str, int], ranges: Ranges) -> None:
         if not arrays:

@@ -25,7 +25,8 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
     """1 for each vector, and 2 for each matrix."""
     parts, symbols = forest.parts, forest.symbols
     found = {name: len(variable.shape) for name, variable in declared.items() if _settles_rank(variable)}
-    found |= {part.args[0].name: 0 for part in parts if part.op in BINDERS and not is_bold(part.args[0].name)}
+    bound = (part.args[0].name for part in parts if part.op in BINDERS and part.op != "subs")
+    found |= {name: 0 for name in bound if not is_bold(name)}
     for name, symbol in symbols.items():
         if name not in found and is_bold(name) and name.count("#") - name.count("(#)") < 2:
             found[name] = 2 if is_capital(name) else 1
@@ -42,8 +43,14 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
     for part in parts:
         if part.op == "mul" and len(part.args) > 1 and part.args[-2].name in capitals and found.get(part.args[-1].name):
             found[part.args[-2].name] = 2
-    for part in [part for part in parts if part.op in ("fn", "add", "rel", "mul")] * 2:
-        if part.op == "fn" and part.name in ("transpose", "norm", "inner", "cross"):
+    for part in [part for part in parts if part.op in ("fn", "add", "rel", "mul", "subs")] * 2:
+        if part.op == "subs":
+            variable, _, value = part.args
+            if rank := found.get(variable.name):
+                _expect(value, rank, found)
+            elif _ends_in_vector(value, found):
+                found.setdefault(variable.name, 1)
+        elif part.op == "fn" and part.name in ("transpose", "norm", "inner", "cross"):
             for operand in part.args[: 1 if part.name == "norm" else 2]:
                 _expect(operand, 1, found)
         elif part.op == "fn" and part.name in ("max", "min") and len(part.args) == 1:
@@ -79,8 +86,11 @@ def _expect(tree: Expr, rank: int, found: dict[str, int], only: frozenset[str] |
     elif tree.op in ("add", "neg", "expect"):
         for term in tree.args:
             _expect(term, rank, found, only)
-    elif tree.op in ("div", "sum"):
-        _expect(tree.args[tree.op == "sum"], rank, found, only)
+    elif tree.op in ("div", "sum", "subs"):
+        _expect(tree.args[tree.op != "div"], rank, found, only)
+    elif tree.op == "diff" and tree.args[0].op == "call" and tree.args[0].args[1:] == tree.args[1:]:
+        if not found.get(tree.args[0].args[0].name):  # a gradient
+            _expect(tree.args[1], rank, found, only)
     elif tree.op == "mul":
         shaped = [factor for factor in tree.args if _ends_in_vector(factor, found) or factor.op in ("array", "matrix")]
         if not shaped and not any(_acts_on_vectors(factor, found) for factor in tree.args):
@@ -133,6 +143,7 @@ class Sizes:
         self.classes, self.free = Classes(), set(free)
         self.shapes: dict[str, tuple[Expr, ...]] = {}
         self.limits: dict[str, Expr] = {}
+        self.bound: dict[str, Shape] = {}
         self.picked: list[tuple[Expr, int]] = []
         for name, rank in sorted(arrays.items()):
             stated = declared[name].shape if name in declared and declared[name].shape else (UNSTATED,) * rank
@@ -188,8 +199,12 @@ class Sizes:
     def _shape(self, tree: Expr) -> Shape:
         if tree.op in ("sym", "call"):
             self._same([self._shape(part) for part in tree.args[1:2]] if tree.op == "call" else [])
+            if tree.name in self.bound:
+                return self.bound[tree.name]
             sizes = self.shapes.get(tree.name or tree.args[0].name)
             return (sizes[0], (*sizes, ONE)[1]) if sizes else None
+        if tree.op == "subs":
+            return self._at_a_point(*tree.args)
         if tree.op in ("sum", "prod", "array", "maximum", "minimum", "forall"):
             self.limits[tree.args[0].name] = tree.args[-1]
         shapes = [self._shape(part) for part in tree.args]
@@ -226,6 +241,16 @@ class Sizes:
             case op if op in BINDERS:
                 return shapes[1]
         return None
+
+    def _at_a_point(self, variable: Expr, body: Expr, point: Expr) -> Shape:
+        outer, self.bound = self.bound, self.bound | {variable.name: self._same([*map(self._shape, (point, variable))])}
+        shape, self.bound = self._shape(body), outer
+        return shape
+
+    def length(self, tree: Expr) -> Expr | None:
+        """That of a column."""
+        shape = self._shape(tree)
+        return self.final(shape[0]) if shape and shape[1] == ONE else None
 
     def _index(self, shape: tuple[Expr, Expr], indices: Sequence[Expr]) -> None:
         for size, index in zip([size for size in shape if size != ONE], indices, strict=False):

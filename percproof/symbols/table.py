@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.expr.definitions import Definition, expand
+from percproof.expr.definitions import Definition, expand, is_parameter
 from percproof.expr.tree import Expr
 from percproof.facts.store import Fact, Store
 from percproof.goals import Variable
@@ -92,7 +92,7 @@ class SymbolTable(Struct, frozen=True):
     def parameters(self, name: str) -> tuple[Expr, ...] | None:
         """Those of a defined function, for where the author leaves them out."""
         heads = [definition.head for definition in self.definitions(name)]
-        if heads and heads[-1].op == "call" and all(argument.op == "sym" for argument in heads[-1].args):
+        if heads and heads[-1].op == "call" and all(map(is_parameter, heads[-1].args)):
             return heads[-1].args[1:]
         return None
 
