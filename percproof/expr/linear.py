@@ -38,3 +38,9 @@ def from_linear(form: Linear) -> Expr:
         term = num(size) if not name else sym(name) if size == 1 else node("mul", num(size), sym(name))
         terms.append(node("neg", term) if coefficient < 0 else term)
     return joined("add", terms) if terms else ZERO
+
+
+def tidied(tree: Expr) -> Expr:
+    """With each linear sum in its one form."""
+    form = linear(tree) if tree.op == "add" else None
+    return tree.map(tidied) if form is None else from_linear(form)

@@ -207,6 +207,8 @@ class _Nester:
                 return Token("root", "", start, first.end, (first, degree))
             case r"\abs" | r"\norm":
                 return Token("bracket", "||" if name == r"\abs" else "norm", start, first.end, first.inner)
+            case r"\floor" | r"\ceil":
+                return Token("bracket", name[1:], start, first.end, first.inner)
             case r"\substack":
                 return Token("substack", "", start, first.end, first.inner)
             case r"\xrightarrow":
@@ -262,7 +264,7 @@ def _is_decoration(brace: Token, before: list[Token], after: Token) -> bool:
     if len(inner) <= 1:
         return not (inner and inner[0].kind == "num")
     kinds = {token.kind for token in inner}
-    if kinds & _BREAKS or inner[-1].kind in OPERATORS:
+    if kinds & _BREAKS or inner[-1].kind in (*OPERATORS, "comma"):
         return True
     if "comma" in kinds:
         return False

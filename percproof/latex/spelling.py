@@ -10,6 +10,7 @@ from percproof.expr.tree import Expr, joined
 _DECORATION = re.compile(r"\\[a-z]+\{(.*)\}")
 _CLOSING = {"()": ("(", ")"), "[]": ("[", "]"), "||": ("|", "|"), "norm": (r"\|", r"\|"), "{}": (r"\{", r"\}")}
 _CAPITALS = {r"\Gamma", r"\Theta", r"\Lambda", r"\Xi", r"\Pi", r"\Sigma", r"\Phi", r"\Psi", r"\Omega"}
+MEMBERSHIP = r"[\omega_{#}"  # starts the name of the symbol that is 1 where an element is in a set, and otherwise 0
 
 
 class NotUnderstoodError(ValueError):

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     rf"""(?P<gap>(?:(?:\\[ ;:]|~)\s*){{2,}}|\\hspace\*?\s*\{{(?!{_THIN})[^{{}}]*\}})
     |(?P<skip>\s+|\\hspace\*?\s*\{{[^{{}}]*\}}|\\\s|\\$|(?<![0-9])(?<![0-9][ ])%[^\n]*
         |\(\\\#eq:[\w/-]+\)|\\displaybreak\s*\[[0-4]\]|\\[mh]?(?:kern|skip)\s*{_LENGTH}
+        |\\[a-z]*penalty\s*=?\s*-?[0-9]+
         |\\(?:{_OVERLAYS})(?![A-Za-z])(?:<[-+0-9,.| ]*>)?)
     |(?P<num>{numerals.NUMBER})
     |(?P<letters>[A-Za-z]+)

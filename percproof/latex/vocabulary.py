@@ -67,10 +67,11 @@ _SPELLINGS = {
     "text": r"\because ∵",
     "font": r"""\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vb  \mathbb \mathds \mathbbm \Bbb  \mathcal
         \mathscr  \mathfrak  \mathrm \mathit \mathsf \mathtt \mathnormal \operatorname""",
-    "accent": r"""\hat \widehat  \bar \overline  \tilde \widetilde  \vec \overrightarrow  \dot  \ddot  \check  \breve
-        \underline""",
+    "accent": r"""\hat \widehat  \bar \overline \widebar  \tilde \widetilde  \vec \overrightarrow  \dot  \ddot
+        \check  \breve  \underline""",
     "command": r"""\frac \dfrac \tfrac \cfrac \nicefrac \sfrac  \binom \dbinom \tbinom  \sqrt  √  ∛  ∜  \not  \substack
         \overset \stackrel  \underset  \underbrace \overbrace \underbracket \overbracket  \xrightarrow  \abs  \norm
+        \floor  \ceil
         \dv \odv \derivative  \pdv \partialderivative  \cancel \bcancel \xcancel  \cancelto
         \boxed \Aboxed \fbox \framebox \bbox \smash \ensuremath \lefteqn \mathclap \mathllap \mathrlap \clap \llap \rlap
         \mathord \mathbin \mathrel \mathop \mathinner \mathopen \mathclose \mathpunct \mathmbox \mathmakebox \cramped
@@ -96,7 +97,7 @@ _INVISIBLE = r"""\, \; \: \! \> \/ ~ $ \displaystyle \textstyle \scriptstyle \sc
     \nonumber \notag \hline \hdashline \strut \mathstrut \thinspace \medspace \thickspace \negthinspace \space \rm \it
     \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \allowbreak \nobreak \relax
     \displaybreak \pause \xspace \protect \begingroup \endgroup \boldmath \unboldmath \normalcolor \negmedspace
-    \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \toprule \midrule \bottomrule"""
+    \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \@ \toprule \midrule \bottomrule"""
 INVISIBLE = frozenset(_INVISIBLE.split())
 _HIDING = r"""\label \tag \color \textcolor \mathcolor \colorbox \cellcolor \rowcolor \class \style \cssId \htmlClass
     \htmlId \htmlStyle \href \enclose \raisebox \scalebox \phantom \hphantom \vphantom \vspace \mspace \cline \noalign

@@ -35,6 +35,7 @@ class BaseReader(ABC):
         self.standalone, self.called = self.habits.standalone, self.habits.called
         self.has_transpose = self.habits.has_transpose or vocabulary.primes_transpose
         self.bound: frozenset[str] = frozenset()
+        self.functions: frozenset[str] = frozenset()  # letters that are certainly functions here
         self.upper_sign = True  # which of the two readings of ± this is
         # What the reading turned up.
         self.alternatives: list[str] = []
@@ -73,6 +74,14 @@ class BaseReader(ABC):
         finally:
             self.bound = outer
 
+    @contextmanager
+    def calling(self, *names: str) -> Iterator[None]:
+        outer, self.functions = self.functions, self.functions.union(names)
+        try:
+            yield
+        finally:
+            self.functions = outer
+
     def span(self, first: Expr, last: Expr | None = None) -> Span | None:
         last = last or first
         return self.formula.source_span(first.span[0], last.span[1]) if first.span and last.span else None
@@ -91,6 +100,11 @@ class BaseReader(ABC):
 
     def is_index(self, letter: str) -> bool:
         return letter in self.vocabulary.indices or letter in self.bound
+
+    def taken(self, *trees: Expr) -> set[str]:
+        """The names that a new bound variable over these trees must avoid, those in their definitions too."""
+        known = (one.body for tree in trees for one in self.table.definitions_for(tree))
+        return {symbol.name for tree in (*trees, *known) for symbol in tree.find("sym")} | self.bound
 
     def as_functions(self, tree: Expr, variable: Expr, *, always: bool = False) -> None:
         """Under an operator that names no variable, f and g are functions of it, and a, b and c are not."""

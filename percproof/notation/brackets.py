@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
+
 from percproof.expr.tree import Expr, fn, node
 from percproof.latex.spelling import NotUnderstoodError, is_group, is_lone, letters
 from percproof.notation.base import BaseReader
@@ -33,10 +35,15 @@ def as_divisor(reader: BaseReader, group: Expr) -> Expr | None:
         return None
     if all(is_group(side, group.name) and side.args[1:] for side in reader.sides):
         reader.doubt(f"a list in brackets may be a vector or a {kind}")
-    if len(group.args) > 2 or letters(group) or group.has("dots"):
-        raise NotUnderstoodError(f"this may be a {kind}, which is checked only for two numbers", group)
-    pair = [reader.read(part) for part in group.args]
-    return fn("gcd", *pair) if group.name == "()" else node("div", fn("abs", node("mul", *pair)), fn("gcd", *pair))
+    if any(part.op == "dots" for part in group.args):
+        raise NotUnderstoodError(f"this may be a {kind}, which is not checked for a list with dots", group)
+    if letters(group):
+        reader.guesses.append(f"a list in brackets was taken as a {kind}")
+    return reduce(partial(fn, "gcd") if group.name == "()" else _multiple, map(reader.read, group.args))
+
+
+def _multiple(first: Expr, second: Expr) -> Expr:
+    return node("div", fn("abs", node("mul", first, second)), fn("gcd", first, second))
 
 
 def is_row(reader: BaseReader, group: Expr) -> bool:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 from percproof.expr.binding import free_names, fresh, substitute
-from percproof.expr.linear import Linear, from_linear, linear, minus
+from percproof.expr.linear import Linear, from_linear, linear, minus, tidied
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, num
-from percproof.latex.spelling import NotUnderstoodError
+from percproof.latex.spelling import NotUnderstoodError, factors
 from percproof.notation.base import BaseReader
+from percproof.notation.general_terms import general_term
+from percproof.prose.statements import UNSTATED
 
 PATTERN = "dots were read as a regular pattern"
 _NO_PATTERN = "these dots continue no pattern that we know"
+
+
+class _Run(NamedTuple):
+    """`body` for `counter` from 0 to `last`."""
+
+    counter: Expr
+    body: Expr
+    last: Expr
 
 
 def read_terms(reader: BaseReader, terms: Sequence[Expr]) -> Expr:
@@ -27,20 +39,45 @@ def read_factors(reader: BaseReader, product: Expr) -> Expr | None:
         product, last = product.args
         parts.insert(0, last)
     parts.insert(0, product)
-    if not any(part.op == "dots" for part in parts):
+    if any(part.op == "dots" for part in parts):
+        with suppress(NotUnderstoodError):
+            return continued("prod", [_or_dots(reader, part) for part in parts], reader)
+    elif not any("dots" in (factors(part)[0].op, factors(part)[-1].op) or _is_cut_short(part) for part in parts):
         return None
-    return continued("prod", [_or_dots(reader, part) for part in parts], reader)
+    return continued("prod", [factor for part in parts for factor in _each_factor(reader, factors(part))], reader)
+
+
+def _is_cut_short(part: Expr) -> bool:
+    """As in 1 · 2 · 3 ⋯ n, where the dots need the factors before the last sign."""
+    return len(row := factors(part)) == 3 and row[1].op == "dots" and row[0].op == "num"
+
+
+def _each_factor(reader: BaseReader, row: Sequence[Expr]) -> Iterator[Expr]:
+    while row:
+        factor, row = (row[0], row[1:]) if row[0].op == "dots" else reader.next_factor(row)
+        yield factor
 
 
 def read_entries(reader: BaseReader, entries: Sequence[Expr]) -> Expr:
     """A column."""
-    trees = [_or_dots(reader, entry) for entry in entries]
-    if not any(tree.op == "dots" for tree in trees):
-        return node("matrix", *(node("row", tree) for tree in trees))
-    whole = continued("array", trees, reader)
-    if whole.op != "array":
-        raise NotUnderstoodError(_NO_PATTERN, entries[0])
-    return whole
+    if entries[2:] and ";" in reader.between(*entries[:2]) and "," in reader.between(*entries[1:3]):
+        raise NotUnderstoodError("this may be a continued fraction, which is not checked", entries[0])
+    return column(reader, [_or_dots(reader, entry) for entry in entries])
+
+
+def column(reader: BaseReader, entries: Sequence[Expr]) -> Expr:
+    values = {entry for entry in entries if entry.op != "dots"}
+    if len(values) == 1 and len(entries) > 2 and entries[-1] in values and any(one.op == "dots" for one in entries):
+        reader.guesses.append(PATTERN)
+        return node("array", fresh("j", reader.taken(*values)), entries[-1], UNSTATED)
+    blocks = list(map(_as_block, _runs(reader, entries, "array")))
+    is_whole = len(blocks) == 1 and len(entries) > 1
+    return blocks[0] if is_whole else node("matrix", *(node("row", block) for block in blocks))
+
+
+def gathered(reader: BaseReader, arguments: Sequence[Expr]) -> list[Expr]:
+    """The arguments of a function, with each run of them as one column."""
+    return list(map(_as_block, _runs(reader, arguments, "array")))
 
 
 def _or_dots(reader: BaseReader, syntax: Expr) -> Expr:
@@ -49,32 +86,64 @@ def _or_dots(reader: BaseReader, syntax: Expr) -> Expr:
 
 
 def continued(op: str, parts: Sequence[Expr], reader: BaseReader) -> Expr:
-    """The binder that the parts round the dots spell out, with those that do not fit kept beside it."""
-    gaps = [position for position, part in enumerate(parts) if part.op == "dots"]
-    before, after = list(parts[: gaps[0]]), list(parts[gaps[0] + 1 :])
-    if len(gaps) == 2 and gaps[1] == len(parts) - 1:  # a general term, and then more dots
-        after = []
-    elif len(gaps) > 1:
-        raise NotUnderstoodError(_NO_PATTERN, parts[gaps[0]])
-    index = fresh("j", free_names(*before, *after) | reader.bound)
+    """The sums or products that the parts round the dots spell out, with those that do not fit kept beside them."""
+    runs = _runs(reader, parts, op)
+    whole = [node(op, one.counter, one.body, ZERO, one.last) if isinstance(one, _Run) else one for one in runs]
+    return joined("mul" if op == "prod" else "add", whole)
+
+
+def _as_block(part: _Run | Expr) -> Expr:
+    if isinstance(part, Expr):
+        return part
+    shifted = substitute(part.body, {part.counter.name: node("add", part.counter, node("neg", ONE))})
+    return node("array", part.counter, tidied(shifted), tidied(node("add", part.last, ONE)))
+
+
+def _runs(reader: BaseReader, parts: Sequence[Expr], op: str) -> list[_Run | Expr]:
+    stretches: list[list[Expr]] = [[]]
+    for part in parts:
+        if part.op != "dots":
+            stretches[-1].append(part)
+        elif stretches[-1] or len(stretches) == 1:
+            stretches.append([])
+    before, *later = stretches
+    if not later:
+        return [*before]
+    index, found = fresh("j", reader.taken(*parts)), list[_Run | Expr]()
+    while later:
+        after = later.pop(0)
+        if len(after) == 1 and later:  # a general term, and then more dots
+            general = _first_fit(reader, before, after, index)
+            fit = _first_fit(reader, before, after := later.pop(0), index)
+            if general and general[2] and not after:
+                fit = general[0], general[1]._replace(last=INFINITY), 0
+            elif after and general and fit and fit[1].body != general[1].body:
+                fit = None
+        else:
+            fit = _first_fit(reader, before, after[: len(after) - bool(later)], index)
+        if fit is None or (op == "array" and fit[1].last == INFINITY):
+            raise NotUnderstoodError(_NO_PATTERN, next(part for part in parts if part.op == "dots"))
+        start, run, used = fit
+        found += [*before[:start], run]
+        before = after[used:]
+    reader.guesses.append(PATTERN)
+    return [*found, *before]
+
+
+def _first_fit(reader: BaseReader, before: list[Expr], after: list[Expr], index: Expr) -> tuple[int, _Run, int] | None:
+    """How many parts come before the run, the run, and how many of those after the dots belong to it."""
     # Without a last term, two examples would fit too many patterns.
     for start in range(len(before) - (0 if after else 2)):
         for used in range(len(after), -1 if not after else 0, -1):
-            if (found := _fit(before[start:], after[:used], index)) is None:
-                continue
-            body, last = found
-            reader.guesses.append(PATTERN)
-            if op == "array" and not start and used == len(after) > 0:
-                shifted = substitute(body, {index.name: node("add", index, node("neg", ONE))})
-                return node(op, index, _tidied(shifted), _tidied(node("add", last, ONE)))
-            binder = node("prod" if op == "prod" else "sum", index, body, ZERO, last)
-            return joined("mul" if op == "prod" else "add", [*before[:start], binder, *after[used:]])
-    raise NotUnderstoodError(_NO_PATTERN, parts[gaps[0]])
-
-
-def _tidied(tree: Expr) -> Expr:
-    form = linear(tree) if tree.op == "add" else None
-    return tree.map(_tidied) if form is None else from_linear(form)
+            if found := _fit(before[start:], after[:used], index):
+                return start, _Run(index, *found), used
+        is_tried = start < 2 and len(before) - start > 1  # the search is slow, and needs two examples
+        for used in range(min(len(after), 3), -1 if not after else 0, -1) if is_tried else ():
+            if found := general_term(tuple(before[start:]), tuple(after[:used]), index):
+                if not after and len(before) - start < 4:
+                    reader.guesses.append("three terms of a series may go on in another way")
+                return start, _Run(index, *found), used
+    return None
 
 
 def _fit(first: list[Expr], last: list[Expr], index: Expr) -> tuple[Expr, Expr] | None:

@@ -71,6 +71,21 @@ class Habits:
         return {base.name for base in bases} & self.standalone - {self.variable} if is_calculus else set()
 
     @cached_property
+    def has_steps(self) -> bool:
+        """Whether it has a function that jumps."""
+        is_rounded = any(
+            group.name in ("floor", "ceil") or "chain" in (one.op for one in group.args)
+            for group in self.find("group")
+            if group.name != "{}"
+        )
+        return is_rounded or bool(self.find("cases")) or any(word.name in ("sgn", "sign") for word in self.find("word"))
+
+    @cached_property
+    def paired(self) -> set[str]:
+        """Beside a_{11} or a_{21}, the 2n of a_{2n} is a pair of indices."""
+        return {core(part).name for part in self.find("script") if part.args[1].name in ("11", "12", "21")}
+
+    @cached_property
     def scales_by_100(self) -> bool:
         return any(num(100) in part.args for part in self.find("times", "row") if part.name != "/")
 

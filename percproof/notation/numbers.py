@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from percproof.expr.tree import Expr, node, num
+from percproof.expr.binding import fresh
+from percproof.expr.tree import ONE, Expr, node, num
 from percproof.latex.numerals import as_decimal, as_multiple_of_e
 from percproof.notation.base import BaseReader
 
@@ -22,3 +23,14 @@ def read_number(reader: BaseReader, syntax: Expr) -> Expr:
     elif (parts := as_multiple_of_e(written)) and reader.prefers(EULER_IN_NUMBER):
         return node("add", node("mul", num(int(parts[0])), Expr("const", (), "e")), num(int(parts[1])))
     return syntax
+
+
+def with_subscript(reader: BaseReader, number: Expr, lower: Expr) -> Expr | None:
+    """101_2 is in base 2, and 1_n is a column of ones."""
+    digits, base = number.name, int(lower.name) if lower.op == "num" and lower.name.isdigit() else 0
+    if digits == "1" and lower.op == "letter" and lower.name in (*"nmdp", "N"):
+        return node("array", fresh("j", {*reader.bound}), ONE, reader.read(lower))
+    if digits.isdigit() and 1 < len(digits) <= 100 and 2 <= base <= 16 and int(max(digits)) < base:
+        places = enumerate(reversed(digits))
+        return node("add", *(node("mul", num(int(digit)), num(base**at)) for at, digit in places))
+    return None

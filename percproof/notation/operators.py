@@ -4,33 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
-from percproof.expr.binding import free_symbols, substitute
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, literal, node, num, sym
-from percproof.latex.spelling import NotUnderstoodError, core, factors, is_group, is_letter, items, letters, spell
+from percproof.expr.binding import fresh
+from percproof.expr.tree import INFINITY, ONE, Expr, node, sym
+from percproof.latex.spelling import (
+    NotUnderstoodError,
+    is_group,
+    is_letter,
+    letters,
+    plain,
+)
+from percproof.notation import extremes, members, ranges
 from percproof.notation.base import BaseReader
 from percproof.notation.derivatives import read_derivative
 from percproof.notation.vocabulary import bound_letters
-from percproof.prose.statements import UNSTATED
 
 REACH = "it is not clear how far a sum reaches"
-_OVER_INTEGERS = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum"}
-
-
-class _Range(Struct):
-    letter: str
-    low: Expr = ONE
-    high: Expr = UNSTATED
-    is_set: bool = False
 
 
 def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
     match syntax.op, syntax.name:
         case "big", "lim":
             return _limit(reader, *syntax.args[:2])
-        case "big", name if name in _OVER_INTEGERS:
-            return _over_integers(reader, syntax)
+        case "big", "sum" | "prod":
+            return ranges.read_sum(reader, syntax)
+        case "big", "min" | "max" | "inf" | "sup":
+            return extremes.read_extreme(reader, syntax)
         case "integral", _:
             return _integral(reader, syntax)
         case "derivative", _:
@@ -38,10 +36,6 @@ def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
         case "bar", _:
             return evaluated(reader, *syntax.args)
     raise NotUnderstoodError(f"{syntax.name} is not checked", syntax)
-
-
-def set_size(collection: Expr) -> Expr:
-    return sym(f"|{spell(collection)}|")
 
 
 def with_full_reach(reader: BaseReader, terms: Sequence[Expr]) -> list[Expr]:
@@ -79,104 +73,6 @@ def _unbound_letters(syntax: Expr) -> set[str]:
     return {syntax.name} if syntax.op == "letter" else set().union(*map(_unbound_letters, syntax.args))
 
 
-def _over_integers(reader: BaseReader, syntax: Expr) -> Expr:
-    body, lower, upper = syntax.args
-    op = _OVER_INTEGERS[syntax.name]
-    ranges: list[_Range] = []
-    conditions: list[Expr] = []
-    for item in items(lower):
-        _add_ranges(reader, item, ranges, conditions, upper.op != "none")
-    if op in ("minimum", "maximum") and (conditions or not all(reader.is_index(r.letter) for r in ranges)):
-        raise NotUnderstoodError("an extreme over a continuum or under conditions is not checked", syntax)
-    if upper.op == "none" and any(bounds.letter == "p" for bounds in ranges):
-        reader.guesses.append("$p$ may run over the primes")
-    with reader.binding(*(bounds.letter for bounds in ranges)):
-        tree = reader.read(body)
-        for bounds in ranges:
-            if bounds.is_set:
-                tree = _over_members(reader, tree, bounds)
-        if conditions:
-            test = joined("and", [reader.condition(condition) for condition in conditions])
-            tree = node("cases", tree, test, ZERO if op == "sum" else ONE)
-    for bounds in reversed(ranges or [_Range(_evident_index(reader, tree, syntax))]):
-        if upper.op != "none":
-            bounds.high = reader.read(upper)
-        tree = node(op, sym(bounds.letter), tree, bounds.low, bounds.high)
-    return tree
-
-
-def _add_ranges(reader: BaseReader, item: Expr, ranges: list[_Range], conditions: list[Expr], has_top: bool) -> None:
-    if all(map(is_letter, factors(item))):
-        ranges += [_Range(letter.name) for letter in factors(item)]
-        return
-    sides, signs = item.args, item.name.split()
-    if item.op != "chain":
-        raise NotUnderstoodError("this range is not understood", item)
-    if len(sides) > 2 and set(signs) <= {"<", "<="} and all(map(is_letter, sides[1:-1])):
-        low, top = _next(reader.read(sides[0]), signs[0]), reader.read(sides[-1])
-        for inner, sign in zip(sides[1:-1], signs[1:], strict=True):
-            ranges.append(_Range(inner.name, low, top if signs[-1] == "<=" else node("add", top, node("neg", ONE))))
-            low = _next(sym(inner.name), sign)
-        return
-    letter, other = sides[0].name, sides[-1]
-    if len(sides) > 2 or not is_letter(sides[0]):
-        raise NotUnderstoodError("this range is not understood", item)
-    if any(bounds.letter == letter for bounds in ranges):
-        conditions.append(item)
-    elif signs == ["="]:
-        low = reader.read(other)
-        for bounds in ranges:  # as in i, j = 1
-            bounds.low = low
-        ranges.append(_Range(letter, low))
-    elif signs == [r"\in"] and is_letter(core(other)):
-        ranges.append(_Range(letter, ONE, set_size(other), is_set=True))
-    elif signs == [r"\in"] and is_group(other, "{}"):
-        members = [literal(part) for part in other.args]
-        if not (whole := [one for one in members if one is not None and one.denominator == 1]) or whole != members:
-            raise NotUnderstoodError("a sum over this set is not checked", other)
-        ranges.append(_Range(letter, num(min(whole)), num(max(whole))))
-        conditions.append(item)
-    elif signs[0] in (">", ">=") and not letters(other):
-        unbounded = not has_top and letter not in reader.vocabulary.ranges
-        ranges.append(_Range(letter, _next(reader.read(other), signs[0]), INFINITY if unbounded else UNSTATED))
-    else:
-        ranges.append(_Range(letter))
-        is_pair = is_letter(other) and other.name not in reader.bound
-        if is_pair and (signs != ["!="]) != reader.prefers("a sum under a relation runs over the other index too"):
-            ranges.append(_Range(other.name))
-        conditions.append(item)
-
-
-def _over_members(reader: BaseReader, body: Expr, bounds: _Range) -> Expr:
-    """A set's members are numbered from 1, and have values of their own unless they only pick out others."""
-    index = sym(bounds.letter)
-    users = [part for part in node("list", body).walk() if index in part.args]
-    used = [part.name or part.args[0].name for part in users if part.op in ("sym", "call")]
-    if len(used) < len(users) or any(part.op == "call" for part in users):
-        if any(part.op == "sym" for part in users):
-            reader.doubt("it is not known which numbers the set holds")
-        else:
-            reader.guesses.append("it is not known which numbers the set holds")
-            return substitute(body, {index.name: sym(f"m_{{#,{bounds.high.name[1:-1]}}}", index)})
-    if any(reader.sets.setdefault(name, bounds.high) != bounds.high for name in used):
-        reader.doubt("it is not known which members these sets share")
-    elif len({part.args[1] for part in reader.habits.find("big") if bounds.letter in letters(part.args[1])}) > 1:
-        reader.doubt("it is not known how the set lies in the other range")
-    return body
-
-
-def _next(bound: Expr, sign: str) -> Expr:
-    return bound if sign.endswith("=") else ONE if bound == ZERO else node("add", bound, ONE)
-
-
-def _evident_index(reader: BaseReader, body: Expr, syntax: Expr) -> str:
-    used = [index.name for symbol in free_symbols(body) for index in symbol.args if index.op == "sym"]
-    candidates = set(used) & {symbol.name for symbol in free_symbols(body)} - reader.bound
-    if len(candidates) != 1:
-        raise NotUnderstoodError("it is not clear what this sum runs over", syntax)
-    return candidates.pop()
-
-
 def _limit(reader: BaseReader, body: Expr, lower: Expr) -> Expr:
     if lower.op != "chain" or lower.name != r"\to":
         raise NotUnderstoodError("this limit is not understood", lower)
@@ -205,11 +101,14 @@ def _integral(reader: BaseReader, syntax: Expr) -> Expr:
     body, lower, upper, differential = syntax.args
     if differential.op == "none":
         reader.guesses.append("an integral has no differential")
-        variable = reader.main_variable(reader.read(body), syntax)
+        variable = _implied_variable(reader, reader.read(body), syntax)
     else:
-        variable = _variable(reader, differential)
+        variable = members.read_variable(reader, differential)
     with reader.binding(variable.name):
         integrand = ONE if body.op == "none" else reader.read(body)
+    variable, integrand = members.as_plain(reader, variable, integrand)
+    if upper.op == "none" and is_group(lower, "[]", "()", "[)", "(]") and len(lower.args) == 2:
+        lower, upper = lower.args
     is_indefinite = lower.op == upper.op == "none"
     # By parts, and in a substitution without limits, dv stands for v' dx.
     if variable.name in ("u", "v") and (
@@ -224,11 +123,38 @@ def _integral(reader: BaseReader, syntax: Expr) -> Expr:
             raise NotUnderstoodError(f"it is not clear what ${variable.name}$ is a function of", differential)
     if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
+    if lower.op != "none" and upper.op == "none":
+        return _over_a_region(reader, variable, integrand, lower)
     if lower.op == "chain" and lower.args[0].name != variable.name:
         reader.guesses.append("the limits of an integral are for another variable")
     if is_indefinite:
         return node("antiderivative", integrand, variable)
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
+
+
+def _implied_variable(reader: BaseReader, integrand: Expr, syntax: Expr) -> Expr:
+    """In the integral of f g, both are functions of a variable that is not written."""
+    names = reader.table.expanded(integrand).free
+    if integrand.has("call") or names & {*"xtz", r"\theta"} or not {*map(plain, names)} & {*"fg", r"\phi", r"\varphi"}:
+        return reader.main_variable(integrand, syntax)
+    reader.as_functions(integrand, variable := sym("x"))
+    return variable
+
+
+def _over_a_region(reader: BaseReader, variable: Expr, integrand: Expr, region: Expr) -> Expr:
+    """As a sum of values with any weights, which keeps only that an integral is linear."""
+    label = members.label_of(reader, region.args[1] if region.op == "chain" and region.name == r"\in" else region)
+    reader.guesses.append("an integral over a region or a curve is only known to be linear")
+    members.doubt_a_moving_set(reader, letters(region) - {variable.name})
+    others = reader.table.expanded(integrand).free - reader.bound - {variable.name, *reader.dependent}
+    is_complex = any(word.name in ("Re", "Im") for word in reader.habits.find("word")) or reader.habits.find("accent")
+    if is_complex or others & {*"xyz"} or (others and variable.name not in integrand.free):
+        reader.unsure.append("it is not known what else varies over the region of an integral")
+    index = fresh("k", reader.taken(integrand))
+    # Along a curve, dx and dy weigh a point differently. Other letters are only names for the one variable.
+    weight = sym(rf"d{variable.name if variable.name in ('x', 'y', 's') else ''}_{{#,{label}}}", index)
+    value = members.at_member(reader, integrand, [variable], label, index)
+    return node("sum", index, node("mul", weight, value), ONE, members.size(label))
 
 
 def up_to_a_constant(reader: BaseReader, sides: Sequence[Expr], syntax: Expr) -> Sequence[Expr]:
@@ -275,9 +201,10 @@ def evaluated(reader: BaseReader, operand: Expr, lower: Expr, upper: Expr) -> Ex
     differentials = _differentials(reader)
     variables = [d for d in differentials if d.name in letters(operand) and not reader.table.defining(d.name)]
     named = [lower.args[0]] if lower.op == "chain" else variables
-    variable = _variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
+    variable = members.read_variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):
         body = reader.read(operand.args[0] if is_group(operand, "[]") and len(operand.args) == 1 else operand)
+    variable, body = members.as_plain(reader, variable, body)
     start = node("subs", variable, body, _endpoint(reader, lower))
     if upper.op == "none":
         return start

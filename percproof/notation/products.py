@@ -24,7 +24,17 @@ from percproof.latex.spelling import (
     uncalled_letters,
 )
 from percproof.latex.vocabulary import NAMES
-from percproof.notation import ellipses, functions, primes, probability, scripts, unknown_operators
+from percproof.notation import (
+    ellipses,
+    extremes,
+    functions,
+    inverses,
+    primes,
+    probability,
+    scripts,
+    sets,
+    unknown_operators,
+)
 from percproof.notation.base import BaseReader
 
 Rest = Sequence[Expr]
@@ -35,6 +45,7 @@ _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", 
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _UNKNOWNS = frozenset([*"uvwxypq", r"\sigma", r"\rho"])  # seldom the coefficient of a bracket
+_MINUS_ONE = node("neg", ONE)
 _COUNTS = ("n", "N", "m", "M", "d")
 _ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
 _SMALL = (*_ALWAYS_SMALL, "x", "t")
@@ -76,6 +87,10 @@ def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
             return derivative_at(function, point, len(first.args) - 1).with_span(reader.span(first, rest[0])), rest[1:]
         if _is_function(reader, first.args[0].name) or len(rest[0].args) > 1:
             reader.guesses.append("brackets after a derivative may give the point at which it is taken")
+    if rest and (composed := inverses.read_composed(reader, first, rest[0])):
+        return composed.with_span(reader.span(first, rest[0])), rest[1:]
+    if rest and (extreme := extremes.of_a_built_set(first, rest[0])):
+        return reader.read(extreme).with_span(reader.span(first, rest[0])), rest[1:]
     if core(first).op not in ("letter", "word") or indicated(first):
         return reader.read(first), rest
     if name := _typed_name(reader, row):
@@ -190,7 +205,9 @@ def _arguments(syntax: Expr) -> Expr | None:
 
 def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> bool:
     name, table = core(first).name, reader.table
-    if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain":
+    if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain" or name in reader.functions:
+        return True
+    if sets.is_operation(group.args[0]):
         return True
     parts = scripts.take_apart(reader, first, prefix)
     symbol = replace(parts, primes=0).symbol()
@@ -254,9 +271,11 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
     # In p(y = 1 | x), the name of the outcome is part of the function's name.
     named = [argument for argument in group.args if argument.op == "chain" and argument.name == "="]
     parts.label += ",".join(spell(core(argument.args[0])) for argument in named)
-    arguments = [reader.read(argument.args[1] if argument in named else argument) for argument in group.args]
-    if any(argument.op in ("rel", "and") for argument in arguments):
-        raise NotUnderstoodError("a function is given a statement", group)
+    arguments = [_argument(reader, argument.args[1] if argument in named else argument) for argument in group.args]
+    if any(argument.op == "dots" for argument in arguments):
+        arguments = ellipses.gathered(reader, arguments)
+        parts.label += r"\dots"  # a function of any number of arguments, which no formula defines
+        reader.guesses.append("a function of a list may be known for more than that")
     if parts.is_bare and not parts.operations and not table.knows(parts.base) and len(arguments) == 1:
         if parts.base in ("O", r"\mathcal{O}", "o"):
             return _order(reader, arguments[0], parts.base)
@@ -270,17 +289,29 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
     function = replace(parts, primes=0).symbol()
     if order and len(arguments) > 1:
         raise NotUnderstoodError("it is not clear which argument the prime refers to", first)
+    if parts.operations[:1] == [_MINUS_ONE] and len(arguments) == 1:
+        function, parts.operations = inverses.inverse_of(reader, function), parts.operations[1:]
     if table.is_value(function.name) and len(arguments) == 1 and table.definitions_for(function):
         value = _value_at(reader, function, arguments[0], order, first)
     else:
         value = derivative_at(function, arguments[0], order) if order else node("call", function, *arguments)
+        value = inverses.cancelled(value)
         if value.op == "diff" and any(known.ingredients for known in table.definitions(arguments[0].name)):
             value = node("subs", arguments[0].with_span(None), value, arguments[0])  # z keeps its definition
     for upper in parts.operations:
         if upper.op == "neg":
-            raise NotUnderstoodError("inverse functions are not checked", first)
+            raise NotUnderstoodError("this negative power of a function is not checked", first)
         value = scripts.raised(reader, value, upper)
     return value
+
+
+def _argument(reader: BaseReader, syntax: Expr) -> Expr:
+    if syntax.op == "dots":
+        return syntax
+    tree = sets.as_argument(reader, syntax) or reader.read(syntax)
+    if tree.op in ("rel", "and"):
+        raise NotUnderstoodError("a function is given a statement", syntax)
+    return tree
 
 
 def _value_at(reader: BaseReader, quantity: Expr, point: Expr, order: int, syntax: Expr) -> Expr:

@@ -22,7 +22,11 @@ from percproof.notation import (
     arithmetic,
     brackets,
     ellipses,
+    extremes,
     functions,
+    inverses,
+    matrices,
+    members,
     norms,
     numbers,
     operators,
@@ -31,6 +35,7 @@ from percproof.notation import (
     products,
     quantities,
     scripts,
+    sets,
 )
 from percproof.notation.base import BaseReader
 from percproof.notation.vocabulary import is_array, is_pair_column
@@ -49,6 +54,8 @@ class Reader(BaseReader):
     def read(self, syntax: Expr) -> Expr:
         if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
             return Expr("sym", (), syntax.name, self.span(syntax))
+        if is_group(syntax, "[]") and len(syntax.args) == 1 and syntax.args[0].op == "chain":  # Iverson's brackets
+            return fn("indicator", self.condition(syntax.args[0])).with_span(self.span(syntax))
         if len(syntax.args) == 1 and is_group(syntax, "()", "[]", "{}", "") and syntax.args[0].op != "dots":
             return brackets.read_single(self, syntax)
         return self._read(syntax).with_span(self.span(syntax))
@@ -86,6 +93,10 @@ class Reader(BaseReader):
                 return node("div", *map(self.read, parts))
             case "root":
                 return fn("sqrt", self.read(parts[0])) if parts[1].op == "none" else fn("root", *map(self.read, parts))
+            case "binom" if parts[1].op == "list":  # a multinomial coefficient
+                self.guesses.append("the parts of a multinomial coefficient are taken to make up the whole")
+                below = [node("factorial", part) if part.op != "dots" else part for part in parts[1].args]
+                return node("div", fn("factorial", self.read(parts[0])), self.read(node("row", *below)))
             case "binom":
                 return fn("binom", *map(self.read, parts))
             case "percent" if self.habits.scales_by_100 and syntax in self.sides and not self.prefers("% is 1/100"):
@@ -137,10 +148,17 @@ class Reader(BaseReader):
 
     def link(self, left: Side, sign: str, right: Side, modulus: Expr | None = None) -> Expr:
         """One link of a chain, whose left side may stand in an earlier formula."""
-        trees, sides = [], (left[1], right[1])
-        for (formula, _), syntax in zip((left, right), quantities.converted(self, sides), strict=True):
+        sides = left[1], right[1]
+        trees = list(self._together(sides) or ()) if sign == "=" and left[0] is right[0] else []
+        for (formula, _), syntax in (
+            zip((left, right), quantities.converted(self, sides), strict=True) if not trees else ()
+        ):
             self.formula = formula
             trees.append(self.read(syntax))
+        if extremes.UNATTAINED in self.guesses and (sign in ("<", ">") or self.habits.has_steps):
+            self.unsure.append(extremes.UNATTAINED)
+        if sign == "=" and (undone := inverses.undone(self, *trees)):
+            trees = undone
         ends_in_modulus = sides[1].name == r"\bmod" and sides[0].name != r"\bmod" and trees[1].name == "mod"
         if ends_in_modulus and sign == "=" and self.prefers("it is a congruence"):
             trees[0] = fn("mod", trees[0], trees[1].args[1])
@@ -150,6 +168,10 @@ class Reader(BaseReader):
         first, second = operators.up_to_a_constant(self, trees, right[1])
         relation = quantities.compared(self, rel(first, SIGNS[sign], second), sides)
         return relation.with_span(self.span(*sides) if left[0] is right[0] else None)
+
+    def _together(self, sides: Sequence[Expr]) -> Sequence[Expr] | None:
+        """Sides that have no value of their own, but can be compared."""
+        return extremes.at_the_same_place(self, sides) or sets.read_sides(self, sides)
 
     def _membership(self, element: Expr, collection: Expr) -> Expr | None:
         if is_group(collection, "{}") and not collection.has("chain", "dots"):
@@ -183,6 +205,9 @@ class Reader(BaseReader):
                 return node("dot" if syntax.name == r"\cdot" else "mul", *operands)
             case r"\odot" | r"\bmod":
                 return fn("hadamard" if syntax.name == r"\odot" else "mod", *operands)
+            case r"\circ" if all(any(is_bold(name) or self.table.rank(name) for name in one.free) for one in operands):
+                self.guesses.append("a circle between arrays may be a composition")
+                return fn("hadamard", *operands)
         raise NotUnderstoodError(f"the operation {syntax.name} is not known", syntax)
 
     def _is_vector(self, tree: Expr) -> bool:
@@ -204,6 +229,8 @@ class Reader(BaseReader):
             raise NotUnderstoodError("a sequence as a whole is not checked", base)
         elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
             return operators.evaluated(self, base, lower, upper)
+        elif base.op == "num" and (number := numbers.with_subscript(self, base, lower)):
+            value = number
         elif is_group(base, "<>") and len(base.args) == 1:
             value = probability.average(self, base.args[0], certain=True)
         else:
@@ -216,8 +243,10 @@ class Reader(BaseReader):
     def _group(self, syntax: Expr) -> Expr:
         parts = syntax.args
         if syntax.name in _BRACKET_FUNCTIONS and len(parts) == 1:
+            if syntax.name == "||" and (size := sets.read_size(self, parts[0])):
+                return size
             if syntax.name == "||" and is_letter(parts[0]) and parts[0].name.startswith(r"\mathcal"):
-                return operators.set_size(parts[0])
+                return members.size(spell(parts[0]))
             if syntax.name == "||" and probability.is_named_event(self, parts[0]):
                 raise NotUnderstoodError("the size of an event is not checked", syntax)
             inside = self.read(parts[0])
@@ -250,10 +279,5 @@ class Reader(BaseReader):
             raise NotUnderstoodError("this matrix has an empty row", syntax)
         if is_pair_column(syntax) and self.vocabulary.column_binomials:
             return fn("binom", *(self.read(row[0]) for row in table))
-        if all(len(row) == 1 for row in table):
-            value = ellipses.read_entries(self, [row[0] for row in table])
-        elif len(table) == 1 and syntax.has("dots"):
-            value = fn("transpose", ellipses.read_entries(self, table[0]))
-        else:
-            value = node("matrix", *(node("row", *map(self.read, row)) for row in table))
+        value = matrices.read_table(self, table)
         return fn("det", value) if syntax.name == "||" else value

@@ -68,7 +68,7 @@ def take_apart(reader: BaseReader, syntax: Expr, prefix: str = "") -> Scripted:
         return parts
     _, lower, upper = syntax.args
     for item in items(lower):
-        indices = _lower_indices(reader, item)
+        indices = _lower_indices(reader, item, parts.base)
         parts.lower += indices
         if not indices:
             parts.label = ",".join(filter(None, [parts.label, spell(item)]))
@@ -77,16 +77,19 @@ def take_apart(reader: BaseReader, syntax: Expr, prefix: str = "") -> Scripted:
     return parts
 
 
-def _lower_indices(reader: BaseReader, item: Expr) -> list[Expr]:
+def _lower_indices(reader: BaseReader, item: Expr, base: str) -> list[Expr]:
     """Nothing, if the subscript is a label."""
     if is_letter(item) and item.name in reader.bound:
         return [Expr("sym", (), item.name, reader.span(item))]
+    if item.op == "prime" and is_letter(item.args[0]) and spell(item) in reader.bound:
+        return [Expr("sym", (), spell(item), reader.span(item))]
     if item.op == "num" and item.name.isdigit():
         is_pair = len(item.name) == 2 and (item.name[1] != "0" or reader.vocabulary.counts_from_zero)
         return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
     if item.has("word", "chain", "dots") or not all(map(reader.is_index, letters(item))):
         return []
     is_multiple = item.op == "row" and item.args[0].op == "num" and item.args[0].name != "1"
+    is_multiple &= base not in reader.habits.paired
     return [reader.read(part) for part in ((item,) if is_multiple else factors(item))]
 
 

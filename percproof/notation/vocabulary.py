@@ -91,6 +91,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
             values.update(uncalled_letters(side) if side.args else ())
             called.update(called_letters(side))
             primes_transpose |= side.has("prime") and any(map(_transposes_by_prime, side.find("row", "prime")))
+            indices.update(_last_indices(side) if side.has("dots") else ())
             for part in side.walk():
                 if part.op == "letter":
                     mentions[part.name] += 1
@@ -195,6 +196,14 @@ def _is_unusual_norm(head: Expr, body: Expr) -> bool:
         return body.has("integral") or (body.has("big", "word", "add") and not body.has("root", "frac", "times"))
     is_weighted = any(part.args[0].op == "num" for part in body.find("row")) or used - own - _SCRIPT_LETTERS
     return len(head.args) == 2 and bool(is_weighted or body.has("integral"))
+
+
+def _last_indices(side: Expr) -> set[str]:
+    """In u_1 + ... + u_D, the D is an index."""
+    lowers = [(part.args[0], part.args[1]) for part in side.find("script") if is_letter(part.args[0])]
+    counted = {base for base, lower in lowers if lower.op == "num"}
+    plain_ones = (lower for base, lower in lowers if base in counted and not lower.has("word", "script", "chain"))
+    return {name for lower in plain_ones for name in letters(lower) if name.isalpha()}
 
 
 def _is_index_pair(lower: Expr) -> bool:

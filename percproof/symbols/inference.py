@@ -16,7 +16,7 @@ from percproof.expr.tree import ONE, ZERO, Expr, node, sym
 from percproof.facts.slices import Recall, parts_of, reached
 from percproof.facts.store import Fact
 from percproof.goals import Reading, Variable
-from percproof.latex.spelling import stem
+from percproof.latex.spelling import MEMBERSHIP, stem
 from percproof.prose.statements import UNSTATED, Remark, RemarkKind, bounds_on, combined
 from percproof.symbols import entrywise, shapes
 from percproof.symbols.sizes import Forest, Ranges, integers, ordered_limits
@@ -113,6 +113,7 @@ class _Builder(Struct):
         for name in sorted(usage.random | usage.events):
             values = (ZERO, ONE) if name in usage.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
+        self._adopt(Variable(name, values=(ZERO, ONE)) for name in self._expanded().symbols if MEMBERSHIP in name)
         parted = [part for part in self._expanded().parts if part.op == "fn" and part.name in ("re", "im", "conj")]
         real = {remark.name for remark in self.remarks if remark.kind == "real"}
         real |= {name for name, variable in self.declared.items() if variable.low or variable.high}

@@ -106,6 +106,8 @@ def integers(forest: Forest, ranges: Ranges) -> Iterator[Variable]:
         elif part.op == "fn" and part.name in ("binom", "factorial"):
             for argument in part.args:
                 yield from _whole(argument, free, ZERO)
+        elif part.op == "fn" and part.name == "gcd":
+            yield from (Variable(name, "integer") for name in sorted(part.free & free))
         elif part.op == "pow" and (literal(part.args[0]) or 0) < 0:
             yield from _whole(part.args[1], free, ZERO)
         elif part.op == "law" and part.name == "binomial":

@@ -1,0 +1,71 @@
+"""Inverse functions and compositions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from percproof.expr.binding import fresh
+from percproof.expr.tree import ONE, Expr, node, sym
+from percproof.latex.spelling import core, is_group
+from percproof.notation import primes
+from percproof.notation.base import BaseReader
+
+_MARK = "^{-1}"
+
+
+def inverse_of(reader: BaseReader, function: Expr) -> Expr:
+    """An unknown function of its own, but for `cancelled` and `undone`."""
+    reader.guesses.append(f"the inverse of ${function.name.replace('#', '')}$ is not worked out")
+    return sym(function.name + _MARK, *function.args)
+
+
+def cancelled(call: Expr) -> Expr:
+    """f(f⁻¹(y)) is y. The other order holds only on the branch that the inverse is of."""
+    inner = call.args[-1]
+    is_pair = call.op == inner.op == "call" and len(call.args) == len(inner.args) == 2
+    if not is_pair or inner.args[0] != sym(call.args[0].name + _MARK, *call.args[0].args):
+        return call
+    return node("mul", ONE, inner.args[1])  # so that F(F⁻¹(p)) = p is a claim, and no repetition
+
+
+def undone(reader: BaseReader, left: Expr, right: Expr) -> list[Expr] | None:
+    """f⁻¹(y) = x says that y = f(x), which can be checked if f has a formula."""
+    if left.op != "call" or len(left.args) != 2 or not left.args[0].name.endswith(_MARK):
+        return None
+    function = sym(left.args[0].name.removesuffix(_MARK), *left.args[0].args)
+    if not reader.table.is_function(function.name) or _MARK in "".join(right.free):
+        return None
+    reader.guesses[:] = [guess for guess in reader.guesses if not guess.startswith("the inverse of")]
+    return [node("call", function, right), left.args[1]]
+
+
+def read_composed(reader: BaseReader, first: Expr, argument: Expr) -> Expr | None:
+    """(f ∘ g)(x), and its derivative (f ∘ g)'(x)."""
+    group = first.args[0] if first.op == "prime" else first
+    if not (is_group(group, "()") and len(group.args) == 1 and is_group(argument, "()") and argument.args):
+        return None
+    functions = _composed(group.args[0])
+    if len(functions) < 2 or not all(core(one).op in ("letter", "word") for one in functions):
+        return None
+    if first.op != "prime":
+        return _applied(reader, functions, argument)
+    if len(argument.args) > 1:
+        return None
+    point = reader.read(argument.args[0])
+    variable = fresh("t", reader.taken(point) | reader.vocabulary.mentions.keys())
+    with reader.binding(variable.name):
+        body = _applied(reader, functions, node("group", node("letter", name=variable.name), name="()"))
+    return node("subs", variable, primes.derivative(body, variable, int(first.name)), point)
+
+
+def _composed(syntax: Expr) -> Sequence[Expr]:
+    return (
+        [*_composed(syntax.args[0]), syntax.args[1]] if syntax.op == "times" and syntax.name == r"\circ" else [syntax]
+    )
+
+
+def _applied(reader: BaseReader, functions: Sequence[Expr], argument: Expr) -> Expr:
+    for function in reversed(functions):
+        argument = node("group", node("row", function, argument), name="()")
+    with reader.calling(*(core(function).name for function in functions)):
+        return reader.read(argument)
