@@ -16,7 +16,7 @@ from percproof.checking.pipeline import read_meaning
 from percproof.documents.model import Document, Formula
 from percproof.expr.tree import BINDERS, Span
 from percproof.goals import Reading
-from percproof.repair.edits import Edit, edits
+from percproof.repair.edits import TreeEdit, edits
 from percproof.repair.patches import Change, text_edit
 from percproof.repair.places import Stock, Subterm, places
 from percproof.settings import Settings
@@ -74,7 +74,7 @@ def mutants(document: Document, settings: Settings, ways: int) -> Iterator[Mutan
 
 def _broken(document: Document, step: Step, was: str, reading: Reading, rng: Random, ways: int) -> list[Mutant]:
     text, tree, stock = document.text, reading.statement, Stock(reading, reading.statement)
-    by_kind: dict[str, list[tuple[Subterm, Edit]]] = defaultdict(list)
+    by_kind: dict[str, list[tuple[Subterm, TreeEdit]]] = defaultdict(list)
     # A pattern with dots is written several times and read as one sum, so an edit of its text is no edit of its tree.
     dotted = {path for path, part in tree.paths() if part.op in BINDERS and _DOTS.search(text, *part.span or (0, 0))}
     # The same goes for the q of df/dq, which the tree binds and then gives its defined value.

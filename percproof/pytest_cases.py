@@ -20,7 +20,7 @@ from percproof.results import Result
 from percproof.subjects.loading import SubjectError
 
 
-class Case(TypedDict):
+class PlannedTest(TypedDict):
     name: str
     line: int
     status: Literal["pass", "fail", "skip", "known"]
@@ -29,7 +29,7 @@ class Case(TypedDict):
 
 
 class Plan(TypedDict):
-    cases: dict[str, list[Case]]  # by absolute path
+    cases: dict[str, list[PlannedTest]]  # by absolute path
     remarks: list[str]
 
 
@@ -81,12 +81,12 @@ def _plan(outcome: Outcome, paths: list[str]) -> Plan:
     return {"cases": cases, "remarks": remarks}
 
 
-def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
+def _claim(outcome: Outcome, step: Result, document: Document) -> PlannedTest:
     name = printable(Path(step.path).name + step.id.removeprefix(step.path).replace(" ", ""))  # -k takes no space
     reason = f"{step.verdict} at {wording.place_in_file(step)}: {wording.summary(step)}"
     reason += f"; fix: {readable(step.fix.description)}" if step.suspect and step.fix else ""
     reason += f"; try {printable(step.hint)}" if step.hint else ""
-    case = Case(name=name, line=step.line, status="skip", reason=reason, diagnostic="")
+    case = PlannedTest(name=name, line=step.line, status="skip", reason=reason, diagnostic="")
     if step.verdict in ("proved", "tested"):
         case["status"] = "pass"
     elif outcome.fails(step) or step.id in outcome.known:
@@ -95,10 +95,10 @@ def _claim(outcome: Outcome, step: Result, document: Document) -> Case:
     return case
 
 
-def _problem(problem: Problem) -> Case:
+def _problem(problem: Problem) -> PlannedTest:
     line = problem.position.line if problem.position else 1
     name = printable(f"{Path(problem.path).name}:{line}:error")
-    return Case(name=name, line=line, status="fail", reason="", diagnostic=wording.problem_line(problem))
+    return PlannedTest(name=name, line=line, status="fail", reason="", diagnostic=wording.problem_line(problem))
 
 
 def _within(path: str, folders: list[str]) -> bool:

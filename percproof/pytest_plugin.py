@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from percproof.pytest_cases import Case, Plan
+    from percproof.pytest_cases import Plan, PlannedTest
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,14 +29,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("percproof") or config.getini("percproof"):
         config.addinivalue_line("markers", "percproof: a claim in the notes")
-        config.pluginmanager.register(Notes())
+        config.pluginmanager.register(NotesPlugin())
 
 
-class Notes:
+class NotesPlugin:
     """Checks the notes once, before collection. pytest-xdist's workers are handed the verdicts."""
 
     plan: Plan
-    unvisited: dict[str, list[Case]]
+    unvisited: dict[str, list[PlannedTest]]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
@@ -79,7 +79,7 @@ def _is_ignored(path: Path, config: pytest.Config) -> bool:
 
 
 class NotesFile(pytest.File):
-    def __init__(self, *, cases: list[Case], **node: Any) -> None:
+    def __init__(self, *, cases: list[PlannedTest], **node: Any) -> None:
         super().__init__(**node)
         self.cases = cases
 
@@ -89,7 +89,7 @@ class NotesFile(pytest.File):
 
 
 class ClaimItem(pytest.Item):
-    def __init__(self, *, case: Case, **node: Any) -> None:
+    def __init__(self, *, case: PlannedTest, **node: Any) -> None:
         super().__init__(**node)
         self.case = case
         self.add_marker("percproof")

@@ -9,25 +9,25 @@ class MacroError(Exception):
     """Why a formula cannot be expanded."""
 
 
-class Token(NamedTuple):
+class MacroToken(NamedTuple):
     text: str
     start: int
     end: int
     depth: int = 0  # how many calls it has come through
 
 
-Argument = list[Token] | str  # what the call gives, or else the text that stands for it
+Argument = list[MacroToken] | str  # what the call gives, or else the text that stands for it
 
 
 class Call:
-    def __init__(self, name: Token, pending: list[Token]) -> None:
+    def __init__(self, name: MacroToken, pending: list[MacroToken]) -> None:
         self.name, self.pending = name, pending
         self.start, self.end = name.start, name.end
 
     def arguments(self, macro: Macro) -> list[Argument]:
         if not all(map(self._accept, marks(macro.prefix.strip()))):
             raise MacroError(f"the macro {self.name.text} should be followed by {macro.prefix.strip()}")
-        scripts: dict[str, list[Token]] = {}
+        scripts: dict[str, list[MacroToken]] = {}
         arguments: list[Argument] = []
         for parameter in macro.parameters:
             if parameter.kind != "script":
@@ -39,7 +39,7 @@ class Call:
             arguments.append(scripts.get(parameter.opener, parameter.default or ""))
         return arguments
 
-    def plain(self) -> list[Token]:
+    def plain(self) -> list[MacroToken]:
         at = self._next()
         if at < 0 or self.pending[at].text == "}":
             raise self._lacking()
@@ -65,7 +65,7 @@ class Call:
             at -= 1
         return at
 
-    def _take(self, last: int) -> list[Token]:
+    def _take(self, last: int) -> list[MacroToken]:
         taken = self.pending[last:][::-1]
         del self.pending[last:]
         self.start = min(self.start, *(token.start for token in taken))
@@ -76,14 +76,14 @@ class Call:
         at = self._next()
         return at >= 0 and self.pending[at].text == text and bool(self._take(at))
 
-    def _enclosed(self, opener: int, closer: str) -> list[Token]:
+    def _enclosed(self, opener: int, closer: str) -> list[MacroToken]:
         last = closing(self.pending, opener, closer)
         if last < 0:
             raise self._lacking()
         self._take(opener)
         return self._take(last)[:-1]
 
-    def _until(self, delimiter: str) -> list[Token]:
+    def _until(self, delimiter: str) -> list[MacroToken]:
         wanted = [delimiter] if delimiter.startswith(r"\end{") else marks(delimiter)
         del self.pending[self._next() + 1 :]
         last, depth = len(self.pending) - 1, 0
@@ -109,7 +109,7 @@ class Call:
         return MacroError(f"the macro {self.name.text} lacks an argument")
 
 
-def closing(pending: list[Token], opener: int, closer: str) -> int:
+def closing(pending: list[MacroToken], opener: int, closer: str) -> int:
     """The index of what closes the group or the brackets at `opener`, or -1."""
     braces = brackets = 0
     for index in range(opener - 1, -1, -1):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from percproof.documents.arguments import MacroError, Token
+from percproof.documents.arguments import MacroError, MacroToken
 from percproof.documents.definitions import DEFINER, Macro, argument_at
 from percproof.documents.delimiters import ENVIRONMENT, UnclosedError, enclosed_formulas, find_closer
 from percproof.documents.macros import Macros, joined
@@ -20,7 +20,7 @@ _OPENS_DISPLAY = lazily(rf"\s*({ENVIRONMENT}|\\\[|\$\$)")
 _HIDES = lazily(r"\\(?:comment|verbatim|setbox)(?![a-zA-Z])")
 
 
-class Printed(Struct, frozen=True):
+class PrintedCall(Struct, frozen=True):
     end: int  # of the call, or of the environment
     is_formula: bool = False
     display: bool = False
@@ -29,23 +29,23 @@ class Printed(Struct, frozen=True):
     rewrites: tuple[Rewrite, ...] = ()  # what it prints around its arguments
 
 
-def printed_by(name: str, text: str, span: tuple[int, int], limit: int, macros: Macros) -> Printed | None:
+def printed_by(name: str, text: str, span: tuple[int, int], limit: int, macros: Macros) -> PrintedCall | None:
     """Runs the call at `span`, with each argument as one token. None if that tells nothing."""
-    tokens = [Token(name, *span)]
-    arguments: list[Token] = []
+    tokens = [MacroToken(name, *span)]
+    arguments: list[MacroToken] = []
     with suppress(MacroError, UnclosedError):
         end = _gather(macros[name], text, limit, tokens, arguments)
         if name.startswith(r"\begin{"):
             ending = name.replace("begin", "end", 1)
             closer = find_closer(text, end, limit, re.escape(ending), re.escape(name), False)
-            arguments.append(Token(" " + text[end : closer.start()], end, closer.start()))
-            tokens += [arguments[-1], Token(ending, *closer.span())]
+            arguments.append(MacroToken(" " + text[end : closer.start()], end, closer.start()))
+            tokens += [arguments[-1], MacroToken(ending, *closer.span())]
             end = closer.end()
         return _outcome(macros.expand(tokens, in_formula=False), arguments, span[0], end)
     return None
 
 
-def _gather(macro: Macro, text: str, limit: int, tokens: list[Token], arguments: list[Token]) -> int:
+def _gather(macro: Macro, text: str, limit: int, tokens: list[MacroToken], arguments: list[MacroToken]) -> int:
     """Add the tokens of the arguments, and return where they end."""
     position = tokens[0].end
     for parameter in macro.parameters:
@@ -56,7 +56,7 @@ def _gather(macro: Macro, text: str, limit: int, tokens: list[Token], arguments:
             continue
         if parameter.kind == "flag":
             position = at + len(parameter.opener)
-            tokens.append(Token(parameter.opener, at, position))
+            tokens.append(MacroToken(parameter.opener, at, position))
             continue
         if parameter.opener == "[" and (option := _OPTION.match(text, at, limit)):
             edges, (first, last), position = "[]", option.span(1), option.end()
@@ -64,32 +64,32 @@ def _gather(macro: Macro, text: str, limit: int, tokens: list[Token], arguments:
             edges, (first, last, position) = "{}", group
         else:
             raise MacroError
-        arguments.append(Token(" " + text[first:last], at, position))  # the space keeps it from being expanded
-        tokens += [Token(edges[0], at, at), arguments[-1], Token(edges[1], position, position)]
+        arguments.append(MacroToken(" " + text[first:last], at, position))  # the space keeps it from being expanded
+        tokens += [MacroToken(edges[0], at, at), arguments[-1], MacroToken(edges[1], position, position)]
     return position
 
 
-def _outcome(expanded: list[Token], arguments: list[Token], start: int, end: int) -> Printed:
+def _outcome(expanded: list[MacroToken], arguments: list[MacroToken], start: int, end: int) -> PrintedCall:
     shown = joined([token._replace(text=_ARGUMENT) if token in arguments else token for token in expanded])
     formulas = [(shown[first:last], display) for first, last, display in enclosed_formulas(shown)]
     if shown.lstrip("{ ").startswith(r"\ensuremath"):
         formulas = [(shown, False)]
     for tex, display in formulas:
         if _ARGUMENT in tex or (_ARGUMENT not in shown and (display or "=" in tex)):
-            return Printed(end, is_formula=True, display=display)
+            return PrintedCall(end, is_formula=True, display=display)
     if not formulas and (opener := _OPENS_DISPLAY.match(shown)):
-        return Printed(end, opener=opener[1])
+        return PrintedCall(end, opener=opener[1])
     visible = expanded if not _HIDES.search(shown.partition(_ARGUMENT)[0]) else []
     # One that goes into a definition may be printed later.
     lost = (one for one in arguments if one.text.strip() and not any(one.text in token.text for token in visible))
     is_plain = visible is expanded and "@" not in shown  # and not a program in TeX's inner commands
     rewrites = tuple(_rewrites(expanded, arguments, start, end)) if is_plain else ()
-    return Printed(end, discarded=tuple((one.start, one.end) for one in lost), rewrites=rewrites)
+    return PrintedCall(end, discarded=tuple((one.start, one.end) for one in lost), rewrites=rewrites)
 
 
-def _rewrites(expanded: list[Token], arguments: list[Token], start: int, end: int) -> Iterator[Rewrite]:
+def _rewrites(expanded: list[MacroToken], arguments: list[MacroToken], start: int, end: int) -> Iterator[Rewrite]:
     """An argument stays where it is written, unless it is printed again or out of turn."""
-    around: list[Token] = []
+    around: list[MacroToken] = []
     for token in expanded:
         if token not in arguments:
             around += [] if re.match(DEFINER, token.text) else [token]

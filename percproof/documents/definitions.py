@@ -50,7 +50,7 @@ class Macro(Struct, frozen=True):
     problem: str = ""
 
 
-class Definition(Struct, frozen=True):
+class MacroDefinition(Struct, frozen=True):
     r"""`macros` are by their names, with the backslash. An environment has two: `\begin{name}` and `\end{name}`."""
 
     macros: dict[str, Macro]
@@ -110,14 +110,14 @@ class _Cursor:
         return self.text[start:end]
 
 
-def read_definition(definer: str, text: str, position: int) -> Definition | None:
+def read_definition(definer: str, text: str, position: int) -> MacroDefinition | None:
     r"""What follows `definer` at `position`, or None if that is malformed. For `\let`, the body is the target."""
     cursor = _Cursor(text, position)
     try:
         macros = (_environment if re.search("[eE]nviron|comment", definer) else _command)(definer, cursor)
     except _MalformedError:
         return None
-    return Definition(macros, cursor.position)
+    return MacroDefinition(macros, cursor.position)
 
 
 def _command(definer: str, cursor: _Cursor) -> dict[str, Macro]:

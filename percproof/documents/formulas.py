@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from percproof.documents.arguments import MacroError, Token
+from percproof.documents.arguments import MacroError, MacroToken
 from percproof.documents.definitions import DEFINER, MAX_CHARACTERS
 from percproof.documents.delimiters import Extent, enclosed_formulas
 from percproof.documents.macros import TOKEN, Macros, scan_tokens
@@ -52,7 +52,7 @@ def build_formula(text: str, extent: Extent, macros: Macros, *, markdown: bool, 
     return Formula(extent.start, extent.end, tex, extent.display, start, origins, labels, problem)
 
 
-def _tokens(raw: str, offset: int, pattern: str) -> Iterator[Token]:
+def _tokens(raw: str, offset: int, pattern: str) -> Iterator[MacroToken]:
     for kind, start, end in scan_tokens(raw, re.compile(pattern, re.DOTALL)):
         text = raw[start:end]
         match kind:
@@ -66,7 +66,7 @@ def _tokens(raw: str, offset: int, pattern: str) -> Iterator[Token]:
                 text = text.replace("\\\\", "\\")
             case "entity":
                 text = html.unescape(text)
-        yield Token(text, offset + start, offset + end)
+        yield MacroToken(text, offset + start, offset + end)
 
 
 def _without_delimiters(printed: str, origins: _Origins) -> tuple[str, _Origins]:
@@ -77,7 +77,7 @@ def _without_delimiters(printed: str, origins: _Origins) -> tuple[str, _Origins]
     return printed[first:last], origins[first:last]
 
 
-def _joined(tokens: list[Token]) -> tuple[str, _Origins]:
+def _joined(tokens: list[MacroToken]) -> tuple[str, _Origins]:
     """The text of `tokens`, trimmed, and the origin of each of its characters."""
     parts: list[str] = []
     origins: list[tuple[int, int]] = []

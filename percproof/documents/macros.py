@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from percproof.documents import packages
-from percproof.documents.arguments import Call, MacroError, Token, closing
+from percproof.documents.arguments import Call, MacroError, MacroToken, closing
 from percproof.documents.definitions import DEFINER, MAX_CHARACTERS, MAX_NESTING, NO_VALUE, Macro, read_definition
 
 MAX_EXPANSION = 2 * MAX_CHARACTERS  # tokens that the macros of one formula may produce, counting every round
@@ -37,7 +37,7 @@ def scan_tokens(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[str | Non
         yield found.lastgroup, found.start(), position
 
 
-def joined(tokens: list[Token]) -> str:
+def joined(tokens: list[MacroToken]) -> str:
     return "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1].isalpha()) for token in tokens)
 
 
@@ -91,7 +91,7 @@ class Macros(dict[str, Macro]):
 
     def _expanded_now(self, macro: Macro) -> Macro:
         try:
-            tokens = _Expansion(self, defines=False).run([Token(text, 0, 0) for text in _body_tokens(macro.body)])
+            tokens = _Expansion(self, defines=False).run([MacroToken(text, 0, 0) for text in _body_tokens(macro.body)])
         except MacroError as error:
             return replace(macro, problem=f"cannot be expanded, as {error}"[:200])
         return replace(macro, body=joined(tokens))
@@ -112,7 +112,7 @@ class Macros(dict[str, Macro]):
         macro = self.get(name)
         return macro.body if macro and macro.final else name
 
-    def expand(self, tokens: list[Token], *, in_formula: bool = True) -> list[Token]:
+    def expand(self, tokens: list[MacroToken], *, in_formula: bool = True) -> list[MacroToken]:
         r"""Definitions are taken in on the way. In prose they also stay among the tokens, as does `\ensuremath`."""
         depth = len(self._groups)
         self.is_global &= not in_formula
@@ -128,12 +128,12 @@ class Macros(dict[str, Macro]):
 class _Expansion:
     def __init__(self, macros: Macros, *, in_formula: bool = True, defines: bool = True) -> None:
         self.macros, self.in_formula, self.defines = macros, in_formula, defines
-        self.pending: list[Token] = []
-        self.expanded: list[Token] = []
+        self.pending: list[MacroToken] = []
+        self.expanded: list[MacroToken] = []
         self.conditions: list[bool] = []  # for each that is open, whether we know its value
         self.allowance = MAX_EXPANSION
 
-    def run(self, tokens: list[Token]) -> list[Token]:
+    def run(self, tokens: list[MacroToken]) -> list[MacroToken]:
         self.pending = tokens[::-1]
         while self.pending:
             token = self.pending.pop()
@@ -150,7 +150,7 @@ class _Expansion:
                 self.expanded.append(token)
         return self.expanded
 
-    def _primitive(self, token: Token) -> None:
+    def _primitive(self, token: MacroToken) -> None:
         text, macros = token.text, self.macros
         if self.defines and (definer := _DEFINER.match(text)) and macros.define(definer[0], text, definer.end()):
             self.expanded += [] if self.in_formula else [token]
@@ -172,7 +172,7 @@ class _Expansion:
         elif text in _ARGUMENT_COUNTS:
             self._brace_arguments(_ARGUMENT_COUNTS[text])
 
-    def _is_decided(self, token: Token) -> bool:
+    def _is_decided(self, token: MacroToken) -> bool:
         """Take the branch, if this is part of a conditional whose value we know."""
         text = token.text
         if test := _TEST.fullmatch(text):
@@ -204,7 +204,7 @@ class _Expansion:
             depth += self.macros.is_conditional(text) - (text == r"\fi")
         raise MacroError(r"a conditional has no \fi")
 
-    def _call(self, name: Token, macro: Macro) -> list[Token]:
+    def _call(self, name: MacroToken, macro: Macro) -> list[MacroToken]:
         """The body of `macro`, with its arguments taken off `pending`."""
         if name.depth >= MAX_NESTING:
             raise MacroError(f"the macro {name.text} calls itself without end")
@@ -213,12 +213,12 @@ class _Expansion:
         call = Call(name, self.pending)
         arguments = call.arguments(macro)
 
-        def supplied(text: str) -> list[Token]:
-            return [Token(part, call.start, call.end, name.depth + 1) for part in _body_tokens(text)]
+        def supplied(text: str) -> list[MacroToken]:
+            return [MacroToken(part, call.start, call.end, name.depth + 1) for part in _body_tokens(text)]
 
         values = {f"#{at}": supplied(one) if isinstance(one, str) else one for at, one in enumerate(arguments, 1)}
         values["##"] = supplied("#")
-        replacement: list[Token] = []
+        replacement: list[MacroToken] = []
         self.allowance -= 1
         for token in supplied(macro.body):
             if token.text not in values and "#" in token.text[1:]:  # a definition within the definition

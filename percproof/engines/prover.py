@@ -12,7 +12,7 @@ from percproof.engines.symbolic.derivations import Derivation, noted
 from percproof.engines.symbolic.polynomials import OutOfWork, Poly, Stuck, allow, nested_atoms, workspace
 from percproof.engines.symbolic.problem import ProofProblem, directions, formalise, forms, with_lemmas
 from percproof.engines.symbolic.rewriting import is_plain
-from percproof.engines.symbolic.search import Search
+from percproof.engines.symbolic.search import ProofSearch
 from percproof.evidence import Proof
 from percproof.expr.tree import INFINITY, Expr
 from percproof.goals import Budget, Goal
@@ -76,7 +76,7 @@ def _direction(
         with suppress(Stuck, OutOfWork, RecursionError):
             allow(READING_WORK)
             problem = formalise(goal, hypotheses, conclusion, evaluates)
-            searches = _searches(goal, problem, decide) if evaluates == has_closed_form else [Search(depth=2)]
+            searches = _searches(goal, problem, decide) if evaluates == has_closed_form else [ProofSearch(depth=2)]
             for number, search in enumerate(searches, 1):
                 allow(SEARCH_WORK)
                 context = problem.context.restarted(number * 10**7)
@@ -88,32 +88,32 @@ def _direction(
     return None
 
 
-def _searches(goal: Goal, problem: ProofProblem, decide: Decider) -> Iterator[Search]:
+def _searches(goal: Goal, problem: ProofProblem, decide: Decider) -> Iterator[ProofSearch]:
     """Those without lemmas come first, so that a proof rests on no more than it must."""
-    yield Search(depth=0)
+    yield ProofSearch(depth=0)
     context, claimed = problem.context, list(values_in(problem.claim))
     is_equation = all(isinstance(part, Sign) and part.allowed == NULL for _, part in conjuncts(problem.claim))
     assumed, turned = (tuple(rules.from_premises(context, problem.premises, backwards)) for backwards in (False, True))
     firing = [choice for choice in dict.fromkeys([assumed, turned]) if _sizes_after(context, choice, claimed)]
     for choice in (firing or [assumed]) if is_equation or not goal.lemmas else ():
-        yield Search(choice, depth=5 if is_equation else 2)
+        yield ProofSearch(choice, depth=5 if is_equation else 2)
     # With nothing assumed, z3 has no more to go on in an equation than the normal form had.
     if not is_equation or context.facts or problem.premises or not all(map(is_plain, nested_atoms(*claimed))):
         for choice in [(), *firing[:1]]:
-            yield Search(choice, partial(_by_z3, problem, decide), depth=1 if is_equation else 3)
+            yield ProofSearch(choice, partial(_by_z3, problem, decide), depth=1 if is_equation else 3)
     if goal.lemmas and (informed := with_lemmas(problem, goal)).is_consistent():
         yield from _searches_with_lemmas(informed, decide, is_equation)
 
 
-def _searches_with_lemmas(problem: ProofProblem, decide: Decider, is_equation: bool) -> Iterator[Search]:
+def _searches_with_lemmas(problem: ProofProblem, decide: Decider, is_equation: bool) -> Iterator[ProofSearch]:
     known, claimed = tuple(rules.from_premises(problem.context, problem.premises)), list(values_in(problem.claim))
     sizes = _sizes_after(problem.context, [rule for rule in known if rule.lemma is not None], claimed)
     for lemma in sorted(sizes, key=sizes.__getitem__)[:MAX_SINGLE_LEMMAS] if is_equation else ():
-        yield Search(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=1)
+        yield ProofSearch(tuple(rule for rule in known if rule.lemma in (None, lemma)), depth=1)
     by_z3 = partial(_by_z3, problem, decide)
-    yield Search((), by_z3, depth=1)
+    yield ProofSearch((), by_z3, depth=1)
     if sizes or any(rules.is_recursive(rule) and rule.head.name in value.free for rule in known for value in claimed):
-        yield Search(known, depth=4) if is_equation else Search(known, by_z3, depth=1)
+        yield ProofSearch(known, depth=4) if is_equation else ProofSearch(known, by_z3, depth=1)
 
 
 def _sizes_after(context: Context, known: Sequence[rules.Rule], claimed: list[Poly]) -> dict[int | None, int]:

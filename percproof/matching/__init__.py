@@ -28,7 +28,7 @@ class LabelledFormula(Struct, frozen=True):
         symbols raise UsageError.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line
-        from percproof.matching.comparing import Comparison
+        from percproof.matching.comparing import Match
 
         if not callable(function):
             raise UsageError(f"function must be callable, not {function!r}")
@@ -36,7 +36,7 @@ class LabelledFormula(Struct, frozen=True):
             raise UsageError(f"rtol must be from 0 to below 1, and atol finite and at least 0; not {rtol} and {atol}")
         try:
             binding = bind(self._equation, function)
-            mismatch = Comparison(binding, function, rtol, atol).smallest_mismatch(self._budget)
+            mismatch = Match(binding, function, rtol, atol).smallest_mismatch(self._budget)
         except (UsageError, ExpansionError) as error:
             raise UsageError(f"{self._equation.place}: {error}") from None
         if mismatch:

@@ -42,7 +42,7 @@ class Mismatch(Struct, frozen=True):
         return f"  input     {inputs or 'none'}\n  formula   {_shown(self.expected)}\n  function  {self.outcome}"
 
 
-class Comparison:
+class Match:
     def __init__(self, binding: Binding, function: Callable[..., Any], rtol: float, atol: float) -> None:
         self.binding, self.function, self.rtol, self.atol = binding, function, rtol, atol
         self.problem = NumericProblem(binding.goal, node("and", binding.value, *binding.unused), (), 0)

@@ -9,7 +9,7 @@ from percproof.expr.binding import substitute
 from percproof.expr.definitions import ExpansionError, expand
 from percproof.expr.tree import TWO, Expr, joined, literal, node, num
 from percproof.goals import Reading
-from percproof.repair.edits import Edit, negated
+from percproof.repair.edits import TreeEdit, negated
 from percproof.repair.places import Subterm, premises
 
 Values = Callable[[Expr], Fraction | float | None]  # a float where the value is not known exactly
@@ -63,7 +63,7 @@ def _is_scale(tree: Expr) -> bool:
     return tree.name == "1/100" or (tree.op == "pow" and literal(tree.args[0]) == 10 and not tree.free)
 
 
-def right_number(place: Subterm, values: Values) -> Edit | None:
+def right_number(place: Subterm, values: Values) -> TreeEdit | None:
     if not place.step or place.step.name not in ("=", "~=") or place.role == "statement":
         return None
     tree, target = place.step.args[:: -1 if place.side[-1] else 1]
@@ -84,11 +84,11 @@ def right_number(place: Subterm, values: Values) -> Edit | None:
     if new is None:
         return None
     if result:
-        return Edit(_RESULT + 0.1 * (place.role in ("numerator", "denominator", "negated")), "number", new)
+        return TreeEdit(_RESULT + 0.1 * (place.role in ("numerator", "denominator", "negated")), "number", new)
     # A side with fewer numbers is likelier to be the result, and a slip of the pen changes few digits.
     count = sum(part.op == "num" for part in place.step.args[place.side[-1]].walk())
     changes = sum(old != digit for old, digit in zip_longest(written, new.name))
-    return Edit(0.4 * (count + max(0, changes - 2)) + _RESULT, "number", new)
+    return TreeEdit(0.4 * (count + max(0, changes - 2)) + _RESULT, "number", new)
 
 
 def _spelt(value: Fraction | float, written: str, is_rough: bool, may_divide: bool, may_round: bool) -> Expr | None:

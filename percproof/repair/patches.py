@@ -8,7 +8,7 @@ from percproof.expr.tree import BINDERS, ONE, Expr, Path, Span
 from percproof.latex.parser import parse
 from percproof.regexes import lazily
 from percproof.repair.places import common_length
-from percproof.repair.source import Source
+from percproof.repair.source import SourceText
 
 Change = tuple[int, int, str]
 
@@ -88,7 +88,7 @@ class _Patcher:
     def __init__(self, text: str, root: Expr, new_root: Expr) -> None:
         self.text = text
         self.root = root
-        self.source = Source(text, root)
+        self.source = SourceText(text, root)
         self.new_root = new_root
 
     def changes(self, old: Expr, new: Expr, parent: Expr | None, position: int) -> list[Change] | None:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from percproof.expr.tree import ONE, ZERO, Expr, literal, node
-from percproof.repair.edits import Edit
+from percproof.repair.edits import TreeEdit
 from percproof.repair.places import Subterm
 
 SWAPS = frozenset({"symbol", "index", "bound"})  # the kinds that may put one letter for another
 _LOOSENING = frozenset({"term", "function", "symbol", "chain rule", "fraction"})
 
 
-def is_too_easy(place: Subterm, edit: Edit) -> bool:
+def is_too_easy(place: Subterm, edit: TreeEdit) -> bool:
     """An inequality can be loosened in countless ways, and anything squared is at least 0."""
     step = place.step
     if not step or step.name in ("=", "~=", "~"):
@@ -23,7 +23,7 @@ def is_too_easy(place: Subterm, edit: Edit) -> bool:
     return against_constant and edit.kind not in ("direction", "number", "index", "bound")
 
 
-def is_implausible(before: Expr, after: Expr, place: Subterm, edit: Edit) -> bool:
+def is_implausible(before: Expr, after: Expr, place: Subterm, edit: TreeEdit) -> bool:
     """Whether the edit made the sides the same, made something cancel, vanish or idle as it stands, or took away a
     symbol or most of a side."""
     if any(part.args[0] == part.args[1] for part in after.find("rel") if part not in before.find("rel")):

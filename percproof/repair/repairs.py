@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from percproof.evidence import Repair
 from percproof.expr.tree import Expr, Path
 from percproof.goals import Reading
-from percproof.repair.edits import Edit, edits
+from percproof.repair.edits import TreeEdit, edits
 from percproof.repair.numbers import Values, in_context, is_result, right_number
 from percproof.repair.places import Stock, Subterm, census, common_length, is_symbol, places
 from percproof.repair.plausibility import SWAPS, is_implausible, is_too_easy
@@ -33,7 +33,7 @@ class _Candidate(NamedTuple):
     cost: float
     part: int
     where: Sequence[Subterm]
-    edit: Edit
+    edit: TreeEdit
     stock: Stock
 
 

@@ -12,7 +12,7 @@ _PLUS_MINUS = re.compile(r"(?:\\pm(?![a-z])|\\mp(?![a-z])|[±∓])\s*")
 _REACH = 40  # how far back an opening bracket is sought
 
 
-class Source:
+class SourceText:
     def __init__(self, text: str, root: Expr) -> None:
         self.text = text
         self._nodes = [(node, node.span) for node in root.walk() if node.span]

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from percproof.subjects.steps import Step, require
+from percproof.subjects.steps import ProofStep, require
 
 # A z3 context costs more than a lemma, so they share one. Earlier lemmas can change the work that one takes, but not
 # its answer: the procedure is complete, and a test shows that none takes a hundredth of this limit.
@@ -32,7 +32,7 @@ def given(*premises: Any) -> Implication:
     return Implication(premises)
 
 
-def lemma(text: str, claim: Callable[..., Implication]) -> Step:
+def lemma(text: str, claim: Callable[..., Implication]) -> ProofStep:
     """An implication between polynomial relations of real numbers, proved by z3 from satisfiable premises."""
     import z3
 
@@ -52,15 +52,15 @@ def lemma(text: str, claim: Callable[..., Implication]) -> Step:
     # The solver's own export has commands that only z3 reads.
     lines = ["(set-logic QF_NRA)", *(f"(declare-const {name} Real)" for name in names)]
     lines += [f"(assert {formula.sexpr()})" for formula in (*symbolic.premises, denial)]
-    return Step(text, "z3", proves=True, cases=len(valid), script="\n".join([*lines, "(check-sat)"]))
+    return ProofStep(text, "z3", proves=True, cases=len(valid), script="\n".join([*lines, "(check-sat)"]))
 
 
-def identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:
+def identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> ProofStep:
     """`sides(m, ...)` are equal wherever both are defined. They take their functions from `m`: sympy, then math."""
     return _equal(text, list(signature(sides).parameters)[1:], sides, sides)
 
 
-def derivative(text: str, pair: Callable[..., tuple[Any, Any]]) -> Step:
+def derivative(text: str, pair: Callable[..., tuple[Any, Any]]) -> ProofStep:
     """As `identity`, for a function and its derivative by the first variable."""
 
     def symbolic(m: Any, x: Any, *others: Any) -> tuple[Any, Any]:
@@ -74,7 +74,7 @@ def derivative(text: str, pair: Callable[..., tuple[Any, Any]]) -> Step:
     return _equal(text, list(signature(pair).parameters)[1:], symbolic, numeric)
 
 
-def matrix_identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:
+def matrix_identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> ProofStep:
     """An identity for all p and N. A variable's name gives its shape, and `X` has one pattern in each row."""
     import sympy
 
@@ -87,10 +87,10 @@ def matrix_identity(text: str, sides: Callable[..., tuple[Any, Any]]) -> Step:
     }
     left, right = sides(*(sympy.MatrixSymbol(name, *shapes[name]) for name in signature(sides).parameters))
     require((left - right).doit().expand().doit().is_ZeroMatrix, text)
-    return Step(text, "sympy", proves=True)
+    return ProofStep(text, "sympy", proves=True)
 
 
-def _equal(text: str, names: list[str], symbolic: Callable[..., Any], numeric: Callable[..., Any]) -> Step:
+def _equal(text: str, names: list[str], symbolic: Callable[..., Any], numeric: Callable[..., Any]) -> ProofStep:
     import sympy
 
     rng = Random(0)
@@ -102,4 +102,4 @@ def _equal(text: str, names: list[str], symbolic: Callable[..., Any], numeric: C
     # Far cheaper than `cancel`. The denominator is not 0 everywhere, since the draws had values.
     numerator, _ = sympy.expand_func(difference.rewrite(sympy.tanh, sympy.exp)).as_numer_denom()
     require(numerator.expand() == 0, text)
-    return Step(text, "sympy", proves=True, cases=FLOAT_DRAWS)
+    return ProofStep(text, "sympy", proves=True, cases=FLOAT_DRAWS)

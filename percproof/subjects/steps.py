@@ -15,7 +15,7 @@ class StepError(Exception):
     """A step did not hold, or its solver gave up."""
 
 
-class Step(Struct, frozen=True):
+class ProofStep(Struct, frozen=True):
     text: str
     method: str
     proves: bool = False  # by machine, for every value or for one stated problem
@@ -35,46 +35,46 @@ def require(holds: object, text: str) -> None:
         raise StepError(text)
 
 
-def checked(text: str, outcomes: Iterable[object], method: str = "exact cases") -> Step:
+def checked(text: str, outcomes: Iterable[object], method: str = "exact cases") -> ProofStep:
     """Something that holds in each of some cases, of which there must be at least one."""
     results = list(outcomes)
     require(results and all(results), text)
-    return Step(f"{text} ({len(results)} {'case' if len(results) == 1 else 'cases'})", method, cases=len(results))
+    return ProofStep(f"{text} ({len(results)} {'case' if len(results) == 1 else 'cases'})", method, cases=len(results))
 
 
-def measured(text: str, outcomes: Iterable[object]) -> Step:
+def measured(text: str, outcomes: Iterable[object]) -> ProofStep:
     return checked(text, outcomes, "floating-point cases")
 
 
-def certified(text: str, holds: object) -> Step:
+def certified(text: str, holds: object) -> ProofStep:
     """An exact computation that settles one stated problem."""
     require(holds, text)
-    return Step(text, "exact computation", proves=True)
+    return ProofStep(text, "exact computation", proves=True)
 
 
-def argued(text: str) -> Step:
+def argued(text: str) -> ProofStep:
     """A standard theorem, or the words that join checked steps. No machine checks it, and the method says so."""
-    return Step(text, "written argument")
+    return ProofStep(text, "written argument")
 
 
-def proved(message: str, *steps: Step) -> Finding:
+def proved(message: str, *steps: ProofStep) -> Finding:
     require(any(step.proves for step in steps), "a proof needs a step that a machine has proved")
     require(any(step.cases for step in steps), "a proof needs a numeric cross-check")
     return _finding("proved", message, steps)
 
 
-def tested(message: str, *steps: Step) -> Finding:
+def tested(message: str, *steps: ProofStep) -> Finding:
     require(sum(step.cases for step in steps) >= ENOUGH_CASES, f"a test needs {ENOUGH_CASES} cases")
     return _finding("tested", message, steps)
 
 
-def conditional(message: str, *steps: Step, condition: str, witness: dict[str, Any]) -> Finding:
+def conditional(message: str, *steps: ProofStep, condition: str, witness: dict[str, Any]) -> Finding:
     """The steps show that the theorem holds with `condition`, and that without it the witness breaks it."""
     values = {symbol: show(value) for symbol, value in witness.items()}
     return replace(_finding("conditional", message, steps), condition=condition, witness=Witness(values))
 
 
-def _finding(outcome: Literal["proved", "tested", "conditional"], message: str, steps: Sequence[Step]) -> Finding:
+def _finding(outcome: Literal["proved", "tested", "conditional"], message: str, steps: Sequence[ProofStep]) -> Finding:
     scripts = list(dict.fromkeys(step.script for step in steps if step.script))
     return Finding(
         outcome,

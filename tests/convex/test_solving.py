@@ -6,7 +6,7 @@ import pytest
 from convex.problems import B, W, dual, primal, random_data, soft_cost, svm
 from sklearn.svm import SVC
 
-from percproof.engines.convex import ConvexProblem, Unsupported, compare, hard_margin, solve
+from percproof.engines.convex import ConvexProblem, NotQuadratic, compare, hard_margin, solve
 from percproof.engines.convex.program import squares
 from percproof.expr.tree import ONE, TWO, ZERO, fn, node, num, rel, sym
 
@@ -99,7 +99,7 @@ def test_a_stationary_point_of_a_non_convex_problem_is_not_called_optimal():
 )
 def test_what_is_no_quadratic_program_is_refused(objective, monkeypatch):
     monkeypatch.setattr("percproof.engines.convex.building.MAX_STEPS", 1000)
-    with pytest.raises(Unsupported):
+    with pytest.raises(NotQuadratic):
         solve(ConvexProblem(node("minimise", objective), (), {"z": None, "w": 2}, {}))
 
 

@@ -6,7 +6,7 @@ from numeric.notation import integer, tree
 
 from percproof.engines import numeric
 from percproof.engines.prover import prove
-from percproof.engines.symbolic.display import to_tree
+from percproof.engines.symbolic.display import TreePrinter
 from percproof.engines.symbolic.polynomials import OutOfWork, Stuck, workspace
 from percproof.engines.symbolic.problem import formalise
 from percproof.expr.tree import ZERO, rel
@@ -74,7 +74,7 @@ def test_the_normal_form_keeps_the_exact_value():
                 problem = formalise(Goal(rel(original, "=", ZERO), VARIABLES), (), rel(original, "=", ZERO), False)
             except (Stuck, OutOfWork):
                 return
-            normal = to_tree(problem.context, problem.sides[0])
+            normal = TreePrinter(problem.context).tree(problem.sides[0])
         for values in (draw_values(rng) for _ in range(3)):
             try:
                 expected = numeric.evaluate(original, values)

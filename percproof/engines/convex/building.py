@@ -21,7 +21,7 @@ Value = Any  # a number, or nested sequences of numbers: a level for each index,
 Indices = Mapping[str, int]
 
 
-class Unsupported(ValueError):
+class NotQuadratic(ValueError):
     """Not a quadratic objective, perhaps with one Euclidean norm, under linear constraints."""
 
 
@@ -63,7 +63,7 @@ class _Builder:
         lengths = [1 if length is None else length for length in problem.unknowns.values()]
         self.size = sum(lengths)
         if min(lengths, default=0) < 1 or self.size > MAX_UNKNOWNS:
-            raise Unsupported(f"a problem has from 1 to {MAX_UNKNOWNS} unknowns")
+            raise NotQuadratic(f"a problem has from 1 to {MAX_UNKNOWNS} unknowns")
         # The last generator stands for the norm of `self.normed`.
         self.ring = fmpq_mpoly_ctx.get(("z", self.size + 1), "lex")
         *unknowns, self.length = self.ring.gens()
@@ -80,14 +80,14 @@ class _Builder:
         weight = self._norm_weight(cost)
         in_constraints = [self._norm_weight(side) for side in inequalities]
         if weight < 0 or any(share > 0 for share in in_constraints) or any(map(self._norm_weight, equalities)):
-            raise Unsupported("the norm makes the problem non-convex")
+            raise NotQuadratic("the norm makes the problem non-convex")
         size, norm = self.size, [weight * entry for entry in self.normed if weight]
         if len(self.normed) == 1:
             # |v| is the least t with -t <= v <= t. As one more unknown it keeps the optimum rational.
             size, norm = size + 1, []
             inequalities += [self.length - self.normed[0], self.length + self.normed[0]]
         elif any(in_constraints):
-            raise Unsupported("a constraint bounds the norm of a vector")
+            raise NotQuadratic("a constraint bounds the norm of a vector")
         hessian = tuple(self._affine(cost.derivative(k), size)[:-1] for k in range(size))
         linear = self.ring.from_dict({powers: value for powers, value in cost.terms() if sum(powers) < 2})
         tables = (tuple(self._affine(side, size) for side in sides) for sides in (equalities, inequalities, norm))
@@ -98,7 +98,7 @@ class _Builder:
 
     def _affine(self, polynomial: fmpq_mpoly, size: int) -> Affine:
         if polynomial.total_degree() > 1:
-            raise Unsupported("a constraint or a norm is not linear")
+            raise NotQuadratic("a constraint or a norm is not linear")
         terms = {powers.index(1) if any(powers) else -1: value for powers, value in polynomial.terms()}
         return tuple(
             Fraction(int(terms[k].p), int(terms[k].q)) if k in terms else Fraction(0) for k in (*range(size), -1)
@@ -115,12 +115,12 @@ class _Builder:
             for entry in excess if isinstance(excess, tuple) else (excess,):
                 yield tree.name, -entry if tree.name == "<=" else entry
         else:
-            raise Unsupported("a constraint is not an equation or a weak inequality")
+            raise NotQuadratic("a constraint is not an equation or a weak inequality")
 
     def _value(self, tree: Expr, indices: Indices) -> Any:
         self.steps += 1
         if self.steps > MAX_STEPS:
-            raise Unsupported("the problem is too large")
+            raise NotQuadratic("the problem is too large")
         if tree.op == "sum":
             terms = [self._value(tree.args[1], inner) for inner in self._range(tree, indices)]
             return reduce(self._add, terms) if terms else self._lift(0)
@@ -132,7 +132,7 @@ class _Builder:
         if (tree.op, tree.name) == ("fn", "norm"):
             inside = self._normed(tree, indices)
             if self.normed not in ((), inside):
-                raise Unsupported("there is more than one norm")
+                raise NotQuadratic("there is more than one norm")
             self.normed = inside
             return self.length
         if tree.op == "num":
@@ -157,47 +157,47 @@ class _Builder:
                 return self._power(base, fmpq(1, 2))
             case "transpose", [tuple() as vector]:
                 return tuple(vector) if isinstance(vector, _Row) else _Row(vector)
-        raise Unsupported(f"this use of {name} is not supported")
+        raise NotQuadratic(f"this use of {name} is not supported")
 
     def _power(self, base: fmpq_mpoly, power: fmpq) -> fmpq_mpoly:
         if power.q > 2 or abs(power) > MAX_POWER:
-            raise Unsupported("an exponent is too large, or is not a multiple of a half")
+            raise NotQuadratic("an exponent is too large, or is not a multiple of a half")
         if power.q == 2:
             square = self._constant(base)
             if not (square.p.is_square() and square.q.is_square()):
-                raise Unsupported("a root is not rational")
+                raise NotQuadratic("a root is not rational")
             base = self.ring.constant(square.sqrt())
         value = reduce(self._times, [base] * abs(int(power.p)), self._lift(1))
         return value if power >= 0 else self._operation("div", [self._lift(1), value])
 
     def _symbol(self, tree: Expr, indices: Indices) -> Any:
         if tree.name not in indices and tree.name not in self.values:
-            raise Unsupported(f"{tree.name} has no value")
+            raise NotQuadratic(f"{tree.name} has no value")
         value = self._lift(indices[tree.name]) if tree.name in indices else self.values[tree.name]
         for index in tree.args:
             position = self._integer(index, indices)
             if not isinstance(value, tuple) or not 1 <= position <= len(value):
-                raise Unsupported(f"{tree.name} has no entry {position}")
+                raise NotQuadratic(f"{tree.name} has no entry {position}")
             value = value[position - 1]
         if isinstance(value, tuple) and any(isinstance(entry, tuple) for entry in value):
-            raise Unsupported(f"{tree.name} is a matrix")
+            raise NotQuadratic(f"{tree.name} is a matrix")
         return value
 
     def _normed(self, tree: Expr, indices: Indices) -> tuple[fmpq_mpoly, ...]:
         inside = self._value(tree.args[0], indices)
         if not isinstance(inside, tuple) or any(literal(order) != 2 for order in tree.args[1:]):
-            raise Unsupported("only a vector's Euclidean norm is supported")
+            raise NotQuadratic("only a vector's Euclidean norm is supported")
         return inside
 
     def _add(self, left: Any, right: Any) -> Any:
         if type(left) is not type(right) or (isinstance(left, tuple) and len(left) != len(right)):
-            raise Unsupported("the shapes of two terms differ")
+            raise NotQuadratic("the shapes of two terms differ")
         return type(left)(map(operator.add, left, right)) if isinstance(left, tuple) else left + right
 
     def _times(self, left: Any, right: Any) -> Any:
         if isinstance(left, tuple) and isinstance(right, tuple):
             if not isinstance(left, _Row) or isinstance(right, _Row):
-                raise Unsupported("a product of two vectors is not their inner product")
+                raise NotQuadratic("a product of two vectors is not their inner product")
             return self._inner(left, right)
         if isinstance(left, tuple):
             return self._times(right, left)
@@ -205,12 +205,12 @@ class _Builder:
             return type(right)(self._times(left, entry) for entry in right)
         product = left * right
         if product.total_degree() > 2 or any(value.height_bits() > MAX_BITS for value in product.coeffs()):
-            raise Unsupported("a product is more than quadratic, or its numbers are too large")
+            raise NotQuadratic("a product is more than quadratic, or its numbers are too large")
         return product
 
     def _inner(self, left: tuple[fmpq_mpoly, ...], right: tuple[fmpq_mpoly, ...]) -> fmpq_mpoly:
         if len(left) != len(right):
-            raise Unsupported("the lengths of two vectors differ")
+            raise NotQuadratic("the lengths of two vectors differ")
         return sum(map(self._times, left, right), self._lift(0))
 
     def _range(self, binder: Expr, indices: Indices) -> Iterator[Indices]:
@@ -221,18 +221,18 @@ class _Builder:
     def _scalar(self, tree: Expr, indices: Indices) -> fmpq_mpoly:
         value = self._value(tree, indices)
         if isinstance(value, tuple):
-            raise Unsupported("a vector stands where a number must")
+            raise NotQuadratic("a vector stands where a number must")
         return value
 
     def _integer(self, tree: Expr, indices: Indices) -> int:
         value = self._constant(self._scalar(tree, indices))
         if value.q != 1:
-            raise Unsupported("an index is not an integer")
+            raise NotQuadratic("an index is not an integer")
         return int(value.p)
 
     def _constant(self, polynomial: fmpq_mpoly) -> fmpq:
         if not polynomial.is_constant():
-            raise Unsupported("an unknown stands where a constant must")
+            raise NotQuadratic("an unknown stands where a constant must")
         return sum(polynomial.coeffs(), fmpq(0))
 
     def _lift(self, value: Value) -> Any:

@@ -36,7 +36,7 @@ class Point(Struct, frozen=True):
     case: Case
 
 
-class Sample(Struct, frozen=True):
+class Measurement(Struct, frozen=True):
     point: Point
     left: Value
     right: Value
@@ -54,7 +54,7 @@ def applies(problem: NumericProblem, worlds: Worlds | None, seed: int) -> bool:
 
 
 def measure(problem: NumericProblem, budget: Budget, worlds: Worlds, with_witness: bool = True) -> Trial:
-    def points(samples: list[Sample]) -> Iterator[Point]:
+    def points(samples: list[Measurement]) -> Iterator[Point]:
         for number in range(4 * budget.cases):
             if len(samples) >= budget.cases or number > 8 + len(samples) or problem.spent > 300 * WORK_PER_CASE:
                 return
@@ -65,7 +65,7 @@ def measure(problem: NumericProblem, budget: Budget, worlds: Worlds, with_witnes
                 yield Point(stage, _size(world, stage), case)
                 preset = {key: value for key, value in case.values.items() if key not in case.given}
 
-    samples: list[Sample] = []
+    samples: list[Measurement] = []
     for point in points(samples):
         with suppress(*INVALID):
             samples.append(_sample(problem, point, problem.conclusion))
@@ -88,16 +88,16 @@ def _size(world: World, stage: int) -> int:
     return max((value for value in world.values() if type(value) is int and value > 0), default=2**stage)
 
 
-def _sample(problem: NumericProblem, point: Point, relation: Expr) -> Sample:
+def _sample(problem: NumericProblem, point: Point, relation: Expr) -> Measurement:
     with problem.metered(30 * WORK_PER_CASE):
         check([tree for tree in problem.assumptions if not is_asymptotic(tree)], point.case)
         left, right = sides(relation, point.case)
         moduli = [size(algebra.norm(value)) for value in (left, right, left - right)]
         first, second, gap = (float(modulus.log()) if modulus > 0 else _TINY for modulus in moduli)
-        return Sample(point, left, right, (first, second, gap))
+        return Measurement(point, left, right, (first, second, gap))
 
 
-def _judged(problem: NumericProblem, samples: list[Sample]) -> Trial:
+def _judged(problem: NumericProblem, samples: list[Measurement]) -> Trial:
     for premise in filter(is_asymptotic, problem.assumptions):
         if not _rates(premise, [_sample(problem, sample.point, premise) for sample in samples])[0]:
             return Trial("vacuous", METHOD, detail="its premise was not seen to hold in the growing worlds")
@@ -107,7 +107,7 @@ def _judged(problem: NumericProblem, samples: list[Sample]) -> Trial:
     return Trial("fails", METHOD, generic=True, detail=detail)
 
 
-def _witnessed(problem: NumericProblem, samples: list[Sample], found: Trial) -> Trial:
+def _witnessed(problem: NumericProblem, samples: list[Measurement], found: Trial) -> Trial:
     if found.outcome != "fails":
         return found
     largest = max(samples, key=lambda sample: (sample.point.stage, sample.logs[2]))
@@ -118,7 +118,7 @@ def _witnessed(problem: NumericProblem, samples: list[Sample], found: Trial) -> 
     return replace(found, witness=witness, replay=data)
 
 
-def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:
+def _rates(relation: Expr, samples: list[Measurement]) -> tuple[bool | None, str]:
     """Whether it holds, or None if the rates are in between. Only the larger half of the sizes counts."""
     stages = sorted({sample.point.stage for sample in samples})
     groups = [[sample for sample in samples if sample.point.stage == stage] for stage in stages]
@@ -145,7 +145,7 @@ def _rates(relation: Expr, samples: list[Sample]) -> tuple[bool | None, str]:
     return (True if rate < -0.3 else False if rate > -0.15 and last > 0.01 else None), detail
 
 
-def _error(group: list[Sample]) -> float:
+def _error(group: list[Measurement]) -> float:
     """The logarithm of the largest error, against the largest value unless one side is always zero."""
     left, right, gap = (max(sample.logs[part] for sample in group) for part in range(3))
     return _TINY if gap == _TINY else gap - (max(left, right) if min(left, right) > _TINY else 0)

@@ -22,7 +22,7 @@ from percproof.engines.symbolic.conditions import (
 )
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.polynomials import BINDERS, ONE, PI, Atom, Poly, Stuck, term
-from percproof.engines.symbolic.problem import Premise
+from percproof.engines.symbolic.problem import QuantifiedFact
 from percproof.engines.symbolic.rewriting import open_binder, substitute
 
 MAX_PAIRED = 6  # atoms of one kind that are compared with each other
@@ -77,7 +77,7 @@ def _same_sign(first: Poly, second: Poly) -> Iterator[Condition]:
         yield implies([Sign(first, signs)], Sign(second, signs))
 
 
-def between(context: Context, atoms: Sequence[Atom]) -> Iterator[Condition]:
+def between(atoms: Sequence[Atom]) -> Iterator[Condition]:
     """Equal arguments give equal values, and an increasing function keeps their order."""
     alike: dict[tuple[object, ...], list[Atom]] = {}
     for factor in atoms:
@@ -140,7 +140,7 @@ def about_minima(context: Context, atoms: Sequence[Atom]) -> Iterator[Condition]
                     yield Sign(sums.total(context, [dummy], weight * (body - binder.poly)), NONNEGATIVE)
 
 
-def instances(context: Context, premise: Premise, atoms: Sequence[Atom]) -> Iterator[Condition]:
+def instances(context: Context, premise: QuantifiedFact, atoms: Sequence[Atom]) -> Iterator[Condition]:
     """The premise at those values of its variables that make one of its atoms an atom of the problem."""
     bindings: list[rules.Binding] = [] if premise.variables else [{}]
     patterns = dict.fromkeys(factor for value in values_in(premise.body) for factor in visible_atoms([value]))

@@ -86,7 +86,7 @@ def query(
     while fresh := [factor for factor in atoms() if factor not in described]:
         described += fresh
         known += [(fact, Derivation()) for factor in fresh for fact in facts.about(context, factor)]
-    known += [(fact, Derivation()) for fact in facts.between(context, described)]
+    known += [(fact, Derivation()) for fact in facts.between(described)]
     writer = _Writer(context)
     denial = writer.condition(negate(claim))
     premises: dict[str, Assertion] = {}

@@ -40,7 +40,7 @@ class Note(Struct, frozen=True):
         parts = [*self.values, *(part for inner in nested_atoms(*self.values) for part in inner.args)]
         if sum(4 + bits(number) for part in parts for number in part.terms.values()) > 4 * MAX_SHOWN:
             return self.briefly
-        printer = _Printer(context)
+        printer = TreePrinter(context)
         shown = [to_latex(printer.tree(value)) for value in self.values]
         return self.text.format(*shown) if sum(map(len, shown)) <= MAX_SHOWN else self.briefly
 
@@ -51,11 +51,7 @@ def stating(reason: str, fact: Sign) -> Note:
     return Note(f"{reason}: ${{}} {_SIGNS[fact.allowed]} {{}}$.", (fact.value + right, right), f"{reason}.")
 
 
-def to_tree(context: Context, value: Poly) -> Expr:
-    return _Printer(context).tree(value)
-
-
-class _Printer:
+class TreePrinter:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.letters: dict[Name, Expr] = {}

@@ -30,7 +30,7 @@ _TRAITS = {
 }
 
 
-class Premise(Struct, frozen=True):
+class QuantifiedFact(Struct, frozen=True):
     """The body holds for all values of the variables that lie within their bounds and meet the guards."""
 
     body: Sign | Either
@@ -43,7 +43,7 @@ class ProofProblem(Struct, frozen=True):
     context: Context
     claim: Condition
     sides: tuple[Poly, ...]  # of a relation between scalars
-    premises: tuple[Premise, ...]  # the context's facts hold as well
+    premises: tuple[QuantifiedFact, ...]  # the context's facts hold as well
     hints: tuple[Condition, ...]
     vectors: tuple[tuple[Atom, Poly], ...]
 
@@ -158,7 +158,7 @@ def _learn_domain(reader: TreeReader, condition: Condition) -> bool:
     return len(context.facts) > known
 
 
-def _assume(reader: TreeReader, tree: Expr) -> list[Premise]:
+def _assume(reader: TreeReader, tree: Expr) -> list[QuantifiedFact]:
     """An assumption that cannot be read is left out."""
     if tree.op == "and":
         return [premise for part in tree.args for premise in _assume(reader, part)]
@@ -168,14 +168,14 @@ def _assume(reader: TreeReader, tree: Expr) -> list[Premise]:
         reader.domain.clear()
         return []
     _learn_domain(reader, condition)
-    premises = [Premise(part, dummies) for dummies, part in conjuncts(condition)]
+    premises = [QuantifiedFact(part, dummies) for dummies, part in conjuncts(condition)]
     for premise in premises:
         if isinstance(premise.body, Sign) and not premise.variables:
             reader.context.assume(premise.body.value, premise.body.allowed)
     return premises
 
 
-def _of_variable(reader: TreeReader, variable: Variable) -> list[Premise]:
+def _of_variable(reader: TreeReader, variable: Variable) -> list[QuantifiedFact]:
     """What its traits and values say, for every member of its family."""
     context = reader.context
     letters = [sym(f"#{place}") for place in range(variable.name.count("#"))]
@@ -192,7 +192,9 @@ def _of_variable(reader: TreeReader, variable: Variable) -> list[Premise]:
     premises = []
     for fact in facts:
         with suppress(Stuck):
-            premises += [Premise(part, family + dummies) for dummies, part in conjuncts(reader.condition(fact, scope))]
+            premises += [
+                QuantifiedFact(part, family + dummies) for dummies, part in conjuncts(reader.condition(fact, scope))
+            ]
     return premises
 
 
@@ -223,7 +225,7 @@ def _general_names(goal: Goal, lemma: Expr) -> tuple[str, ...]:
 
 def _read_lemma(
     context: Context, goal: Goal, lemma: Expr, general: tuple[str, ...]
-) -> tuple[TreeReader, list[Premise]]:
+) -> tuple[TreeReader, list[QuantifiedFact]]:
     """A lemma holds only where it is defined, and where the assumptions hold of the same values."""
     declared = [context.variables.get(name, Variable(name)) for name in general]
     dummies = tuple(context.dummy("index" if v.kind == "integer" else "real", Bounds()) for v in declared)
@@ -245,4 +247,4 @@ def _read_lemma(
     tests = (*(guard for _, guard in guards if isinstance(guard, Sign)), *reader.domain)
     if general or reader.domain:  # nothing would guard what is said of their lengths
         reader.vectors.clear()
-    return reader, [Premise(part, dummies + inner, tests) for inner, part in parts]
+    return reader, [QuantifiedFact(part, dummies + inner, tests) for inner, part in parts]

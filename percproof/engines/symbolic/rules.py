@@ -11,7 +11,7 @@ from percproof.engines.symbolic.conditions import NONZERO, NULL, Either, Sign, n
 from percproof.engines.symbolic.context import Context
 from percproof.engines.symbolic.factors import invert
 from percproof.engines.symbolic.polynomials import ONE, Atom, Monomial, Poly, Stuck, nested_atoms, spend, term
-from percproof.engines.symbolic.problem import Premise
+from percproof.engines.symbolic.problem import QuantifiedFact
 from percproof.engines.symbolic.rewriting import open_binder, rewrite, substitute
 
 Binding = dict[Atom, Poly]
@@ -53,7 +53,7 @@ def solve(
     return None
 
 
-def from_premises(context: Context, premises: Sequence[Premise], backwards: bool = False) -> list[Rule]:
+def from_premises(context: Context, premises: Sequence[QuantifiedFact], backwards: bool = False) -> list[Rule]:
     """Each equation is solved once the symbols that earlier ones define have been taken out of it."""
     found: list[Rule] = []
     for premise in premises:

@@ -28,7 +28,7 @@ MAX_RECURSIONS = 3
 Solver = Callable[[Context, Sign | Either, Callable[[Poly], tuple[Poly, Derivation]]], Derivation | None]
 
 
-class Search(Struct, frozen=True):
+class ProofSearch(Struct, frozen=True):
     rules: tuple[Rule, ...] = ()
     solver: Solver | None = None
     depth: int = 0  # how many ways may follow one another; at 0 it only simplifies

@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from percproof.engines.convex import Optimum, Unsupported, compare
+from percproof.engines.convex import NotQuadratic, Optimum, compare
 from percproof.expr.tree import Expr, rel
 from percproof.subjects.svm.samples import Sample, optimum, solvable
 from percproof.subjects.svm.vocabulary import MULTIPLIER, WEIGHTS, Trees
@@ -14,7 +14,7 @@ from percproof.subjects.svm.vocabulary import MULTIPLIER, WEIGHTS, Trees
 CONFIRMATIONS = 4  # data sets
 
 
-class Comparison(Struct, frozen=True):
+class Optima(Struct, frozen=True):
     sample: Sample
     left: Optimum  # the primal's
     right: Optimum
@@ -32,15 +32,15 @@ class Contest(Struct, frozen=True):
     constants: frozenset[str]
     weights: Expr | None = None
 
-    def gap(self) -> Comparison | None:
+    def gap(self) -> Optima | None:
         return next((found for found in self._comparisons() if found.relation in ("<", ">")), None)
 
-    def agreement(self) -> list[Comparison]:
+    def agreement(self) -> list[Optima]:
         """Exactly equal optima on several data sets, or nothing."""
         decided = list(islice((found for found in self._comparisons() if found.relation), CONFIRMATIONS))
         return decided if all(found.relation == "=" for found in decided) else []
 
-    def _comparisons(self) -> Iterator[Comparison]:
+    def _comparisons(self) -> Iterator[Optima]:
         for sample in solvable(self.primal, self.constants):
             try:
                 rival = optimum(self.dual, sample)
@@ -49,8 +49,8 @@ class Contest(Struct, frozen=True):
                         continue
                     solved = replace(sample, multipliers=rival.values[MULTIPLIER])
                     held = optimum((*self.primal, rel(WEIGHTS, "=", self.weights)), solved)
-                    yield Comparison(solved, optimum(self.primal, sample), held)
+                    yield Optima(solved, optimum(self.primal, sample), held)
                 else:
-                    yield Comparison(sample, optimum(self.primal, sample), rival)
-            except Unsupported:  # a bound on a norm can be certified only on a line
+                    yield Optima(sample, optimum(self.primal, sample), rival)
+            except NotQuadratic:  # a bound on a norm can be certified only on a line
                 continue

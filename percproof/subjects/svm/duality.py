@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from percproof.engines.convex import Unsupported, certificate
+from percproof.engines.convex import NotQuadratic, certificate
 from percproof.evidence import Finding
 from percproof.expr.tree import Expr
 from percproof.subjects.svm.algebra import a, constant_tree, degree, each, y
@@ -31,7 +31,7 @@ def judge(primal: Trees, dual: Trees, number: int) -> Finding:
     """`dual` is the objective, the constraints and perhaps the value of the weights. `number` picks one of them."""
     try:
         return _case(primal, dual).finding(number)
-    except (NotUnderstood, Unsupported) as reason:
+    except (NotUnderstood, NotQuadratic) as reason:
         return Finding("unknown", "Lagrangian in sympy", f"Not compared with the primal: {reason}.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 from pylatexenc.latex2text import LatexNodes2Text
 
-from percproof.engines.convex import Unsupported
+from percproof.engines.convex import NotQuadratic
 from percproof.expr.tree import sym
 from percproof.subjects import Passage
 from percproof.subjects.svm.lagrangian import derive
@@ -62,7 +62,7 @@ def _printed(passage: Passage) -> tuple[tuple[Trees, ...], str] | None:
     """The passage's first primal and dual that have one constant, and its name."""
     for pairing in pairings(passage.statements):
         vocabulary = pairing.vocabulary
-        with suppress(NotUnderstood, Unsupported):
+        with suppress(NotUnderstood, NotQuadratic):
             primal = tuple(map(vocabulary.primal, pairing.primal))
             dual = tuple(vocabulary.dual(tree) for tree in pairing.dual if is_problem_part(tree))
             if len(vocabulary.constants) == 1 and all(_curve(p, *vocabulary.constants) for p in (primal, dual)):

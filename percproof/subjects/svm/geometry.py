@@ -10,7 +10,7 @@ from percproof.engines.convex import ConvexProblem, Optimum, solve
 from percproof.engines.convex.program import dot
 from percproof.expr.tree import ONE, ZERO, fn, node, num, rel, sym
 from percproof.subjects.lemmas import given, lemma
-from percproof.subjects.steps import ENOUGH_CASES, Step, argued, checked
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, checked
 from percproof.subjects.svm.samples import Sample, optimum
 from percproof.subjects.svm.standard import minus, norm_squared, usual_primal
 from percproof.subjects.svm.vocabulary import BIAS, WEIGHTS
@@ -56,7 +56,7 @@ def hull_distance(sample: Sample) -> Optimum:
 
 
 @cache
-def margin_is_inverse_norm() -> tuple[Step, ...]:
+def margin_is_inverse_norm() -> tuple[ProofStep, ...]:
     rng = Random(0)
     return (
         argued(

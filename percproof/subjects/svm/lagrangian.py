@@ -35,7 +35,7 @@ class Unbounded(ValueError):
     """The Lagrangian has no least value, whatever the multipliers."""
 
 
-class Dual(Struct, frozen=True):
+class DualProblem(Struct, frozen=True):
     pieces: tuple[Piece, ...]  # the objective first
     balance: Piece | None  # if the primal has no bias, the constraint that one would impose
 
@@ -53,12 +53,12 @@ class Dual(Struct, frozen=True):
     def needs_bias(self, printed: Piece) -> bool:
         return self.balance is not None and printed.agrees(self.balance)
 
-    def scaled(self, factor: Form, unit: Form) -> "Dual":
-        return Dual(tuple(part.scaled(factor, unit) for part in self.pieces), self.balance)
+    def scaled(self, factor: Form, unit: Form) -> "DualProblem":
+        return DualProblem(tuple(part.scaled(factor, unit) for part in self.pieces), self.balance)
 
 
 @lru_cache(maxsize=64)
-def derive(primal: Trees) -> Dual:
+def derive(primal: Trees) -> DualProblem:
     """The Lagrangian is the cost, minus a_i times the margin constraint at each point, minus a multiplier times
     each slack's floor. It is a sum of separate parts in w, b and the slacks, and each part is minimised alone."""
     cost, *constraints = map(piece, primal)
@@ -92,7 +92,7 @@ def derive(primal: Trees) -> Dual:
     if sign and any(part.is_ceiling and part.terms.get(sympy.S.One, sympy.S.Zero).is_negative for part in found):
         raise Unbounded
     balance = Piece("=", terms(total(a(each) * on_output))) if on_bias == 0 else None
-    return Dual((Piece("objective", terms(value)), *found), balance)
+    return DualProblem((Piece("objective", terms(value)), *found), balance)
 
 
 def _over_weights(square: Form, norm: Form, pull: Form) -> tuple[Form, list[Piece]]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from percproof.expr.tree import TWO, Expr, node
 from percproof.subjects.svm.algebra import Form, constant_tree, degree, ratio, tidy
-from percproof.subjects.svm.lagrangian import Dual, derive
+from percproof.subjects.svm.lagrangian import DualProblem, derive
 from percproof.subjects.svm.pieces import Piece
 from percproof.subjects.svm.standard import HALF
 from percproof.subjects.svm.vocabulary import WEIGHTS, Trees
@@ -19,7 +19,7 @@ from percproof.subjects.svm.vocabulary import WEIGHTS, Trees
 
 class Match(Struct, frozen=True):
     primal: Trees
-    dual: Dual  # of the primal times `factor`, with each Lagrange multiplier written as `unit` times a
+    dual: DualProblem  # of the primal times `factor`, with each Lagrange multiplier written as `unit` times a
     factor: Form
     unit: Form
 
@@ -52,7 +52,7 @@ def squared(primal: Trees) -> list[Trees]:
     return [(rewritten(primal[0], factor), *primal[1:]) for factor in ([HALF], [])]
 
 
-def _scalings(dual: Dual, printed: Sequence[Piece]) -> Iterator[tuple[Form, Form]]:
+def _scalings(dual: DualProblem, printed: Sequence[Piece]) -> Iterator[tuple[Form, Form]]:
     """Each printed piece suggests a unit. The factor then keeps either the multipliers or the optimal value."""
     one = sympy.S.One
     for unit in (one, *(_unit(part, derived) for part in printed for derived in dual.pieces)):

@@ -10,10 +10,10 @@ from percproof.subjects.svm.algebra import a, constant_tree, degree, each, form,
 from percproof.subjects.svm.lagrangian import Unbounded, derive
 from percproof.subjects.svm.pieces import Piece, piece
 from percproof.subjects.svm.standard import usual_primal
-from percproof.subjects.svm.vocabulary import NotUnderstood, Trees, Vocabulary
+from percproof.subjects.svm.vocabulary import AuthorsNames, NotUnderstood, Trees
 
 
-def edit(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> tuple[Expr, Expr] | None:
+def edit(tree: Expr, wanted: Piece, vocabulary: AuthorsNames) -> tuple[Expr, Expr] | None:
     """The smallest part of the author's tree whose replacement makes it the wanted piece."""
     for path, replacement in _candidates(tree, wanted, vocabulary):
         with suppress(NotUnderstood):
@@ -22,7 +22,7 @@ def edit(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> tuple[Expr, Expr]
     return None
 
 
-def _candidates(tree: Expr, wanted: Piece, vocabulary: Vocabulary) -> Iterator[tuple[Path, Expr]]:
+def _candidates(tree: Expr, wanted: Piece, vocabulary: AuthorsNames) -> Iterator[tuple[Path, Expr]]:
     whole = vocabulary.written(wanted.tree())
     if wanted.is_constraint:
         # The sides keep their places, since one may be shared with the next link of a chain.

@@ -15,9 +15,9 @@ from percproof.subjects.svm.vocabulary import (
     SLACK,
     USUAL_NAMES,
     WEIGHTS,
+    AuthorsNames,
     NotUnderstood,
     Trees,
-    Vocabulary,
     families,
     identify,
     plain,
@@ -48,7 +48,7 @@ class Pairing(Struct, frozen=True):
     primal: Trees
     dual: Trees
     pieces: tuple[Statement, ...]
-    vocabulary: Vocabulary
+    vocabulary: AuthorsNames
 
 
 def pairings(statements: Sequence[Statement]) -> Iterator[Pairing]:

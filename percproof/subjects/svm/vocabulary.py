@@ -22,7 +22,7 @@ class NotUnderstood(ValueError):
     """The text may well be right, but it is not a kind of SVM that this subject knows."""
 
 
-class Vocabulary(Struct, frozen=True):
+class AuthorsNames(Struct, frozen=True):
     names: Mapping[str, str]  # a standard name, to the author's
     constants: frozenset[str]  # taken to be positive
     sizes: frozenset[str]
@@ -87,7 +87,7 @@ class Vocabulary(Struct, frozen=True):
         raise NotUnderstood(f"the part that ${tree.name.replace('#', 'i')}$ plays here is not known")
 
 
-def identify(primal: Trees, dual: Trees) -> Vocabulary:
+def identify(primal: Trees, dual: Trees) -> AuthorsNames:
     """A formula for the weights among the dual's trees has no say."""
     primal = tuple(map(plain, primal))
     dual = tuple(plain(tree) for tree in dual if is_problem_part(tree))
@@ -113,7 +113,7 @@ def identify(primal: Trees, dual: Trees) -> Vocabulary:
     if slacks and not constants:
         constants = _scalars(gain, *dual[1:]) - sizes - set(names.values())
     functions = _function(limits, 1), _function([gain], 1), _function([gain], 2)
-    return Vocabulary(names, frozenset(constants), frozenset(sizes), *functions)
+    return AuthorsNames(names, frozenset(constants), frozenset(sizes), *functions)
 
 
 def is_problem_part(tree: Expr) -> bool:

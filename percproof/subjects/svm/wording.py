@@ -11,14 +11,14 @@ from percproof.engines.convex import Optimum
 from percproof.evidence import Witness
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import Expr, num, sym
-from percproof.subjects.svm.comparing import Comparison
-from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, WEIGHTS, Trees, Vocabulary
+from percproof.subjects.svm.comparing import Optima
+from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, WEIGHTS, AuthorsNames, Trees
 
 Value = int | Fraction | Sequence[int | Fraction]
 
 
 class Wording(Struct, frozen=True):
-    vocabulary: Vocabulary
+    vocabulary: AuthorsNames
 
     def formula(self, tree: Expr) -> str:
         body = tree.args[0] if tree.op in ("minimise", "maximise") else tree
@@ -28,7 +28,7 @@ class Wording(Struct, frozen=True):
         objective, *constraints = map(self.formula, trees)
         return f"{trees[0].op} {objective} subject to {', '.join(constraints)}"
 
-    def witness(self, found: Comparison) -> Witness:
+    def witness(self, found: Optima) -> Witness:
         sample, vocabulary = found.sample, self.vocabulary
         unmapped = replace(vocabulary, primal_map="", dual_map="", kernel="")
         columns: dict[str, Sequence[Value]] = {
@@ -68,5 +68,5 @@ def plain_value(value: Value) -> str:
     return str(value[0]) if len(value) == 1 else f"({', '.join(map(str, value))})"
 
 
-def _caption(found: Comparison) -> str:
+def _caption(found: Optima) -> str:
     return "its least value with the weights of the formula" if found.sample.multipliers else "the dual's maximum"

@@ -14,7 +14,7 @@ from percproof.subjects.svm import SUBJECT, geometry, proofs
 from percproof.subjects.svm.algebra import form, terms
 from percproof.subjects.svm.lagrangian import derive
 from percproof.subjects.svm.standard import usual_primal
-from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, SIZE, WEIGHTS, Vocabulary
+from percproof.subjects.svm.vocabulary import LABEL, MULTIPLIER, POINT, SIZE, WEIGHTS, AuthorsNames
 
 i, j = sym("i"), sym("j")
 
@@ -99,7 +99,7 @@ def test_the_margin_figure_rings_the_support_vectors():
 @pytest.mark.parametrize(("price", "meet"), [(sym("C"), True), (node("mul", TWO, sym("C")), False)])
 def test_the_duality_figure_plots_the_problems_of_the_passage(price, meet):
     names = {WEIGHTS.name: "w", POINT: "x_{#}", MULTIPLIER: "a_{#}", SIZE.name: "n"}
-    written = Vocabulary(names, frozenset(), frozenset()).written
+    written = AuthorsNames(names, frozenset(), frozenset()).written
     trees = map(written, (*usual_primal(on_slack=sym("C")), *derive(usual_primal(on_slack=price)).problem))
     roles = {"rel": "constraint"}
     statements = [Statement(roles.get(tree.op, "objective"), tree, "", (), k) for k, tree in enumerate(trees)]

@@ -16,7 +16,7 @@ from percproof.subjects.perceptron.proofs.cover import SMALL_SIZES, half_of_the_
 from percproof.subjects.perceptron.proofs.samples import integer_rows, integers
 from percproof.subjects.steps import (
     ENOUGH_CASES,
-    Step,
+    ProofStep,
     argued,
     certified,
     checked,
@@ -71,7 +71,7 @@ def linear_capacity() -> Finding:
 
 
 @cache
-def _sharp_threshold() -> tuple[Step, ...]:
+def _sharp_threshold() -> tuple[ProofStep, ...]:
     def within_bound(p: int, n: int) -> bool:
         return abs(separable_share(p, n) - (p < 2 * n)) * (p - 2 * n) ** 2 <= p
 

@@ -8,13 +8,13 @@ from percproof.subjects.lemmas import given, lemma
 from percproof.subjects.perceptron.linear import dot, fields
 from percproof.subjects.perceptron.proofs.samples import optimal_margin_squared, run_rule, runs
 from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
-from percproof.subjects.steps import Step, argued, certified, checked, conditional, proved, tested
+from percproof.subjects.steps import ProofStep, argued, certified, checked, conditional, proved, tested
 
 SOLVED_WITH_CVXPY = 3
 
 
 @cache
-def _bound_from_lemmas() -> tuple[Step, ...]:
+def _bound_from_lemmas() -> tuple[ProofStep, ...]:
     """With u a solution of length 1: `along` is w.u, `square` is |w|^2, and `d` is the least x.u."""
     return (
         argued(r"Let $u$ be a solution of length 1 with margin $D > 0$. At $w = 0$, $M = 0$, the next two bounds hold"),

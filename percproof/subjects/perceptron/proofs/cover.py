@@ -15,7 +15,17 @@ from percproof.subjects.perceptron.linear import Rows, dot, fields, null_space, 
 from percproof.subjects.perceptron.proofs.samples import integer_rows, moved
 from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import sign
-from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, checked, conditional, proved, show, tested
+from percproof.subjects.steps import (
+    ENOUGH_CASES,
+    ProofStep,
+    argued,
+    certified,
+    checked,
+    conditional,
+    proved,
+    show,
+    tested,
+)
 
 SMALL_SIZES = list(product(range(1, 8), range(1, 5)))
 
@@ -68,7 +78,7 @@ def independence_in_plane() -> Finding:
 
 
 @cache
-def _new_point() -> tuple[Step, ...]:
+def _new_point() -> tuple[ProofStep, ...]:
     return (
         lemma(
             "If two planes for a dichotomy put the new point on opposite sides, a mixture of them passes through it "
@@ -93,7 +103,7 @@ def _new_point() -> tuple[Step, ...]:
 
 
 @cache
-def _projection() -> tuple[Step, ...]:
+def _projection() -> tuple[ProofStep, ...]:
     return (
         matrix_identity(
             r"Moving a point by a multiple $v$ of $P$ changes its field by $w \cdot v$, which is 0 "
@@ -143,7 +153,7 @@ def projection_argument() -> Finding:
 
 
 @cache
-def _one_point() -> tuple[Step, ...]:
+def _one_point() -> tuple[ProofStep, ...]:
     return (
         lemma(
             r"For one point $\xi \neq 0$ and either label, $w = \zeta\xi$ gives the field "
@@ -183,7 +193,7 @@ def _choose(m: Any, n: Any, k: Any) -> Any:
 
 
 @cache
-def _closed_form() -> tuple[Step, ...]:
+def _closed_form() -> tuple[ProofStep, ...]:
     """F is the closed form. In the lemma, `after` is F(p+1, N), `same` is F(p, N) and `lower` is F(p, N-1)."""
     return (
         argued(r"So $C(p + 1, N) = C(p, N) + C(p, N - 1)$. Let $F(p, N) = 2\sum_{i<N}\binom{p-1}{i}$"),
@@ -216,7 +226,7 @@ def cover_formula() -> Finding:
 
 
 @cache
-def half_of_the_row() -> tuple[Step, ...]:
+def half_of_the_row() -> tuple[ProofStep, ...]:
     return (
         argued(
             r"By Cover's formula, $C(2N, N)$ is twice the sum of the first $N$ of the $2N$ numbers $\binom{2N-1}{i}$"

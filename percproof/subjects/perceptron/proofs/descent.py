@@ -10,7 +10,17 @@ from percproof.subjects.perceptron.linear import Rows, Vector, columns, combine,
 from percproof.subjects.perceptron.proofs.linear_units import exact_solution, unseen_directions
 from percproof.subjects.perceptron.proofs.samples import Task, moved, tasks
 from percproof.subjects.perceptron.units import AND, BOWL, GATE_INPUTS, RATES, XOR, descend, least_squares, linear_cost
-from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, checked, conditional, measured, proved, show
+from percproof.subjects.steps import (
+    ENOUGH_CASES,
+    ProofStep,
+    argued,
+    certified,
+    checked,
+    conditional,
+    measured,
+    proved,
+    show,
+)
 
 BOWL_STEPS = 100
 
@@ -70,7 +80,7 @@ def updates_stay_in_span() -> Finding:
 
 
 @cache
-def _diagonal_form() -> tuple[Step, ...]:
+def _diagonal_form() -> tuple[ProofStep, ...]:
     return (
         argued(r"Split the targets as $\zeta = Xw^0 + r$, with $X^T r = 0$, and let $d = w - w^0$"),
         matrix_identity(

@@ -20,11 +20,11 @@ from percproof.subjects.perceptron.linear import (
 from percproof.subjects.perceptron.proofs.samples import Task, independent_tasks, integer_rows, moved, tasks
 from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import AND, GATE_INPUTS, XOR
-from percproof.subjects.steps import ENOUGH_CASES, Step, certified, checked, conditional, proved, show, tested
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, certified, checked, conditional, proved, show, tested
 
 
 @cache
-def exact_solution() -> tuple[Step, ...]:
+def exact_solution() -> tuple[ProofStep, ...]:
     return (
         matrix_identity(
             r"With the patterns as the rows of $X$, $w = X^T (XX^T)^{-1}\zeta$ gives the outputs $Xw = \zeta$",
@@ -126,7 +126,7 @@ def orthogonal_vector_exists() -> Finding:
 
 
 @cache
-def unseen_directions() -> tuple[Step, ...]:
+def unseen_directions() -> tuple[ProofStep, ...]:
     return (
         matrix_identity(
             "Adding $v$ to the weights adds $Xv$ to the outputs, and that is 0 if $v$ is orthogonal to the patterns",

@@ -14,7 +14,7 @@ from percproof.subjects.perceptron.proofs.samples import integer_rows, integers
 from percproof.subjects.perceptron.units import quadratic_cost, sign, tanh_cost, tanh_outputs
 from percproof.subjects.steps import (
     ENOUGH_CASES,
-    Step,
+    ProofStep,
     argued,
     certified,
     checked,
@@ -43,7 +43,7 @@ def tanh_steep_near_zero() -> Finding:
 
 
 @cache
-def _tanh_is_bounded() -> tuple[Step, ...]:
+def _tanh_is_bounded() -> tuple[ProofStep, ...]:
     return (
         identity(
             r"$\tanh h = (u - 1)/(u + 1)$ with $u = e^{2h}$",
@@ -183,7 +183,7 @@ def quadratic_gradient_vanishes() -> Finding:
 
 
 @cache
-def _entropy_descent() -> tuple[list[Rows], int, Step]:
+def _entropy_descent() -> tuple[list[Rows], int, ProofStep]:
     """Separable problems of 8 patterns and 3 inputs, how many steps the slowest took, and the check of the results."""
     import numpy
 

@@ -19,7 +19,7 @@ from percproof.subjects.perceptron.units import (
     tanh_cost,
     tanh_outputs,
 )
-from percproof.subjects.steps import ENOUGH_CASES, Step, argued, certified, measured, proved, show
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, certified, measured, proved, show
 
 DOUBTED_RAY = (-1, -1, -1)
 FAR = 30  # along a ray of whole numbers, tanh is then within rounding error of its limit
@@ -45,7 +45,7 @@ def _far_along(ray: Vector) -> list[float]:
 
 
 @cache
-def _limits_are_signs() -> Step:
+def _limits_are_signs() -> ProofStep:
     import sympy
 
     t, slope = sympy.symbols("t slope", positive=True)
@@ -57,7 +57,7 @@ def _limits_are_signs() -> Step:
 
 
 @cache
-def _least_at_zero() -> tuple[Step, ...]:
+def _least_at_zero() -> tuple[ProofStep, ...]:
     rng = Random(0)
     drawn = ([rng.gauss(0, 2) for _ in range(3)] for _ in range(ENOUGH_CASES))
     return (
