@@ -97,7 +97,7 @@ class Finding(Struct, frozen=True):
 
 
 class Interrupted(Struct, frozen=True):
-    """A job that gave no answer: it passed a limit, or met a fault (see `faults.py`). This is never cached."""
+    """A job that gave no answer: it passed a limit, or met a fault (see `faults.py`). A fault is never cached."""
 
     reason: str
 

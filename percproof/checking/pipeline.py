@@ -17,7 +17,7 @@ from percproof.checking.presenting import Presenter
 from percproof.checking.ranges import files_to_read, is_selected, ranges_in
 from percproof.checking.recalling import Meaning, recall
 from percproof.documents.directives import DirectiveError, parse_directive
-from percproof.documents.files import UnreadableError
+from percproof.documents.files import Shelf, UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
 from percproof.evidence import Evidence, Finding, Interrupted
@@ -52,11 +52,11 @@ class _File(Struct):
 
 
 def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
-    documents, problems = [], list[Problem]()
+    documents, problems, shelf = [], list[Problem](), Shelf()
     for path in files_to_read(paths, settings, problems):
         with faults.contained(path, problems):
             try:
-                documents.append(read_document(path, settings))
+                documents.append(read_document(path, settings, shelf))
             except UnreadableError as error:
                 problems.append(Problem(error.path, error.reason))
     report = check_documents(documents, settings, progress)

@@ -93,11 +93,22 @@ def repository_of(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
+class Shelf:
+    """What one run has found out about the files that its documents draw on, so that none is looked into twice."""
+
+    def __init__(self) -> None:
+        self.texts: dict[Path, str] = {}
+        self.sought: set[Path] = set()  # read or missed: a change to any of them may change a document
+        self.main_files: dict[Path, list[Path]] = {}  # in each folder
+        self.chapters: dict[Path, tuple[set[Path], set[str]]] = {}  # of a main file: those found, and those missed
+
+
 class Project:
     """The enclosing git repository, else the current folder or the folder given. Nothing outside it is read."""
 
-    def __init__(self, path: str, encoding: str | None) -> None:
+    def __init__(self, path: str, encoding: str | None, shelf: Shelf | None = None) -> None:
         self.file = Path(path).resolve()
+        self.shelf = shelf or Shelf()
         self.encoding = encoding
         folder = self.file.parent
         given = [Path.cwd(), *([path.folder] if isinstance(path, FoundPath) else [])]
@@ -118,12 +129,16 @@ class Project:
                 return found
         except (OSError, RuntimeError, ValueError):  # too long a name, a loop of links, a null character
             raise UnreadableError(name, "not a usable file name") from None
+        self.shelf.sought.update(inside)
         raise UnreadableError(name, "no such file" if candidates[0] in inside else "outside the project")
 
     def load(self, file: Path) -> str:
-        if not file.resolve().is_relative_to(self.root):
+        if not (real := file.resolve()).is_relative_to(self.root):
             raise UnreadableError(file.name, "outside the project")
-        try:
-            return load(str(file), self.encoding)
-        except UnreadableError as error:
-            raise UnreadableError(file.name, error.reason) from None
+        self.shelf.sought.add(real)
+        if real not in self.shelf.texts:
+            try:
+                self.shelf.texts[real] = load(str(file), self.encoding)
+            except UnreadableError as error:
+                raise UnreadableError(file.name, error.reason) from None
+        return self.shelf.texts[real]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -35,29 +36,56 @@ def read_book_configuration(project: Project, context: SharedContext) -> None:
 
 def read_main_file(project: Project, context: SharedContext) -> None:
     """Take in the preamble of the LaTeX file that includes this one, if there is one in its folder or above."""
-    for file in (file for folder in project.folders() for file in sorted(folder.glob("*.tex"))):
-        try:
-            text = project.load(file) if file.is_file() and file != project.file else ""
-        except UnreadableError:
-            continue
-        if r"\documentclass" in text and project.file in included_files(project, file, text):
+    for file in (file for folder in project.folders() for file in _main_files(project, folder)):
+        if file != project.file and _includes(file, project):
             context.including.append(file)
-            _read_tex(text.partition(r"\begin{document}")[0], context)
+            _read_tex(project.load(file).partition(r"\begin{document}")[0], context)
             context.including.pop()
             return
 
 
-def included_files(project: Project, file: Path, text: str) -> Iterator[Path]:
+def _main_files(project: Project, folder: Path) -> list[Path]:
+    if folder not in project.shelf.main_files:
+        found = project.shelf.main_files[folder] = []
+        for file in sorted(folder.glob("*.tex")):
+            with suppress(UnreadableError):
+                if file.is_file() and r"\documentclass" in project.load(file):
+                    found.append(file)
+    return project.shelf.main_files[folder]
+
+
+def _includes(main: Path, chapter: Project) -> bool:
+    if main not in chapter.shelf.chapters:
+        book, missed = copy(chapter), set[str]()
+        book.file = main
+        chapter.shelf.chapters[main] = set(included_files(book, main, book.load(main), missed)), missed
+    found, missed = chapter.shelf.chapters[main]
+    if chapter.file in found:
+        return True
+    for name in (name for name in missed if name.endswith((chapter.file.stem, chapter.file.name))):
+        with suppress(UnreadableError):  # TeX may have been told to search the chapter's folder
+            if chapter.find(name, ".tex", main) == chapter.file:
+                return True
+    return False
+
+
+def included_files(project: Project, file: Path, text: str, missed: set[str] | None = None) -> Iterator[Path]:
     """The files that the body of a LaTeX document includes, directly or through each other."""
-    files = [file]
+    files, seen = [file], {file}
     for beside in files:
         with suppress(UnreadableError):  # reading the document warns of it
             body = (text if beside == file else project.load(beside)).rpartition(r"\begin{document}")[2]
-            for command in filter(None, _INCLUDE.findall(body)):
-                with suppress(UnreadableError):
-                    if (included := project.find(included_name(command), ".tex", beside)) not in files:
-                        files.append(included)
-                        yield included
+            for name in map(included_name, filter(None, _INCLUDE.findall(body))):
+                try:
+                    included = project.find(name, ".tex", beside)
+                except UnreadableError:
+                    if missed is not None:
+                        missed.add(name)
+                    continue
+                if included not in seen:
+                    seen.add(included)
+                    files.append(included)
+                    yield included
 
 
 def read_yaml(text: str, name: str, context: SharedContext) -> None:

@@ -11,7 +11,16 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from percproof.documents.files import FoundPath, NoNotesError, Project, UnreadableError, decode, normalise, read_bytes
+from percproof.documents.files import (
+    FoundPath,
+    NoNotesError,
+    Project,
+    Shelf,
+    UnreadableError,
+    decode,
+    normalise,
+    read_bytes,
+)
 from percproof.documents.markdown import MarkdownScanner
 from percproof.documents.model import Document, Formula, Problem
 from percproof.documents.preambles import read_book_configuration, read_macro_file, read_main_file, read_yaml
@@ -19,7 +28,7 @@ from percproof.documents.scanner import Scanner, SharedContext
 from percproof.documents.tex import TexScanner
 from percproof.settings import Settings
 
-__all__ = ["FORMATS", "UnreadableError", "read_document", "read_text"]
+__all__ = ["FORMATS", "UnreadableError", "read_buffer", "read_document", "read_text"]
 
 Format = Literal["markdown", "latex", "notebook"]
 FORMATS: dict[str, Format] = {
@@ -43,7 +52,7 @@ class _Notebook(msgspec.Struct):
     cells: list[_Cell]
 
 
-def read_document(path: str, settings: Settings) -> Document:
+def read_document(path: str, settings: Settings, shelf: Shelf | None = None) -> Document:
     """Read a file, or standard input for "-", with the macros that its project and the settings give it."""
     try:
         text, encoding = decode(path, read_bytes(path), settings.encoding)
@@ -53,8 +62,16 @@ def read_document(path: str, settings: Settings) -> Document:
         if not isinstance(path, FoundPath):
             raise
         return Document(str(path), "markdown", "", ())
-    format = FORMATS.get(Path(path).suffix.lower()) or _guess_format(text)
-    project = Project(path, settings.encoding)
+    document = read_buffer(text, path, settings, shelf)
+    return document if settings.encoding or encoding.startswith("utf") else _noting_guess(document, encoding)
+
+
+def read_buffer(
+    text: str, path: str, settings: Settings, shelf: Shelf | None = None, format: Format | None = None
+) -> Document:
+    """Read a normalised text as if it were saved at `path`."""
+    format = format or FORMATS.get(Path(path).suffix.lower()) or _guess_format(text)
+    project = Project(path, settings.encoding, shelf)
     context = SharedContext(project, latex=format == "latex")
     problems: list[Problem] = []
     with _warning_only(path, problems):
@@ -64,8 +81,7 @@ def read_document(path: str, settings: Settings) -> Document:
             read_main_file(project, context)
     for file in settings.macros:
         read_macro_file(file, settings.encoding, context)
-    document = _read(text, str(path), format, context, problems)
-    return document if settings.encoding or encoding.startswith("utf") else _noting_guess(document, encoding)
+    return _read(text, str(path), format, context, problems)
 
 
 def _noting_guess(document: Document, encoding: str) -> Document:

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -18,11 +18,12 @@ import psutil
 from percproof.errors import FAULT
 from percproof.files import OWN_FOLDER
 from percproof.goals import Budget
-from percproof.run.worker import DEATH, FAILURE, LENGTH_BYTES, READY
+from percproof.run.worker import DEATH, LENGTH_BYTES, OVERRUN, READY
 
 _HOME = str(OWN_FOLDER.parent)
 _TICK = 0.05  # seconds between two looks at the workers
 _WAIT_BEFORE_GROWING = 0.4  # seconds; a few jobs are done sooner than another worker could load the engines
+_GRACE = 2.0  # seconds for a job that is no longer wanted, which mostly ends sooner than another worker could start
 _MEGABYTE = 2**20
 _RETIRING_SIZE = 450 * _MEGABYTE  # the engines' own caches only grow
 _LEAST_PATIENCE = 2.0
@@ -76,9 +77,9 @@ class Worker:
                 return _death("it stopped making progress")
         if at_start := self._at_start:
             if seconds - at_start[0] > budget.seconds:
-                return FAILURE + f"the check ran past its limit of {budget.seconds:g} s".encode()
+                return OVERRUN + f"the check ran past its limit of {budget.seconds:g} s".encode()
             if size - at_start[1] > budget.megabytes * _MEGABYTE:
-                return FAILURE + f"the check ran past its limit of {budget.megabytes} MB of memory".encode()
+                return OVERRUN + f"the check ran past its limit of {budget.megabytes} MB of memory".encode()
         return b""
 
     def is_fit(self) -> bool:
@@ -134,7 +135,9 @@ class Pool:
         self._idle: list[Worker] = []
         self._busy: dict[Worker, bytes] = {}  # to the key of its job
         self._replies: SimpleQueue[tuple[Worker, bytes]] = SimpleQueue()
+        self._abandoned: dict[Worker, float] = {}  # to when it will be stopped
         self._next_look = 0.0
+        self._grows_at: float | None = None
 
     def start(self, job: bytes, count: int) -> None:
         """Set the first workers going on a job whose answer does not matter."""
@@ -144,21 +147,33 @@ class Pool:
                 self._busy[worker] = b""
                 worker.submit(job)
 
-    def answers(self, jobs: Iterable[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
-        """For each key and pickled job, the key and the reply, as they come."""
-        grows_at = time.monotonic() + _WAIT_BEFORE_GROWING
-        for key, job in jobs:
-            while len(self._busy) >= self._size or (self._busy and not self._idle and time.monotonic() < grows_at):
-                yield from self._wait()
-            try:
-                worker = self._free_worker()
-            except OSError as error:
-                yield key, _death(f"none could be started: {error.strerror}")
-                continue
-            self._busy[worker] = key
-            worker.submit(job)
-        while any(self._busy.values()):
-            yield from self._wait()
+    def has_room(self) -> bool:
+        if len(self._busy) >= self._size:
+            return False
+        if self._idle or not self._busy:
+            return True
+        self._grows_at = self._grows_at or time.monotonic() + _WAIT_BEFORE_GROWING
+        return time.monotonic() >= self._grows_at
+
+    def submit(self, key: bytes, job: bytes) -> bytes:
+        """Start a pickled job. Returns its reply if it cannot be started."""
+        try:
+            worker = self._free_worker()
+        except OSError as error:
+            return _death(f"none could be started: {error.strerror}")
+        self._busy[worker] = key
+        worker.submit(job)
+        return b""
+
+    def abandon(self) -> None:
+        """The answers to the jobs that are running no longer matter."""
+        self._grows_at = None
+        for worker in (worker for worker, key in self._busy.items() if key):
+            self._busy[worker], self._abandoned[worker] = b"", time.monotonic() + _GRACE
+
+    @property
+    def has_abandoned(self) -> bool:
+        return bool(self._abandoned)
 
     def close(self) -> None:
         for worker in (*self._busy, *self._idle):
@@ -173,17 +188,22 @@ class Pool:
             worker.stop()
         return Worker(self._replies, self._paths)
 
-    def _wait(self) -> Iterator[tuple[bytes, bytes]]:
+    def replies(self, *, wait: bool) -> Iterator[tuple[bytes, bytes]]:
+        """The keys and replies of the jobs that have ended. It waits for one no longer than a tick."""
         with suppress(Empty):
-            worker, reply = self._replies.get(timeout=_TICK)
-            if worker in self._busy:  # and not one that we have stopped
-                self._idle.append(worker)
-                yield self._busy.pop(worker), reply
-        if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + _TICK
+            while True:
+                worker, reply = self._replies.get(wait, _TICK)
+                wait = False
+                if worker in self._busy:  # and not one that we have stopped
+                    self._idle.append(worker)
+                    self._abandoned.pop(worker, None)
+                    yield self._busy.pop(worker), reply
+        if (now := time.monotonic()) >= self._next_look:
+            self._next_look = now + _TICK
             for worker in list(self._busy):
-                if reply := worker.overrun(self._budget):
+                if (reply := worker.overrun(self._budget)) or now > self._abandoned.get(worker, now):
                     worker.stop()
+                    self._abandoned.pop(worker, None)
                     yield self._busy.pop(worker), reply
 
 

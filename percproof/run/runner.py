@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -18,6 +20,7 @@ from percproof.settings import Settings
 if TYPE_CHECKING:
     from percproof.run.pool import Pool
 
+_REMEMBERED = 20_000  # results that are kept from one check for the next
 _TOO_DEEP = Interrupted("the claim is nested too deeply")
 
 
@@ -34,17 +37,24 @@ class Runner:
 
     def __init__(self, settings: Settings, progress: Callable[[int, int], None] | None = None, salt: str = "") -> None:
         self._settings = settings
-        self._progress = progress
+        self.progress = progress
         self._salt = digest(salt.encode(errors="backslashreplace"))
         self._has_plug_in = bool(salt)
         self.cache = Cache(settings.cache, settings.root) if settings.cache else None
         self._pool: Pool | None = None
         self._results: dict[bytes, Any] = {}
+        self._earlier: dict[bytes, Any] = {}  # of the checks before this one, oldest first
+        self._queued: OrderedDict[bytes, Job] = OrderedDict()
+        self._running: dict[bytes, Job] = {}
+        self._retried: set[bytes] = set()
 
     def __enter__(self) -> Runner:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._pool:
             self._pool.close()
         if self.cache:
@@ -73,56 +83,102 @@ class Runner:
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:
         """The result of each job, or an `Interrupted`. A result is the same whether or not it was cached."""
-        keys = [self._key(job) for job in jobs]
-        pending = {key: job for key, job in zip(keys, jobs, strict=True) if key and key not in self._results}
-        total = len(self._results) + len(pending)
-        for key in list(pending):
-            if self.cache and (stored := self.cache.get(key)):
-                self._results[key] = decode(stored, pending.pop(key).returns)
-        self._report(total)
-        if pending and (lost := self._compute(pending, total, may_retry=True)):
-            self._compute(lost, total, may_retry=False)
-        return [self._results[key] if key else _TOO_DEEP for key in keys]
+        keys = list(map(self.submit, jobs))
+        self._report()
+        for key in keys:
+            while self.result(key) is None:
+                self.poll(wait=True)
+        return list(map(self.result, keys))
 
-    def _compute(self, pending: dict[bytes, Job], total: int, may_retry: bool) -> dict[bytes, Job]:
-        """Returns the jobs to try again, because their workers died."""
-        from percproof.run.worker import DEATH, RESULT
+    def submit(self, job: Job) -> bytes:
+        """Returns the key of its result. Jobs start in the order in which they come, and only during a `poll`."""
+        key = self._key(job)
+        if key in self._results or key in self._queued or key in self._running:
+            return key
+        if not key:
+            self._results[key] = _TOO_DEEP
+        elif key in self._earlier:
+            self._results[key] = self._earlier.pop(key)
+        elif self.cache and (stored := self.cache.get(key)):
+            self._results[key] = decode(stored, job.returns)
+        elif self.cache and (stored := self.cache.get(self._within_budget(key))):
+            self._results[key] = Interrupted(stored.decode())
+        else:
+            self._queued[key] = job
+        return key
 
-        lost = {}
-        for key, reply in self._workers().answers(self._pickled(pending)):
-            if key not in pending:
-                continue  # a warm-up
-            kind, data = reply[:1], reply[1:]
-            if kind == DEATH and may_retry:
-                lost[key] = pending[key]
+    def result(self, key: bytes) -> Any:
+        """None while it is not known."""
+        return self._results.get(key)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether any worker needs a `poll` to keep it to its budget."""
+        return bool(self._queued or self._running or (self._pool and self._pool.has_abandoned))
+
+    def poll(self, *, wait: bool) -> None:
+        """Start the jobs that there is room for, and take the replies. It waits for one only a moment."""
+        if self.is_busy:
+            self._start_jobs()
+            for key, reply in self._workers().replies(wait=wait and self.is_busy):
+                if key:  # and not a warm-up
+                    self._take(key, reply)
+            self._start_jobs()
+
+    def start_over(self) -> None:
+        """For another check, with the same workers. Jobs that have not ended are given up, and faults are forgotten."""
+        if self._pool:
+            self._pool.abandon()
+        for key, result in self._results.items():
+            if not (isinstance(result, Interrupted) and is_fault(result.reason)):
+                self._earlier[key] = result
+        for key in list(islice(self._earlier, max(len(self._earlier) - max(_REMEMBERED, len(self._results)), 0))):
+            del self._earlier[key]
+        self._results, self._queued, self._running, self._retried = {}, OrderedDict(), {}, set()
+
+    def _start_jobs(self) -> None:
+        while self._queued and self._workers().has_room():
+            key, job = self._queued.popitem(last=False)
+            try:
+                pickled = pickle.dumps((job.function, job.arguments))
+            except RecursionError:
+                self._results[key] = _TOO_DEEP
                 continue
-            try:
-                self._results[key] = (
-                    decode(data, pending[key].returns) if kind == RESULT else Interrupted(data.decode())
-                )
-            except RecursionError:
-                self._results[key] = _TOO_DEEP
-            except msgspec.DecodeError as error:
-                self._results[key] = Interrupted(describe(error))
-            if self.cache and not isinstance(self._results[key], Interrupted):
-                self.cache.put(key, data)
-            self._report(total)
-        return lost
+            self._running[key] = job
+            if reply := self._workers().submit(key, pickled):
+                self._take(key, reply)
 
-    def _pickled(self, pending: dict[bytes, Job]) -> Iterator[tuple[bytes, bytes]]:
-        for key, job in pending.items():
-            try:
-                yield key, pickle.dumps((job.function, job.arguments))
-            except RecursionError:
-                self._results[key] = _TOO_DEEP
+    def _take(self, key: bytes, reply: bytes) -> None:
+        from percproof.run.worker import DEATH, OVERRUN, RESULT
 
-    def _key(self, job: Job) -> bytes | None:
+        job, kind, data = self._running.pop(key), reply[:1], reply[1:]
+        if kind == DEATH and key not in self._retried:
+            self._retried.add(key)
+            self._queued[key] = job
+            return
+        try:
+            self._results[key] = decode(data, job.returns) if kind == RESULT else Interrupted(data.decode())
+        except RecursionError:
+            self._results[key] = _TOO_DEEP
+        except msgspec.DecodeError as error:
+            self._results[key] = Interrupted(describe(error))
+        if self.cache and kind == OVERRUN:
+            self.cache.put(self._within_budget(key), data)
+        elif self.cache and not isinstance(self._results[key], Interrupted):
+            self.cache.put(key, data)
+        self._report()
+
+    def _key(self, job: Job) -> bytes:
         name = f"{job.function.__module__}.{job.function.__qualname__}"
         try:
             return digest(self._salt, name.encode(), encode_canonically(job.arguments))
         except RecursionError:
-            return None
+            return b""
 
-    def _report(self, total: int) -> None:
-        if self._progress and total:
-            self._progress(len(self._results), total)
+    def _within_budget(self, key: bytes) -> bytes:
+        """The key under which it is noted that a job passed a limit. A theorem's own key has no budget in it."""
+        return digest(key, encode_canonically(self._settings.budget))
+
+    def _report(self) -> None:
+        if self.progress and (total := len(self._results) + len(self._queued) + len(self._running)):
+            self.progress(len(self._results), total)

@@ -19,6 +19,7 @@ from percproof.run.encoding import encode
 
 READY, RESULT, FAILURE = b"percproof-worker ", b"=", b"!"
 DEATH = b"x"  # stands for the reply of a worker that is gone
+OVERRUN = b">"  # and for that of one that was stopped at a limit of its budget
 LENGTH_BYTES = 8
 _PR_SET_PDEATHSIG = 1
 

@@ -9,6 +9,7 @@ from run import sample_jobs as jobs
 
 from percproof.evidence import Evidence, Interrupted
 from percproof.expr.tree import sym
+from percproof.goals import Budget
 from percproof.run import cache
 from percproof.run.runner import Job, Runner
 from percproof.settings import Settings
@@ -57,7 +58,18 @@ def test_a_cached_run_starts_no_process_and_ignores_positions(folder, monkeypatc
     assert run((8, 9)) == first == [jobs.evidence_with(sym("x"))]
 
 
-def test_an_interruption_is_not_remembered(folder):
+def test_a_job_that_ran_out_of_its_budget_is_not_run_again_until_the_budget_changes(folder, tmp_path):
+    def runs(seconds):
+        (mark := tmp_path / "started").unlink(missing_ok=True)
+        with Runner(Settings(cache=folder, budget=Budget(seconds=seconds))) as runner:
+            (result,) = runner.run([Job(jobs.spin, (mark,), int)])
+        assert result == Interrupted(f"the check ran past its limit of {seconds} s")
+        return mark.exists()
+
+    assert [runs(0.5), runs(0.5), runs(0.6)] == [True, False, True]
+
+
+def test_a_fault_is_not_remembered(folder):
     with Runner(Settings(cache=folder)) as runner:
         assert isinstance(runner.run([Job(jobs.divide, (), int)])[0], Interrupted)
     assert not folder.exists()

@@ -186,3 +186,18 @@ def test_no_worker_outlives_its_parent(tmp_path, name):
         parent.send_signal(getattr(signal, name))
     assert parent.returncode == -getattr(signal, name)
     assert eventually(lambda: is_gone(int(announcement.read_text())))
+
+
+def test_starting_over_keeps_results_forgets_faults_and_stops_what_is_no_longer_wanted(tmp_path):
+    log, started = tmp_path / "log", tmp_path / "started"
+    with Runner(Settings(jobs=1)) as runner:
+        runner.run([Job(jobs.logged_square, (3, log), int), Job(jobs.divide, (), int)])
+        runner.submit(Job(jobs.spin, (started,), int))
+        while not (started.exists() and started.read_text()):
+            runner.poll(wait=True)
+        assert runner.faults
+        runner.start_over()
+        assert runner.run([Job(jobs.logged_square, (number, log), int) for number in (3, 4)]) == [9, 16]
+        assert is_gone(int(started.read_text()))
+        assert not (runner.faults or runner.is_busy)
+    assert log.read_text().split() == ["3", "4"]
