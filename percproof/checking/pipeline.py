@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
 from percproof.evidence import Evidence, Finding, Interrupted
 from percproof.goals import Budget, Reading
-from percproof.results import CheckedFile, Illustration, Report
+from percproof.results import CheckedFile, Illustration, Report, Result
 from percproof.run.cache import Cache
 from percproof.run.runner import Job, Runner
 from percproof.settings import Annotation, LineRange, Settings
@@ -35,6 +35,10 @@ if TYPE_CHECKING:
     from percproof.steps.interpretation import Interpretation
 
 Progress = Callable[[int, int], None] | None
+# It may also return the answers for the steps, if it has waited for them.
+Interpreter = Callable[
+    [Document, Mapping[str, Subject], Sequence[tuple[str, Directive]]], tuple["Interpretation", list[Answer] | None]
+]
 _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
 _COMMENT = re.compile(r"(?<![\\\d])%.*")
 
@@ -72,32 +76,76 @@ def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Repo
 
 
 def check_documents(documents: Sequence[Document], settings: Settings, progress: Progress = None) -> Report:
-    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
-    problems: list[Problem] = []
-    with Runner(settings, progress, salt="".join(map(code_of, subjects))) as runner:
+    with runner_for(settings, progress) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
-        files, checked = [], []
-        for document in documents:
-            with faults.contained(document.path, problems):
-                files.append(_read(document, subjects, settings, problems, runner.cache))
-        _gather(runner, files, settings.budget, problems)
-        edited = list({readings: None for file in files for c in file.candidates for readings in c.neighbours.values()})
-        outcomes = runner.run([Job(gathering.holds, (readings, settings.budget), bool) for readings in edited])
-    holding = {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
+        return check_with(runner, documents, settings, _interpreted, recalls=True)
+
+
+def runner_for(settings: Settings, progress: Progress = None) -> Runner:
+    return Runner(settings, progress, salt="".join(map(code_of, _chosen(settings))))
+
+
+def _chosen(settings: Settings) -> dict[str, Subject]:
+    return {key: load_subject(key) for key in map(key_of, settings.subjects)}
+
+
+def _interpreted(
+    document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
+) -> tuple[Interpretation, None]:
+    from percproof.steps.interpretation import interpret  # slow to import, and a cached run does without
+
+    return interpret(document, subjects, annotations), None
+
+
+def check_with(
+    runner: Runner, documents: Sequence[Document], settings: Settings, interpreter: Interpreter, *, recalls: bool
+) -> Report:
+    """If it `recalls`, the steps of a document are taken from the cache, and stored there."""
+    subjects, kept = _chosen(settings), runner.cache if recalls else None
+    files, checked, problems = [], [], list[Problem]()
+    for document in documents:
+        with faults.contained(document.path, problems):
+            files.append(_read(document, subjects, settings, problems, kept, interpreter))
+    _gather(runner, files, settings.budget, problems)
+    holding = _holding(runner, [candidate for file in files for candidate in file.candidates], settings.budget)
     for file in files:
         with faults.contained(file.document.path, problems):
-            checked.append(_checked(file, holding))
+            checked.append(_checked(file, holding, runner.pause))
     problems += faults.as_problems(checked, runner.faults)
     return Report(tuple(checked), (*problems, *_suggestion(files, settings)))
 
 
+def check_some(
+    runner: Runner,
+    document: Document,
+    steps: Sequence[Step],
+    answered: Mapping[int, Answer],
+    wanted: Collection[int],
+    budget: Budget,
+) -> list[Result]:
+    """The results of the `wanted` steps, as far as the steps that are `answered` decide them."""
+    is_whole = any(steps[at].obligation for at in answered)  # an obligation knows its causes by their positions
+    taken = range(len(steps)) if is_whole else sorted(answered)
+    steps, answers = [steps[at] for at in taken], [answered.get(at) for at in taken]
+    candidates = fixes.candidates(steps, answers, judge(steps, answers, {}))
+    chosen = {position for position, at in enumerate(taken) if at in wanted}
+    holding = _holding(runner, candidates, budget)
+    return _results(Presenter(document, steps), answers, candidates, holding, chosen.__contains__, runner.pause)
+
+
+def _holding(runner: Runner, candidates: Sequence[fixes.Candidate], budget: Budget) -> set[tuple[Reading, ...]]:
+    edited = list({readings: None for candidate in candidates for readings in candidate.neighbours.values()})
+    outcomes = runner.run([Job(gathering.holds, (readings, budget), bool) for readings in edited])
+    return {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
+
+
 def _gather(runner: Runner, files: Sequence[_File], budget: Budget, problems: list[Problem]) -> None:
     """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
-    steps = [[step and _job(step, budget) for step in _needed(file)] for file in files]
+    steps = [[] if file.answers else [step and job_of(step, budget) for step in _needed(file)] for file in files]
     theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
     answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
     for file, jobs in zip(files, steps, strict=True):
-        file.answers = [next(answers) if job else None for job in jobs]
+        file.answers = file.answers or [next(answers) if job else None for job in jobs]
         with faults.contained(file.document.path, problems):
             rulings = judge(file.meaning.steps, file.answers, {})
             file.candidates = fixes.candidates(file.meaning.steps, file.answers, rulings)
@@ -121,12 +169,16 @@ def _needed(file: _File) -> list[Step | None]:
 def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
     """How a check would understand the document, without checking it."""
     problems: list[Problem] = []
-    subjects = {key: load_subject(key) for key in map(key_of, settings.subjects)}
-    return _read(document, subjects, settings, problems, None).interpretation(), problems
+    return _read(document, _chosen(settings), settings, problems, None, _interpreted).interpretation(), problems
 
 
 def _read(
-    document: Document, chosen: Mapping[str, Subject], settings: Settings, problems: list[Problem], kept: Cache | None
+    document: Document,
+    chosen: Mapping[str, Subject],
+    settings: Settings,
+    problems: list[Problem],
+    kept: Cache | None,
+    interpreter: Interpreter,
 ) -> _File:
     problems += document.problems
     annotations = list(_annotations(document, settings, problems))
@@ -136,11 +188,13 @@ def _read(
             subjects |= _named(directive, document, chosen, problems)
     annotations = [entry for entry in annotations if entry[1].keyword != "with"]
 
+    answers: list[Answer] = []
+
     @cache
     def interpretation() -> Interpretation:
-        from percproof.steps.interpretation import interpret  # slow to import, and a cached run does without
-
-        return interpret(document, subjects, annotations)
+        interpreted, answered = interpreter(document, subjects, annotations)
+        answers.extend(answered or ())
+        return interpreted
 
     def understood() -> Meaning:
         placer = Placer(document.text if subjects else "")
@@ -157,7 +211,7 @@ def _read(
     placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
     ranges = ranges_in(document, settings, problems)
     theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
-    return _File(document, subjects, meaning, interpretation, theorems, ranges)
+    return _File(document, subjects, meaning, interpretation, theorems, ranges, answers)
 
 
 def _suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
@@ -193,7 +247,7 @@ def _named(
     return found
 
 
-def _job(step: Step, budget: Budget) -> Job | None:
+def job_of(step: Step, budget: Budget) -> Job | None:
     if step.obligation and (check := step.obligation.check):
         arguments = step.subject, check.__module__, check.__name__, step.obligation.arguments
         return Job(gathering.check_obligation, arguments, Finding)
@@ -202,16 +256,29 @@ def _job(step: Step, budget: Budget) -> Job | None:
     return Job(gathering.examine, (gathering.question_of(step), budget), Evidence)
 
 
-def _checked(file: _File, holding: set[tuple[Reading, ...]]) -> CheckedFile:
-    steps, answers = file.meaning.steps, file.answers
-    chosen = fixes.choose(file.candidates, judge(steps, answers, {}), holding.__contains__)
-    presenter = Presenter(file.document, steps)
-    results = [
-        presenter.step(position, answers[position], ruling, chosen.repairs.get(position))
-        for position, ruling in enumerate(judge(steps, answers, chosen.mended_by))
-        if steps[position].role != "label" or steps[position].obligation
-        if is_selected(steps[position].span, file.document, file.ranges)
-    ]
+def _results(
+    presenter: Presenter,
+    answers: Sequence[Answer],
+    candidates: Sequence[fixes.Candidate],
+    holding: set[tuple[Reading, ...]],
+    is_wanted: Callable[[int], bool],
+    pause: Callable[[], None],
+) -> list[Result]:
+    steps, results = presenter.steps, []
+    chosen = fixes.choose(candidates, judge(steps, answers, {}), holding.__contains__)
+    for position, ruling in enumerate(judge(steps, answers, chosen.mended_by)):
+        if (steps[position].role != "label" or steps[position].obligation) and is_wanted(position):
+            pause()
+            results.append(presenter.step(position, answers[position], ruling, chosen.repairs.get(position)))
+    return results
+
+
+def _checked(file: _File, holding: set[tuple[Reading, ...]], pause: Callable[[], None]) -> CheckedFile:
+    def is_wanted(position: int) -> bool:
+        return is_selected(file.meaning.steps[position].span, file.document, file.ranges)
+
+    presenter = Presenter(file.document, file.meaning.steps)
+    results = _results(presenter, file.answers, file.candidates, holding, is_wanted, pause)
     for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
         results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
     results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))

@@ -6,7 +6,7 @@ import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import chdir
+from contextlib import chdir, closing
 from importlib import import_module
 from pathlib import Path
 
@@ -68,17 +68,18 @@ def _watch(arguments: Namespace) -> int:
         raise UsageError(f"cannot watch {missing[0]}: no such file or folder")
     watcher, shown = Watcher(), None
     configuration = [str(file) for name in CONFIG_FILES if (file := settings.root / name).exists()]
-    for saved in saves([*paths, *config.macros, *configuration]):
-        previous, shown = shown, None
-        with terminal.reporting_errors():  # such as a configuration that is saved half written
-            paths, config, settings = _plan(arguments)
-            with terminal.progress() as progress:
-                report = watcher.check(paths, settings, saved, progress)
-            shown = apply_baseline(report, config.fail_on, _baseline(arguments, config))
-            if shown != previous:
-                terminal.clear()
-                _present(shown, arguments, settings)
-                terminal.tell([Problem("", "watching for changes; Ctrl-C stops", "note")])
+    with closing(watcher):
+        for saved in saves([*paths, *config.macros, *configuration], watcher.files):
+            previous, shown = shown, None
+            with terminal.reporting_errors():  # such as a configuration that is saved half written
+                paths, config, settings = _plan(arguments)
+                with terminal.progress() as progress:
+                    report = watcher.check(paths, settings, saved, progress)
+                shown = apply_baseline(report, config.fail_on, _baseline(arguments, config))
+                if shown != previous:
+                    terminal.clear()
+                    _present(shown, arguments, settings)
+                    terminal.tell([Problem("", "watching for changes; Ctrl-C stops", "note")])
     return 0
 
 

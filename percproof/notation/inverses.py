@@ -52,7 +52,7 @@ def read_composed(reader: BaseReader, first: Expr, argument: Expr) -> Expr | Non
     if len(argument.args) > 1:
         return None
     point = reader.read(argument.args[0])
-    variable = fresh("t", reader.taken(point) | reader.vocabulary.mentions.keys())
+    variable = fresh("t", reader.taken(point) | reader.vocabulary.mentioned)
     with reader.binding(variable.name):
         body = _applied(reader, functions, node("group", node("letter", name=variable.name), name="()"))
     return node("subs", variable, primes.derivative(body, variable, int(first.name)), point)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -47,7 +46,7 @@ class Vocabulary(Struct, frozen=True):
     values: frozenset[str] = frozenset()  # letters that are somewhere not followed by brackets
     called: frozenset[str] = frozenset()  # letters that are somewhere plainly functions
     compounds: frozenset[str] = frozenset()  # letters w for which "\delta w" is one symbol
-    mentions: Counter[str] = field(default_factory=Counter)
+    mentioned: frozenset[str] = frozenset()  # all of its letters
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
     counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
     primes_transpose: bool = False  # it has a product such as X'X
@@ -78,12 +77,12 @@ class Vocabulary(Struct, frozen=True):
 
 def survey(clauses: Iterable[Clause]) -> Vocabulary:
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
-    mentions, superscripts, column_binomials = Counter[str](), set[tuple[str, str]](), False
+    superscripts, column_binomials = set[tuple[str, str]](), False
     values, called, counts_from_zero = set[str](), set[str](), False
     primes_transpose = decimal_commas = False
     units: dict[str, set[str]] = {}
     sequences, norm_orders, own_norms, has_floors = set[str](), set[str](), set[str](), False
-    spaces = set[str]()
+    spaces, mentioned = set[str](), set[str]()
     for clause in clauses:
         decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
@@ -94,7 +93,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
             indices.update(_last_indices(side) if side.has("dots") else ())
             for part in side.walk():
                 if part.op == "letter":
-                    mentions[part.name] += 1
+                    mentioned.add(part.name)
                 elif part.op == "row":
                     sequences.update(core(one).name for one, after in pairwise(part.args) if _is_sample(after))
                 elif part.op == "group":
@@ -132,7 +131,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         values=frozenset(values),
         called=frozenset(called),
         compounds=frozenset(compounds),
-        mentions=mentions,
+        mentioned=frozenset(mentioned),
         column_binomials=column_binomials,
         counts_from_zero=counts_from_zero,
         primes_transpose=primes_transpose,

@@ -131,7 +131,7 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
             sentence.text += MARK
 
 
-@lru_cache(maxsize=1024)  # most inline formulas are a symbol that recurs
+@lru_cache(maxsize=16384)  # most inline formulas are a symbol that recurs, and an edit leaves most as they were
 def _parse(tex: str) -> tuple[Clause, ...]:
     return parse_with_units(tex)
 

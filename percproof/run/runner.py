@@ -38,6 +38,7 @@ class Runner:
     def __init__(self, settings: Settings, progress: Callable[[int, int], None] | None = None, salt: str = "") -> None:
         self._settings = settings
         self.progress = progress
+        self.pause: Callable[[], None] = lambda: None  # called at each `poll`
         self._salt = digest(salt.encode(errors="backslashreplace"))
         self._has_plug_in = bool(salt)
         self.cache = Cache(settings.cache, settings.root) if settings.cache else None
@@ -70,10 +71,13 @@ class Runner:
         """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
         key = digest(self._salt, inputs.encode(errors="backslashreplace"))
         if not (self.cache and self.cache.get(key)):
-            # After an edit there are few jobs, and a second worker would only take a core from the caller.
-            self._workers().start(pickle.dumps((warm_up, ())), count=1 if self.cache and self.cache.is_warm else 2)
+            self.warm(warm_up)
             if self.cache:
                 self.cache.put(key, b"true")
+
+    def warm(self, warm_up: Callable[[], object]) -> None:
+        # After an edit there are few jobs, and a second worker would only take a core from the caller.
+        self._workers().start(pickle.dumps((warm_up, ())), count=1 if self.cache and self.cache.is_warm else 2)
 
     def _workers(self) -> Pool:
         from percproof.run.pool import Pool  # a run that is wholly cached needs none of this
@@ -82,8 +86,10 @@ class Runner:
         return self._pool
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:
-        """The result of each job, or an `Interrupted`. A result is the same whether or not it was cached."""
+        """The result of each job, or an `Interrupted`, whether or not it was cached. They go before any that wait."""
         keys = list(map(self.submit, jobs))
+        for key in (key for key in reversed(keys) if key in self._queued):
+            self._queued.move_to_end(key, last=False)
         self._report()
         for key in keys:
             while self.result(key) is None:
@@ -118,6 +124,7 @@ class Runner:
 
     def poll(self, *, wait: bool) -> None:
         """Start the jobs that there is room for, and take the replies. It waits for one only a moment."""
+        self.pause()
         if self.is_busy:
             self._start_jobs()
             for key, reply in self._workers().replies(wait=wait and self.is_busy):

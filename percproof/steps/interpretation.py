@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from percproof.steps.sentences import SentenceReader
 from percproof.steps.sites import Setting, Site
 from percproof.steps.step import Step
 from percproof.steps.subject_facts import enter
+from percproof.steps.tracing import Memory, Tracer
 from percproof.subjects.parts import Passage, Subject
 from percproof.symbols.table import SymbolTable
 
@@ -34,23 +36,37 @@ class Interpretation(Struct):
 
 
 def interpret(
-    document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]] = ()
+    document: Document,
+    subjects: Mapping[str, Subject],
+    annotations: Sequence[tuple[str, Directive]] = (),
+    memory: Memory | None = None,
+    on_steps: Callable[[Sequence[Step], int], None] = lambda steps, offset: None,
 ) -> Interpretation:
     """`subjects` are by the name or path that loads each. An annotation is a directive from the configuration, with
-    part of the heading of the sections that it is for."""
+    part of the heading of the sections that it is for. With the `memory` of an earlier version, only what has changed
+    is read, and `labelled` stays empty. `on_steps` is given the steps as they become final, and the offset reached."""
     parts = sections(document)
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
     general = replace(general, complex_numbers="complex numbers" in conventions(parts))
     reader = SentenceReader(Setting(document, general), Store(memory=_SUBJECTS_MEMORY if subjects else 1))
-    result = Interpretation(reader.steps, reader.labelled)
+    result = Interpretation(reader.steps, [])
+    reader.labelled = result.labelled
+    last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
+    tracer = Tracer(reader, memory, last, may_reuse=not subjects) if memory else None
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
         general = general.in_passage(conventions(passage))
+        first = len(reader.steps)
         enter(reader, subjects, text, general)
         for section in passage:
             moment = replace(reader.store.now, headings=section.headings)
-            _read(reader, [*_annotated(section, moment, annotations), *section.sentences], result)
+            sentences = [*_annotated(section, moment, annotations), *section.sentences]
+            for position, sentence in enumerate(sentences):
+                ahead, count = sentences[position : position + 3], len(reader.steps)
+                result.problems += tracer.read(ahead, partial(_read, reader, ahead)) if tracer else _read(reader, ahead)
+                reached = sentence.mentions[-1].formula.end if sentence.mentions and not sentence.origin else 0
+                on_steps(*(((), 0) if subjects else (reader.steps[count:], reached)))
         if subjects:
             table = SymbolTable(reader.store.copy())
             seen = passage_of(text, reader.steps, reader.sites, reader.setting.vocabulary, table)
@@ -58,6 +74,9 @@ def interpret(
                 at = obligation.statement.position
                 reader.steps[at] = obliged(reader.steps[at], reader.sites[at], key, obligation)
             result.passages.append(((start, end), seen))
+            on_steps(reader.steps[first:], end)
+    if tracer:
+        tracer.finish()
     return result
 
 
@@ -67,15 +86,17 @@ def _annotated(section: Section, moment: Moment, annotations: Sequence[tuple[str
             yield directive_sentence(directive, replace(moment, sentence=-1), "configuration")
 
 
-def _read(reader: SentenceReader, sentences: Sequence[Sentence], result: Interpretation) -> None:
-    for position, sentence in enumerate(sentences):
-        before = dict(reader.store.facts) if sentence.directive in ("assume", "define") else None
-        try:
-            reader.read(sentence, sentences[position + 1 : position + 3])
-        except Exception as error:  # one sentence must not cost the author the rest
-            reader.steps.append(_unread(sentence, error))
-        if before is not None and not _has_learnt(before, reader.store):
-            result.problems.append(_without_effect(reader.setting.document, sentence))
+def _read(reader: SentenceReader, sentences: Sequence[Sentence]) -> list[Problem]:
+    """Reads the first, and may look ahead to the others."""
+    sentence = sentences[0]
+    before = dict(reader.store.facts) if sentence.directive in ("assume", "define") else None
+    try:
+        reader.read(sentence, sentences[1:])
+    except Exception as error:  # one sentence must not cost the author the rest
+        reader.steps.append(_unread(sentence, error))
+    if before is not None and not _has_learnt(before, reader.store):
+        return [_without_effect(reader.setting.document, sentence)]
+    return []
 
 
 def _unread(sentence: Sentence, error: Exception) -> Step:

@@ -33,7 +33,7 @@ class SentenceReader(Struct):
     setting: Setting
     store: Store
     steps: list[Step] = field(default_factory=list)
-    labelled: list[Site] = field(default_factory=list)  # each as it was just before
+    labelled: list[Site] | None = field(default_factory=list)  # each as it was just before, if they are wanted
     # Of the present passage, if it has subjects.
     sites: dict[int, Site] = field(default_factory=dict)  # by step
     lemmas: deque[Lemma] = field(default_factory=lambda: deque(maxlen=16))
@@ -66,6 +66,10 @@ class SentenceReader(Struct):
             else:
                 self._clause(site, own, where)
 
+    def context(self) -> tuple[bool, ...]:
+        """All that a sentence may know of the steps before it: which of the latest are unaccounted for."""
+        return tuple(map(_is_unaccounted, self.steps[-_CONTEXT:]))
+
     def _turn(self, sentence: Sentence) -> None:
         """Some words end the cases and the assumptions before them."""
         said = features("weights", sentence.text) if not sentence.directive else {}
@@ -88,7 +92,7 @@ class SentenceReader(Struct):
         borrowed = list(looking_ahead(site, own, where)) if mention.clause.signs or mention.formula.labels else []
         self._explaining |= {fact.origin for fact in borrowed if isinstance(fact.content, Definition)}
         self._record(site, borrowed)
-        if mention.formula.labels:
+        if mention.formula.labels and self.labelled is not None:
             self.labelled.append(self._kept(site))
         self._record(site, self._clauses.read(site, own, explains=site.place.origin in self._explaining))
         self.store.record(Withdrawal(borrowed))
@@ -108,7 +112,7 @@ class SentenceReader(Struct):
                     self.sites[len(self.steps)] = self._kept(site)
                     self.lemmas += filter(None, [as_lemma(one)])
                 if "step" in one.terms:
-                    one.terms["open context"] = log1p(sum(map(_is_unaccounted, self.steps[-_CONTEXT:])))
+                    one.terms["open context"] = log1p(sum(self.context()))
                 self.steps.append(one)
 
     def _kept(self, site: Site) -> Site:

@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from percproof.checking import pipeline
+from percproof import watch
 from percproof.documents.model import Problem
-from percproof.documents.reading import read_document
 from percproof.results import CheckedFile, Report
 from percproof.settings import Settings
 from percproof.watch import Watcher
@@ -17,10 +16,17 @@ def save(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     watcher, checked = Watcher(), []
 
-    def check_paths(paths, settings, progress):
-        checked.extend(paths)
-        files = tuple(CheckedFile(read_document(path, settings), ()) for path in paths)
-        return Report(files, tuple(Problem(path, "a remark", "note") for path in paths))
+    class Session:
+        def __init__(self, settings):
+            self.settings, self.memories = settings, {}
+
+        def check(self, documents, progress):
+            checked.extend(document.path for document in documents)
+            files = tuple(CheckedFile(document, ()) for document in documents)
+            return Report(files, tuple(Problem(document.path, "a remark", "note") for document in documents))
+
+        def close(self):
+            pass
 
     def save(name, text, **settings):
         checked.clear()
@@ -28,7 +34,7 @@ def save(tmp_path, monkeypatch):
         report = watcher.check(["."], Settings(**settings), {os.path.realpath(name)}, None)
         return list(checked), report
 
-    monkeypatch.setattr(pipeline, "check_paths", check_paths)
+    monkeypatch.setattr(watch, "Session", Session)
     Path("a.md").write_text("$x$")
     Path("b.tex").write_text("\\input{macros.sty}\n$\\two$")
     assert save("macros.sty", r"\newcommand{\two}{2}")[0] == ["a.md", "b.tex"]
@@ -55,3 +61,24 @@ def test_files_come_and_go(save):
 
 def test_new_settings_reach_every_file(save):
     assert save("percproof.toml", "subjects = ['svm']", subjects=("svm",))[0] == ["a.md", "b.tex"]
+
+
+def test_chapters_and_macros_in_other_folders_are_watched(save):
+    Path("parts").mkdir()
+    Path("styles").mkdir()
+    Path("main.tex").write_text(r"\documentclass{book}\input{styles/own}\begin{document}\input{parts/one}")
+    Path("styles/own.tex").write_text(r"\newcommand{\n}{1}")
+    Path("parts/one.tex").write_text(r"$\n$")
+    watcher = Watcher()
+    batches = watch.saves(["main.tex"], watcher.files)
+
+    def chapter_after(name, text):
+        Path(name).write_text(text)
+        report = watcher.check(["main.tex"], Settings(), next(batches), None)
+        return report.files[1].document.pieces[-1].tex
+
+    watcher.check(["main.tex"], Settings(), next(batches), None)
+    assert next(batches) is None
+    assert chapter_after("parts/one.tex", r"$\n + 2$") == "1 + 2"
+    assert chapter_after("styles/own.tex", r"\newcommand{\n}{3}") == "3 + 2"
+    batches.close()

@@ -187,7 +187,7 @@ def test_nothing_is_written_through_a_link(computed, folder, tmp_path):
 def test_the_version_follows_our_source_and_the_engines(tmp_path, monkeypatch):
     monkeypatch.undo()
     source = tmp_path / "__init__.py"
-    monkeypatch.setattr(cache.percproof, "__file__", str(source))
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "run" / "cache.py"))
     versions = []
     for text in ("a = 1", "a = 1", "a = 2"):
         source.write_text(text)

@@ -1,0 +1,181 @@
+"""Checks that follow one another as the notes are edited. Each does only what the ones before have left to do."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+
+from percproof.checking import gathering, pipeline
+from percproof.checking.judge import CONFIRMED, Answer
+from percproof.documents.model import Directive, Document
+from percproof.expr.tree import Span
+from percproof.results import Report, Result
+from percproof.run.runner import Runner
+from percproof.settings import Settings
+from percproof.steps.interpretation import Interpretation, interpret
+from percproof.steps.step import Step
+from percproof.steps.tracing import Memory
+from percproof.subjects.parts import Subject
+
+_PATIENCE = 0.5  # seconds for which the steps at an edit have the machine to themselves
+_INTERVAL = 0.3  # seconds between two showings
+
+
+class Session:
+    """It keeps its workers, their evidence, and the traces of each document that it has interpreted."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.memories: dict[str, Memory] = {}  # by path
+        self._runner = pipeline.runner_for(settings)
+        self._runner.warm(gathering.warm_up)
+
+    def close(self) -> None:
+        self._runner.close()
+
+    def check(self, documents: Sequence[Document], progress: pipeline.Progress = None) -> Report:
+        def interpreted(
+            document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
+        ) -> tuple[Interpretation, None]:
+            return interpret(document, subjects, annotations, self.memories.setdefault(document.path, Memory())), None
+
+        self._runner.start_over()
+        self._runner.progress = progress
+        # Storing the steps of a file would take longer than interpreting an edit to it.
+        is_new = self.memories.keys().isdisjoint(document.path for document in documents)
+        return pipeline.check_with(self._runner, documents, self.settings, interpreted, recalls=is_new)
+
+    def follow(
+        self, document: Document, edited: Span, show: Callable[[list[Result]], None], pause: Callable[[], None]
+    ) -> Report:
+        """A check that shows results as they become known, nearest to `edited` first. The report may correct them.
+        `pause` is called often, and may raise a BaseException to give the check up."""
+
+        def interpreted(
+            document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
+        ) -> tuple[Interpretation, list[Answer]]:
+            memory = self.memories.setdefault(document.path, Memory())
+            early = _EarlyResults(self._runner, self.settings, document, edited, show, is_first=not memory.whole.traces)
+            meaning = interpret(document, subjects, annotations, memory, early.take)
+            return meaning, early.finish(meaning.steps)
+
+        self._runner.start_over()
+        self._runner.pause = pause
+        return pipeline.check_with(self._runner, [document], self.settings, interpreted, recalls=False)
+
+    def settle(self, pause: Callable[[], None]) -> None:
+        """See to the jobs of a check that was given up, so that no worker is left running."""
+        self._runner.start_over()
+        self._runner.pause = pause
+        while self._runner.is_busy:
+            self._runner.poll(wait=True)
+
+
+class _EarlyResults:
+    """Puts steps to the engines while the rest of their document is still being interpreted."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        settings: Settings,
+        document: Document,
+        edited: Span,
+        show: Callable[[list[Result]], None],
+        *,
+        is_first: bool,
+    ) -> None:
+        self._runner, self._budget, self._document = runner, settings.budget, document
+        self._edited, self._show, self._is_first = edited, show, is_first
+        self._steps: list[Step] = []
+        self._positions: dict[Span, int] = {}
+        self._keys: dict[int, bytes | None] = {}  # of the jobs of the steps that have been submitted
+        self._unshown: dict[int, Collection[int]] = {}  # steps, each with those that its verdict needs
+        self._known: dict[int, Collection[int]] = {}  # the same, if the engines had nothing to do, so they can wait
+        self._above: int | None = None  # the last step above the edit that is yet to be started
+        self._is_past_the_edit = False
+        self._reached, self._due = 0, 0.0
+
+    def take(self, steps: Sequence[Step], offset: int) -> None:
+        """These are the next steps, and the text has been read as far as `offset`."""
+        self._runner.pause()
+        first = len(self._steps)
+        self._steps += steps
+        self._positions |= {step.span: at for at, step in enumerate(steps, first)}
+        self._reached = max(self._reached, offset)
+        if self._reached < self._edited[0]:
+            return
+        self._above = first - 1 if self._above is None else self._above
+        for at in range(first, len(self._steps)):
+            self._start(at)
+            self._start_above()
+        self._runner.poll(wait=False)
+        if self._reached >= self._edited[1] and not self._is_past_the_edit:
+            self._is_past_the_edit, deadline = True, time.monotonic() + _PATIENCE
+            self._start_above()
+            self._show_known()
+            self._wait(lambda: time.monotonic() < deadline)
+        self._show_ready()
+
+    def finish(self, steps: Sequence[Step]) -> list[Answer]:
+        self.take(steps[len(self._steps) :], len(self._document.text))
+        while self._start_above():
+            self._runner.poll(wait=False)
+        deadline = time.monotonic() + _PATIENCE
+        self._wait(lambda: time.monotonic() < deadline)
+        if self._unshown:
+            self._show_known()
+        self._wait(lambda: True)
+        return [self._answer(at) for at in range(len(steps))]
+
+    def _start_above(self) -> bool:
+        if self._above is None or self._above < 0:
+            return False
+        self._start(self._above)
+        self._above -= 1
+        return True
+
+    def _start(self, at: int) -> None:
+        step = self._steps[at]
+        needed = {at, *(self._positions[span] for span in step.premises if span in self._positions)}
+        for direction in (-1, 1):  # the other links of its chain
+            other = at + direction
+            while step.chain >= 0 and 0 <= other < len(self._steps) and self._steps[other].chain == step.chain:
+                needed.add(other)
+                other += direction
+        for other in (at, *needed):
+            if other not in self._keys:
+                job = pipeline.job_of(self._steps[other], self._budget)
+                self._keys[other] = self._runner.submit(job) if job else None
+        is_known = not self._is_first and all(map(self._is_answered, needed))
+        (self._known if is_known else self._unshown)[at] = needed
+
+    def _answer(self, at: int) -> Answer:
+        key = self._keys[at]
+        return None if key is None else self._runner.result(key)
+
+    def _is_answered(self, at: int) -> bool:
+        return self._keys[at] is None or self._answer(at) is not None
+
+    def _wait(self, is_patient: Callable[[], bool]) -> None:
+        while self._unshown and is_patient():
+            self._show_ready(at_once=not self._runner.is_busy)
+            self._runner.poll(wait=bool(self._unshown))
+
+    def _show_known(self) -> None:
+        self._unshown, self._known = self._unshown | self._known, {}
+        self._show_ready(at_once=True)
+
+    def _show_ready(self, *, at_once: bool = False) -> None:
+        if not (self._unshown and (at_once or time.monotonic() >= self._due)):
+            return
+        ready = [at for at, needed in self._unshown.items() if all(map(self._is_answered, needed))]
+        if not ready:
+            return
+        start, needed = time.monotonic(), set[int]().union(*map(self._unshown.pop, ready))
+        with suppress(Exception):  # the report meets the same fault, and tells of it
+            answers = {at: self._answer(at) for at in needed}
+            results = pipeline.check_some(self._runner, self._document, self._steps, answers, set(ready), self._budget)
+            # Whether its premises stand may depend on steps further back.
+            self._show([one for one in results if not (one.verdict in CONFIRMED and one.rests_on)])
+        self._due = time.monotonic() + max(_INTERVAL, 3 * (time.monotonic() - start))
