@@ -30,7 +30,7 @@ _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 
 
 def nest(tokens: list[Token]) -> tuple[Token, ...]:
-    return _Nester(_resolve_sizers(tokens)).sequence(None)[0]
+    return _Nester(_without_crossing_braces(_resolve_sizers(tokens))).sequence(None)[0]
 
 
 def _resolve_sizers(tokens: list[Token]) -> list[Token]:
@@ -188,6 +188,8 @@ class _Nester:
         inner, start, end = argument.inner, mark.start, argument.end
         if mark.text == "^" and [token.text for token in inner] == [r"\circ"]:
             return Token("postfix", "°", start, end)
+        if mark.text == "_" and len(inner) > 1:
+            inner = _with_placeholders(inner)
         primes = next((count for count, token in enumerate(inner) if token.kind != "prime"), len(inner))
         script = (Token("script", mark.text, start, end, inner[primes:]),) if inner[primes:] else ()
         return Token("run", "", start, end, inner[:primes] + script)
@@ -242,6 +244,34 @@ class _Nester:
         below = [token for variable in variables for token in (d, variable)] + list(power * (len(variables) == 1))
         parts = first._replace(inner=(d, *power, *operand)), first._replace(inner=tuple(below))
         return Token("frac", "", command.start, arguments[-1].end, parts)
+
+
+def _with_placeholders(subscript: tuple[Token, ...]) -> tuple[Token, ...]:
+    r"""The dot of `x_{i \cdot}` and the colon of `A_{:, j}` stand where an index would."""
+    padded = [_EDGE, *subscript, _EDGE]
+    return tuple(
+        token._replace(kind="letter", text=r"\cdot")
+        if token.text in (r"\cdot", ".", ":") and {before.kind, after.kind} & {"row", "comma"}
+        else token
+        for before, token, after in zip(padded, subscript, padded[2:], strict=False)
+    )
+
+
+def _without_crossing_braces(tokens: list[Token]) -> list[Token]:
+    r"""TeX does not pair brackets, so `f({x)}` is f(x), unless the braces are an argument."""
+    opened: list[tuple[int, int]] = []  # each brace, and how many brackets were open before it
+    depth, dropped = 0, set[int]()
+    for position, token in enumerate(tokens):
+        if token[:2] == ("open", "{"):
+            opened.append((position, depth))
+        elif token[:2] == ("close", "}") and opened:
+            start, outer = opened.pop()
+            before = tokens[start - 1] if start else _EDGE
+            is_argument = before.kind in ("command", "script", "font", "accent") or before.text in ("}", "]")
+            dropped |= {start, position} if depth != outer and not is_argument else set()
+        else:
+            depth += {"open": 1, "close": -1}.get(token.kind, 0)
+    return [token for position, token in enumerate(tokens) if position not in dropped]
 
 
 def _shown(token: Token) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from percproof.expr.tree import Expr, fn, joined, node
-from percproof.latex.spelling import NotUnderstoodError, core, factors, is_group, is_letter, letters
+from percproof.latex.spelling import core, factors, is_group, is_letter, letters
 from percproof.notation.base import BaseReader
 
 _STAR = re.compile(r"\*|\\ast|\\star|[∗⋆]")
@@ -43,13 +43,12 @@ def under_modulus(reader: BaseReader, syntax: Expr) -> Expr | None:
     return fn("mod", reader.read(node(syntax.op, *others, last.args[0])), reader.read(last.args[1]))
 
 
-def refuse_convolution(reader: BaseReader, product: Expr) -> None:
+def is_convolution(reader: BaseReader, product: Expr) -> bool:
     if product.name != r"\cdot" or not letters(product) or not (star := _STAR.search(reader.between(*product.args))):
-        return
+        return False
     rows = [factors(one.args[0] if is_group(one, "()") and one.args else one) for one in product.args]
     are_functions = all(is_letter(row[0], *"fgh") if len(row) == 1 else is_group(row[-1], "[]") for row in rows)
-    if "convolution" in reader.vocabulary.topics or are_functions or star[0] != "*":
-        raise NotUnderstoodError("this star may be a convolution, which is not checked", product)
+    return "convolution" in reader.vocabulary.topics or are_functions or star[0] != "*"
 
 
 def doubt_the_rules(reader: BaseReader, sides: Sequence[Expr]) -> None:

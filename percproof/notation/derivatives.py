@@ -7,7 +7,17 @@ from collections.abc import Sequence
 from percproof.expr.binding import free_names, fresh
 from percproof.expr.definitions import is_variance
 from percproof.expr.tree import TWO, Expr, fn, joined, node, sym
-from percproof.latex.spelling import NotUnderstoodError, core, factors, is_bold, is_group, is_letter, letters, plain
+from percproof.latex.spelling import (
+    NotUnderstoodError,
+    core,
+    factors,
+    is_bold,
+    is_group,
+    is_letter,
+    letters,
+    plain,
+    spell,
+)
 from percproof.notation import functions
 from percproof.notation.base import BaseReader
 
@@ -25,6 +35,29 @@ def read_derivative(reader: BaseReader, syntax: Expr) -> Expr:
             raise NotUnderstoodError("this derivative's reach is not clear", syntax)
         operand, after = operand.args[0], [reader.read(part) for part in operand.args[1:]]
     return joined("mul", [_of(reader, reader.read(operand), written, syntax), *after])
+
+
+def read_named(reader: BaseReader, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]] | None:
+    """H_f(x), Hf(x) and J_f(x) are the Hessian and the Jacobian of a function that has a formula."""
+    first, *rest = row
+    letter = plain(core(first).name)
+    if letter not in ("H", "J", "Hess", "Jac") or first.op == "prime" or not rest:
+        return None
+    is_below = first.op == "script" and first.args[2].op == "none"
+    function, rest = (first.args[1], rest) if is_below else (rest[0], rest[1:])
+    if not (is_letter(function) and reader.table.is_function(function.name) and rest and is_group(rest[0], "()")):
+        return None
+    if (first.op == "script" and not is_below) or reader.table.knows(spell(first)):
+        return None
+    call = reader.read(node("row", function, rest[0]))
+    # A function of one number has no Hessian to speak of, so there H is more likely an operator of another kind.
+    is_array = call.op == "call" and (
+        call.args[2:] or is_bold(call.args[1].name) or reader.table.rank(call.args[1].name)
+    )
+    if not is_array:
+        return None
+    value = _at_its_point(reader, call, call.args[1:], 2 if letter[0] == "H" else 1, "", is_row=letter[0] == "J")
+    return value.with_span(reader.span(first, rest[0])), rest[1:]
 
 
 def _is_nabla(reader: BaseReader, syntax: Expr) -> bool:
@@ -132,8 +165,15 @@ def _is_denominator_layout(reader: BaseReader, syntax: Expr) -> bool:
 
 
 def _gradient(reader: BaseReader, tree: Expr, order: int, syntax: Expr) -> Expr:
-    """∇f and ∇²f, by all the arguments of f, at the point that they give."""
+    """∇f and ∇²f, by all the arguments of f."""
     points = tree.args[1:] if tree.op == "call" else (_variable_of_field(reader, tree, syntax),)
+    value = _at_its_point(reader, tree, points, order, _layout(reader, points, syntax))
+    return fn("trace", value) if order == 2 and _is_laplacian(reader, points) else value
+
+
+def _at_its_point(
+    reader: BaseReader, tree: Expr, points: Sequence[Expr], order: int, layout: str, *, is_row: bool = False
+) -> Expr:
     variables: list[Expr] = []
     for point in points:
         is_variable = point.op in ("sym", "array") and all(point.free.isdisjoint(other.free) for other in variables)
@@ -141,13 +181,11 @@ def _gradient(reader: BaseReader, tree: Expr, order: int, syntax: Expr) -> Expr:
         variables.append(point if is_variable else fresh("t", free_names(tree, *variables)))
     body = tree.with_args(tree.args[0], *variables) if tree.op == "call" else tree
     if len(variables) == 1:
-        value = _by(reader, body, variables * order, _layout(reader, variables, syntax))
+        value = _by(reader, body, variables * order, layout)
     else:
         slopes = [node("diff", body, variable) for variable in variables]
         rows = [[slope] if order == 1 else [node("diff", slope, by) for by in variables] for slope in slopes]
-        value = node("matrix", *(node("row", *row) for row in rows))
-    if order == 2 and _is_laplacian(reader, points):
-        value = fn("trace", value)
+        value = node("matrix", *(node("row", *row) for row in ([slopes] if is_row else rows)))
     for variable, point in zip(variables, points, strict=True):
         value = value if variable is point else node("subs", variable, value, point)
     return value

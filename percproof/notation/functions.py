@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial, reduce
 
+from percproof.expr.binding import fresh
 from percproof.expr.tree import Expr, fn, joined, literal, node, num
 from percproof.latex.spelling import NotUnderstoodError, core, is_bold, is_group, is_letter, letters
 from percproof.latex.units import powers
@@ -19,8 +21,16 @@ _ARITIES = dict.fromkeys(["binom", "beta", "mod", "gcd", "root", "inner", "cross
 
 
 def read_standard(reader: BaseReader, name: str, first: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-    if not rest or first.op == "prime":
+    if not rest or (first.op == "prime" and first.args[0].op != "word"):
         raise NotUnderstoodError(f"{name} has no argument", first)
+    if first.op == "prime":  # as in tanh'(x)
+        value, rest = read_standard(reader, name, first.args[0], rest)
+        if value.op != "fn" or len(value.args) > 1:
+            raise NotUnderstoodError("it is not clear what this prime refers to", first)
+        variable = fresh("t", reader.taken(value))
+        return node(
+            "subs", variable, primes.derivative(fn(name, variable), variable, int(first.name)), *value.args
+        ), rest
     _, lower, upper = first.args if first.op == "script" else (first, node("none"), node("none"))
     base = [reader.read(lower)] if lower.op != "none" else []
     if base and name != "log":
@@ -31,14 +41,21 @@ def read_standard(reader: BaseReader, name: str, first: Expr, rest: Sequence[Exp
         name, upper = _INVERSES[name], node("none")
     group = core(rest[0])
     operand = group.args[0] if is_group(group, "()", "") and len(group.args) == 1 else rest[0]
-    if name == "det" and is_letter(core(operand)) and len(scripts.take_apart(reader, operand).lower) == 2:
-        raise NotUnderstoodError("a block or a minor of a matrix is not checked", operand)
+    if name == "det" and is_letter(core(operand)) and len((block := scripts.take_apart(reader, operand)).lower) == 2:
+        goes_on = rest[1:] if operand is rest[0] else rest[0].op != "group"
+        if block.operations or upper.op != "none" or (goes_on and reader.between(first, rest[0]).strip() != "{"):
+            raise NotUnderstoodError("a block or a minor of a matrix is not checked", operand)
+        reader.guesses.append("a minor of a matrix is taken as an unknown number")
+        block.base = rf"\det {block.base}"
+        return block.symbol(), rest[1:]
     is_inside = rest[0].op == "script" and name in ("log", "det", "trace", "exp") and group.op == "group"
     if is_group(group, "()", "[]", "{}", "") and not (is_inside and reader.prefers(f"the power is inside {name}")):
         if group.has("dots") and len(group.args) > 1:
             arguments = [ellipses.read_entries(reader, group.args)]
         else:
             arguments = [reader.read(argument) for argument in group.args]
+        if name == "gcd" and len(arguments) > 2:
+            arguments = [reduce(partial(fn, name), arguments[:-1]), arguments[-1]]
         if len(arguments) not in _ARITIES.get(name, (1,)) and name not in ("max", "min"):
             raise NotUnderstoodError(f"{name} does not take {len(arguments)} arguments", group)
         value = fn(name, *arguments, *base).with_span(reader.span(first, group))

@@ -1,4 +1,4 @@
-"""Inverse functions and compositions."""
+"""Inverse functions, compositions and convolutions."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from percproof.expr.binding import fresh
 from percproof.expr.tree import ONE, Expr, node, sym
-from percproof.latex.spelling import core, is_group
+from percproof.latex.spelling import core, is_group, is_letter
 from percproof.notation import primes
+from percproof.notation.arithmetic import is_convolution
 from percproof.notation.base import BaseReader
 
 _MARK = "^{-1}"
@@ -40,10 +41,14 @@ def undone(reader: BaseReader, left: Expr, right: Expr) -> list[Expr] | None:
 
 
 def read_composed(reader: BaseReader, first: Expr, argument: Expr) -> Expr | None:
-    """(f ∘ g)(x), and its derivative (f ∘ g)'(x)."""
+    """(f ∘ g)(x), its derivative (f ∘ g)'(x), and (f * g)(x)."""
     group = first.args[0] if first.op == "prime" else first
     if not (is_group(group, "()") and len(group.args) == 1 and is_group(argument, "()") and argument.args):
         return None
+    if first is group and _is_convolution(reader, group.args[0]):
+        reader.guesses.append("a convolution is taken as an unknown function")
+        name = " * ".join(part.name for part in group.args[0].args)
+        return node("call", sym(f"({name})"), *map(reader.read, argument.args))
     functions = _composed(group.args[0])
     if len(functions) < 2 or not all(core(one).op in ("letter", "word") for one in functions):
         return None
@@ -56,6 +61,10 @@ def read_composed(reader: BaseReader, first: Expr, argument: Expr) -> Expr | Non
     with reader.binding(variable.name):
         body = _applied(reader, functions, node("group", node("letter", name=variable.name), name="()"))
     return node("subs", variable, primes.derivative(body, variable, int(first.name)), point)
+
+
+def _is_convolution(reader: BaseReader, product: Expr) -> bool:
+    return product.op == "times" and all(map(is_letter, product.args)) and is_convolution(reader, product)
 
 
 def _composed(syntax: Expr) -> Sequence[Expr]:

@@ -30,6 +30,14 @@ def read_table(reader: BaseReader, table: Table) -> Expr:
     return whole.map(lambda row: row.map(lambda block: fn("transpose", block) if block in rows else block))
 
 
+def read_augmented(reader: BaseReader, group: Expr) -> Expr | None:
+    """(A | b), beside a matrix that is written out."""
+    is_parted = len(group.args) == 1 and group.args[0].op == "chain" and set(group.args[0].name.split()) == {"|"}
+    if not (is_parted and group in reader.sides and reader.habits.find("matrix")):
+        return None
+    return node("matrix", node("row", *map(reader.read, group.args[0].args)))
+
+
 def _gap(row: Sequence[Expr]) -> Expr | None:
     """The dots of a row that has nothing else."""
     is_gap = all(cell.op in ("dots", "none") for cell in row)

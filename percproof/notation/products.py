@@ -25,6 +25,7 @@ from percproof.latex.spelling import (
 )
 from percproof.latex.vocabulary import NAMES
 from percproof.notation import (
+    derivatives,
     ellipses,
     extremes,
     functions,
@@ -89,6 +90,8 @@ def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
             reader.guesses.append("brackets after a derivative may give the point at which it is taken")
     if rest and (composed := inverses.read_composed(reader, first, rest[0])):
         return composed.with_span(reader.span(first, rest[0])), rest[1:]
+    if named := derivatives.read_named(reader, row):
+        return named
     if rest and (extreme := extremes.of_a_built_set(first, rest[0])):
         return reader.read(extreme).with_span(reader.span(first, rest[0])), rest[1:]
     if core(first).op not in ("letter", "word") or indicated(first):
@@ -284,8 +287,9 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
     order = parts.primes
     if parts.bracketed and plain(parts.base) in _FUNCTION_LETTERS and not table.knows(parts.symbol().name):
         if (count := literal(parts.upper[0])) is None or count > 9:
-            raise NotUnderstoodError("a derivative of symbolic order is not checked", first)
-        order, parts.upper, parts.bracketed = int(count), [], False
+            reader.guesses.append("a derivative of symbolic order is taken as an unknown function")
+        else:
+            order, parts.upper, parts.bracketed = int(count), [], False
     function = replace(parts, primes=0).symbol()
     if order and len(arguments) > 1:
         raise NotUnderstoodError("it is not clear which argument the prime refers to", first)

@@ -29,6 +29,7 @@ class _Range(Struct):
     low: Expr = ONE
     high: Expr = UNSTATED
     label: str = ""  # of the set that it runs over
+    numbered: Expr | None = None  # its variable, if that is a symbol such as d_1
     variables: list[Expr] = field(default_factory=list)  # those that stand for a member, if the letter does not
 
 
@@ -53,7 +54,9 @@ def read_sum(reader: BaseReader, syntax: Expr, op: str = "") -> Expr:
             tree = node("cases", tree, test, ZERO if op == "sum" else ONE)
     for bounds in reversed(ranges or [_Range(_evident_index(reader, tree, syntax))]):
         index = fresh("k", reader.taken(tree)) if bounds.variables else sym(bounds.letter)
-        if bounds.variables:
+        if bounds.numbered:
+            index, tree = members.as_plain(reader, members.read_variable(reader, bounds.numbered), tree)
+        elif bounds.variables:
             reader.guesses.append(members.UNLISTED)
             tree = members.at_member(reader, tree, bounds.variables, bounds.label, index)
         tree = node(op, index, tree, bounds.low, bounds.high if upper.op == "none" else reader.read(upper))
@@ -134,6 +137,9 @@ class _Subscript(Struct):
             self._among(item)
         elif len(sides) == 2 and _name(sides[0]):
             self._from_a_relation(_name(sides[0]), item)
+        elif signs == ["|"] and sides[0].op == "script" and symbols_in(sides[0]):
+            self.ranges.append(_Range(spell(sides[0]), ONE, self.reader.read(sides[1]), numbered=sides[0]))
+            self.conditions.append(item)
         else:
             self._under_a_condition(item)
 

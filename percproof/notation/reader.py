@@ -47,6 +47,10 @@ SIGNS |= {sign: sign for sign in ("!=", "<", "<=", ">", ">=")}
 _BRACKET_FUNCTIONS = {"||": "abs", "norm": "norm", "floor": "floor", "ceil": "ceil"}
 
 
+def _is_test(syntax: Expr) -> bool:
+    return syntax.op == "chain" and "|" not in syntax.name
+
+
 class Reader(BaseReader):
     def next_factor(self, row: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
         return products.next_factor(self, row)
@@ -54,8 +58,10 @@ class Reader(BaseReader):
     def read(self, syntax: Expr) -> Expr:
         if syntax.op == "letter" and syntax.name in self.bound and not is_bold(syntax.name):  # the commonest case
             return Expr("sym", (), syntax.name, self.span(syntax))
-        if is_group(syntax, "[]") and len(syntax.args) == 1 and syntax.args[0].op == "chain":  # Iverson's brackets
+        if is_group(syntax, "[]") and len(syntax.args) == 1 and _is_test(syntax.args[0]):  # Iverson's brackets
             return fn("indicator", self.condition(syntax.args[0])).with_span(self.span(syntax))
+        if is_group(syntax, "()", "[]") and (blocks := matrices.read_augmented(self, syntax)):
+            return blocks.with_span(self.span(syntax))
         if len(syntax.args) == 1 and is_group(syntax, "()", "[]", "{}", "") and syntax.args[0].op != "dots":
             return brackets.read_single(self, syntax)
         return self._read(syntax).with_span(self.span(syntax))
@@ -196,7 +202,8 @@ class Reader(BaseReader):
             return found
         if syntax.name == "/":
             return functions.with_slash_inside(self, left, right) or arithmetic.read_slash(self, left, right)
-        arithmetic.refuse_convolution(self, syntax)
+        if arithmetic.is_convolution(self, syntax):
+            raise NotUnderstoodError("this star may be a convolution, which is not checked", syntax)
         operands = self.read(left), self.read(right)
         match syntax.name:
             case r"\times" if all(self._is_vector(operand) for operand in operands):

@@ -67,6 +67,10 @@ def take_apart(reader: BaseReader, syntax: Expr, prefix: str = "") -> Scripted:
             parts.primes += int(syntax.name)
         return parts
     _, lower, upper = syntax.args
+    places = [part for item in items(lower) for part in factors(item)]
+    if len(places) > 1 and (dots := [str(at + 1) for at, part in enumerate(places) if is_letter(part, r"\cdot")]):
+        reader.guesses.append("a dot or a colon for an index stands for a sum, a mean or a slice")
+        parts.label, lower = r"\cdot " + " ".join(dots), node("list", *(one for one in places if one.name != r"\cdot"))
     for item in items(lower):
         indices = _lower_indices(reader, item, parts.base)
         parts.lower += indices

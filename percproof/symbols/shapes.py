@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from percproof.expr.binding import fresh
+from percproof.expr.binding import free_names, fresh
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import BINDERS, ONE, ZERO, Expr, literal, node, num, sym
 from percproof.goals import Variable
@@ -17,6 +17,7 @@ Shape = tuple[Expr, Expr] | None  # None for a scalar, or for what fits anything
 _MATRIX_FUNCTIONS = ("transpose", "det", "trace", "hadamard", "diag", "rank")
 _SCALAR_VALUED = ("det", "trace", "norm", "inner", "rank", "abs", "max", "min", "indicator")
 _VECTOR_LETTERS = frozenset([*"xyzbuvwe", r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon"])
+_FEATURE_LETTERS = frozenset([*"acdfghpqrs", r"\phi", r"\varphi", r"\psi", r"\delta"])  # vectors only after a row
 _SQUARE = {"square", "symmetric", "positive-definite", "positive-semidefinite", "orthogonal", "invertible", "diagonal"}
 _SQUARE |= {"lower-triangular", "upper-triangular"}
 
@@ -34,7 +35,7 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
             found.setdefault(name, 0)
     divided = [part for part in parts if part.op == "div" or (part.op == "pow" and part.args[0].name != "e")]
     scalars = {s.name for part in divided for s in part.args[1:] if s.op == "sym"}
-    scalars |= {part.args[0].name for part in parts if part.op == "call"}
+    scalars |= {part.args[0].name for part in parts if part.op == "call"} | _counts_and_factors(parts)
     capitals = {name for name in symbols if is_capital(name) and name not in found and name not in scalars}
     if about_matrices or any(
         part.op == "identity" or part.name in _MATRIX_FUNCTIONS or _is_similarity(part) for part in parts
@@ -58,12 +59,24 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
         elif part.op in ("add", "rel") and any(_ends_in_vector(term, found) for term in part.args):
             for term in part.args:
                 _expect(term, 1, found)
+                if term.op == "sym" and plain(term.name) in ("Y", "Z") and term.name not in declared:
+                    found[term.name] = 1  # as in Y = Xβ + ε, whatever its font
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
-            _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS)
+            is_inner = part.args[-2].name == "transpose" and _ends_in_vector(part.args[-2].args[0], found)
+            _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS | _FEATURE_LETTERS if is_inner else _VECTOR_LETTERS)
     for before, after in (part.args[-2:] for part in parts if part.op == "mul" and len(part.args) > 1):
         if before.name in capitals & {"A", "W", "X"} and found.get(after.name) == 1:  # as in ‖Xw - y‖
             found.setdefault(before.name, 2)
     return {name: rank for name, rank in found.items() if rank and name in symbols}
+
+
+def _counts_and_factors(parts: Sequence[Expr]) -> set[str]:
+    """Symbols in an index or a limit, and factors of a divisor, are numbers."""
+    counts = [index for part in parts if part.op == "sym" for index in part.args]
+    counts += [limit for part in parts if part.op in ("sum", "prod", "array") for limit in part.args[2:]]
+    divisors = (part.args[1] for part in parts if part.op == "div" and part.args[1].op == "mul")
+    factors = (one.args for one in divisors if not any(factor.name == "transpose" for factor in one.args))
+    return free_names(*counts) | {factor.name for row in factors for factor in row if factor.op == "sym"}
 
 
 def _is_similarity(part: Expr) -> bool:

@@ -49,6 +49,15 @@ FOUND = [
     r"So $$|A \cup B| = |A| + |B| «-¦+» |A \cap B|.$$",
     r"So $101_2 + 1 = «6¦7»$.",
     r"So $\floor{7/2} = «3¦4»$.",
+    r"So $$\frac{d}{dx} \sum_{n=0}^\infty a_n x^n = \sum_{n=0}^\infty «(n + 1)¦n» a_{n+1} x^n.$$",
+    r"So $$\sum_{n=2}^\infty n (n - 1) a_n x^{n-2} = \sum_{n=«0¦1»}^\infty (n + 2) (n + 1) a_{n+2} x^n.$$",
+    r"So $$\tanh'(2x) = 1 «-¦+» \tanh^2 2x.$$",
+    r"Let $f(x, y) = x^2 y$. Then $$H_f(1, 2) = \begin{pmatrix} 4 & 2 \\ 2 & «0¦1» \end{pmatrix}.$$",
+    r"Let $f(x, y) = (xy, x + y)$. Then $$J_f(x, y) = \begin{pmatrix} y & «x \\ 1¦1 \\ x» & 1 \end{pmatrix}.$$",
+    r"Let $A = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$ and $b = \begin{pmatrix} 1 \\ 0 \end{pmatrix}$. "
+    r"Then $$(A \mid Ab) = \left(\begin{array}{cc|c} 1 & 2 & 1 \\ 3 & 4 & «3¦2» \end{array}\right).$$",
+    r"So $$\sin({2x)} = «2¦» \sin x \cos x.$$",
+    r"So $\gcd(12, 18, 8) = «2¦6»$.",
 ]
 # The false twin is not confirmed.
 TWINS = [
@@ -96,6 +105,16 @@ TWINS = [
     r"We write $(a, b)$ for the greatest common divisor. Then $(a + b, b) + 1 = (a, «b¦2b») + 1$.",
     r"So $\binom{5}{2, 2, 1} = «30¦10»$.",
     r"So $$\frac{\partial \mathbf{A} \mathbf{x}}{\partial \mathbf{x}^\top} = \mathbf{A}«¦^\top».$$",
+    r"So $$\sum_{d_1 \mid n} d_1 = \sum_{d \mid n} \frac{«n¦1»}{d}.$$",
+    r"So $$\sum_i (x_{i \cdot} + 1) - \sum_i 1 = \sum_i x_{«i \cdot¦\cdot i»}.$$",
+    r"So $$\sum_j 2 a_{1j} \det{A_{1j}} = 2 \sum_j a_{1j} \det{A_{«1j¦j1»}}.$$",
+    r"So $$f^{(n)}(x) + f^{(n)}(x) = 2 f^{(n«¦ + 1»)}(x).$$",
+    r"So $$(f * g)(t) + (f * g)(t) = 2 «(f * g)(t)¦f(t) g(t)».$$",
+    r"So $$\nabla_{\mathbf{w}} \ln(1 + e^{\mathbf{w}^\top \phi(\mathbf{x})}) = "
+    r"\frac{\phi(\mathbf{x})}{1 + e^{«-¦»\mathbf{w}^\top \phi(\mathbf{x})}}.$$",
+    r"Put $\mathbf{r} = \mathbf{Y} - \mathbf{X} \mathbf{b}$. "
+    r"Then $\mathbf{r}^\top \mathbf{Y} = «¦2» \mathbf{Y}^\top \mathbf{r}$.",
+    r"Let $W$ be a matrix. Then $$\frac{C e^{a_i}}{C \sum_j e^{a_j}} = \frac{e^{a_i}}{«¦C» \sum_j e^{a_j}}.$$",
 ]
 # True, or true of what their authors have in mind, but beyond what is read.
 QUIET = [
@@ -119,6 +138,9 @@ UNCONFIRMED = [
     r"So $$\frac{d}{dr} \int_{B(r)} r f(x) \, dx = \int_{B(r)} f(x) \, dx.$$",
     r"So $$\int_0^1 z_1 \prod_{i=1}^n z_i \, dz_1 = \frac12 \prod_{i=1}^n z_i.$$",
     r"So $f^{-1}(x) f(x) = 1$.",
+    r"So $$\sum_{n=0}^\infty (a_n - a_{n+1}) = a_0.$$",
+    r"So $$\sum_{n=0}^\infty a_n x^n = \sum_{n=0}^9 a_n x^n.$$",
+    r"So $$\sum_{n=0}^\infty a_n x^n = \sum_{n=0}^N a_n x^n.$$",
     r"So $$\sum_{x \in S, x > 0} x^2 = \sum_{x \in S} x^2.$$",
 ]
 

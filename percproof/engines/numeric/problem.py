@@ -11,6 +11,7 @@ from percproof.engines.numeric.case import Case
 from percproof.engines.numeric.frames import Key
 from percproof.engines.numeric.independence import unstated
 from percproof.engines.numeric.meter import ShapeClash, Undefined, meter
+from percproof.engines.numeric.power_series import as_polynomials
 from percproof.engines.numeric.relations import Comparison, compare
 from percproof.engines.numeric.sampling import STYLES, Sampler
 from percproof.engines.numeric.symbols import Symbols
@@ -29,6 +30,7 @@ class NumericProblem:
     """`direction` is 0 for a plain statement, and otherwise says which side of an implication was assumed."""
 
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
+        conclusion = as_polynomials(conclusion, [*goal.assumptions, *premises], goal.variables)
         self.conclusion, self.direction = conclusion, direction
         conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         conditions = [_as_far_as_needed(tree, conclusion) for tree in conditions]
