@@ -10,7 +10,7 @@ _FUNCTIONS = """sin cos tan cot sec csc arcsin arccos arctan arccot sinh cosh ta
     arcsinh arccosh arctanh exp log ln det dim ker gcd arg max min sup inf lim argmin argmax sgn sign erf erfc
     rank trace diag"""
 BARE_NAMES = frozenset(f"{_FUNCTIONS} Var Cov var cov softmax sigmoid sqrt abs".split())
-NAMES = BARE_NAMES | {"tr", "Tr", "Pr", "Prob", "Re", "Im", "lg", "deg"}
+NAMES = BARE_NAMES | {"tr", "Tr", "Pr", "Prob", "Re", "Im", "lg", "deg", "KL"}
 
 # With a subscript, these words are big operators.
 BIG_WORDS = {

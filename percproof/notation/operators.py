@@ -13,7 +13,7 @@ from percproof.latex.spelling import (
     letters,
     plain,
 )
-from percproof.notation import extremes, members, ranges
+from percproof.notation import extremes, members, probability, ranges
 from percproof.notation.base import BaseReader
 from percproof.notation.derivatives import read_derivative
 from percproof.notation.vocabulary import bound_letters
@@ -121,7 +121,10 @@ def _integral(reader: BaseReader, syntax: Expr) -> Expr:
             reader.guesses.append(f"$d{differential.name}$ was read with the definition given earlier")
         else:
             raise NotUnderstoodError(f"it is not clear what ${variable.name}$ is a function of", differential)
-    if is_letter(lower, r"\mathbb{R}") and upper.op == "none":
+    is_unbounded = is_indefinite or (upper.op == "none" and probability.is_whole_space(variable.name, lower))
+    if (is_letter(lower, r"\mathbb{R}") and upper.op == "none") or (
+        is_unbounded and probability.is_outcome(reader, variable.name, body)
+    ):
         return node("integral", variable, integrand, node("neg", INFINITY), INFINITY)
     if lower.op != "none" and upper.op == "none":
         return _over_a_region(reader, variable, integrand, lower)

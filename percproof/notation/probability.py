@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from percproof.expr.binding import free_names
-from percproof.expr.tree import LAWS, ONE, Expr, joined, node, rel, sym
+from percproof.expr.tree import INFINITY, LAWS, ONE, Expr, fn, joined, node, rel, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
     bracketed,
@@ -32,6 +32,7 @@ POWER_INSIDE_MEAN = "a power after brackets may be meant inside E"
 _OPERATORS = {r"\mathbb{E}": "expect", "E": "expect", r"\mathbf{E}": "expect", "Cov": "covariance", "cov": "covariance"}
 _OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}", "D"], "variance")
 _OPERATORS |= dict.fromkeys(["P", "Pr", "Prob", r"\mathbb{P}"], "prob")
+_MASSES = ("p", "q")
 _BRACKETS = ("()", "[]", "{}")
 _LAWS = {
     "normal": r"\\mathcal\{N\}|N|norm(al)?",
@@ -52,6 +53,13 @@ def read_operator(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> tupl
     op, rest = _OPERATORS[name], _with_brackets(reader, first, rest)
     if not is_group(group := core(rest[0]), *_BRACKETS) or not group.args:
         return None
+    if (
+        op == "expect"
+        and len(group.args) == 1
+        and group is rest[0]
+        and (mean := under_a_distribution(reader, first, group.args[0]))
+    ):
+        return mean, rest[1:]
     is_plain = name in ("E", "P") and not (op == "prob" and group.has("chain"))
     if is_plain and (reader.table.knows(name) or not _looks_random(reader, op, first, group)):
         return None
@@ -62,22 +70,115 @@ def read_operator(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> tupl
         if not all(_is_event(reader, test) for part in (inside, *given) for test in items(part)):
             return None  # a function of its arguments, like any other
         value = _probability(reader, name, inside, given)
-    elif given or len(items(inside)) != 1 + (op == "covariance"):
+    elif len(items(inside)) != 1 + (op == "covariance"):
         raise NotUnderstoodError(f"this form of {name} is not checked", group)
     else:
-        value = node(op, *(_random(reader, item) for item in items(inside)))
-        if op != "expect" and any(is_bold(name) or reader.table.rank(name) for name in value.free):
-            centred = [node("add", part, node("neg", node("expect", part))) for part in value.args]
-            value = node("expect", node("mul", centred[0], node("fn", centred[-1], name="transpose")))
+        value = _moment(reader, op, [_random(reader, item) for item in items(inside)], given)
     if first.op == "script" and first.args[1].op != "none":
         reader.guesses.append(f"the subscript of {name} was not used")
     for scripted in (first, rest[0]):
         if scripted.op == "script" and scripted.args[2].op != "none":
             if scripted is not first and op == "expect" and _is_power_inside(reader, group):
-                value = node(op, scripts.raised(reader, value.args[0], scripted.args[2]))
+                value = node(op, scripts.raised(reader, value.args[0], scripted.args[2]), *value.args[1:])
             else:
                 value = scripts.raised(reader, value, scripted.args[2])
     return value, rest[1:]
+
+
+def _moment(reader: BaseReader, op: str, operands: list[Expr], given: list[Expr]) -> Expr:
+    condition = [_condition(reader, part) for part in given]
+    are_vectors = any(is_bold(name) or reader.table.rank(name) for name in free_names(*operands))
+    if op == "expect" or not (are_vectors or given):
+        return node(op, *operands, *condition)
+
+    def mean(tree: Expr) -> Expr:
+        return node("expect", tree, *condition)
+
+    first, second = operands[0], fn("transpose", operands[-1]) if are_vectors else operands[-1]
+    if given:  # one mean inside another would take its condition afresh
+        return node("add", mean(node("mul", first, second)), node("neg", node("mul", mean(first), mean(second))))
+    centred = [node("add", part, node("neg", mean(part))) for part in operands]
+    return mean(node("mul", centred[0], fn("transpose", centred[-1])))
+
+
+def _condition(reader: BaseReader, syntax: Expr) -> Expr:
+    """What is given: an event, or variables."""
+    if syntax.has("chain") or is_named_event(reader, syntax):
+        if any(part.name == "=" and reader.table.has_law(core(part.args[0]).name) for part in syntax.find("chain")):
+            reader.guesses.append("what is given may have probability 0")
+        return _event(reader, syntax)
+    variables = [reader.read(item) for item in items(syntax)]
+    if any(one.op != "sym" or one.name.startswith((r"\mathcal", r"\mathscr")) for one in variables):
+        raise NotUnderstoodError("it is not clear what is given here", syntax)
+    unsaid = {one.name for one in variables if not reader.table.is_random(one.name)}
+    if not all(plain(name) in "XYZxyz" for name in unsaid):
+        reader.doubt("what is given may be an event, a parameter or a random variable")
+    reader.random |= unsaid
+    return variables[0] if len(variables) == 1 else node("matrix", *(node("row", one) for one in variables))
+
+
+def _masses(*syntax: Expr) -> list[tuple[Expr, Expr]]:
+    """Each p or q with its brackets, outside subscripts."""
+    found = []
+    for part in syntax:
+        pairs = pairwise(part.args) if part.op == "row" else ()
+        found += [(one, after) for one, after in pairs if is_letter(core(one), *_MASSES) and is_group(after, "()")]
+        found += _masses(*part.args[: 1 if part.op == "script" else None])
+    return found
+
+
+def _outcomes(group: Expr) -> tuple[Expr, ...]:
+    is_conditional = bool(group.args) and group.args[0].op == "chain" and group.args[0].name == "|"
+    return items(group.args[0].args[0]) if is_conditional else group.args
+
+
+def under_a_distribution(reader: BaseReader, first: Expr, operand: Expr) -> Expr | None:
+    """E_q, E_{q(z)} and E_{z ~ q}, in a chain that speaks of probabilities such as q(z), are integrals."""
+    if first.op != "script" or first.args[2].op != "none" or operand.op == "chain":
+        return None
+    law, written = first.args[1], _masses(*reader.sides)
+    drawn = items(law.args[0]) if law.op == "chain" and law.name == r"\sim" else ()
+    head, *brackets = factors(law.args[1] if drawn else law)
+    if not (written and is_letter(core(head), *_MASSES)) or (brackets and not is_group(brackets[0], "()")):
+        return None
+    uses = {after: None for one, after in written if one == head and (not drawn or _outcomes(after) == drawn)}
+    brackets = brackets or list(uses) or [Expr("group", drawn, "()")]
+    if len(brackets) != 1 or not (variables := _outcomes(brackets[0])) or not all(map(is_letter, variables)):
+        return None
+    weight = Expr.from_data(reader.read(node("row", head, brackets[0])).to_data())
+    if weight.op != "call" or reader.table.definitions(weight.args[0].name):
+        return None  # its formula may be a mass function's, which is not to be integrated
+    total = node("mul", weight, reader.read(operand))
+    for variable in reversed(variables):
+        total = node("integral", sym(variable.name), total, node("neg", INFINITY), INFINITY)
+    return total
+
+
+def is_outcome(reader: BaseReader, variable: str, body: Expr) -> bool:
+    """Whether a distribution in the body is of this variable, so that a sum or an integral runs over all its values."""
+    has_bar = any(group.has("chain") for _, group in _masses(*reader.sides))
+    masses = _masses(body) if has_bar or "probability" in reader.vocabulary.topics else []
+    if any(reader.table.is_function(core(letter).name) for letter, _ in masses):
+        return False
+    is_cumulative = any(variable in letters(side) and not side.has("integral", "big", "frac") for side in reader.sides)
+    groups = [group for _, group in masses if not (is_cumulative and factors(body)[1:] == (group,))]
+    groups += (after for row in body.find("row") for one, after in pairwise(row.args) if one.name == r"\mathcal{N}")
+    return any(variable in letters(group) for group in groups)
+
+
+def is_whole_space(variable: str, collection: Expr) -> bool:
+    """The set in which x takes its values is named after it."""
+    return is_letter(collection) and plain(collection.name) in (plain(variable).upper(), r"\Omega")
+
+
+def with_parameters_given(reader: BaseReader, first: Expr, group: Expr) -> Expr:
+    """p(x; θ) is p(x | θ)."""
+    cuts = [at + 1 for at, pair in enumerate(pairwise(group.args)) if re.search(r"(?<!\\);", reader.between(*pair))]
+    if not cuts or not is_letter(core(first), *_MASSES) or reader.table.is_function(core(first).name):
+        return group
+    return group.with_args(
+        node("chain", node("list", *group.args[: cuts[0]]), node("list", *group.args[cuts[0] :]), name="|")
+    )
 
 
 def _with_brackets(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> Sequence[Expr]:

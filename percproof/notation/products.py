@@ -149,7 +149,8 @@ def _named(reader: BaseReader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
     if rest and (arguments := _arguments(rest[0])) is not None and _is_called(reader, first, prefix, arguments):
         return functions.with_scripts(reader, _call(reader, first, prefix, arguments), rest[0]), rest[1:]
     if not prefix and (applied := unknown_operators.with_argument(reader, first, rest)):
-        if core(first).op != "word" or applied is not rest:  # a name before its own brackets is no factor
+        is_name = core(first).op == "word" or (name.startswith(r"\math") and is_group(core(rest[0]), "{}"))
+        if not is_name or applied is not rest:  # a name before its own brackets is no factor
             reader.guesses.append(f"${spell(core(first))}$ may be an operator or a factor")
         return functions.with_scripts(reader, _call(reader, first, prefix, core(applied[0])), applied[0]), applied[1:]
     return scripts.read_symbol(reader, first, prefix), rest
@@ -267,13 +268,15 @@ def _is_shift(argument: Expr) -> bool:
 
 def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
     parts, table = scripts.take_apart(reader, first, prefix), reader.table
+    group = probability.with_parameters_given(reader, first, group)
     if group.args[0].op == "chain" and group.args[0].name in ("|", r"\|"):
         before, after = (side.args if side.op == "list" else (side,) for side in group.args[0].args)
         parts.mark += rf"\mid {len(after)}"
         group = group.with_args(*before, *after)
     # In p(y = 1 | x), the name of the outcome is part of the function's name.
     named = [argument for argument in group.args if argument.op == "chain" and argument.name == "="]
-    parts.label += ",".join(spell(core(argument.args[0])) for argument in named)
+    places = [spell(core(one.args[0])) + "=" if one in named else r"\cdot" for one in group.args if named]
+    parts.label = ",".join(filter(None, [parts.label, *places]))
     arguments = [_argument(reader, argument.args[1] if argument in named else argument) for argument in group.args]
     if any(argument.op == "dots" for argument in arguments):
         arguments = ellipses.gathered(reader, arguments)

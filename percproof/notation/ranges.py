@@ -19,7 +19,7 @@ from percproof.latex.spelling import (
     letters,
     spell,
 )
-from percproof.notation import members
+from percproof.notation import members, probability
 from percproof.notation.base import BaseReader
 from percproof.prose.statements import UNSTATED
 
@@ -38,7 +38,8 @@ def read_sum(reader: BaseReader, syntax: Expr, op: str = "") -> Expr:
     body, lower, upper = syntax.args
     subscript = _Subscript(reader, has_top=upper.op != "none")
     for item in clauses_of(lower):
-        subscript.add(item)
+        is_whole = item.name == r"\in" and probability.is_whole_space(item.args[0].name, item.args[1])
+        subscript.add(item.args[0] if is_whole and probability.is_outcome(reader, item.args[0].name, body) else item)
     ranges, op = subscript.ranges, op or syntax.name
     if upper.op == "none" and any(bounds.letter == "p" for bounds in ranges):
         reader.guesses.append("$p$ may run over the primes")

@@ -28,6 +28,7 @@ from percproof.latex.syntax import Clause
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 _SCRIPT_LETTERS = USUAL_INDICES - {"M", "K"} | {r"\top", "*", "H", r"\dagger"}
 _LOG_BASES = frozenset({"base 2", "base 10", "base e"})
+_TRANSFORMS = frozenset({"laplace transform"})
 _LAYOUTS = frozenset({"numerator layout", "denominator layout"})
 
 
@@ -67,7 +68,7 @@ class Vocabulary(Struct, frozen=True):
 
     def in_passage(self, topics: frozenset[str]) -> Vocabulary:
         """For the next passage. A base of logarithms or a layout lasts until another is stated."""
-        lasting = [kind & topics or kind & self.topics for kind in (_LOG_BASES, _LAYOUTS)]
+        lasting = [kind & topics or kind & self.topics for kind in (_LOG_BASES, _LAYOUTS, _TRANSFORMS)]
         return replace(self, topics=topics.union(*lasting))
 
     def is_entry(self, name: str) -> bool:

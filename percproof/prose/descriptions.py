@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from percproof.expr.tree import ZERO, Expr, fn, rel
 from percproof.goals import Trait, Variable
-from percproof.latex.spelling import is_capital
+from percproof.latex.spelling import is_bold, is_capital, plain
 from percproof.prose.laws import Noun, described_distribution, tabled_distribution
 from percproof.prose.phrases import features, grammar, phrases
 from percproof.prose.places import Place
@@ -39,6 +39,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
 }
 _REMARKS: dict[str, RemarkKind] = {"constant": "constant", "event": "set", "smooth": "smooth"}
 _REMARKS |= dict.fromkeys(["real", "integer", "number"], "real")
+_NORMALISED: tuple[RemarkKind, ...] = ("distribution", "one-hot", "unnormalised")
 
 _ADJECTIVES_START = r".*(?:[,;:，；：(/]|<opener>)"
 _PREDICATE_END = r"[.;:，；。：]|,(?! *<adjective>)|<predicate end>"
@@ -146,7 +147,13 @@ def _is_listed(nouns: Sequence[Noun], position: int) -> bool:
     has_sides = all(s.symbols or s.mention.clause.sides[0].op == "dots" for s in (this, previous))
     signs = previous.mention.clause.signs
     is_open = not signs or signs == this.mention.clause.signs == (r"\sim",)
+    if this.mention.clause.signs and this.symbols and previous.symbols:
+        is_open &= _looks(this.symbols[0]) == _looks(previous.symbols[0])  # "vectors x and y, and λ > 0"
     return has_sides and is_open and bool(grammar(r"\s*(?:[,，、]|,? ?<and>)?\s*").fullmatch(this.mention.before))
+
+
+def _looks(symbol: Expr) -> tuple[bool, ...]:
+    return is_capital(symbol.name), is_bold(symbol.name), bool(symbol.args), len(plain(symbol.name)) > 1
 
 
 def _words_before(nouns: Sequence[Noun], position: int) -> tuple[str, tuple[Expr, ...]]:
@@ -216,6 +223,9 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         remarks.append(("condition" if is_posed and narrows and not is_definite else "note", after.strip()))
     if not sorts:
         remarks += _kind_of_noun(description.place, before, after, space, is_arbitrary=is_arbitrary)
+    is_owned = grammar(r"\s*<possesses>", "laws").match(description.place.mention.after)  # "X has a distribution"
+    named = features("objects", f"{before} {'' if is_owned else after}")
+    remarks += [(kind, named[kind]) for kind in _NORMALISED if kind in named]
     for symbol in description.symbols:
         if len(found.shape) == 2 and len(symbol.args) == 2:  # "the matrix a_{ij}"
             continue

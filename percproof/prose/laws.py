@@ -36,6 +36,7 @@ class Noun(Struct):
     sizes: tuple[Expr, ...] = ()  # if it is "n × p"
     value: Expr | None = None  # if it is a lone expression
     interval: Variable | None = None  # what its members are, if it is "[0, 1]" or "ℝⁿ"
+    law: Expr | None = None  # if it is "N(0, 1)"
 
     @property
     def mention(self) -> Mention:
@@ -58,6 +59,9 @@ def described_distribution(
         if count is None or not {"independent", "iid"} & features("sorts", nouns[position].mention.after).keys():
             return None
         variable = Variable("", traits=("random",))
+    for noun in nouns[position + 1 : position + 2] if count is None else ():
+        if noun.law and _says(r"\s*<drawn from>\s*", noun.mention.before):
+            return [with_law(symbol, noun.law) for symbol in symbols], position + 2
     if law is None and "random" not in variable.traits:
         return None
     stated, end = _parameters(nouns, position + 1)

@@ -84,7 +84,7 @@ class Section(Struct, dict=True):
     @cached_property
     def conventions(self) -> frozenset[str]:
         texts = [self.titles, *(sentence.with_numbers for sentence in self.sentences)]
-        return frozenset(features("conventions", ". ".join(texts)))
+        return frozenset(name for table in ("conventions", "objects") for name in features(table, ". ".join(texts)))
 
 
 def sections(document: Document) -> list[Section]:

@@ -18,6 +18,9 @@ RemarkKind = Literal[
     "real",
     "smooth",
     "count",
+    "distribution",
+    "one-hot",
+    "unnormalised",
     "function of",  # the variables in `about`
     "tends to",  # the point in `about`
     # Known only to be more than a default allows.

@@ -23,12 +23,15 @@ _SCALES = {"normal": "standard deviation", "exponential": "mean"}
 
 
 def excuses(claim: Claim, main: Slice, inference: Inference) -> Iterator[Slice]:
-    for note, other in claim.read.alternatives:
-        yield _conceded(inference.slice(other), f"it holds if it is read so that {note}", is_excuse=True)
+    for note, statement in claim.read.alternatives:
+        yield _conceded(inference.slice(statement), f"it holds if it is read so that {note}", is_excuse=True)
     if (recalled := inference.slice(claim.read.tree, recall=lambda fact: not fact.is_special_case)).facts != main.facts:
         yield _conceded(recalled, "it holds if what was assumed further back still applies", is_excuse=True)
     for statement, words in _loosened(main, claim.site.place):
         yield _conceded(replace(main, reading=replace(main.reading, statement=statement)), words, is_excuse=True)
+    for words in main.conventions:
+        other = replace(inference, convention=words).slice(claim.read.tree)
+        yield _conceded(other, f"it holds if {words}", is_excuse=True)
     yield from _other_parameters(main)
     yield from _past_the_first(main)
 

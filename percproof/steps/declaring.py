@@ -14,6 +14,7 @@ from percproof.facts.store import LASTING, SENTENCE, Fact, Withdrawal
 from percproof.goals import Variable
 from percproof.latex.spelling import NotUnderstoodError, core, letters, plain
 from percproof.notation.declarations import declared, member_of, sizes_in, symbol_in
+from percproof.notation.probability import read_law
 from percproof.prose.descriptions import descriptions, independent
 from percproof.prose.laws import Noun, as_stated
 from percproof.prose.phrases import features, find, grammar
@@ -45,7 +46,11 @@ def described(sites: Sequence[Site]) -> Iterator[tuple[Place, Fact | Withdrawal]
             if isinstance(said, Variable | Remark) and site.setting.vocabulary.is_entry(said.name):
                 continue
             is_new = description.introduces and isinstance(said, Variable) and not _is_subjects(site, said.name)
-            yield site.place, site.fact(said, site.reach(lasting=True), introduces=is_new)
+            fact = site.fact(said, site.reach(lasting=True), introduces=is_new)
+            if isinstance(said, Variable) and said.law and any(said.law is noun.law for noun in nouns):
+                yield from ((site.place, one) for one in _with_its_law(site, fact, said))
+            else:
+                yield site.place, fact
     for site, noun in zip(sites, nouns, strict=True):
         yield from ((site.place, site.fact(said, LASTING)) for said in _beyond_defaults(noun))
 
@@ -82,6 +87,7 @@ def _noun(site: Site) -> Noun:
         if not site.clause.signs:
             noun.sizes, noun.interval = sizes_in(reader, sides[0]), member_of(reader, sides[0], "")
             noun.value = reader.read(sides[0])
+            noun.law = read_law(reader, sides[0])
     return noun
 
 

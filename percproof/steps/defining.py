@@ -9,6 +9,7 @@ from percproof.expr.definitions import Definition, is_parameter, signature, slot
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.facts.store import RECENT, Fact
 from percproof.goals import Variable
+from percproof.latex.spelling import plain
 from percproof.prose.statements import UNSTATED, bounds_on
 from percproof.steps.sites import Site
 
@@ -25,7 +26,7 @@ def as_definition(head: Expr, body: Expr) -> Definition | None:
         )
     if head.op == "const" and head.name == "e" and not body.has("limit", "sum") and not 2.5 < (literal(body) or 0) < 3:
         head = sym("e")
-    if head.op == "pow" and head.args[1] == TWO and head.args[0].name.startswith(_SPREADS):
+    if head.op == "pow" and head.args[1] == TWO and _is_spread(head.args[0].name, body):
         head, body = head.args[0], fn("sqrt", body)
     if head.op not in ("sym", "call"):
         return None
@@ -45,6 +46,11 @@ def _are_coordinates(numbered: list[Expr], body: Expr) -> bool:
     used = {symbol for symbol in free_symbols(body) if symbol.name == numbered[0].name}
     counted = [sym(numbered[0].name, num(at + 1)) for at in range(len(numbered))]
     return len(numbered) > 1 and numbered == counted and bool(used) and used <= set(numbered) and not body.has("diff")
+
+
+def _is_spread(name: str, variance: Expr) -> bool:
+    is_estimate = plain(name) == r"\sigma" or (plain(name) in ("s", "S") and variance.has("sum"))
+    return is_estimate or name.startswith(_SPREADS)
 
 
 def _is_number(tree: Expr) -> bool:
@@ -152,6 +158,7 @@ def solved_for_new_symbol(site: Site, known: Expr, other: Expr) -> Definition | 
     """A last link such as `= \\eta \\delta \\xi` defines the one symbol that it brings in."""
     table = site.table
     seen = free_names(known, table.expanded(known))
+    seen |= free_names(*(law for name in seen if (variable := table.variable(name)) and (law := variable.law)))
     unseen = [symbol for symbol in free_symbols(other) if symbol.name not in seen and not table.defining(symbol.name)]
     new = [s for s in unseen if not site.setting.is_modelled(s.name) and not site.setting.vocabulary.ranges.get(s.name)]
     if (

@@ -12,6 +12,8 @@ from percproof.expr.tree import ZERO, Expr
 from percproof.facts.slices import nearest
 from percproof.facts.store import PASSING, SENTENCE, Fact, Withdrawal
 from percproof.knowledge.densities import as_density
+from percproof.knowledge.meanings import is_theorem
+from percproof.knowledge.naming import as_standard
 from percproof.knowledge.roles import RoleClaim
 from percproof.knowledge.solutions import as_solution
 from percproof.latex.spelling import factors
@@ -57,6 +59,8 @@ class Link(Struct, frozen=True):
             return self._define(meant, self._step("it says what the function is"), implicit=True)
         if claim.first and defining.is_recurrence(site, tree):
             return self._recurrence(tree.args[0].name)
+        if self.sign == "=" and is_theorem(tree, site.table, site.setting.vocabulary.topics):
+            return None
         head, body = tree.args[:: -1 if self.sign == "=:" else 1]
         if head.op == "call" and claim.first and not site.clause.sides[0].has("group"):
             head = head if free_names(*head.args[1:]) & body.free else head.args[0]  # its old argument is gone
@@ -119,7 +123,7 @@ class Link(Struct, frozen=True):
         """A formula for a symbol claims something if it has a role, if the symbol has one already, or if it is
         concluded. In f(x) = ... and p_k = ..., the x and the k are variables, whatever values they had."""
         site, claim = self.site, replace(self.claim, held=definition.parameters)
-        if density := as_density(definition, site.table, site.place):
+        if density := as_standard(definition, site.table, site.place) or as_density(definition, site.table, site.place):
             return self._in_role(density, is_posed=True)
         if is_explicit or site.place.sentence.directive:
             return self._step("a definition")

@@ -11,6 +11,7 @@ from percproof.documents.model import Document, Formula
 from percproof.expr.binding import free_names
 from percproof.expr.tree import Expr, Span, node
 from percproof.facts.store import LASTING, PASSING, SENTENCE, Equation, Fact, Source, Store, Turn, Withdrawal
+from percproof.knowledge.meanings import with_meanings
 from percproof.latex.spelling import NotUnderstoodError, letters
 from percproof.latex.syntax import Clause
 from percproof.notation.reader import Reader
@@ -79,7 +80,7 @@ class Site(Struct, frozen=True):
 
     def inference(self, usage: Usage, held: frozenset[str] = frozenset(), assuming: tuple[Expr, ...] = ()) -> Inference:
         vocabulary = self.setting.vocabulary
-        return Inference(self.table, vocabulary.ranges, vocabulary.topics, usage, held, assuming)
+        return Inference(self.table, vocabulary.ranges, vocabulary.topics, usage, held, assuming, with_meanings)
 
     def read(self, reading: Callable[[Reader], Expr]) -> Read:
         def attempt(reader: Reader) -> Expr:

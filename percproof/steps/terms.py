@@ -116,15 +116,17 @@ class Terms(Struct, frozen=True, dict=True):
         yield "values", is_closed and bool(written.free) and not claim.role
         yield "rival value", (is_rival_value or (is_closed and is_bare)) and "it may be another case, or a new value"
         yield "second formula", claim.restates and not is_closed and "it may be a new definition"
-        yield "new value", claim.gives_value and not self.is_next_line and _NEW
+        yield "new value", claim.gives_value and not (self.is_next_line or self.part.is_standard) and _NEW
         yield (
             "alternative",
             (claim.is_conditional or claim.site.place.is_option)
             and "it is one case of several, or one side of an arrow",
         )
         yield "role", bool(claim.role and claim.role.is_certain and not claim.read.usage.guesses)
-        yield "unsure role", bool(claim.role and not claim.role.is_certain)
-        if is_closed or claim.role:
+        yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
+        yield "standard", self.part.is_standard
+        yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
+        if is_closed or claim.role or self.part.is_standard:
             return
         yield "arrow", is_arrow and "it may use more than the statement before it"
         yield "computes on data" if set(self.rich) - self.described else "computes", self.computes
@@ -168,14 +170,14 @@ class Terms(Struct, frozen=True, dict=True):
         yield "misread", next((guess for guess in guesses if guess not in (PATTERN, REACH)), "")
         yield "pattern", next((guess for guess in guesses if guess in (PATTERN, REACH)), "")
         yield "doubted default", next((doubt.reason for doubt in self.doubts), "")
-        yield "unstated role", next(self._unstated_roles(), "")
+        yield "unstated role", part.doubt or ("" if part.is_standard else next(self._unstated_roles(), ""))
         notes = [one for one in part.remarks("note") if one.name in self.one_sided]
         yield "said in words", bool(notes) and f"${self.shown(notes[0].name)}$ is only described in words"
         narrowing = [one for one in part.remarks("note") if features("weights", one.words).keys() & _NARROWING]
         for remark in [*part.remarks("condition"), *narrowing][:1]:
             yield "unknown condition", f'it may depend on "{remark.words}", which was not understood'
         yield "branches", any(one.name in _BRANCHING or one.op in _BRANCHING for one in relation.walk())
-        if self.claim.role:
+        if self.claim.role or part.is_standard:
             return
         defined = {known.name for known in part.reading.definitions if known.head.op == "call"}
         left, right = ({one for one in side.find("call") if one.args[0].name not in defined} for side in relation.args)

@@ -38,10 +38,26 @@ class Usage(Struct, frozen=True):
     unsure: tuple[str, ...] = ()  # guesses on which no confirmation may rest
 
 
+class Material(Struct, frozen=True):
+    """What a reading is made of. Where its notation is standard and the text does not define it, `knowledge/` does."""
+
+    statement: Expr
+    assumptions: tuple[Expr, ...]
+    definitions: tuple[Definition, ...]
+    facts: tuple[Fact, ...]
+    note: str = ""  # the meaning that was supplied
+    conventions: tuple[str, ...] = ()  # the others that may be meant
+    is_standard: bool = False  # with that meaning, nothing in the statement is left unexplained
+    doubt: str = ""  # or else, why a failure would say little
+
+
 class Slice(Struct, frozen=True):
     reading: Reading
     facts: tuple[Fact, ...]  # all that it uses or leaves aside
     expanded: Expr
+    conventions: tuple[str, ...] = ()
+    is_standard: bool = False
+    doubt: str = ""
 
     def remarks(self, *kinds: RemarkKind) -> list[Remark]:
         return [said for fact in self.facts if isinstance(said := fact.content, Remark) and said.kind in kinds]
@@ -54,6 +70,8 @@ class Inference(Struct, frozen=True):
     usage: Usage = field(default_factory=Usage)
     held: frozenset[str] = frozenset()  # symbols to leave as they are, although they have a definition
     assuming: tuple[Expr, ...] = ()
+    knowledge: Callable[[Material, Inference], Material] = lambda material, _: material
+    convention: str = ""  # one of a slice's, in place of the likeliest
 
     def slice(self, statement: Expr, *, recall: Recall | None = None, assuming: Sequence[Expr] = ()) -> Slice:
         assuming = [*self.assuming, *assuming]
@@ -61,12 +79,15 @@ class Inference(Struct, frozen=True):
         definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
         definitions += list(self._functions(statement, definitions))
         conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
+        known = self.knowledge(Material(statement, (*conditions, *assuming), tuple(definitions), tuple(facts)), self)
+        facts = list(known.facts)
         names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
         stated = {name: found for name in names if (found := declared(f for f in facts if name in f.names))}
         remarks = [fact.content for fact in facts if isinstance(fact.content, Remark)]
-        builder = _Builder(statement, definitions, [*conditions, *assuming], stated, remarks, self)
+        builder = _Builder(known.statement, list(known.definitions), list(known.assumptions), stated, remarks, self)
         reading, expanded = builder.reading(self.usage)
-        return Slice(reading, tuple(facts), expanded)
+        reading = replace(reading, note=known.note)
+        return Slice(reading, known.facts, expanded, known.conventions, known.is_standard, known.doubt)
 
     def _functions(self, statement: Expr, definitions: Sequence[Definition]) -> Iterable[Definition]:
         """In dy/dx, a y that nothing defines or describes is some function of x. If u is one, so is v in (uv)'."""

@@ -108,6 +108,8 @@ def _degree(tree: Expr, random: frozenset[str]) -> float:
     if tree.op in ("sum", "array") and not any(degrees[2:]):
         return degrees[1]
     times = literal(tree.args[1]) if tree.op == "pow" else None
+    if times and tree.args[0].op == "fn" and tree.args[0].name == "sqrt":  # the square of a standard deviation
+        degrees, times = [_degree(tree.args[0].args[0], random)], times / 2
     return degrees[0] * int(times) if times and times > 0 and times.denominator == 1 else inf
 
 
