@@ -29,8 +29,18 @@ class _Run(NamedTuple):
 
 
 def read_terms(reader: BaseReader, terms: Sequence[Expr]) -> Expr:
-    trees = [_or_dots(reader, term) for term in terms]
+    trees = [tree for term in terms[:-1] for tree in _before_a_sign(reader, term)] + [_or_dots(reader, terms[-1])]
     return continued("sum", trees, reader) if any(tree.op == "dots" for tree in trees) else joined("add", trees)
+
+
+def _before_a_sign(reader: BaseReader, term: Expr) -> list[Expr]:
+    """In a_1 + a_2 ... + a_n, a plus has been left out."""
+    try:
+        return [_or_dots(reader, term)]
+    except NotUnderstoodError:
+        if term.op != "row" or term.args[-1].op != "dots":
+            raise
+        return [reader.read(joined("row", term.args[:-1])), term.args[-1]]
 
 
 def read_factors(reader: BaseReader, product: Expr) -> Expr | None:
@@ -82,7 +92,7 @@ def gathered(reader: BaseReader, arguments: Sequence[Expr]) -> list[Expr]:
 
 def _or_dots(reader: BaseReader, syntax: Expr) -> Expr:
     inner = syntax.args[0] if syntax.op in ("neg", "pm") else syntax
-    return inner if inner.op == "dots" else reader.read(syntax)
+    return factors(inner)[0] if all(part.op == "dots" for part in factors(inner)) else reader.read(syntax)
 
 
 def continued(op: str, parts: Sequence[Expr], reader: BaseReader) -> Expr:

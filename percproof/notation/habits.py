@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from percproof.expr.tree import Expr, literal, node, num
+from percproof.expr.tree import ONE, Expr, literal, node, num
 from percproof.latex.spelling import called_letters, core, is_group, is_letter, letters, uncalled_letters
 
 _PI = node("letter", name=r"\pi")
@@ -82,8 +82,11 @@ class Habits:
 
     @cached_property
     def paired(self) -> set[str]:
-        """Beside a_{11} or a_{21}, the 2n of a_{2n} is a pair of indices."""
-        return {core(part).name for part in self.find("script") if part.args[1].name in ("11", "12", "21")}
+        """Beside a_{21} or a_{1n}, the 2n of a_{2n} is a pair of indices."""
+        lowers = ((core(part).name, part.args[1]) for part in self.find("script"))
+        return {
+            base for base, low in lowers if low.name in ("11", "12", "21") or (low.op == "row" and low.args[0] == ONE)
+        }
 
     @cached_property
     def scales_by_100(self) -> bool:

@@ -58,6 +58,8 @@ FOUND = [
     r"Then $$(A \mid Ab) = \left(\begin{array}{cc|c} 1 & 2 & 1 \\ 3 & 4 & «3¦2» \end{array}\right).$$",
     r"So $$\sin({2x)} = «2¦» \sin x \cos x.$$",
     r"So $\gcd(12, 18, 8) = «2¦6»$.",
+    r"So $$a_{i1} b_{1j} + a_{i2} b_{2j} + \dots + a_{ip} b_{pj} = \sum_{k=1}^p a_{ik} b_{«kj¦jk»}.$$",
+    r"So $$a_1 + a_2 \dots + a_n + 1 = «1¦n» + \sum_{k=1}^n a_k.$$",
 ]
 # The false twin is not confirmed.
 TWINS = [
