@@ -94,8 +94,8 @@ class _Expander:
         """As in backpropagation: that one entry varies freely for the derivative, and then has its value again."""
         body, variable = derivative.args
         value = self.expand(variable, hidden)
-        if value == variable:
-            return derivative.with_args(self.expand(body, hidden), variable)
+        if (value.args[0] if value.op == "at" else value).op == "sym" or value.op == "array":  # only another name
+            return derivative.with_args(self.expand(body, hidden), value)
         taken = free_names(body, value, *(one.body for known in self.table.values() for one in known))
         stand_in = fresh(r"\tau", taken | hidden | {other.name for _, other in self.varied})
         # The body's own sums may use the same letters as the indices, which are therefore put in last.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from percproof.expr.binding import free_names, fresh, substitute
 from percproof.expr.linear import Linear, from_linear, linear, minus, tidied
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, num
+from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, literal, node, num
 from percproof.latex.spelling import NotUnderstoodError, factors
 from percproof.notation.base import BaseReader
 from percproof.notation.general_terms import general_term
@@ -146,6 +146,8 @@ def _first_fit(reader: BaseReader, before: list[Expr], after: list[Expr], index:
     for start in range(len(before) - (0 if after else 2)):
         for used in range(len(after), -1 if not after else 0, -1):
             if found := _fit(before[start:], after[:used], index):
+                if start and len(before) - start == 1 and None not in map(literal, before[start - 1 :]):
+                    reader.guesses.append("the numbers before the dots do not count up in equal steps")
                 return start, _Run(index, *found), used
         is_tried = start < 2 and len(before) - start > 1  # the search is slow, and needs two examples
         for used in range(min(len(after), 3), -1 if not after else 0, -1) if is_tried else ():
@@ -166,6 +168,8 @@ def _fit(first: list[Expr], last: list[Expr], index: Expr) -> tuple[Expr, Expr] 
     body = _generalised(first + last, len(first), index, ends)
     if body is None or index.name not in free_names(body) or any(end != ends[0] for end in ends):
         return None
+    if last and set(ends[0]) <= {""} and ends[0].get("", 0) < len(first) + len(last) - 1:
+        return None  # as in 1, 0, ..., 0, which has already ended before its dots
     if alternates:
         body = node("mul", node("pow", num(-1), node("add", index, ONE) if negative[0] else index), body)
     return body, from_linear(ends[0]) if last else INFINITY

@@ -11,7 +11,7 @@ from percproof.notation import members, ranges
 from percproof.notation.base import BaseReader
 
 _OPERATORS = {"min": "minimum", "inf": "minimum", "max": "maximum", "sup": "maximum"}
-UNATTAINED = "a supremum or an infimum need not be attained"
+UNATTAINED = "an extreme may lie at a point that no test meets"
 
 
 def read_extreme(reader: BaseReader, syntax: Expr) -> Expr:
@@ -24,8 +24,7 @@ def read_extreme(reader: BaseReader, syntax: Expr) -> Expr:
     if syntax.name in ("min", "max") and (upper.op != "none" or are_indices) and is_plain:
         return ranges.read_sum(reader, syntax, op)
     reader.guesses.append(f"it is not known what the {op} is taken over")
-    if syntax.name in ("inf", "sup"):
-        reader.guesses.append(UNATTAINED)
+    reader.guesses.append(UNATTAINED)
     is_member = len(clauses) == 1 and clauses[0].op == "chain" and clauses[0].name == r"\in"
     label = members.label_of(reader, clauses[0].args[1] if is_member else lower)
     variables = [members.read_variable(reader, one) for one in written]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from percproof.expr.binding import fresh
-from percproof.expr.tree import ONE, Expr, node, sym
+from percproof.expr.tree import ONE, Expr, literal, node, sym
 from percproof.latex.spelling import core, is_group, is_letter
 from percproof.notation import primes
 from percproof.notation.arithmetic import is_convolution
 from percproof.notation.base import BaseReader
 
 _MARK = "^{-1}"
+_MONOTONE = ("exp", "log", "sqrt", "root", "sinh", "tanh", "arctan", "arcsin", "arccos", "arsinh", "artanh")
 
 
 def inverse_of(reader: BaseReader, function: Expr) -> Expr:
@@ -36,8 +37,32 @@ def undone(reader: BaseReader, left: Expr, right: Expr) -> list[Expr] | None:
     function = sym(left.args[0].name.removesuffix(_MARK), *left.args[0].args)
     if not reader.table.is_function(function.name) or _MARK in "".join(right.free):
         return None
+    known = reader.table.definitions(function.name)[-1]
+    if not _is_one_to_one(reader.table.expanded(known.body), known.parameters):
+        reader.unsure.append(f"${function.name.replace('#', '')}$ may have more than one inverse")
     reader.guesses[:] = [guess for guess in reader.guesses if not guess.startswith("the inverse of")]
     return [node("call", function, right), left.args[1]]
+
+
+def _is_one_to_one(body: Expr, parameters: frozenset[str]) -> bool:
+    varying = [part for part in body.args if part.free & parameters]
+    if body.op == "div" and len(varying) == 2:  # as (2x + 1)/(x - 1) and e^x/(1 + e^x) are
+        above, below = (_without_constants(part, parameters) for part in varying)
+        return above == below and _is_one_to_one(above, parameters)
+    if len(varying) != 1:
+        return body.op == "sym" and body.name in parameters
+    if body.op == "pow" and varying[0] is body.args[0]:
+        is_kept = (literal(body.args[1]) or 0) % 2 == 1
+    else:
+        is_kept = body.op in ("add", "neg", "mul", "dot", "div", "pow") or (body.op == "fn" and body.name in _MONOTONE)
+    return is_kept and _is_one_to_one(varying[0], parameters)
+
+
+def _without_constants(tree: Expr, parameters: frozenset[str]) -> Expr:
+    varying = [part for part in tree.args if part.free & parameters]
+    return (
+        _without_constants(varying[0], parameters) if tree.op in ("add", "neg", "mul") and len(varying) == 1 else tree
+    )
 
 
 def read_composed(reader: BaseReader, first: Expr, argument: Expr) -> Expr | None:

@@ -46,6 +46,7 @@ _FUNCTION_LETTERS = frozenset([*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", 
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 _DIFFERENTIALS = frozenset([*"xyztuvw", r"\theta"])
 _UNKNOWNS = frozenset([*"uvwxypq", r"\sigma", r"\rho"])  # seldom the coefficient of a bracket
+_RECIPROCAL = "the power -1 of a function is its reciprocal"
 _MINUS_ONE = node("neg", ONE)
 _COUNTS = ("n", "N", "m", "M", "d")
 _ALWAYS_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\Delta x", r"\Delta t")
@@ -296,7 +297,7 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
     function = replace(parts, primes=0).symbol()
     if order and len(arguments) > 1:
         raise NotUnderstoodError("it is not clear which argument the prime refers to", first)
-    if parts.operations[:1] == [_MINUS_ONE] and len(arguments) == 1:
+    if parts.operations[:1] == [_MINUS_ONE] and len(arguments) == 1 and not reader.prefers(_RECIPROCAL):
         function, parts.operations = inverses.inverse_of(reader, function), parts.operations[1:]
     if table.is_value(function.name) and len(arguments) == 1 and table.definitions_for(function):
         value = _value_at(reader, function, arguments[0], order, first)
@@ -306,7 +307,7 @@ def _call(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> Expr:
         if value.op == "diff" and any(known.ingredients for known in table.definitions(arguments[0].name)):
             value = node("subs", arguments[0].with_span(None), value, arguments[0])  # z keeps its definition
     for upper in parts.operations:
-        if upper.op == "neg":
+        if upper.op == "neg" and _RECIPROCAL not in reader.chosen:
             raise NotUnderstoodError("this negative power of a function is not checked", first)
         value = scripts.raised(reader, value, upper)
     return value

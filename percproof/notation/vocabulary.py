@@ -203,7 +203,7 @@ def _last_indices(side: Expr) -> set[str]:
     lowers = [(part.args[0], part.args[1]) for part in side.find("script") if is_letter(part.args[0])]
     counted = {base for base, lower in lowers if lower.op == "num"}
     plain_ones = (lower for base, lower in lowers if base in counted and not lower.has("word", "script", "chain"))
-    return {name for lower in plain_ones for name in letters(lower) if name.isalpha()}
+    return {name for lower in plain_ones if len(factors(lower)) < 3 for name in letters(lower) if name.isalpha()}
 
 
 def _is_index_pair(lower: Expr) -> bool:

@@ -216,6 +216,11 @@ class Terms(Struct, frozen=True, dict=True):
         for variable, body, *ends in (one.args for one in tree.find("integral")):
             if any(INFINITY in end.walk() for end in ends) and (body.has("call") or variable.name not in body.free):
                 yield "a function may be a density, or 0 outside some range"
+        series = (one.args[1] for one in tree.find("sum") if one.args[3] == INFINITY)
+        if self.claim.first and any(symbol.args for body in series for symbol in body.find("sym")):
+            left, right = self.claim.read.tree.args[-2:]
+            if left.op not in ("diff", "sym", "call") or not right.has("sum"):
+                yield "it may be an equation for the coefficients of a series"
         for mention in place.sentence.mentions[:12] if tree.free else ():
             first = mention.clause.sides[0]
             is_pair = not mention.clause.signs and is_group(first, "()", "[]", "[)", "(]") and len(first.args) == 2

@@ -50,7 +50,6 @@ FOUND = [
     r"So $101_2 + 1 = «6¦7»$.",
     r"So $\floor{7/2} = «3¦4»$.",
     r"So $$\frac{d}{dx} \sum_{n=0}^\infty a_n x^n = \sum_{n=0}^\infty «(n + 1)¦n» a_{n+1} x^n.$$",
-    r"So $$\sum_{n=2}^\infty n (n - 1) a_n x^{n-2} = \sum_{n=«0¦1»}^\infty (n + 2) (n + 1) a_{n+2} x^n.$$",
     r"So $$\tanh'(2x) = 1 «-¦+» \tanh^2 2x.$$",
     r"Let $f(x, y) = x^2 y$. Then $$H_f(1, 2) = \begin{pmatrix} 4 & 2 \\ 2 & «0¦1» \end{pmatrix}.$$",
     r"Let $f(x, y) = (xy, x + y)$. Then $$J_f(x, y) = \begin{pmatrix} y & «x \\ 1¦1 \\ x» & 1 \end{pmatrix}.$$",
@@ -100,6 +99,8 @@ TWINS = [
     r" \begin{pmatrix} 1 \\ 1 \\ \vdots \\ 1 \end{pmatrix} ="
     r" \begin{pmatrix} «n¦1» \\ \sum_{i=1}^n x_i \end{pmatrix}.$$",
     r"So $$(A \cup B)^c = A^c «\cap¦\cup» B^c.$$",
+    r"So $$\sum_{n=2}^\infty n (n - 1) a_n x^{n-2} = \sum_{n=«0¦1»}^\infty (n + 2) (n + 1) a_{n+2} x^n.$$",
+    r"Let $f(x) = \frac{x + 1}{x - 2}$. Then $$f^{-1}(y) = \frac{2y «+¦-» 1}{y - 1}.$$",
     r"So $$A \cap (B \cup C) = (A \cap B) \cup («A¦B» \cap C).$$",
     r"So $$\left(\bigcup_{i=1}^n A_i\right)^c = «\bigcap¦\bigcup»_{i=1}^n A_i^c.$$",
     r"So $$\sum_{k=1}^n [k «\le¦<» 1] = 1.$$",
@@ -117,6 +118,7 @@ TWINS = [
     r"Put $\mathbf{r} = \mathbf{Y} - \mathbf{X} \mathbf{b}$. "
     r"Then $\mathbf{r}^\top \mathbf{Y} = «¦2» \mathbf{Y}^\top \mathbf{r}$.",
     r"Let $W$ be a matrix. Then $$\frac{C e^{a_i}}{C \sum_j e^{a_j}} = \frac{e^{a_i}}{«¦C» \sum_j e^{a_j}}.$$",
+    r"Put $f(\mathbf{x}) = \mathbf{b}^\top \mathbf{x}$. Then $$\frac{\partial f}{\partial x_i} = «¦2» b_i.$$",
 ]
 # True, or true of what their authors have in mind, but beyond what is read.
 QUIET = [
@@ -129,6 +131,9 @@ QUIET = [
     r"So $$\sum_{T \subseteq S} (-1)^{|T|} = 0.$$",
     r"So $$\arg\min_x x^2 = \arg\min_x x^4.$$",
     r"So $$e^{\sin x} = 1 + x + \frac{x^2}{2} + \cdots.$$",
+    r"Substituting gives $$\sum_{n=0}^\infty (n + 1) a_{n+1} x^n = \sum_{n=0}^\infty a_n x^n.$$",
+    r"Let $A(x) = 1 - x$. Then $$A^{-1}(x) = \frac{1}{1 - x}.$$",
+    r"So $$1 + 2 + 4 + \dots + n = 2n - 1.$$",
 ]
 # False, though they hold of what stands in for their notation.
 UNCONFIRMED = [
@@ -140,6 +145,8 @@ UNCONFIRMED = [
     r"So $$\frac{d}{dr} \int_{B(r)} r f(x) \, dx = \int_{B(r)} f(x) \, dx.$$",
     r"So $$\int_0^1 z_1 \prod_{i=1}^n z_i \, dz_1 = \frac12 \prod_{i=1}^n z_i.$$",
     r"So $f^{-1}(x) f(x) = 1$.",
+    r"Let $f(x) = x^2$. Then $f^{-1}(4) = -2$.",
+    r"So $$\min_x |x - \sqrt{2}| + 1 > 1.$$",
     r"So $$\sum_{n=0}^\infty (a_n - a_{n+1}) = a_0.$$",
     r"So $$\sum_{n=0}^\infty a_n x^n = \sum_{n=0}^9 a_n x^n.$$",
     r"So $$\sum_{n=0}^\infty a_n x^n = \sum_{n=0}^N a_n x^n.$$",
