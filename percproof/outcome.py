@@ -1,5 +1,6 @@
 """What a report means for a build: which results fail it, given the bar and the baseline."""
 
+from itertools import filterfalse
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -36,7 +37,9 @@ def require_formulas(report: Report, allow_empty: bool) -> Report:
 class Outcome(Struct, frozen=True):
     report: Report
     fail_on: Bar = "refuted"
-    known: frozenset[str] = frozenset()  # the ids of the results that are in the baseline
+    known: frozenset[str] = frozenset()  # the ids of the results that are in the baseline, or `older`
+    older: frozenset[str] = frozenset()  # the ids of those that were no better at the revision `since`
+    since: str = ""
 
     @property
     def steps(self) -> list[Result]:
@@ -58,6 +61,21 @@ class Outcome(Struct, frozen=True):
         """The steps that need attention, errors first."""
         flagged = [(level, step) for step in self.steps if (level := self.level(step))]
         return sorted(flagged, key=lambda finding: get_args(Level).index(finding[0]))
+
+    @property
+    def news(self) -> Report:
+        """Without the findings that are older than `since`."""
+
+        def is_old(result: Result) -> bool:
+            return result.id in self.older and (below_bar(result, "qualified") or below_bar(result, self.fail_on))
+
+        files = (replace(file, results=tuple(filterfalse(is_old, file.results))) for file in self.report.files)
+        return replace(self.report, files=tuple(files))
+
+    @property
+    def excuse(self) -> str:
+        """Why the known findings fail nothing."""
+        return "not new" if self.since else "in the baseline"
 
     @property
     def exit_code(self) -> int:

@@ -61,7 +61,7 @@ class Result(Struct, frozen=True):
     fix: Fix | None = None
     cases: int = 0
     doubted: bool = False  # by its author, with "??"; it is always shown, with the theorems at its line
-    hint: str = ""  # the directive that would settle an undecided step
+    hint: str = ""  # a directive that was tried, and confirms the step
     reading: str = ""  # the statement as it was understood, in LaTeX
     symbols: dict[str, str] = field(default_factory=dict)  # a symbol in LaTeX, to what it was taken to mean
     proof: tuple[str, ...] = ()
@@ -69,6 +69,8 @@ class Result(Struct, frozen=True):
     suspect: bool = False  # an undecided or unread step that is probably wrong
     terms: dict[str, float] = field(default_factory=dict)  # of the score of its counterexample, unweighed
     score: dict[str, float] = field(default_factory=dict)  # the same, each times its weight
+    hint_edit: Edit | None = None  # it inserts the hint where it was tried
+    proposal: tuple[str, ...] = ()  # the clauses of a directive that is worth a trial; never shown
 
 
 class Illustration(Struct, frozen=True):

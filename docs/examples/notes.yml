@@ -15,6 +15,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 2 # a pull request's merge commit, and its base
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -27,6 +29,9 @@ jobs:
           key: percproof-${{ github.sha }}
           restore-keys: percproof-
       - run: percproof check . --format github --report percproof-report
+        if: github.event_name != 'pull_request'
+      - run: percproof check . --since HEAD^1 --format github --report percproof-report
+        if: github.event_name == 'pull_request'
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

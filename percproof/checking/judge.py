@@ -93,7 +93,12 @@ def _on_its_own(step: Step, answer: Answer, neighbours: Mapping[str, float]) -> 
     if not _holds(step, answer):
         return _of_failure(step, answer, neighbours)
     if answer.doubt:
-        return Ruling("undecided", f"it holds by default, but {answer.doubt}", last.trial.method, last)
+        return Ruling(
+            "undecided",
+            f"it holds if its symbols are read in the usual way, but {answer.doubt}",
+            last.trial.method,
+            last,
+        )
     if step.is_total and last.trial.has_gaps:
         message = "it is claimed for values at which a side is undefined"
         return Ruling("undecided", message, last.trial.method, last)
@@ -165,14 +170,14 @@ def _left_open(step: Step, ruling: Ruling) -> Ruling:
 
 
 def _why_it_may_be_right(step: Step) -> str:
-    """The term that weighs most against its being an error."""
-    if "new value" in step.terms:
-        return f"it is not found to follow from the lines before it, and {step.reasons['new value']}"
+    """What its author can supply, or else the term that weighs most against its being an error."""
     weight = weighed(step.terms)
     name = min((name for name in step.reasons if weight.get(name, 0) < 0), key=weight.__getitem__, default="")
-    return (
-        f"it fails for arbitrary values, but {step.reasons.get(name, 'it may be an equation, or hold only for some')}"
-    )
+    if step.undefined and name not in ("misread", "solves", "solved", "assumes", "approximates", "approximate"):
+        return f"say what ${step.undefined}$ is: no formula before this defines it"
+    if "new value" in step.terms:
+        return f"it was not found to follow from the lines before it, and {step.reasons['new value']}"
+    return f"it fails for some values, but {step.reasons.get(name, 'it may be an equation, and not an identity')}"
 
 
 def _how_it_fails(statement: Expr) -> str:

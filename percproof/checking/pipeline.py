@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.checking import faults, fixes, gathering
+from percproof.checking import advice, faults, fixes, gathering
 from percproof.checking.judge import Answer, judge, judge_theorem
 from percproof.checking.presenting import Presenter
 from percproof.checking.ranges import files_to_read, is_selected, ranges_in
@@ -71,14 +71,30 @@ def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Repo
     """The formula is taken as a claim, whatever its shape."""
     stated = tuple(f"assume {text}" if "$" in text else f"assume ${text}$" for text in assume)
     formula = " ".join(_DELIMITERS.sub("", _COMMENT.sub("", latex)).split())
-    document = read_text(f"$${formula}$$ <!-- percproof: claim -->\n", "<formula>")
-    return check_documents([document], replace(settings, annotations=(Annotation(stated),)))
+    document = read_text(f"$${formula}$$ <!-- percproof: claim for all values -->\n", "<formula>")
+    return check_documents([document], replace(settings, annotations=(Annotation(stated),)), advises=False)
 
 
-def check_documents(documents: Sequence[Document], settings: Settings, progress: Progress = None) -> Report:
+def check_documents(
+    documents: Sequence[Document], settings: Settings, progress: Progress = None, *, advises: bool = True
+) -> Report:
     with runner_for(settings, progress) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
-        return check_with(runner, documents, settings, _interpreted, recalls=True)
+        report = check_with(runner, documents, settings, _interpreted, recalls=True)
+        return with_advice(runner, report, settings) if advises else report
+
+
+def with_advice(runner: Runner, report: Report, settings: Settings) -> Report:
+    """The runner knows the evidence on the steps that a directive leaves alone, so a trial repeats none of that."""
+
+    def check(copy: Document) -> Report:
+        return check_with(runner, [copy], settings, _interpreted, recalls=False)
+
+    files, problems = list(report.files), list(report.problems)
+    for at, file in enumerate(files):
+        with faults.contained(file.document.path, problems):
+            files[at] = advice.advised(file, settings, check, runner.cache)
+    return Report(tuple(files), tuple(problems))
 
 
 def runner_for(settings: Settings, progress: Progress = None) -> Runner:

@@ -10,10 +10,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from percproof.checking.judge import Answer, Ruling
+from percproof.checking.proposals import proposal
 from percproof.checking.score import weighed
 from percproof.documents.model import Document
-from percproof.evidence import Finding, Repair, certify
-from percproof.expr.binding import free_symbols
+from percproof.evidence import Evidence, Finding, Repair, Witness, certify
+from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import listed, to_latex
 from percproof.expr.tree import Expr, Path, Span, rel, sym
@@ -27,6 +28,7 @@ from percproof.subjects.parts import Theorem
 from percproof.symbols.sizes import ordered_limits
 
 _ITEM = re.compile(r".*(?:\n[ \t]+(?![-*•]|\d+\.)\S.*){0,8}")  # a line, with the indented ones that carry it on
+_SHAPES = (("a number", "numbers"), ("a vector", "vectors"), ("a matrix", "matrices"))
 _PARTIAL = ("log", "sqrt", "root", "tan", "arcsin", "arccos", "artanh")
 
 
@@ -73,9 +75,6 @@ class Presenter:
             claim=step.obligation.name if step.obligation else None,
             caused_by=None if ruling.caused_by is None else self.ids[ruling.caused_by],
             doubted=step.doubted,
-            hint=self._directive(step.hint or "percproof: claim")
-            if ruling.verdict == "undecided" and ruling.witness
-            else "",
             reading=to_latex(step.tree) if step.tree is not None and not step.tree.has("implied") else "",
         )
         if step.misprint:
@@ -96,15 +95,20 @@ class Presenter:
         premises = [at for fact in facts for at in self._steps_of(fact)]
         premises += (self.positions.get(span) for lemma in lemmas for span in lemma.steps)
         remarks = [result.message or step.message, reading.note and f"read so that {reading.note}"]
+        remarks.append(_shapes(reading, shown) if result.message.startswith("shapes do not fit") else "")
         return replace(
             result,
             message="; ".join(filter(None, remarks)),
+            witness=result.witness and _without_unwritten_sizes(result.witness, step, reading, facts),
             assumptions=tuple(dict.fromkeys(assumptions)),
             rests_on=tuple(self.ids[other] for other in sorted({p for p in premises if p is not None} - {position})),
             fix=self._repair(step, repair) if repair and (ruling.verdict == "refuted" or ruling.suspect) else None,
             reading=to_latex(reading.statement),
             symbols=_symbols(reading, goal.statement, shown),
             proof=proof.steps if proof else (),
+            proposal=proposal(step, answer, _shown(step.readings[answer.attempts[-1].reading]))
+            if isinstance(answer, Evidence) and ruling.verdict in ("undecided", "qualified")
+            else (),
             certificate=certify(goal, ruling.attempt) if ruling.verdict in ("proved", "refuted") else None,
         )
 
@@ -112,9 +116,6 @@ class Presenter:
         if not isinstance(fact.content, Definition | Expr) or isinstance(fact.origin, str):
             return []
         return [self.positions.get(span) for span in fact.steps] or [self.starts.get(fact.origin)]
-
-    def _directive(self, text: str) -> str:
-        return text and (f"% {text}" if self.document.format == "latex" else f"<!-- {text} -->")
 
     def _origin(self, origin: int | str) -> str:
         if isinstance(origin, str):
@@ -185,6 +186,26 @@ def _defaults(goal: Goal, facts: Sequence[Fact], shown: Mapping[str, str]) -> It
     parts = goal.statement.find("fn", "div")
     if any(part.name in _PARTIAL or (part.op == "div" and part.args[1].op != "num") for part in parts):
         yield Assumption("both sides are defined", "default")
+
+
+def _without_unwritten_sizes(witness: Witness, step: Step, reading: Reading, facts: Sequence[Fact]) -> Witness:
+    """The end of a sum that has no limits has a name of our own, and the other values show it."""
+    if step.tree is None or not any("#" in name for name in reading.goal().statement.free):
+        return witness
+    said = [fact.content.body for fact in facts if isinstance(fact.content, Definition)]
+    ends = free_names(*(part.args[-1] for part in reading.goal().statement.find("sum", "prod")))
+    counts = {variable.name for variable in reading.variables if variable.kind == "integer"}
+    hidden = {to_latex(sym(name)) for name in (ends & counts) - free_names(step.tree, *said)}
+    return replace(witness, values={name: value for name, value in witness.values.items() if name not in hidden})
+
+
+def _shapes(reading: Reading, shown: Mapping[str, str]) -> str:
+    """How the symbols were taken, so that their author can see which to declare."""
+    ranks = {variable.name: len(variable.shape) for variable in reading.variables}
+    free = sorted(reading.goal().statement.free & shown.keys())
+    groups = (([shown[name] for name in free if ranks.get(name, 0) == rank], rank) for rank in (2, 1, 0))
+    parts = [f"${', '.join(names)}$ as {_SHAPES[rank][len(names) > 1]}" for names, rank in groups if names]
+    return f"it was read with {' and '.join(parts)}" if parts else ""
 
 
 def _is_plain(variable: Variable) -> bool:

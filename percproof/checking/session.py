@@ -44,7 +44,11 @@ class Session:
         self._runner.progress = progress
         # Storing the steps of a file would take longer than interpreting an edit to it.
         is_new = self.memories.keys().isdisjoint(document.path for document in documents)
-        return pipeline.check_with(self._runner, documents, self.settings, interpreted, recalls=is_new)
+        return self.advise(pipeline.check_with(self._runner, documents, self.settings, interpreted, recalls=is_new))
+
+    def advise(self, report: Report) -> Report:
+        """With hints. `follow` leaves them out, because trying them takes a second check."""
+        return pipeline.with_advice(self._runner, report, self.settings)
 
     def follow(
         self, document: Document, edited: Span, show: Callable[[list[Result]], None], pause: Callable[[], None]

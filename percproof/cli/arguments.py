@@ -15,7 +15,10 @@ EXAMPLES = {
   percproof check svm.md --with svm             say what the symbols of a subject mean
   percproof check notes.md --diff | git apply   take the suggested fixes
   percproof check book/ --write-baseline known.json
-  percproof check book/ --baseline known.json   fail only on new errors""",
+  percproof check book/ --baseline known.json   fail only on new errors
+  percproof check book/ --since main            report only what is new since a git revision""",
+    "annotate": """
+  percproof annotate notes.md > hints.patch     read the patch, and then: git apply hints.patch""",
     "explain": """
   percproof explain notes.md:42                 how line 42 was read, and the proof or the witness
   percproof explain lecture.ipynb:cell3:2       line 2 of a notebook's third cell""",
@@ -79,6 +82,10 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "--force-exclude", action="store_true", help="skip named files that the configuration leaves out"
     )
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
+    check.add_argument("--since", metavar="REF", help="report only the findings that are new since this git revision")
+
+    annotate = command("annotate", "print the directives that settle steps, as a patch", _reading, _running, _trusting)
+    annotate.add_argument("paths", nargs="*", type=_path, metavar="PATH", help="a file or a folder")
 
     explain = command("explain", "show how a line was read and decided", _reading, _running, _trusting)
     explain.add_argument("place", metavar="FILE:LINE", help="also FILE:LINE:COLUMN, or FILE:cellN:LINE in a notebook")
@@ -95,7 +102,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 
     # argparse would refuse a path that follows a flag that follows a path.
     arguments, rest = parser.parse_known_args(argv)
-    if arguments.command == "check" and not any(word.startswith("-") and word != "-" for word in rest):
+    if "paths" in arguments and not any(word.startswith("-") and word != "-" for word in rest):
         arguments.paths += rest
     elif rest:
         commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")

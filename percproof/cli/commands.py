@@ -23,7 +23,7 @@ from percproof.documents.walking import find_files
 from percproof.errors import UsageError, is_fault
 from percproof.files import OWN_FOLDER
 from percproof.outcome import Outcome, below_bar, require_formulas
-from percproof.output import wording
+from percproof.output import coverage, wording
 from percproof.results import CheckedFile, Report, Result
 from percproof.settings import Settings
 
@@ -32,7 +32,14 @@ _PLACE = re.compile(r"(?P<path>.+?)(?::cell ?(?P<cell>\d{1,9}))?:(?P<line>\d{1,9
 
 
 def run(arguments: Namespace) -> int:
-    commands = {"check": check, "demo": demo, "explain": explain, "verify": verify, "recheck": recheck}
+    commands = {
+        "check": check,
+        "annotate": annotate,
+        "demo": demo,
+        "explain": explain,
+        "verify": verify,
+        "recheck": recheck,
+    }
     with terminal.reporting_errors():
         return commands[arguments.command](arguments)
     return 2
@@ -43,19 +50,44 @@ def check(arguments: Namespace) -> int:
         raise UsageError("--diff prints a patch for files, so it cannot go with --format or standard input")
     if arguments.watch and (arguments.write_baseline or "-" in arguments.paths):
         raise UsageError("--watch cannot go with --write-baseline or standard input")
+    if arguments.since is not None and (arguments.watch or arguments.write_baseline or "-" in arguments.paths):
+        raise UsageError("--since cannot go with --watch, --write-baseline or standard input")
     _require_folder(arguments.report)
     if arguments.watch:
         return _watch(arguments)
     paths, config, settings = _plan(arguments)
     baseline = _baseline(arguments, config)
+    if arguments.since is not None:
+        from percproof import since
+
+        revisions = since.revisions(arguments.since, [*paths, *(lines.path for lines in settings.ranges)])
     with terminal.progress() as progress:
         report = require_formulas(pipeline.check_paths(paths, settings, progress), arguments.allow_empty)
     if baseline and arguments.write_baseline:
         recorded = wording.plural(baseline.record(report, config.fail_on), "finding")
         terminal.tell([Problem(str(baseline.path), f"recorded {recorded}", "note")])
     outcome = apply_baseline(report, config.fail_on, baseline)
+    if arguments.since is not None:
+        with terminal.progress() as progress:
+            outcome = since.apply_since(outcome, arguments.since, revisions, settings, progress)
     _present(outcome, arguments, settings)
     return outcome.exit_code
+
+
+def annotate(arguments: Namespace) -> int:
+    from percproof.output.patch import patch
+
+    paths, _, settings = _plan(arguments)
+    if settings.ranges or "-" in paths:
+        raise UsageError("annotate prints a patch for whole files, so it takes no range and no standard input")
+    with terminal.progress() as progress:
+        report = pipeline.check_paths(paths, settings, progress)
+    content, problems = patch(report, settings.encoding, lambda step: step.hint_edit)
+    terminal.write(content)
+    settled = wording.plural(sum(bool(step.hint) for step in report.results), "step")
+    remark = f"the patch confirms {settled}; keep only what is meant" if content else "no directive was found to help"
+    terminal.tell([*report.problems, *problems, Problem("", remark, "note")])
+    return 2 if Outcome(report).exit_code == 2 else 0
 
 
 def _watch(arguments: Namespace) -> int:
@@ -165,7 +197,7 @@ def _plan(arguments: Namespace) -> tuple[Sequence[str], Config, Settings]:
     paths = named if arguments.paths else config.paths
     if not paths and not ranges:
         raise UsageError("nothing to check: name a file or a folder, or set paths in percproof.toml")
-    if arguments.force_exclude:
+    if vars(arguments).get("force_exclude"):
         walked = set(map(os.path.realpath, find_files(config.paths or [str(settings.root)], settings)))
         paths = [path for path in paths if not os.path.isfile(path) or os.path.realpath(path) in walked]
         ranges = tuple(
@@ -221,12 +253,11 @@ def _print(outcome: Outcome, style: str, everything: bool = False) -> None:
     module = import_module(f"percproof.output.{'json_format' if style == 'json' else style}")
     if style in ("text", "concise"):
         terminal.show(module.render(outcome, everything))
-        terminal.tell(outcome.report.problems)
-        if outcome.report.files:
-            terminal.show(wording.counts(outcome) + "\n")
+        if style == "concise" and outcome.report.files:
+            terminal.show(coverage.totals_line(outcome) + "\n")
     else:
         terminal.write(module.render(outcome))
-        terminal.tell(outcome.report.problems)
+    terminal.tell(outcome.report.problems)
 
 
 def _without_guesses(outcome: Outcome) -> Report:
@@ -235,7 +266,7 @@ def _without_guesses(outcome: Outcome) -> Report:
     def sure(file: CheckedFile) -> CheckedFile:
         return replace(file, results=tuple(r for r in file.results if not r.suspect or below_bar(r, outcome.fail_on)))
 
-    return replace(outcome.report, files=tuple(map(sure, outcome.report.files)))
+    return replace(outcome.report, files=tuple(map(sure, outcome.news.files)))
 
 
 def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None:
@@ -245,6 +276,11 @@ def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None
         content, problems = patch(_without_guesses(outcome), settings.encoding)
         terminal.write(content)
         terminal.tell([*outcome.report.problems, *problems])
+    elif arguments.command == "demo" and arguments.format == "text" and not arguments.all:
+        from percproof.output.text import digest
+
+        terminal.show(digest(outcome))
+        terminal.tell(outcome.report.problems)
     else:
         _print(outcome, arguments.format, arguments.all)
     if arguments.report and outcome.report.files:

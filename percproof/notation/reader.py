@@ -128,7 +128,7 @@ class Reader(BaseReader):
             case "unread":
                 raise NotUnderstoodError(syntax.name, syntax)
         raise NotUnderstoodError(
-            {"dots": "these dots continue no pattern that we know", "none": "a part is missing"}.get(
+            {"dots": "these dots continue no pattern that we know", "none": "an operand or a limit is left out"}.get(
                 syntax.op, "this is not a single quantity"
             ),
             syntax,

@@ -9,9 +9,9 @@ def render(outcome: Outcome, everything: bool = False) -> str:
     def listed(result: Result) -> bool:
         return everything or result.doubted or (below_bar(result, "unread") and result.id not in outcome.known)
 
-    return "".join(f"{_line(result)}\n" for result in outcome.report.results if listed(result))
+    return "".join(f"{line(result)}\n" for result in outcome.report.results if listed(result))
 
 
-def _line(result: Result) -> str:
+def line(result: Result) -> str:
     parts = [wording.summary(result), *(f"{name}: {text}" for name, text in wording.details(result))]
     return f"{wording.place(result)}: {wording.label(result)}: " + "; ".join(part.removesuffix(".") for part in parts)

@@ -5,7 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from percproof.output.pages.errata import errata, tally
+from percproof.output.coverage import causes
+from percproof.output.pages.errata import errata
 from percproof.output.pages.excerpts import Excerpts, from_source
 from percproof.output.pages.html_format import asset, templates
 from percproof.results import CheckedFile, Report, Result
@@ -22,13 +23,13 @@ def result_html(result: Result) -> str:
 
 
 def report_html(report: Report) -> str:
-    parts = [_macros().summary(tally(report.results), report.problems)]
+    parts = []
     everything = len(report.results) <= FEW
     for file in report.files:
         excerpts = Excerpts(file.document)
         for result in file.results if everything else _findings(file):
             parts.append(_macros().card(result, excerpts.printed(result), excerpts.change(result)))
-    return _fragment(Markup().join(parts))
+    return _fragment(Markup().join([*parts, _macros().summary(report, [] if everything else causes(report.results))]))
 
 
 def _findings(file: CheckedFile) -> list[Result]:

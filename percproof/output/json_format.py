@@ -13,7 +13,7 @@ SCHEMA = 1
 
 
 def render(outcome: Outcome) -> str:
-    return json.dumps(report_json(outcome.report, outcome.known), indent=2) + "\n"
+    return json.dumps(report_json(outcome.news, outcome.known - outcome.older), indent=2) + "\n"
 
 
 def report_json(report: Report, known: frozenset[str] = frozenset()) -> dict[str, Any]:
@@ -48,6 +48,7 @@ def _result(result: Result) -> dict[str, Any]:
         "cases": result.cases,
         "doubted": result.doubted,
         "hint": result.hint or None,
+        "hint_line": result.hint_edit.line if result.hint_edit else None,
     }
 
 

@@ -42,7 +42,7 @@ def _claim(outcome: Outcome, step: Result) -> Element:
         failure = SubElement(case, "failure", message=message, type=step.verdict)
         failure.text = f"{wording.place(step)}: {wording.source(step, limit=400)}\n{wording.paragraph(step)}"
     elif step.id in outcome.known:
-        SubElement(case, "skipped", message=f"in the baseline, {message}")
+        SubElement(case, "skipped", message=f"{outcome.excuse}, {message}")
     elif step.verdict not in ("proved", "tested"):
         skipped = SubElement(case, "skipped", message=message)
         if step.suspect:

@@ -1,4 +1,4 @@
-"""The fixes as a patch for `git apply`.
+"""Fixes or directives as a patch for `git apply`.
 
 An edit's offsets are in `Document.text`, which has no byte-order mark, CR or JSON. They are carried back to the
 file as it is stored, so that the patch changes nothing else in it.
@@ -11,31 +11,37 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from percproof.documents.files import encoding_of
 from percproof.documents.model import Document, Problem
-from percproof.results import CheckedFile, Edit, Report
+from percproof.results import Edit, Report, Result
 
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
 _JSON_CHARACTER = re.compile(r"\\r\\n|\\u[dD][89abAB]..\\u....|\\u....|\\.|.", re.DOTALL)
 _JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*:)?|[\[\]{}]')
 
 
-def patch(report: Report, encoding: str | None) -> tuple[bytes, list[Problem]]:
+def _fix_of(result: Result) -> Edit | None:
+    return result.fix.edit if result.fix else None
+
+
+def patch(
+    report: Report, encoding: str | None, edit_of: Callable[[Result], Edit | None] = _fix_of
+) -> tuple[bytes, list[Problem]]:
     """The patch, and what its reader should be told."""
     changes, problems = {}, []
     for file in report.files:
-        if edits := _edits(file):
+        if edits := _edits(filter(None, map(edit_of, file.results))):
             try:
                 stored = Path(file.document.path).resolve()
                 before = stored.read_bytes()
                 codec = _codec(before, encoding)
                 changes[stored] = before, _apply(edits, file.document, before.decode(codec)).encode(codec)
             except (OSError, ValueError) as error:
-                problems.append(Problem(file.document.path, f"its fixes are not in the patch: {error}", "warning"))
+                problems.append(Problem(file.document.path, f"its changes are not in the patch: {error}", "warning"))
 
     base = Path.cwd()
     if not all(path.is_relative_to(base) for path in changes):  # git refuses a path with ".."
@@ -55,12 +61,12 @@ def _codec(stored: bytes, encoding: str | None) -> str:
     return codec
 
 
-def _edits(file: CheckedFile) -> list[Edit]:
+def _edits(offered: Iterable[Edit]) -> list[Edit]:
     """In order. Where two overlap, the earlier one."""
-    offered = [result.fix.edit for result in file.results if result.fix and result.fix.edit]
     edits: list[Edit] = []
-    for edit in sorted(offered, key=lambda edit: edit.offset):
-        if not edits or edit.offset >= edits[-1].offset + max(1, len(edits[-1].old)):
+    for edit in sorted(dict.fromkeys(offered), key=lambda edit: edit.offset):
+        is_whole_lines = not edit.old and edit.new.endswith("\n")  # any number of these fit in one place
+        if not edits or is_whole_lines or edit.offset >= edits[-1].offset + max(1, len(edits[-1].old)):
             edits.append(edit)
     return edits
 

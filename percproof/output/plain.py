@@ -3,7 +3,9 @@
 from textwrap import indent
 
 from percproof.outcome import Outcome
-from percproof.output import concise, wording
+from percproof.output import concise, coverage, wording
+from percproof.output.coverage import MOST_CAUSES
+from percproof.output.readable import printable, readable
 from percproof.results import Report, Result
 
 
@@ -16,4 +18,11 @@ def result_text(result: Result) -> str:
 
 def report_text(report: Report) -> str:
     outcome = Outcome(report)
-    return concise.render(outcome) + "\n".join([*map(wording.problem_line, report.problems), wording.counts(outcome)])
+    findings = [concise.line(step) for _, step in outcome.findings]
+    totals = [*map(wording.problem_line, report.problems), coverage.totals_line(outcome)]
+    causes = [
+        f"  {printable(cause.steps[0].path)}: {len(cause.steps)} open: {readable(cause.reason)}  [{cause.places}]"
+        for cause in coverage.causes(report.results)
+    ]
+    more = [f"  and {wording.plural(len(causes) - MOST_CAUSES, 'more cause')}"] if causes[MOST_CAUSES:] else []
+    return "\n".join([*findings, *totals, *causes[:MOST_CAUSES], *more])

@@ -1,18 +1,21 @@
-"""The terminal format, after a compiler's: errors in full and first, then whatever else is open, briefly."""
+"""The terminal format, after a compiler's: the findings in full, then the totals, then why claims were left open."""
 
+import re
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from percproof.documents.model import Document
-from percproof.outcome import Outcome, below_bar, standing
-from percproof.output import wording
+from percproof.outcome import Outcome, standing
+from percproof.output import coverage, wording
+from percproof.output.coverage import MOST_CAUSES
 from percproof.output.grouping import root_cause, theorems_at
-from percproof.output.readable import printable
+from percproof.output.readable import printable, readable
 from percproof.output.underline import GUTTER, excerpt, marked
 from percproof.results import Edit, Result
 
-MOST_OPEN_STEPS = 8
 STYLES: dict[str, str] = {
     "refuted": "bold red",
     "suspect": "bold yellow",
@@ -38,18 +41,55 @@ def render(outcome: Outcome, everything: bool = False) -> Text:
         lines = diagnostic(root, documents[root.path])
         for step in steps:
             if step is not root:
-                lines += _nested("affects", step)
-            if step.doubted:
+                lines += _nested("affects", step, wording.details if everything else wording.remedies)
+            if step.doubted and everything:
                 theorems = theorems_at(step, outcome.report.results)
                 lines += [
-                    line for theorem in theorems if theorem.id not in shown for line in _nested("compare", theorem)
+                    line
+                    for theorem in theorems
+                    if theorem.id not in shown
+                    for line in _nested("compare", theorem, wording.details)
                 ]
                 shown.update(theorem.id for theorem in theorems)
         blocks.append(lines)
 
     rest = [result for result in outcome.report.results if result.id not in shown]
-    blocks.append([line for result in rest for line in _brief(result)] if everything else _open_steps(outcome, rest))
-    return paragraphs(blocks)
+    if everything:
+        blocks.append([line for result in rest for line in _brief(result)])
+    return paragraphs(blocks) + closing(outcome, [] if everything else rest)
+
+
+def digest(outcome: Outcome) -> Text:
+    """The errors alone, in a few lines each."""
+    documents = {file.document.path: file.document for file in outcome.report.files}
+    blocks = []
+    for step in (step for step in outcome.steps if step.verdict == "refuted"):
+        lines = [headline(replace(step, message=re.split(r"\. (?=[A-Z])", step.message)[0]))]
+        lines += excerpt(documents[step.path], step.span, STYLES["refuted"])
+        if details := [f"{name} {text}" for name, text in wording.details(step) if name in ("left", "right")]:
+            lines.append(note("witness", ", ".join(details)))
+        blocks.append(lines + [note(name, text) for name, text in wording.remedies(step)])
+    more = "--all shows these in full, and every other step; --report DIR writes a page to read in a browser\n"
+    return paragraphs(blocks) + closing(outcome, []) + Text(more, "dim")
+
+
+def closing(outcome: Outcome, unshown: Sequence[Result]) -> Text:
+    """The totals, and the causes that hold up most of the claims that have not been shown."""
+    if not outcome.report.files:
+        return Text()
+    causes = coverage.causes(result for result in unshown if result.id not in outcome.known)
+    lines = [Text(coverage.totals_line(outcome), "bold")]
+    lines += [Text(), Text("Left open, by cause:")] * bool(causes)
+    lines += (line for cause in causes[:MOST_CAUSES] for line in _cause(cause))
+    unlisted = {
+        "more open claim": sum(len(cause.steps) for cause in causes[MOST_CAUSES:]),
+        "background theorem": sum(result.source == "subject" for result in unshown),
+    }
+    if parts := [wording.plural(count, noun) for noun, count in unlisted.items() if count]:
+        lines.append(Text(f"--all also lists {' and '.join(parts)}", "dim"))
+    if any(step.hint and step.id not in outcome.known for step in outcome.steps):
+        lines.append(Text("`percproof annotate` prints the directives that settle steps, as a patch", "dim"))
+    return Text().join(line + "\n" for line in lines)
 
 
 def paragraphs(blocks: list[list[Text]]) -> Text:
@@ -90,9 +130,9 @@ def mended(document: Document, edit: Edit) -> list[Text]:
     return marked(edit.line, before, edit.new, after, "bold green", "~")
 
 
-def _nested(relation: str, result: Result) -> list[Text]:
+def _nested(relation: str, result: Result, details: Callable[[Result], list[tuple[str, str]]]) -> list[Text]:
     lines = [note(relation, "") + headline(result)]
-    return lines + [Text(f"{'':>{GUTTER + 5}}{name}: {text}") for name, text in wording.details(result)]
+    return lines + [Text(f"{'':>{GUTTER + 5}}{name}: {text}") for name, text in details(result)]
 
 
 def _brief(result: Result) -> list[Text]:
@@ -102,14 +142,8 @@ def _brief(result: Result) -> list[Text]:
     return [line, *(note(name, text) for name, text in wording.remedies(result))]
 
 
-def _open_steps(outcome: Outcome, results: list[Result]) -> list[Text]:
-    steps = [result for result in results if below_bar(result, "unread") and result.id not in outcome.known]
-    steps.sort(key=lambda step: not step.hint)  # those that the author can settle come first
-    lines = [line for step in steps[:MOST_OPEN_STEPS] for line in _brief(step)]
-    unlisted = {
-        "more open step": len(steps[MOST_OPEN_STEPS:]),
-        "background theorem": sum(result.source == "subject" for result in results),
-    }
-    if parts := [wording.plural(count, noun) for noun, count in unlisted.items() if count]:
-        lines.append(Text(f"--all also lists {' and '.join(parts)}", "dim"))
-    return lines
+def _cause(cause: coverage.Cause) -> list[Text]:
+    first, count = cause.steps[0], f"{wording.plural(len(cause.steps), 'claim')}:"
+    line = Text.assemble((f"{wording.place(first)}:", "bold"), " ", (count, "cyan"), " ", readable(cause.reason))
+    line.append(f"  [{cause.places if cause.steps[1:] else wording.source(first, 40)}]", "dim")
+    return [line, *(note(name, text) for step in cause.hinted for name, text in wording.remedies(step))]

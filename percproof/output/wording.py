@@ -1,10 +1,7 @@
 """The phrases that the terminal and machine formats share. All of them are safe to print."""
 
-from collections import Counter
-
 from percproof.documents.model import Position, Problem
 from percproof.evidence import Witness
-from percproof.outcome import Outcome
 from percproof.output.readable import printable, readable, to_unicode
 from percproof.results import Result, Verdict
 
@@ -65,8 +62,13 @@ def remedies(result: Result) -> list[tuple[str, str]]:
     if result.fix:
         lines.append(("fix", readable(result.fix.description)))
     if result.hint:
-        lines.append(("hint", printable(result.hint)))  # to be copied into the notes, so it stays LaTeX
+        lines.append(("hint", f"{hint_lead(result)} {printable(result.hint)}"))  # it is copied, so it stays LaTeX
     return lines
+
+
+def hint_lead(result: Result) -> str:
+    cell = f"cell {result.cell}, " if result.cell else ""
+    return f"if that is meant, write above {cell}line {result.hint_edit.line if result.hint_edit else result.line}:"
 
 
 def paragraph(result: Result) -> str:
@@ -88,18 +90,3 @@ def problem_line(problem: Problem) -> str:
     if problem.position:
         where += f":{place_in_file(problem.position)}"
     return opening(f"{where}: {problem.severity}: {problem.message}")
-
-
-def counts(outcome: Outcome) -> str:
-    steps = outcome.steps
-    totals = Counter(step.verdict for step in steps)
-    known = Counter(step.verdict for step in steps if step.id in outcome.known)
-    suspects = Counter(step.verdict for step in steps if step.suspect)
-
-    def count(verdict: Verdict) -> str:
-        among = {"suspect": suspects[verdict], "in the baseline": known[verdict]}
-        remark = ", ".join(f"{number} {name}" for name, number in among.items() if number)
-        return f"{totals[verdict]} {verdict}" + (f" ({remark})" if remark else "")
-
-    parts = [count(verdict) for verdict in MEANINGS if totals[verdict] or verdict == "refuted"]
-    return f"{plural(len(steps), 'step')} in {plural(len(outcome.report.files), 'file')}: {', '.join(parts)}"

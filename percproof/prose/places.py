@@ -9,6 +9,7 @@ from typing import Literal, cast
 
 from msgspec import Struct
 
+from percproof.documents.model import Prose
 from percproof.expr.tree import Span
 from percproof.latex.spelling import core, letters
 from percproof.prose.phrases import MARK, covers, features, find, grammar, is_within
@@ -43,6 +44,13 @@ class Place(Struct, frozen=True, dict=True):
     def is_ordered(self) -> bool:
         """A directive says that it is a claim."""
         return self.sentence.directive == "claim" or self.mention.order is not None
+
+    @property
+    def is_literal(self) -> bool:
+        """A directive says that it holds as it stands, for all values: so it defines nothing, and lacks no context."""
+        pieces = self.mention.order.pieces if self.mention.order else ()
+        words = "".join(piece.text for piece in pieces if isinstance(piece, Prose))
+        return self.sentence.directive == "claim" or (bool(words) and "universal" in features("weights", words))
 
     @property
     def is_step(self) -> bool:

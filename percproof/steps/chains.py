@@ -79,7 +79,7 @@ class Chain(Struct):
             return
         read = self.read(left, sign, right)
         tree, claim = read.tree, Claim(site, read, span, first, self.is_conditional)
-        is_stated = not (place.is_ordered or place.is_disowned or place.is_waived)
+        is_stated = not (place.is_literal or place.is_disowned or place.is_waived)
         if is_stated and (defined := Link(claim, sign, last, self.explains).defined()):
             yield from (defined.step, *defined.changes)
             self._afterwards += defined.afterwards

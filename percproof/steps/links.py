@@ -100,6 +100,8 @@ class Link(Struct, frozen=True):
         if defining.is_circular(definition):
             if definition.head.args and claim.first:
                 return self._recurrence(definition.name)
+            if site.place.is_ordered:
+                return None
             is_derived = not (is_explicit or is_introduced(site)) and nearest(site.store, claim.read.tree.free)
             reason = "an update rule, or an equation for the symbol on its left"
             return None if is_derived and not table.defining(definition.name) else self._set_aside(definition, reason)

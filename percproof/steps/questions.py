@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -24,6 +24,8 @@ from percproof.symbols.defaults import doubts
 from percproof.symbols.inference import Inference, Slice
 
 _INFINITIES = (INFINITY, node("neg", INFINITY))
+_IGNORANCE = {"misread", "pattern", "doubted default", "unstated role", "unsure role", "unknown condition", "new value"}
+_IGNORANCE |= {"unknown function", "undescribed", "property", "other algebra", "other arithmetic", "other entries"}
 
 
 def ask(claim: Claim) -> Step:
@@ -58,10 +60,11 @@ def ask(claim: Claim) -> Step:
     ):
         options += [_needing_proof(far)] * (far.reading != main.reading)
     options += [*lines, *excuses(claim, main, inference)]
-    options += () if place.is_ordered or claim.is_assumed else concessions(claim, main, inference, applied)
+    found = list(terms.all())
+    is_ordered = place.is_literal or (place.is_ordered and not _may_be_misread(terms, dict(found)))
+    options += () if is_ordered or claim.is_assumed else concessions(claim, main, inference, applied)
     facts = {option.reading: option.facts for option in reversed(options)}
     tried = tuple(dict.fromkeys(option.reading for option in options))
-    found = list(terms.all())
     step = Step(
         *(claim.span, "claim", "", tree, claim.is_posed, tried),
         facts=tuple(facts[reading] + (claim.role.rests_on if claim.role else ()) for reading in tried),
@@ -70,7 +73,7 @@ def ask(claim: Claim) -> Step:
         doubts=(*map(Doubt, unsure[:1]), *doubted),
         terms={name: 1.0 if isinstance(value, str) else float(value) for name, value in found},
         reasons={name: value for name, value in found if isinstance(value, str)},
-        hint=f"percproof: define ${terms.shown(terms.one_sided[0])} = ...$" if terms.one_sided else "",
+        undefined=terms.undefined,
         editable=tuple(_editable(main)),
         chain=place.span[0],
         is_total=is_general and (bool(main.remarks("condition") or place.around.keys() & {"total", "withdraws"})),
@@ -79,13 +82,20 @@ def ask(claim: Claim) -> Step:
     )
     if last is not None:
         step.next_line = next((at for at in step.following if last.fact in step.facts[at]), None)
-    if place.is_ordered and not claim.is_conditional:
+    if is_ordered and not claim.is_conditional:
         step.terms = {"directive": 1.0}
     elif claim.is_duty or (not is_general and _is_subjects_claim(claim, terms, applied)):
         step.terms = {"subject": 1.0}
     if applied is not None and applied.model.draw is not None:
         _in_model(site, step, main, applied)
     return step
+
+
+def _may_be_misread(terms: Terms, found: Collection[str]) -> bool:
+    """A `claim` directive says what a step is for. It does not say what its symbols mean."""
+    is_unbalanced = bool(terms.one_sided) and all(terms.names)
+    left, right = ({call.args[0].name for call in side.find("call")} for side in terms.relation.args)
+    return is_unbalanced or left != right or bool(terms.undefined) or not _IGNORANCE.isdisjoint(found)
 
 
 def _unchecked(claim: Claim, main: Slice) -> Step | None:

@@ -35,7 +35,7 @@ class Step(Struct):
     doubts: tuple[Doubt, ...] = ()
     terms: dict[str, float] = field(default_factory=dict)  # of its score, from its structure and its words
     reasons: dict[str, str] = field(default_factory=dict)  # some of those terms, in words
-    hint: str = ""
+    undefined: str = ""  # in LaTeX, a symbol without whose definition it cannot hold
     editable: tuple[int, ...] = ()  # the definitions in which its fault might lie
     chain: int = -1  # where its chain starts
     is_total: bool = False  # it is claimed even where a side might be undefined

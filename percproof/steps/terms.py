@@ -31,6 +31,14 @@ Term = tuple[str, float | str]  # a string counts as 1, and is the reason that a
 
 _OPERATORS = ("diff", "integral", "limit", "sum", "prod", *EXPECTATIONS)
 _NEW = "nothing else says what its left side is"
+_UNBALANCED = "its sides have different symbols, so it may be an equation between them"
+_OWN_REMARKS = {  # these are no words of the author's
+    "an earlier condition": "it may rest on an earlier condition that percproof cannot use",
+    "its recurrence": "it may rest on the recurrence before it",
+    "a list of values": "it may be meant only for the values that are listed",
+    "the definition of an operator": "it uses an operator whose definition was not read",
+    "or": "it may be meant for only one of the alternatives",
+}
 _NARROWING = {"condition", "property", "function property"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 _BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
@@ -101,6 +109,18 @@ class Terms(Struct, frozen=True, dict=True):
     def shown(self, name: str) -> str:
         return to_latex(next((s for s in free_symbols(self.part.expanded) if s.name == name), sym(name)))
 
+    @cached_property
+    def undefined(self) -> str:
+        """In LaTeX, the symbol that its author would have to define: a side by itself, or an unknown function."""
+        relation, defined = self.relation, {known.name for known in self.part.reading.definitions}
+        sides = [side.args[0] if side.op == "diff" else side for side in relation.args]
+        heads = [*(sides if relation.name == "=" else ()), *relation.find("call")]
+        heads = [head.args[0] if head.op == "call" else head for head in heads]
+        lacking = set(self.one_sided) - defined
+        # A name with a bar or a comma is one that we gave to a probability or a divergence.
+        own = (head for head in heads if head.op == "sym" and r"\mid" not in head.name and "P_{" not in head.name)
+        return next((to_latex(head) for head in own if head.name in lacking), "")
+
     def _of_structure(self) -> Iterator[Term]:
         claim, relation, (left, right) = self.claim, self.relation, self.names
         written, is_closed, is_equality = claim.read.tree, not (left or right), relation.name == "="
@@ -141,7 +161,7 @@ class Terms(Struct, frozen=True, dict=True):
             )
             loose = [] if self.is_next_line else sorted((left | right) - ranged - counters)
             yield "inequality", "it may use a bound that is not stated"
-            yield "range unknown", bool(loose) and f"nothing says what ${self.shown(loose[0])}$ ranges over"
+            yield "range unknown", bool(loose) and f"the range of ${self.shown(loose[0])}$ is not stated"
             bounded = {name for fact in self.part.facts if fact.is_hypothesis for name in fact.names}
             yield "bounded", (left | right) - counters <= bounded
             yield "ordering", all(side.op == "sym" or not side.free for side in relation.args)
@@ -149,7 +169,7 @@ class Terms(Struct, frozen=True, dict=True):
             yield "next line", "it may be another equation, and not follow from the one before"
             return
         if self.one_sided and not is_arrow:
-            yield "one-sided", f"${self.shown(self.one_sided[0])}$ is on one side only, and nothing says what it is"
+            yield "one-sided", _UNBALANCED
             yield "many one-sided", min(len(self.one_sided) - 1, 3) / 3
         is_equation = claim.first and is_equality and not self.computes and not claim.restates
         is_solved = is_equation and claim.site.place.is_solved and "derives" not in claim.site.place.leading
@@ -175,14 +195,14 @@ class Terms(Struct, frozen=True, dict=True):
         yield "said in words", bool(notes) and f"${self.shown(notes[0].name)}$ is only described in words"
         narrowing = [one for one in part.remarks("note") if features("weights", one.words).keys() & _NARROWING]
         for remark in [*part.remarks("condition"), *narrowing][:1]:
-            yield "unknown condition", f'it may depend on "{remark.words}", which was not understood'
+            yield "unknown condition", _depending(remark.words)
         yield "branches", any(one.name in _BRANCHING or one.op in _BRANCHING for one in relation.walk())
         if self.claim.role or part.is_standard:
             return
         defined = {known.name for known in part.reading.definitions if known.head.op == "call"}
         left, right = ({one for one in side.find("call") if one.args[0].name not in defined} for side in relation.args)
         is_property = left != right and not self.computes
-        yield "unknown function", is_property and "it may depend on what kind of function this is"
+        yield "unknown function", is_property and "it may hold only for the function that is meant"
         stated = {name for fact in part.facts if isinstance(fact.content, Variable) for name in fact.names}
         counters = {variable.name for variable in part.reading.variables if variable.kind == "integer"}
         names = (self.names[0] | self.names[1]) - counters
@@ -191,7 +211,9 @@ class Terms(Struct, frozen=True, dict=True):
         left, right = (_entries(side) for side in relation.args)
         yield (
             "other entries",
-            left != right and not (self.one_sided or self.computes) and "its two sides are about different entries",
+            left != right
+            and not (self.one_sided or self.computes)
+            and "its sides have different subscripts, and nothing relates them",
         )
         for name in [name for name in self.rich if name not in self.described][:1]:
             yield "undescribed", f"${self.shown(name)}$ may have a property that the text does not state here"
@@ -247,10 +269,7 @@ class Terms(Struct, frozen=True, dict=True):
         is_tied |= any(assumption.has("call") for assumption in self.part.reading.assumptions)
         yield (
             "tied",
-            is_tied
-            and bool(tree.free)
-            and not self.is_next_line
-            and "an earlier equation may tie its symbols together",
+            is_tied and bool(tree.free) and not self.is_next_line and "it may use an earlier equation",
         )
         particular = (
             name for name in sorted(tree.free - self.described) if stem(name).startswith(_ESTIMATES) or "*" in name
@@ -264,7 +283,7 @@ class Terms(Struct, frozen=True, dict=True):
         is_stated = claim.is_assumed and is_symbolic and not claim.role
 
         def about(feature: str) -> str:
-            return f'it may depend on "{around[feature]}", which was not understood' if feature in around else ""
+            return _depending(around[feature]) if feature in around else ""
 
         is_reason = grammar(r"<since>\s*$").search(place.mention.before)  # it is used, and so claimed
         yield "assumes", is_stated and place.role != "goal" and not is_reason and "it may be an assumption"
@@ -280,7 +299,7 @@ class Terms(Struct, frozen=True, dict=True):
         before = "words before" if MARK in place.sentence.preamble else "remark before"
         for term, text in (("property", place.sentence.text), (before, place.sentence.preamble)):
             for words in self._bearing(text, is_own=term == "property")[:1]:
-                yield term, f'it may depend on "{words}", which was not understood'
+                yield term, _depending(words)
         if not self.relation.has("order", "limit"):  # these say for themselves what is small
             yield "approximates", is_symbolic and self.relation.name != "~=" and about("approximates")
             is_converging = INFINITY in self.relation.walk() and around.get("condition", "").startswith("converge")
@@ -302,6 +321,10 @@ class Terms(Struct, frozen=True, dict=True):
             for one in found
             if not (has_traits and features("sorts", one.words + " matrix").keys() - {"matrix"})
         ]
+
+
+def _depending(words: str) -> str:
+    return _OWN_REMARKS.get(words) or f'it may rest on the words "{words}", which percproof cannot use'
 
 
 def _is_one_value(side: Expr) -> bool:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from percproof.documents.reading import read_text
 from percproof.evidence import Witness
 from percproof.outcome import Outcome
-from percproof.output import concise, explain, text, underline, wording
+from percproof.output import concise, coverage, explain, text, underline
 from percproof.output.readable import readable, to_unicode
 from percproof.results import Assumption
 
@@ -33,19 +33,21 @@ def test_errors_come_first_and_in_full():
         "    2 | $b = c$\n"
         "      |  ^^^^^\n"
         "\n"
-        "notes.md:4:2: undecided: no meaning for e  [d = e]\n"
-        "      = hint: <!-- percproof: define $e = d$ -->\n"
-        "notes.md:5:2: unread: unexpected ?  [f ?= g]\n"
-        "--all also lists 1 background theorem\n"
+        "6 claims in 1 file: 1 refuted, 1 qualified, 2 confirmed (1 by tests alone), 2 left open\n"
         "\n"
+        "Left open, by cause:\n"
+        "notes.md:4:2: 1 claim: no meaning for e  [d = e]\n"
+        "      = hint: if that is meant, write above line 4: <!-- percproof: define $e = d$ -->\n"
+        "notes.md:5:2: 1 claim: unexpected ?  [f ?= g]\n"
+        "--all also lists 1 background theorem\n"
+        "`percproof annotate` prints the directives that settle steps, as a patch\n"
     )
 
 
-def test_the_counts_leave_out_theorems_and_name_the_baseline():
+def test_the_counts_leave_out_theorems_and_definitions_and_name_the_baseline():
     checked = every_verdict()
-    assert wording.counts(Outcome(checked, known=frozenset({checked.results[3].id}))) == (
-        "7 steps in 1 file: 1 refuted (1 in the baseline), "
-        "1 qualified, 1 proved, 1 tested, 1 undecided, 1 unread, 1 given"
+    assert coverage.totals_line(Outcome(checked, known=frozenset({checked.results[3].id}))) == (
+        "6 claims in 1 file: 1 refuted (1 in the baseline), 1 qualified, 2 confirmed (1 by tests alone), 2 left open"
     )
 
 
@@ -78,16 +80,17 @@ def test_a_doubted_step_is_shown_with_the_theorems_at_its_line(doubted):
     document = read_text("$E = 3$ ??\nElsewhere", "n.md")
     here = step(document, "??", "proved", source="subject", message="the least is 2")
     elsewhere = step(document, "Elsewhere", "proved", source="subject", message="another matter")
-    printed = shown(report(document, step(document, "E = 3", "proved", doubted=doubted), here, elsewhere))
-    assert ("n.md:1:2: proved" in printed, "the least is 2" in printed) == (doubted, doubted)
-    assert "another matter" not in printed
+    checked = report(document, step(document, "E = 3", "proved", doubted=doubted), here, elsewhere)
+    assert ("n.md:1:2: proved" in shown(checked), "the least is 2" in shown(checked)) == (doubted, False)
+    compared = [line for line in shown(checked, everything=True).splitlines() if "compare" in line]
+    assert ["the least is 2" in line for line in compared] == [True] * doubted
 
 
 def test_open_steps_do_not_drown_the_errors():
     document = read_text("".join(f"$x = {number}.$\n" for number in range(30)), "n.md")
-    checked = report(document, *(step(document, f"x = {number}.", "unread") for number in range(30)))
-    assert shown(checked).count("unread:") == text.MOST_OPEN_STEPS
-    assert "22 more" in shown(checked)
+    checked = report(document, *(step(document, f"x = {n}.", "unread", message=f"cause {n}") for n in range(30)))
+    assert shown(checked).count("1 claim:") == coverage.MOST_CAUSES
+    assert "24 more open claims" in shown(checked)
     assert shown(checked, everything=True).count("unread:") == shown(checked, fail_on="unread").count("unread:") == 30
 
 

@@ -41,7 +41,7 @@ def test_check_takes_paths_and_reports_in_text_and_html():
     finding, problem, counts = repr(report).splitlines()
     assert finding.startswith("false.md:1:18: refuted")
     assert problem == "empty.md: error: the file is empty"
-    assert counts == "2 steps in 2 files: 1 refuted, 1 proved"
+    assert counts == "2 claims in 2 files: 1 refuted, 1 confirmed, 0 left open"
     assert "1 refuted" in report._repr_html_()
     assert not Path(".percproof_cache").exists()
 

@@ -77,7 +77,7 @@ def test_a_truth_that_hides_from_sampling_is_not_refuted(statement):
 
 def test_a_clash_of_shapes_names_them():
     found = tried("A*A == A", var("A", shape="2 3"))
-    assert (found.outcome, found.detail) == ("unknown", "shapes do not fit: 2 x 3 times 2 x 3")
+    assert (found.outcome, found.detail) == ("unknown", "shapes do not fit: a matrix times a matrix")
     assert tried("u + A == A", var("A", shape="n n"), var("u", shape="n")).detail.startswith("shapes")
 
 

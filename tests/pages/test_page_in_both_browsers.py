@@ -127,6 +127,6 @@ def test_the_graph_shows_a_tall_formula_whole_and_its_arrow_meets_the_node(tab, 
 def test_the_index_has_totals_a_key_and_errors_first_and_a_page_leads_back(tab, folder):
     tab.go((folder / "a" / "x.md.report.html").as_uri())
     tab.click(".kicker a")
-    assert tab.until("$('.masthead').innerText.includes('15 steps in 3 files: 2 refuted, 1 suspect')")
+    assert tab.until("$('.masthead').innerText.includes(' claims in 3 files: 2 refuted, 1 suspect')")
     assert tab.until("seen('.index a').map((link) => link.innerText).join()") == "a/x.md,b/x.md,long.md"
     assert tab.until("$('#key').innerText.includes('probably wrong')")

@@ -118,10 +118,10 @@ def test_a_definition_is_not_confirmed_against_itself(results):
     assert verdicts(results[RESTATED]) == {"given"}
 
 
-def test_missing_context_suggests_the_directive_that_would_settle_it(results):
+def test_missing_context_names_the_symbol_to_define(results):
     result = results[MISSING][-1]
-    assert result.verdict == "undecided"
-    assert result.hint.startswith("<!-- percproof: define $")
+    assert (result.verdict, result.hint) == ("undecided", "")
+    assert result.message.startswith("say what $")
 
 
 def test_one_slip_is_one_error_with_its_consequence_under_it(results):

@@ -32,7 +32,7 @@ UNDEFINED = [
 
 
 def claimed(formula):
-    return f"Let $p$ be a positive integer.\n\n<!-- percproof: claim -->\n$${formula}$$"
+    return f"Let $p$ be a positive integer.\n\n<!-- percproof: claim for all values -->\n$${formula}$$"
 
 
 @pytest.fixture(scope="module")

@@ -57,7 +57,9 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("limits")
     for kind, table in (("refused", REFUSED), ("allowed", ALLOWED)):
         for name, (formula, *_) in table.items():
-            (folder / f"{kind} {name}.tex").write_text(f"{BEFORE}\n\n% percproof: claim\n\\[{formula}\\]\n\n{AFTER}\n")
+            (folder / f"{kind} {name}.tex").write_text(
+                f"{BEFORE}\n\n% percproof: claim for all values\n\\[{formula}\\]\n\n{AFTER}\n"
+            )
     (folder / "cycle.tex").write_text(f"{BEFORE}\n\\input{{other}}\n{AFTER}\n")
     (folder / "other.tex").write_text("\\input{cycle}\n")
     return check_paths([str(folder)], Settings(jobs=1))

@@ -13,7 +13,9 @@ UNARY = ["sqrt", "abs", "floor", "exp", "log", "sin", "tanh", "arctan", "erf", "
 
 
 def read_back(tree):
-    document = read_text(f"<!-- percproof: claim -->\n$${to_latex(rel(node('add', a, x), '=', tree))}$$\n")
+    document = read_text(
+        f"<!-- percproof: claim for all values -->\n$${to_latex(rel(node('add', a, x), '=', tree))}$$\n"
+    )
     (step,) = interpret(document, {}).steps
     return step.tree.args[1]
 

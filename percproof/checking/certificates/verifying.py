@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec.structs import asdict
 
 from percproof.evidence import Proof
-from percproof.expr.tree import Expr
+from percproof.expr.printing import to_latex
+from percproof.expr.tree import Expr, sym
 from percproof.goals import Budget, Goal
 from percproof.run.encoding import decode, encode
 
@@ -68,7 +69,13 @@ def _witness(goal: Goal, replay: dict[str, Any], reported: dict[str, Any] | None
     trial = numeric.replay(goal, replay)
     if trial.outcome != "fails" or trial.witness is None:
         raise InvalidError(f"its witness is no counterexample: {trial.detail}")
-    if asdict(trial.witness) != reported:
+    shown = reported or {}
+    # A report may leave out a size, or also show values on which the step does not depend.
+    sizes = {to_latex(sym(variable.name)) for variable in goal.variables if variable.kind == "integer"}
+    listed = {symbol: value for symbol, value in trial.witness.values.items() if symbol in sizes} | shown.get(
+        "values", {}
+    )
+    if asdict(trial.witness) != shown | {"values": {symbol: listed.get(symbol) for symbol in trial.witness.values}}:
         raise InvalidError("its witness is not the one that is shown")
     if goal.model:
         return "cross-checked", "the step fails at the stored values, but that the model yields them was not checked"

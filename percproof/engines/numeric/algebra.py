@@ -68,7 +68,7 @@ def rational(value: Value) -> fmpq_mat | None:
 def _square(value: Value, what: str) -> Rows:
     height, width = shape(value)
     if height != width:
-        raise ShapeClash(f"the {what} of a {height} x {width} matrix")
+        raise ShapeClash(f"the {what} of an array that is not square")
     return rows_of(value)
 
 
@@ -126,7 +126,7 @@ def rank(value: Value) -> int:
 
 def power(base: Value, exponent: Value) -> Value:
     if isinstance(exponent, Array):
-        raise ShapeClash("an exponent is an array")
+        raise ShapeClash("an exponent is a vector or a matrix")
     if not isinstance(base, Array):
         return functions.power(base, exponent)
     if type(base) is Identity:

@@ -123,8 +123,15 @@ def is_vector(value: Value) -> bool:
 
 
 def clash(verb: str, left: Value, right: Value) -> ShapeClash:
-    first, second = ("{} x {}".format(*side.shape) if type(side) is Matrix else "a scalar" for side in (left, right))
-    return ShapeClash(f"{first} {verb} {second}")
+    """Without the sizes, which were drawn and are not the author's."""
+    first, second = _kind(left), _kind(right)
+    return ShapeClash(f"{first} {verb} {second}" + " of another size" * (first == second and verb != "times"))
+
+
+def _kind(value: Value) -> str:
+    if type(value) is not Matrix:
+        return "a number"
+    return "a column vector" if value.shape[1] == 1 else "a row vector" if value.shape[0] == 1 else "a matrix"
 
 
 def entrywise(function: Callable[..., Value], first: Value, *rest: Value) -> Value:
@@ -171,7 +178,7 @@ def at(value: Value, *indices: Value) -> Value:
     if len(places) == 1 and is_vector(value):
         places = [1, *places] if shape(value)[0] == 1 else [*places, 1]
     if len(places) != 2:
-        raise ShapeClash("a {} x {} array is given {} indices".format(*shape(value), len(places)))
+        raise ShapeClash(f"{_kind(value)} is given the wrong number of subscripts")
     (row, place), (height, width) = places, shape(value)
     if not (1 <= row <= height and 1 <= place <= width):
         raise Undefined("an index is out of range")

@@ -32,6 +32,7 @@ class NumericProblem:
     def __init__(self, goal: Goal, conclusion: Expr, premises: Sequence[Expr], direction: int) -> None:
         conclusion = as_polynomials(conclusion, [*goal.assumptions, *premises], goal.variables)
         self.conclusion, self.direction = conclusion, direction
+        self.written = goal.statement.free
         conditions = [*dict.fromkeys(part for tree in (*goal.assumptions, *premises) for part in _flattened(tree))]
         conditions = [_as_far_as_needed(tree, conclusion) for tree in conditions]
         self.symbols = Symbols([conclusion, *conditions], goal.variables)

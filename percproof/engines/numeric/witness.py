@@ -75,13 +75,16 @@ def describe(problem: NumericProblem, case: Case, result: Comparison) -> Witness
 
 
 def values_in(problem: NumericProblem, case: Case) -> dict[str, str]:
+    """Those of the statement's symbols and their laws, and not unwritten sizes, or what only a side condition has."""
+    laws = (problem.symbols.variable(name).law for name in problem.written)
+    relevant = problem.written.union(*(law.free for law in laws if law))
     uses: dict[str, Expr] = {}
     for tree in (problem.conclusion, *problem.assumptions):
         for part in tree.walk():
             if part.op == "sym":
                 uses.setdefault(part.name, part)
     shown: dict[str, str] = {}
-    for role, name in dict.fromkeys(key[:2] for key in case.values):
+    for role, name in dict.fromkeys(key[:2] for key in case.values if key.name in relevant):
         keys = [key for key in case.values if key[:2] == (role, name)]
         if role == "value" and name not in problem.symbols.companions:
             shown.update(_family(name, {key.indices: case.value(key) for key in keys}, uses.get(name)))

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from percproof.documents.model import Problem
 from percproof.outcome import standing
+from percproof.output.coverage import MOST_CAUSES, causes, claims, shares
 from percproof.output.pages import graph
 from percproof.output.pages.addresses import step_anchors, with_links
 from percproof.output.pages.errata import KEY, errata, gravest_first, place, tally
@@ -22,7 +23,7 @@ from percproof.output.pages.font import math_font
 from percproof.output.pages.mathml import typeset, typeset_change, typeset_text
 from percproof.output.pages.notes import Notes
 from percproof.output.pages.passages import passages
-from percproof.output.wording import plural
+from percproof.output.wording import hint_lead, plural
 from percproof.results import CheckedFile
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -40,6 +41,7 @@ def templates() -> Environment:
     environment.filters |= {"math": typeset, "prose": typeset_text, "place": place, "base64": _base64}
     environment.filters["standing"] = standing
     environment.globals |= {"KEY": KEY, "say": typeset_text}
+    environment.globals |= {"claims": claims, "shares": shares, "hint_lead": hint_lead, "MOST_CAUSES": MOST_CAUSES}
     environment.globals |= {"plural": plural, "tally": tally, "typeset_change": typeset_change}
     return environment
 
@@ -67,6 +69,7 @@ def report_body(file: CheckedFile, name: str, drawings: Sequence[Drawing], probl
             problems=problems,
             counts=tally(file.results),
             errata=errata(file.results),
+            causes=causes(file.results),
             passages=passages(file, notes, excerpts, drawings, parts.formula),
             diagrams=graph.diagrams(file.results),
             # The language chooses among the regional shapes of a Chinese character.
@@ -82,8 +85,9 @@ def html_reports(bodies: Mapping[str, Markup]) -> dict[str, str]:
 
 
 def html_index(checked: Mapping[str, CheckedFile], problems: Sequence[Problem]) -> str:
-    totals = tally(result for file in checked.values() for result in file.results)
-    body = templates().get_template("index.html").render(files=gravest_first(checked), totals=totals, problems=problems)
+    results = [result for file in checked.values() for result in file.results]
+    template = templates().get_template("index.html")
+    body = template.render(files=gravest_first(checked), checked=checked, results=results, problems=problems)
     return _page("Proof reports", Markup(body), b"")
 
 

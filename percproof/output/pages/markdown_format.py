@@ -6,9 +6,11 @@ from urllib.parse import quote
 
 from percproof.documents.model import Problem
 from percproof.outcome import below_bar
+from percproof.output.coverage import Cause, causes, claims, shares
 from percproof.output.pages.errata import KEY, Erratum, errata, gravest_first, place, tally
 from percproof.output.pages.excerpts import Excerpts, is_active, split_formulas, without_labels
 from percproof.output.pages.figures import Drawing
+from percproof.output.wording import hint_lead, plural
 from percproof.results import CheckedFile, Result
 
 _SIGNATURE = "<!-- Written by percproof. -->"
@@ -32,14 +34,15 @@ def markdown_report(file: CheckedFile, name: str, figures: Mapping[str, Drawing]
         f"# Proof report: {_escape(name)}",
         f"[All reports]({'../' * name.count('/')}index.report.md)",
     ]
-    counts = ([f"**{verdict}**", str(count), KEY[verdict]] for verdict, count in tally(file.results).items())
-    blocks += [_table(["Verdict", "Steps", "Meaning"], list(counts)), *_problems(problems), "## Errata"]
+    blocks += [_totals(file.results), *_problems(problems), "## Errata"]
     groups = errata(file.results)
     if "Errors" not in groups:
         blocks.append("No step was refuted.")
     for title, group in groups.items():
         blocks.append(f"### {title}")
         blocks += (block for erratum in group for block in _erratum(erratum, excerpts))
+    if found := causes(file.results):
+        blocks += ["## Left open, by cause", "\n".join(map(_cause, found))]
     if figures:
         blocks += ["## Figures", *(block for target, drawing in figures.items() for block in _figure(target, drawing))]
     blocks += _steps(file, excerpts)
@@ -58,10 +61,26 @@ def markdown_index(files: Mapping[str, CheckedFile], problems: Sequence[Problem]
         [f"[{_escape(name)}]({quote(name)}.report.md)", *(str(counts.get(kind, 0)) for kind in KEY)]
         for name, counts in gravest_first(files).items()
     ]
-    totals = tally(result for file in files.values() for result in file.results)
+    results = [result for file in files.values() for result in file.results]
+    totals = tally(results)
     rows += [["**All**", *(f"**{totals.get(kind, 0)}**" for kind in KEY)]] * (len(rows) > 1)
     key = "\n".join(f"- **{kind}:** {meaning}" for kind, meaning in KEY.items())
-    return _join([_SIGNATURE, "# Proof reports", _table(["Notes", *KEY], rows), *_problems(problems), key])
+    return _join(
+        [_SIGNATURE, "# Proof reports", _totals(results), _table(["Notes", *KEY], rows), *_problems(problems), key]
+    )
+
+
+def _totals(results: Sequence[Result]) -> str:
+    return f"**{plural(len(claims(results)), 'claim')}:** {', '.join(shares(results).values())}."
+
+
+def _cause(cause: Cause) -> str:
+    line = f"- **{plural(len(cause.steps), 'claim')}:** {_text(cause.reason)} ({cause.places})"
+    return "".join([line, *(f"\n  - {_hint(step)}" for step in cause.hinted)])
+
+
+def _hint(step: Result) -> str:
+    return f"{hint_lead(step)} {_code(step.hint, in_table=False)}"
 
 
 def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
@@ -74,7 +93,7 @@ def _erratum(erratum: Erratum, excerpts: Excerpts) -> Iterator[str]:
     yield _labelled("Why", step.message)
     yield _witness(step)
     yield _labelled("Fix", step.fix.description if step.fix else "")
-    yield f"**To settle it:** {_code(step.hint)}" if step.hint else ""
+    yield f"**To settle it:** {_hint(step)}" if step.hint else ""
     if erratum.consequences:
         yield "**Consequences**"
     for other in erratum.consequences:
@@ -125,7 +144,12 @@ def _steps(file: CheckedFile, excerpts: Excerpts) -> Iterator[str]:
         for step in steps
         if step.verdict != "given"
     ]
-    yield from ("## Steps", _table(["Place", "Step", "Verdict", "Why", "Rests on"], rows))
+    counts = ([f"**{verdict}**", str(count), KEY[verdict]] for verdict, count in tally(file.results).items())
+    yield from (
+        "## Steps",
+        _table(["Verdict", "Steps", "Meaning"], list(counts)),
+        _table(["Place", "Step", "Verdict", "Why", "Rests on"], rows),
+    )
     if given := dict.fromkeys(place(step) for step in steps if step.verdict == "given"):
         yield f"The given steps are at {'; '.join(given)}."
 
@@ -160,9 +184,9 @@ def _escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|$~&#]", r"\\\g<0>", re.sub(r"\s+", " ", text))
 
 
-def _code(text: str) -> str:
+def _code(text: str, *, in_table: bool = True) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}".replace("|", r"\|")
+    return f"{fence} {' '.join(text.split())} {fence}".replace("|", r"\|" if in_table else "|")
 
 
 def _tex(tex: str) -> str:
