@@ -173,10 +173,10 @@ def _why_it_may_be_right(step: Step) -> str:
     """What its author can supply, or else the term that weighs most against its being an error."""
     weight = weighed(step.terms)
     name = min((name for name in step.reasons if weight.get(name, 0) < 0), key=weight.__getitem__, default="")
+    if "new value" in step.terms:
+        return step.reasons["new value"]
     if step.undefined and name not in ("misread", "solves", "solved", "assumes", "approximates", "approximate"):
         return f"say what ${step.undefined}$ is: no formula before this defines it"
-    if "new value" in step.terms:
-        return f"it was not found to follow from the lines before it, and {step.reasons['new value']}"
     return f"it fails for some values, but {step.reasons.get(name, 'it may be an equation, and not an identity')}"
 
 

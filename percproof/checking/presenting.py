@@ -202,7 +202,8 @@ def _without_unwritten_sizes(witness: Witness, step: Step, reading: Reading, fac
 def _shapes(reading: Reading, shown: Mapping[str, str]) -> str:
     """How the symbols were taken, so that their author can see which to declare."""
     ranks = {variable.name: len(variable.shape) for variable in reading.variables}
-    free = sorted(reading.goal().statement.free & shown.keys())
+    counts = {variable.name for variable in reading.variables if variable.kind == "integer"}
+    free = sorted(reading.goal().statement.free & shown.keys() - counts)
     groups = (([shown[name] for name in free if ranks.get(name, 0) == rank], rank) for rank in (2, 1, 0))
     parts = [f"${', '.join(names)}$ as {_SHAPES[rank][len(names) > 1]}" for names, rank in groups if names]
     return f"it was read with {' and '.join(parts)}" if parts else ""

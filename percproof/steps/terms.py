@@ -30,7 +30,7 @@ from percproof.symbols.inference import Slice
 Term = tuple[str, float | str]  # a string counts as 1, and is the reason that a result may give
 
 _OPERATORS = ("diff", "integral", "limit", "sum", "prod", *EXPECTATIONS)
-_NEW = "nothing else says what its left side is"
+_NEW = "it may be a definition: it was not found to follow from the lines before it"
 _UNBALANCED = "its sides have different symbols, so it may be an equation between them"
 _OWN_REMARKS = {  # these are no words of the author's
     "an earlier condition": "it may rest on an earlier condition that percproof cannot use",

@@ -135,7 +135,8 @@ def test_the_method_says_when_there_is_no_enclosure():
 def test_witnesses_are_small_and_in_the_authors_symbols():
     witness = trial(twin("square", False), BUDGET).witness
     assert (witness.values, witness.left, witness.right) == ({"a": "1", "b": "1"}, "4", "5")
-    assert trial(twin("matrix square", False), BUDGET).witness.values["n"] == "2"
+    matrices = trial(twin("matrix square", False), BUDGET).witness.values
+    assert {name: value.count(",") for name, value in matrices.items()} == {"A": 3, "B": 3}  # 2 x 2, and no size
     assert tried("sum(k, x[k], 1, n)**2 == sum(k, x[k]**2, 1, n)").witness.values == {"n": "2", "x_{k}": "(1, 1)"}
     assert tried("diff(diff(f(x), x), x) == 0").witness.values["f(x)"] == "x^2"
     assert tried("variance(X) == 0", var("X", "random")).witness.values["X"].count("with probability 1/2") == 2

@@ -67,7 +67,7 @@ UNSTATED = {
 VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
 TIED = r"We have $$Y = X^2 \Rightarrow Cov(X, Y) = 0.$$"
 RESTATED = r"Let $f(x) = x^2 + 1$. Recall that $$f(x) = x^2 + 1.$$"
-MISSING = r"Hence $$u = (a + b)^2 = a^2 + 2ab + c^2,$$ whatever $c$ was."
+MISSING = r"Hence $$(a + b)^2 = a^2 + 2ab + b^2 = g(a),$$ whatever $g$ was."
 CHAIN = r"$$(x+1)^2 - 1 = x^2 + 3x = x(x+2)$$"
 UNREADABLE = "$$(1 + 2 = 3$$\n\n$$1 + 2 = 3$$"
 
@@ -121,7 +121,7 @@ def test_a_definition_is_not_confirmed_against_itself(results):
 def test_missing_context_names_the_symbol_to_define(results):
     result = results[MISSING][-1]
     assert (result.verdict, result.hint) == ("undecided", "")
-    assert result.message.startswith("say what $")
+    assert result.message.startswith("say what $g$ is")
 
 
 def test_one_slip_is_one_error_with_its_consequence_under_it(results):
