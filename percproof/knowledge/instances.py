@@ -19,7 +19,7 @@ from percproof.symbols.table import SymbolTable
 
 _USUAL = "the parameters are the usual ones"
 _OTHER_BASE = "logarithms are to another base"
-_DIMENSIONS = frozenset("dDnNkKpmM")
+DIMENSIONS = frozenset("dDnNkKpmM")
 _DISTRIBUTIONS = frozenset([*"pqPQr", r"\pi"])
 _RATES = ("", "exp", "sinh", "cosh", "sin", "cos")  # a power has no name
 _OF_LAWS = ("functional", "information")
@@ -164,11 +164,12 @@ class Instances(Struct):
         """The declared one, or else the letter that the rest of the statement has for it."""
         declared = (self.table.variable(one.name) for one in arguments if one.op == "sym")
         sizes = [one.shape[0] for one in declared if one and one.shape and one.shape[0] != UNSTATED]
+        sizes += [one.args[2] for one in arguments if one.op == "array"]
         inside = free_names(*self.statement.find("call"))
         indices = free_names(
             *(index for part in self.statement.find("sym", "at") for index in part.args[part.op == "at" :])
         )
-        spare = sorted(self.statement.free & _DIMENSIONS - inside - indices)
+        spare = sorted(self.statement.free & DIMENSIONS - inside - indices)
         return sizes[0] if sizes else sym(spare[0]) if len(spare) == 1 else UNSTATED
 
     def _in_its_base(self, body: Expr) -> Expr:
@@ -189,6 +190,7 @@ class Instances(Struct):
 
     def _transform(self, known: StandardObject, function: Expr) -> Expr:
         """It is taken where it converges, and quickly: past every rate of growth or of oscillation in it."""
+        function = self.table.expanded(function)
         if "s" in function.free or not ("t" in function.free or "x" not in function.free):
             raise NoMeaningError
         exponents = [part.args[-1] for part in function.find("fn", "pow") if part.name in _RATES]
@@ -233,7 +235,7 @@ class Instances(Struct):
 
     def _of_laws(self, known: StandardObject, laws: Sequence[Expr], bound: frozenset[str]) -> Expr | None:
         """The entropy of N(μ, σ²), or its divergence from another."""
-        for law in (one for one in written_as(laws[0].args[0].name, self.topics) if one.kind == "law"):
+        for law in (one for one in written_as(laws[0].args[0].name, self.topics | {"normal"}) if one.kind == "law"):
             names, given = list(law.parameters)[1:], [one.args[1 - len(law.parameters) :] for one in laws]
             is_alike = all(spelling_of(one.args[0].name) == spelling_of(laws[0].args[0].name) for one in laws)
             is_counted = all(len(one.args) - 1 - len(names) in (0, 1) for one in laws)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
@@ -13,7 +14,7 @@ from percproof.goals import Variable
 from percproof.knowledge.instances import Instances, NoMeaningError, functionals, is_candidate, relates_functionals
 from percproof.knowledge.normals import from_standard_normals, normal_vectors
 from percproof.knowledge.objects import placeless, split_given
-from percproof.knowledge.tables import NoTableError, Tables, is_rule, masses_in
+from percproof.knowledge.tables import NoTableError, Tables, is_extreme, is_rule, masses_in
 from percproof.latex.spelling import is_capital, plain, stem, unbold
 from percproof.prose.statements import UNSTATED, Remark
 from percproof.symbols.inference import Inference, Material
@@ -21,6 +22,7 @@ from percproof.symbols.table import SymbolTable
 
 ORIGIN = "standard meaning"
 _STRUCTURE = "its distribution may have a structure that is stated only in words"
+_TABLE = "its probabilities are those of a finite table with no zero in it"
 _EXACT = ("=", "<", "<=", ">", ">=")
 
 
@@ -58,10 +60,15 @@ class _Supplier:
         self.convention = inference.convention
         own = list(functionals(material.definitions, self.topics))
         self.kept = [definition for definition in material.definitions if definition not in own]
-        inlined = [Definition(one.head, placeless(one.body)) for one in self.kept]
-        self.trees = [expand(tree, inlined) for tree in (material.statement, *material.assumptions)]
-        self.instances = Instances(self.trees[0], self.table, self.topics, self.convention, own)
+        # What p(x) means depends on the letter, so a definition that may change the letter is put in first.
+        has_calls = expand(material.statement, self.kept).has("call")
+        self.inlined = [one for one in self.kept if has_calls and one.parameters]
+        self.kept = [one for one in self.kept if one not in self.inlined]
+        inlined = [Definition(one.head, placeless(one.body)) for one in self.inlined]
+        self.trees = [material.statement, *material.assumptions]
         self.definitions: list[Definition] = []
+        self._change(lambda tree: expand(tree, inlined))
+        self.instances = Instances(self._expanded()[0], self.table, self.topics, self.convention, own)
         self.variables: list[Variable] = []
         self.helpers: set[str] = set()  # symbols that the author did not write
         self.explained: set[str] = set()  # those of which the words are now understood
@@ -74,7 +81,7 @@ class _Supplier:
 
     def supplied(self) -> Material:
         instances = self.instances
-        self.trees = [instances.rewritten(tree) for tree in self.trees]
+        self._change(instances.rewritten)
         self.definitions += instances.definitions.values()
         self.variables += instances.variables
         self.conventions += instances.conventions
@@ -93,12 +100,12 @@ class _Supplier:
         return Material(
             self.trees[0],
             (*dict.fromkeys(instances.assumptions), *self.trees[1:]),
-            (*self.kept, *self.definitions),
+            (*self.inlined, *self.kept, *self.definitions),
             (*facts, *filter(self._still_matters, self.material.facts)),
             ", and ".join(self.notes),
             tuple(self.conventions),
             is_standard := self._is_standard(),
-            _STRUCTURE if self.outcomes and not is_standard else "",
+            _STRUCTURE if _TABLE in self.notes and not is_standard else "",
         )
 
     def _still_matters(self, fact: Fact) -> bool:
@@ -107,7 +114,13 @@ class _Supplier:
         return not (isinstance(said, Variable) and said.name in self.outcomes | self.built)
 
     def _expanded(self) -> list[Expr]:
-        return [expand(tree, self.definitions) for tree in self.trees]
+        return [expand(tree, [*self.kept, *self.definitions]) for tree in self.trees]
+
+    def _change(self, change: Callable[[Expr], Expr]) -> None:
+        self.trees = [change(tree) for tree in self.trees]
+        self.kept, self.definitions = (
+            [Definition(one.head, change(one.body)) for one in part] for part in (self.kept, self.definitions)
+        )
 
     def _is_strict(self) -> bool:
         """A table has no zero in it, so it would confirm too many strict inequalities."""
@@ -120,7 +133,7 @@ class _Supplier:
         if self._is_strict():
             raise NoTableError
         letters = {mass.letter.lower() for mass in masses.values()}
-        for one in (one for one in self.kept if one.head.op == "call"):
+        for one in (one for one in self.inlined if one.head.op == "call"):
             # Part of the distribution has a formula, or H(X) was given by p(x), which would make H(Y) the same.
             if stem(one.name).lower() in letters or any(map(is_capital, one.parameters - one.body.free)):
                 raise NoTableError
@@ -132,16 +145,19 @@ class _Supplier:
         uses = Counter(name for mass in masses.values() for name in free_names(*mass.values.values()))
         self.cancelling = {unbold(name) for name, count in uses.items() if count > 1}
         self.is_plain = _treats_alike(expanded[0], tables)
-        trees = [tables.rewritten(tree) for tree in self.trees]
-        definitions = [Definition(one.head, tables.rewritten(one.body)) for one in self.definitions]
-        self.trees, self.definitions = trees, [*definitions, *tables.definitions.values()]
+        written = [*self.trees, *(one.body for one in (*self.kept, *self.definitions))]
+        if not masses.keys() <= {use for tree in written for use in tree.find("call")}:  # an argument has a value
+            raise NoTableError
+        list(map(tables.rewritten, written))  # it may still refuse, and nothing has changed yet
+        self._change(tables.rewritten)
+        self.definitions += tables.definitions.values()
         self.variables += tables.variables.values()
         self.variables += (Variable(unbold(name), "integer", low=ONE, high=size) for name, size in tables.sizes.items())
-        self.helpers |= {*tables.variables, *(size.name for size in tables.sizes.values())}
+        self.helpers |= {*tables.variables, *free_names(*tables.sizes.values())}
         self.explained |= {name for use in masses for name in (use.args[0].name, split_given(use.args[0].name)[0])}
         self.outcomes |= {*tables.sizes, *map(unbold, tables.sizes)}
         self.conventions += tables.conventions()
-        self.notes.append("its probabilities are those of a finite table with no zero in it")
+        self.notes.append(_TABLE)
 
     def _vectors(self) -> None:
         """The entries of a probability vector add up to 1, and a one-hot vector has a single 1."""
@@ -161,15 +177,14 @@ class _Supplier:
             else:
                 own += "_{#}"
                 self.variables.append(Variable(own, low=ZERO, open_low=True))
-                self.conventions.append(uniform)
+                self.conventions += [uniform] * (not is_extreme(expanded[0]))
                 total = node("sum", index, sym(own, index), ONE, size)
                 body = node("div", ONE, size) if self.convention == uniform else node("div", sym(own, index), total)
             self.definitions.append(Definition(sym(name, index), body))
-            self.trees = [_up_to(tree, name, size) for tree in self.trees]
-            self.definitions = [Definition(one.head, _up_to(one.body, name, size)) for one in self.definitions]
+            self._change(partial(_up_to, name=name, size=size))
             self.variables += [Variable(size.name, "integer", low=ONE)] * (size.op == "sym")
             self.helpers |= {own, *size.free}
-            self.explained |= {name, stem(name)}
+            self.explained |= {name, stem(name), *size.free}
             self.notes.append(f"${stem(name)}$ is {'one-hot' if '#' not in own else 'positive and adds up to 1'}")
 
     def _normal_vectors(self) -> None:

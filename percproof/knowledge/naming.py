@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import Expr, rel
-from percproof.knowledge.instances import atoms, in_order, named_use, summand
+from percproof.expr.tree import ONE, Expr, node, rel, sym
+from percproof.knowledge.instances import DIMENSIONS, atoms, in_order, named_use, summand
 from percproof.knowledge.objects import StandardObject, formula, objects, placeless, spelling_of, written_as
 from percproof.knowledge.roles import RoleClaim
 from percproof.latex.spelling import is_bold, plain, stem
@@ -22,14 +22,18 @@ def as_standard(definition: Definition, table: SymbolTable, place: Place) -> Rol
     written = written_as(definition.name, frozenset(() if "modified" in said else said)) if head.op == "call" else ()
     if table.defining(definition.name):
         return None
-    named = [one for one in objects().values() if one.name in said and "modified" not in said]
+    named = [one for one in objects().values() if "modified" not in said and _is_named(one, said)]
     for known in (one for one in (*written, *named) if one.kind == "functional"):
         term, is_called_so = summand(body), known in written or stem(spelling_of(definition.name)) in known.heads
         if term and is_called_so and len(found := atoms(term)) == len(known.parameters):
-            return _claim(known, term, named_use(known, "definition", in_order(head, found)), definition)
+            return _claim(known, term, named_use(known, "definition", in_order(head, found)))
     if written:
-        return _claim(written[0], body, head, definition)
-    named = [one for one in named if one.kind in ("law", "function") and not one.is_of_vectors]
+        return _claim(written[0], body, head)
+    if "softmax" in said and "modified" not in said:
+        return _as_softmax(definition)
+    symbols = list(dict.fromkeys(free_symbols(body)))
+    has_arrays = any(is_bold(one.name) or table.rank(one.name) or plain(one.name) == r"\Sigma" for one in symbols)
+    named = [one for one in named if one.kind in ("law", "function") and one.is_of_vectors == has_arrays]
     facet = next((facet for facet in ("mgf", "entropy") if facet in said), "definition")
     if len(named) != 1 or not getattr(known := named[0], facet) or (head.op != "call" and facet != "entropy"):
         return None
@@ -38,14 +42,32 @@ def as_standard(definition: Definition, table: SymbolTable, place: Place) -> Rol
         return None
     if known.kind == "function" and (head.args[2:] or plain(definition.name) in ("p", "P")):
         return None
-    symbols = list(dict.fromkeys(free_symbols(body)))
-    if body.has("call", "sum", "prod", "integral") or any(is_bold(one.name) or table.rank(one.name) for one in symbols):
+    if body.has("call", "sum", "prod", "integral"):
         return None
+    symbols = [one for one in symbols if not (has_arrays and one.name in DIMENSIONS)]
     arguments = _matched(known, facet, symbols, head.args[1] if head.op == "call" and facet != "entropy" else None)
-    return _claim(known, body, named_use(known, facet, arguments), definition) if arguments else None
+    return _claim(known, body, named_use(known, facet, arguments)) if arguments else None
 
 
-def _claim(known: StandardObject, written: Expr, standard: Expr, definition: Definition) -> RoleClaim:
+def _is_named(known: StandardObject, said: Collection[str]) -> bool:
+    return known.name in said or (known.is_of_vectors and any(name in said for name in known.named))
+
+
+def _as_softmax(definition: Definition) -> RoleClaim | None:
+    """One entry, from a single family of scores. With a temperature, or with scores spelt out, it claims nothing."""
+    body, totals = definition.body, definition.body.find("sum")
+    scores = {one.name for one in free_symbols(body) if one.args}
+    if len(totals) != 1 or len(scores) != 1 or totals[0].args[2] != ONE or body.has("call") or body.op != "div":
+        return None
+    (index, _, _, size), score, known = totals[0].args, min(scores), objects()["softmax"]
+    own = body.free - scores - size.free
+    if len(own) != 1 or score.count("#") != 1 or not own <= definition.parameters:
+        return None
+    whole = named_use(known, "definition", [node("array", index, sym(score, index), size)])
+    return _claim(known, body, node("at", whole, sym(min(own))))
+
+
+def _claim(known: StandardObject, written: Expr, standard: Expr) -> RoleClaim:
     statement = rel(written, "=", placeless(standard))
     return RoleClaim(statement, f'it is given as the standard formula of "{known.name}"', False, statement.free)
 

@@ -15,7 +15,7 @@ from msgspec import Struct, field
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import BINDERS, EXPECTATIONS, INFINITY, ONE, ZERO, Expr, joined, node, sym
+from percproof.expr.tree import BINDERS, EXPECTATIONS, INFINITY, ONE, ZERO, Expr, joined, literal, node, num, sym
 from percproof.goals import Variable, are_independent
 from percproof.knowledge.objects import placeless, shown, split_given
 from percproof.latex.spelling import is_bold, is_capital, plain, stem, unbold
@@ -85,7 +85,7 @@ def masses_in(
 
     def is_distribution(use: Expr, mass: Mass) -> bool:
         name = split_given(use.args[0].name)[0]
-        if table.remark(name, "unnormalised") or table.is_value(name):
+        if table.remark(name, "unnormalised") or table.definitions(name) or table.definitions(use.args[0].name):
             return False
         is_usual = mass.letter in ("p", "q", "P") or (mass.letter == "f" and name != "f" and not mass.label)
         is_policy = mass.letter == r"\pi" and mass.is_evident
@@ -100,8 +100,14 @@ def is_rule(relation: Expr, table: SymbolTable, topics: Collection[str]) -> bool
     if head not in masses or not (uses := relation.args[1].find("call")):
         return False
     values = free_names(*(value for mass in masses.values() for value in mass.values.values()))
+    values |= free_names(*(part.args[3] for part in relation.find("sum")))
     is_alike = all(use in masses and masses[use].letter.lower() == masses[head].letter.lower() for use in uses)
     return is_alike and relation.free - {use.args[0].name for use in masses} <= values
+
+
+def is_extreme(statement: Expr) -> bool:
+    """A bound on an entropy is met by the uniform distribution, whichever way round it is written."""
+    return statement.name != "=" and any(part.name == "log" for part in statement.find("fn"))
 
 
 class Tables(Struct):
@@ -119,6 +125,7 @@ class Tables(Struct):
     _same: dict[str, str] = field(default_factory=dict)  # z' is another value of z
     _axes: dict[str, list[str]] = field(default_factory=dict)  # by family
     _lengths: dict[str, Expr] = field(default_factory=dict)  # by variable
+    _numbers: dict[str, dict[Expr, int]] = field(default_factory=dict)  # the cell of the 0 in p(y = 0)
     _widths: dict[str, Expr] = field(default_factory=dict)  # by size: those of a density's cells
 
     def __post_init__(self) -> None:
@@ -164,32 +171,41 @@ class Tables(Struct):
 
     def _find_sizes(self) -> None:
         letters: dict[str, str] = {}
+        by_letter: dict[str, Expr] = {}
         for name, value in (pair for mass in self.masses.values() for pair in mass.values.items()):
             letter = plain(self._same.get(name, name))
-            if value.op != "sym" or letters.setdefault(value.name, letter) != letter:
+            if literal(value) is not None and name != _variable_of(value):
+                self._numbers.setdefault(letter, {}).setdefault(value, len(self._numbers[letter]) + 1)
+            elif value.op != "sym" or letters.setdefault(value.name, letter) != letter:
                 raise NoTableError
         binders = [part for tree in self.trees for part in tree.find(*BINDERS) if part.args[0].name in letters]
-        for letter in sorted(set(letters.values())):
+        for letter in sorted({*letters.values(), *self._numbers}):
             own = [part for part in binders if letters[part.args[0].name] == letter]
-            size = self._size(letter, own)
+            size = by_letter[letter] = self._size(letter, own)
             self.sizes |= {name: size for name in letters if letters[name] == letter}
             is_felt = any(part.op == "integral" for part in own) or self.trees[0].name != "="
-            if is_felt and not any(part.op == "sum" for part in own) and self.convention != DISCRETE:
+            is_discrete = any(part.op == "sum" for part in own) or letter in self._numbers
+            if is_felt and not is_discrete and self.convention != DISCRETE:
                 self._widths[size.name] = self._positive(rf"\Delta {letter}")
-        for name, value in (pair for mass in self.masses.values() for pair in mass.values.items()):
-            self._lengths[self._same.get(name, name)] = self.sizes[value.name]
+        self._lengths = {name: by_letter[plain(name)] for axes in self._axes.values() for name in axes}
 
     def _size(self, letter: str, binders: Sequence[Expr]) -> Expr:
         """Only a sum over all the values can be taken, and one that stops at a small letter may stop early."""
         ranges = {part.args[2:] for part in binders if part.op == "sum"} - {(ONE, UNSTATED)}
         if len(ranges) > 1 or any(part.op != "sum" and part.args[2:] != _WHOLE_LINE for part in binders):
             raise NoTableError
+        numbers, stated = (
+            self._numbers.get(letter, {}),
+            self.table.variable(letter) or self.table.variable(letter.upper()),
+        )
+        if len(numbers) > 1 and not ranges and (self.convention or (stated and set(stated.values) == set(numbers))):
+            return num(len(numbers))
         for low, high in ranges:
-            if low != ONE or high.op != "sym" or high.args or not is_capital(high.name):
+            if numbers or low != ONE or high.op != "sym" or high.args or not is_capital(high.name):
                 raise NoTableError
             return high.with_span(None)
         size = sym(f"N_{{{letter}}}")
-        self.variables[size.name] = Variable(size.name, "integer", low=ONE)
+        self.variables[size.name] = Variable(size.name, "integer", low=num(max(len(numbers), 1)))
         return size
 
     def _positive(self, name: str, *indices: Expr) -> Expr:
@@ -197,10 +213,10 @@ class Tables(Struct):
         return sym(name, *indices)
 
     def conventions(self) -> Iterator[str]:
-        for family in self.families:
-            yield _uniform(family)
-        if any(axes[1:] for axes in self._axes.values()):
-            yield "its variables are independent"
+        is_joint = any(axes[1:] for axes in self._axes.values())
+        yield from map(_uniform, self.families) if is_joint or not is_extreme(self.trees[0]) else ()
+        yield from ["its variables are independent"] * is_joint
+        yield from ["a variable takes only the values that are written"] * bool(self._numbers)
         yield from [DISCRETE] * bool(self._widths)
 
     def rewritten(self, tree: Expr, *, is_argument: bool = False) -> Expr:
@@ -227,7 +243,7 @@ class Tables(Struct):
 
     def _probability(self, use: Expr) -> Expr:
         mass, family = self.masses[use], next(name for name, uses in self.families.items() if use in uses)
-        values = {self._same.get(name, name): _as_index(value) for name, value in mass.values.items()}
+        values = {self._same.get(name, name): self._cell(name, value) for name, value in mass.values.items()}
         given = {self._same.get(name, name) for name in mass.given} & set(values)
         sizes = [self._lengths[name] for name in values if name not in given]
         if self.convention == _uniform(family):
@@ -238,6 +254,9 @@ class Tables(Struct):
         head = sym(shown(use))
         self.definitions[head.name] = Definition(head, node("div", parts[0], joined("mul", [parts[1], *widths])))
         return head.with_span(use.span)
+
+    def _cell(self, variable: str, value: Expr) -> Expr:
+        return _as_index(value) if value.op == "sym" else num(self._numbers[plain(variable)][value])
 
     def _total(self, family: str, values: dict[str, Expr]) -> Expr:
         axes = self._axes[family]

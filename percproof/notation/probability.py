@@ -42,6 +42,7 @@ _LAWS = {
     "geometric": r"geom?(etric)?",
     "uniform": r"U|\\mathcal\{U\}|unif(orm)?",
     "exponential": r"exp(onential)?",
+    "gamma": r"ga(m(ma)?)?|\\Gamma",
     "beta": r"beta?",
 }
 

@@ -19,6 +19,7 @@ _SCRIPTS = {
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
 }
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307"}
+_ACCENTS |= {"check": "\u030c"}
 _FONT = lazily(r"math(?!bb)[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|pmb|mbox|underline|boxed")
 _SILENT = lazily(r"left|middle|right|[bB]igg?[lr]?|(?:no)?limits|displaystyle|!")
 _ENDS_TERM = lazily(r"[-+=<>,;.)\]}|&]?|\\(?:[lgn]eq?|approx|sim|pm|mp|right|to|q?quad|end.*|[\\|}])")

@@ -78,7 +78,7 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         if variables := _depended_on(nouns, position):
             description.said = [said for said in description.said if not isinstance(said, Remark)]
             description.said += [Remark(symbol.name, "function of", about=variables) for symbol in symbols]
-        description.said += _independence(symbols, words, nouns[position:])
+        description.said += _independence(symbols, words, () if nouns[position - 1].law else nouns[position:])
         description.withdraws = description.place.is_waived or bool(grammar("<denied>").search(after))
         if description.place.is_waived:
             description.said = [sort_of(said) for said in description.said if isinstance(said, Variable)]

@@ -143,6 +143,8 @@ def as_stated(law: Expr, words: str) -> Expr | None:
         return law.with_args(law.args[0], node("mul", last, last)) if is_deviation else law
     if law.name == "exponential" and bool(said & {"mean", "scale"}) != ("rate" in said):
         return law if "rate" in said or last.op == "div" else law.with_args(node("div", ONE, last))
+    if law.name == "gamma" and ("scale" in said or last.name == r"\theta") != ("rate" in said):
+        return law if "rate" in said else law.with_args(law.args[0], node("div", ONE, last))
     return None
 
 

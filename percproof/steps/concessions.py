@@ -19,7 +19,7 @@ from percproof.symbols.inference import Inference, Slice
 
 _COUNTERS = frozenset("ijkmndJKMN")
 _MODULI = (12, 24, 360, 2**8, 2**16, 2**32, 2**64)
-_SCALES = {"normal": "standard deviation", "exponential": "mean"}
+_SCALES = {"normal": "standard deviation", "exponential": "mean", "gamma": "scale"}
 
 
 def excuses(claim: Claim, main: Slice, inference: Inference) -> Iterator[Slice]:

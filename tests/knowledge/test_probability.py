@@ -21,6 +21,13 @@ TWINS = {
     r" Then $$F = \sum_z q(z) \log p(x,z) «-¦+» \sum_z q(z) \log q(z).$$",
     "vectors": r"Then $$\ln p(\mathbf{x}) «\ge¦\le» \int q(\mathbf{z}) \ln "
     r"\frac{p(\mathbf{x}|\mathbf{z}) p(\mathbf{z})}{q(\mathbf{z})} d\mathbf{z}.$$",
+    "two classes": r"Let $y \in \{0, 1\}$. Then $$p(x) = p(x|y=1) p(y=1) «+¦-» p(x|y=0) p(y=0).$$",
+    "a responsibility": r"Then $$p(z=k|x) = \frac{p(z=k) p(x|z=k)}{«¦2»\sum_{j=1}^K p(z=j) p(x|z=j)}.$$",
+    "the largest entropy": r"Let $w$ be a distribution over $m$ classes. Then "
+    r"$$-\sum_{k=1}^m w_k \log w_k «\le¦\ge» \log m.$$",
+    "a gamma law": r"Let $X \sim \mathrm{Gamma}(a, b)$ with rate $b$. Then $$E[X^2] = \frac{a (a «+¦-» 1)}{b^2}.$$",
+    "normal draws": r"Let $x_1, \dots, x_n$ be i.i.d. samples from $\mathcal{N}(\mu, \sigma^2)$. Then "
+    r"$$E\left[\left(\sum_{i=1}^n (x_i - \mu)\right)^2\right] = «n¦n^2» \sigma^2.$$",
     "Gibbs": r"Let $a$ and $b$ be probability vectors. Then $$\sum_{i=1}^n a_i \log \frac{a_i}{b_i} «\ge¦\le» 0.$$",
     "a one-hot label": r"Let $y$ be a one-hot vector and "
     r"$L = -\sum_{c=1}^C y_c \log \frac{e^{a_c}}{\sum_{j=1}^C e^{a_j}}$."
@@ -52,11 +59,14 @@ MODELS = [
     r"The chain is reversible, and so $$p(x) p(y|x) = p(y) p(x|y).$$ Thus $$p(y|x) = p(x|y).$$",
     r"The test is accurate, so $$p(t|d) = 0.99.$$ The posterior is larger, and thus $$p(d|t) \ge p(d).$$",
     r"Detailed balance gives $$p(x) q(y|x) = p(y) q(x|y).$$ So $$\pi(x) p(y|x) = \pi(y) p(x|y).$$",
+    r"The label is spam or not, so $$p(y=1|x) + p(y=0|x) = p(y=1) + p(y=0).$$",
     r"Under this distribution, $$\sum_x p(x) g(x) = \sum_y p(y) g(y).$$",
 ]
 NOT_CONFIRMED = [
     r"For probabilities, $$p(x, y) = p(x) p(y).$$",
     r"Then $$p(x|y) p(y) > 0.$$",
+    r"Then $$p(x) = p(x|y=1) p(y=1) + p(x|y=0) p(y=0).$$",
+    r"Let $p(x) = x^2$, a probability up to a factor. Then $$\sum_x p(x) (g(x) + c) = \sum_x p(x) g(x) + c.$$",
     r"Any density has $$p(x|y) \le 1.$$",
     r"Let $p$ be an unnormalised distribution. Then $$\sum_x p(x) = 1.$$",
     r"For the distribution $p$, $$\sum_{x \in A} p(x) = 1.$$",

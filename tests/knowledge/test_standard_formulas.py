@@ -13,7 +13,7 @@ TWINS = {
     r"- \frac12 (\mathbf{x} - \boldsymbol\mu)^\top \Sigma^{-1} (\mathbf{x} - \boldsymbol\mu).$$",
     "a Bernoulli likelihood": r"So $$\log \mathrm{Bern}(y|\theta) = y \log\theta + (1 «-¦+» y) \log(1 - \theta).$$",
     "a divergence from the standard normal": "Hence "
-    r"$$D_{\mathrm{KL}}(\mathcal{N}(\mu, \sigma^2) \| \mathcal{N}(0, 1)) = "
+    r"$$D_{\mathrm{KL}}(N(\mu, \sigma^2) \| N(0, 1)) = "
     r"\frac12 (\mu^2 + \sigma^2 - 1 «-¦+» \log \sigma^2).$$",
     "a divergence of coins": r"We get $$KL(\mathrm{Ber}(a) || \mathrm{Ber}(b)) = a \log\frac{a}{b} + "
     r"(1-a) \log «\frac{1-a}{1-b}¦\frac{1-b}{1-a}».$$",
@@ -26,6 +26,8 @@ TWINS = {
     "the sigmoid": r"The sigmoid has $$\sigma'(a) = \sigma(a) (1 «-¦+» \sigma(a)).$$",
     "a rectifier": r"Then $$\mathrm{ReLU}(a) - \mathrm{ReLU}(-a) = «a¦-a».$$",
     "softmax": r"Then $$\log \operatorname{softmax}(\mathbf{z})_i = z_i «-¦+» \log \sum_j e^{z_j}.$$",
+    "the Jacobian of softmax": r"Let $p_k = \operatorname{softmax}(z)_k$. Then "
+    r"$$\frac{\partial p_k}{\partial z_j} = p_k \cdot (\delta_{kj} «-¦+» p_j).$$",
     "a Laplace transform": r"The Laplace transform is $$\mathcal{L}\{\cos(3t)\} = \frac{«s¦3»}{s^2 + 9}.$$",
     "a transform that starts late": r"The Laplace transform is $$\mathcal{L}\{t e^{4t}\} = \frac{1}{(s «-¦+» 4)^2}.$$",
     "a named density": r"The Gaussian density is "
@@ -36,6 +38,9 @@ TWINS = {
     "a named generating function": r"The moment-generating function of the normal law is "
     r"$$M(t) = \exp(\mu t «+¦-» \frac12 \sigma^2 t^2).$$",
     "a named function": r"We use the logistic function $$g(a) = \frac{1}{1 «+¦-» e^{-a}}.$$",
+    "a named softmax": r"The softmax function is $$s_i = \frac{e^{z_i}}{\sum_{j=1}^K e^{«¦-»z_j}}.$$",
+    "a named multivariate density": r"The multivariate normal density is $$p(x) = \frac{1}{(2\pi)^{d/2}|\Sigma|^{1/2}}"
+    r" \exp\left(«-¦»\frac12 (x-\mu)^\top \Sigma^{-1} (x-\mu)\right).$$",
     "a named entropy": r"Define the entropy as $$H = «-¦»\sum_{i=1}^n p_i \log_2 p_i.$$",
     "a named divergence": r"The relative entropy is "
     r"$$D(f \| g) = \int f(w) \log «\frac{f(w)}{g(w)}¦\frac{g(w)}{f(w)}» dw.$$",
