@@ -33,6 +33,7 @@ _OPERATORS = {r"\mathbb{E}": "expect", "E": "expect", r"\mathbf{E}": "expect", "
 _OPERATORS |= dict.fromkeys(["Var", "var", r"\mathbb{V}", "D"], "variance")
 _OPERATORS |= dict.fromkeys(["P", "Pr", "Prob", r"\mathbb{P}"], "prob")
 _MASSES = ("p", "q")
+_INFORMATION = frozenset({"entropy", "cross-entropy", "divergence"})
 _BRACKETS = ("()", "[]", "{}")
 _LAWS = {
     "normal": r"\\mathcal\{N\}|N|norm(al)?",
@@ -164,6 +165,13 @@ def is_outcome(reader: BaseReader, variable: str, body: Expr) -> bool:
     is_cumulative = any(variable in letters(side) and not side.has("integral", "big", "frac") for side in reader.sides)
     groups = [group for _, group in masses if not (is_cumulative and factors(body)[1:] == (group,))]
     groups += (after for row in body.find("row") for one, after in pairwise(row.args) if one.name == r"\mathcal{N}")
+    if reader.vocabulary.topics & _INFORMATION and any(word.name in ("log", "ln") for word in body.find("word")):
+        groups += (
+            after
+            for row in body.find("row")
+            for one, after in pairwise(row.args)
+            if is_letter(one) and is_group(after, "()")
+        )
     return any(variable in letters(group) for group in groups)
 
 

@@ -105,6 +105,9 @@ def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
 
 def _typed_name(reader: BaseReader, row: Rest) -> Expr | None:
     """Two letters that spell a function's name and stand apart from its argument, as in `tr PQ` and `Pr[A]`."""
+    if row[1:] and row[1].op == "script" and is_letter(row[0], "K") and is_letter(row[1].args[0], "L"):  # KL_g
+        is_named = "divergence" in reader.vocabulary.topics
+        return row[1].with_args(Expr("word", (), "KL", row[0].span), *row[1].args[1:]) if is_named else None
     if len(row) < 3 or not all(is_letter(part) and not reader.table.knows(part.name) for part in row[:2]):
         return None
     name, is_apart = row[0].name + row[1].name, reader.between(*row[1:3]) or is_group(row[2], "[]")
