@@ -49,6 +49,14 @@ def relates_functionals(relation: Expr, topics: frozenset[str]) -> bool:
     return is_functional(relation.args[0]) and bool(uses) and all(map(is_functional, uses))
 
 
+def is_evaluated(head: Expr, topics: frozenset[str]) -> bool:
+    """σ(0) and L{t} are values of a standard object, and do not define another."""
+    written = written_as(head.args[0].name, topics) if head.op == "call" else ()
+    return any(
+        one.kind == "transform" or (one.kind == "function" and not free_names(*head.args[1:])) for one in written
+    )
+
+
 class Instances(Struct):
     statement: Expr
     table: SymbolTable

@@ -11,7 +11,14 @@ from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, sym
 from percproof.facts.store import SENTENCE, Fact
 from percproof.goals import Variable
-from percproof.knowledge.instances import Instances, NoMeaningError, functionals, is_candidate, relates_functionals
+from percproof.knowledge.instances import (
+    Instances,
+    NoMeaningError,
+    functionals,
+    is_candidate,
+    is_evaluated,
+    relates_functionals,
+)
 from percproof.knowledge.normals import from_standard_normals, normal_vectors
 from percproof.knowledge.objects import placeless, split_given
 from percproof.knowledge.tables import NoTableError, Tables, is_extreme, is_rule, masses_in
@@ -41,7 +48,9 @@ def with_meanings(material: Material, inference: Inference) -> Material:
 
 def is_theorem(relation: Expr, table: SymbolTable, topics: frozenset[str]) -> bool:
     """It looks like a definition of its left side, but all that is in it has a meaning already."""
-    return is_rule(relation, table, topics) or relates_functionals(relation, topics)
+    head = relation.args[0]
+    is_value = is_evaluated(head, topics) and not table.definitions(head.args[0].name, lapsed=True)
+    return is_value or is_rule(relation, table, topics) or relates_functionals(relation, topics)
 
 
 def _kind_of(name: str, table: SymbolTable) -> Remark | None:

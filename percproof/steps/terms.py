@@ -39,6 +39,7 @@ _OWN_REMARKS = {  # these are no words of the author's
     "the definition of an operator": "it uses an operator whose definition was not read",
     "or": "it may be meant for only one of the alternatives",
 }
+_CONDITIONS = ("unknown condition", "condition", "property", "words before")
 _NARROWING = {"condition", "property", "function property"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 _BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
@@ -54,7 +55,8 @@ class Terms(Struct, frozen=True, dict=True):
 
     def all(self) -> Iterator[Term]:
         found = (*self._of_structure(), *self._of_symbols(), *self._of_facts(), *self._of_words())
-        return ((name, value) for name, value in found if value)
+        is_named = self.claim.role is not None and self.part.is_standard  # no condition changes a standard formula
+        return ((name, value) for name, value in found if value and not (is_named and name in _CONDITIONS))
 
     @cached_property
     def relation(self) -> Expr:

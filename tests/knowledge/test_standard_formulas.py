@@ -30,6 +30,8 @@ TWINS = {
     r"$$\frac{\partial p_k}{\partial z_j} = p_k \cdot (\delta_{kj} «-¦+» p_j).$$",
     "a Laplace transform": r"The Laplace transform is $$\mathcal{L}\{\cos(3t)\} = \frac{«s¦3»}{s^2 + 9}.$$",
     "a transform that starts late": r"The Laplace transform is $$\mathcal{L}\{t e^{4t}\} = \frac{1}{(s «-¦+» 4)^2}.$$",
+    "a table of transforms": r"For the Laplace transform, $\mathcal{L}\{1\} = 1/s$. Also "
+    r"$$\mathcal{L}\{t\} = \frac{1}{«s^2¦s^3»}.$$",
     "a named density": r"The Gaussian density is "
     r"$$f(u) = \frac{1}{\sigma\sqrt{2\pi}} e^{-(u «-¦+» \mu)^2 / (2\sigma^2)}.$$",
     "a named mass function": r"The binomial distribution has the mass function "
