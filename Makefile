@@ -1,4 +1,4 @@
-# Every target sets up .venv first. PYTHON must be 3.11 or later.
+# Every target but vscode sets up .venv first. PYTHON must be 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
 SUBJECTS := perceptron,svm
@@ -6,7 +6,7 @@ BASELINE := tests/demo-baseline.json
 LOWEST := .venv/lowest
 TESTS ?= -n auto tests
 
-.PHONY: demo test test-lowest lint reports
+.PHONY: demo test test-lowest lint reports vscode
 
 # Check the bundled notes, and refresh reports/.
 demo: .venv/installed
@@ -34,6 +34,10 @@ lint: .venv/installed-dev
 # After a change that is meant to alter a verdict on the bundled notes.
 reports: demo
 	$(BIN)/percproof check percproof/demo --with $(SUBJECTS) --write-baseline $(BASELINE) --format concise
+
+# The VS Code extension, as editors/vscode/dist/percproof.vsix. It needs Node 20 or later, and no .venv.
+vscode:
+	cd editors/vscode && npm install --no-audit --no-fund && npm run package
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
