@@ -26,6 +26,8 @@ EXAMPLES = {
   percproof verify '\sqrt{x^2} = x' --assume 'x > 0'""",
     "demo": """
   percproof demo --report out                   check the bundled notes, which hold errors""",
+    "server": """
+  percproof server                              for an editor to start; it talks on standard input and output""",
     "recheck": """
   percproof recheck out                         verify the evidence that --report wrote""",
 }
@@ -96,6 +98,8 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     verify.add_argument("--format", choices=("text", "json"), default="text")
 
     command("demo", "check the bundled notes on perceptrons and support vector machines", _output, _running)
+    server = command("server", "check notes in an editor, as a language server", _running, _trusting)
+    server.add_argument("--stdio", action="store_true", help="the only transport; some editors pass this flag")
     command("recheck", "verify a report's certificates, with no search").add_argument(
         "directory", type=_path, metavar="DIR"
     )

@@ -25,6 +25,7 @@ from percproof.files import OWN_FOLDER
 from percproof.outcome import Outcome, below_bar, require_formulas
 from percproof.output import coverage, wording
 from percproof.results import CheckedFile, Report, Result
+from percproof.run.cache import cache_folder
 from percproof.settings import Settings
 
 DEMO_SUBJECTS = ("perceptron", "svm")  # each has notes of the same name
@@ -39,6 +40,7 @@ def run(arguments: Namespace) -> int:
         "explain": explain,
         "verify": verify,
         "recheck": recheck,
+        "server": server,
     }
     with terminal.reporting_errors():
         return commands[arguments.command](arguments)
@@ -177,6 +179,16 @@ def recheck(arguments: Namespace) -> int:
     parts = ", ".join(f"{totals[status]} {status}" for status in ("verified", "cross-checked", "invalid"))
     terminal.show(f"{wording.plural(len(checked), 'certificate')}: {parts}\n")
     return int(totals["invalid"] > 0)
+
+
+def server(arguments: Namespace) -> int:
+    from percproof.server.projects import Options
+    from percproof.server.protocol import serve
+
+    serve(
+        Options(arguments.trust_config, arguments.jobs, arguments.seed, None if arguments.no_cache else cache_folder())
+    )
+    return 0
 
 
 def _require_folder(path: str | None) -> None:

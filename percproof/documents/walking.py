@@ -44,6 +44,10 @@ def find_files(paths: Sequence[str], settings: Settings) -> list[str]:
     return list(found.values())
 
 
+def is_excluded(path: str, settings: Settings) -> bool:
+    return _is_ignored(Path(path).resolve(), _rules(settings.root.resolve(), settings.exclude))
+
+
 def _search(path: str, excluded: Rules) -> Iterator[str]:
     top = Path(path).resolve()
     repository = repository_of(top) or top
