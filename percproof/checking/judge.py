@@ -3,9 +3,10 @@
 proved      under its first reading the numeric engine finds no counterexample, and a prover or exhaustion covers all
 tested      the numeric engine finds no counterexample, and nothing more is known
 qualified   it fails as it stands, but holds under an unstated condition, or once an earlier error is mended
-refuted     it fails under every reading, with a witness, and its score passes the upper threshold
+refuted     it fails under every reading, with a witness, and its score passes the upper threshold; or its
+            declared shapes clash
 given       nothing settles it, and its author poses it
-undecided   none of these; it is suspect if its score passes the lower threshold
+undecided   none of these; it is suspect if its score passes the lower threshold, or its form shows a slip
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from percproof.errors import FAULT
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Witness
 from percproof.expr.tree import Expr, Span
 from percproof.results import Verdict
+from percproof.slips.slip import Slip
 from percproof.steps.step import Step
 
 Answer = Evidence | Finding | Interrupted | None
@@ -45,6 +47,7 @@ class Ruling(Struct, frozen=True):
     rests_on_tests: bool = False
     suspect: bool = False
     terms: dict[str, float] | None = None  # of its score, if a counterexample was weighed
+    slip: Slip | None = None  # if that decided it
 
 
 def judge(steps: Sequence[Step], answers: Sequence[Answer], mended_by: Mapping[int, int]) -> list[Ruling]:
@@ -59,6 +62,7 @@ def judge(steps: Sequence[Step], answers: Sequence[Answer], mended_by: Mapping[i
             ruling = _with_its_premises(step, ruling, positions, steps, rulings)
         elif ruling.verdict != "given":
             ruling = _with_its_cause(step, ruling, mended_by.get(position), rulings)
+        ruling = _with_its_slip(step, ruling)
         positions[step.span] = position
         rulings.append(ruling)
     return rulings
@@ -220,6 +224,17 @@ def _with_its_premises(
     if any(lemma.verdict == "tested" or lemma.rests_on_tests for lemma in lemmas):
         return replace(ruling, message="proved from steps of which some are only tested", rests_on_tests=True)
     return ruling
+
+
+def _with_its_slip(step: Step, ruling: Ruling) -> Ruling:
+    """Evidence outranks form: a slip speaks only where nothing else has."""
+    slip, is_settled = step.slip, ruling.verdict in (*CONFIRMED, "refuted") or ruling.caused_by is not None
+    if slip is None or is_settled or step.misprint:
+        return ruling
+    if slip.is_certain:
+        return Ruling("refuted", slip.message, "shapes", slip=slip)
+    verdict: Verdict = "unread" if ruling.verdict == "unread" else "undecided"
+    return ruling if ruling.suspect else Ruling(verdict, slip.message, "form", suspect=True, slip=slip)
 
 
 def _has_role(step: Step) -> bool:

@@ -25,10 +25,15 @@ from percproof.repair.repairs import edited_tree
 from percproof.results import Assumption, Edit, Fix, Result
 from percproof.steps.step import Step
 from percproof.subjects.parts import Theorem
+from percproof.symbols.clashes import clash_as_read
 from percproof.symbols.sizes import ordered_limits
 
 _ITEM = re.compile(r".*(?:\n[ \t]+(?![-*•]|\d+\.)\S.*){0,8}")  # a line, with the indented ones that carry it on
+<<<<<<< HEAD
 _SHAPES = (("a number", "numbers"), ("a vector", "vectors"), ("a matrix", "matrices"))
+=======
+_MISFIT = "shapes do not fit"
+>>>>>>> 177c1f0 (Find slips that show in a formula's form)
 _PARTIAL = ("log", "sqrt", "root", "tan", "arcsin", "arccos", "artanh")
 
 
@@ -80,6 +85,9 @@ class Presenter:
         if step.misprint:
             (start, end), new = step.misprint
             return replace(result, fix=self._fix("restore the bracket", step.span, (start, end, new)))
+        if ruling.slip:
+            mend = ruling.slip.mend
+            return replace(result, fix=mend and self._fix(mend.description, step.span, (*mend.span, mend.new)))
         if isinstance(answer, Finding):
             return self._with_finding(result, answer, step)
         if ruling.attempt is None:
@@ -94,8 +102,15 @@ class Presenter:
         ]
         premises = [at for fact in facts for at in self._steps_of(fact)]
         premises += (self.positions.get(span) for lemma in lemmas for span in lemma.steps)
+<<<<<<< HEAD
         remarks = [result.message or step.message, reading.note and f"read so that {reading.note}"]
         remarks.append(_shapes(reading, shown) if result.message.startswith("shapes do not fit") else "")
+=======
+        remarks = [
+            _in_own_symbols(result.message, goal) or step.message,
+            reading.note and f"read so that {reading.note}",
+        ]
+>>>>>>> 177c1f0 (Find slips that show in a formula's form)
         return replace(
             result,
             message="; ".join(filter(None, remarks)),
@@ -171,6 +186,12 @@ class Presenter:
         first, last, at = min(owner[0], start), max(owner[1], end), self.document.locate(start)
         edit = Edit(start, at.line, at.column, text[start:end], new)
         return Fix(description, text[first:last], text[first:start] + new + text[end:last], edit)
+
+
+def _in_own_symbols(message: str, goal: Goal) -> str:
+    """The numeric engine knows only the sizes that it drew."""
+    clash = clash_as_read(goal.statement, goal.variables) if message.startswith(_MISFIT) else ""
+    return f"{_MISFIT} as they were read: {clash}" if clash else message
 
 
 def _defaults(goal: Goal, facts: Sequence[Fact], shown: Mapping[str, str]) -> Iterator[Assumption]:

@@ -8,6 +8,7 @@ from percproof.latex.syntax import Token, Unreadable
 Tokens = Sequence[Token]
 
 MAX_ORDER = 12
+UNEQUAL_ORDERS = "the orders of this derivative do not agree"
 _VARIABLES = ("letter", "brace")
 
 
@@ -36,7 +37,7 @@ def derivative_parts(above: Tokens, below: Tokens) -> tuple[Tokens, list[Tokens]
     if count != len(variables) or any(variable[0].text == "^" for variable in variables):
         variables = [repeated for variable in variables for repeated in _repeated(variable)]
     if count != len(variables):
-        raise Unreadable("the orders of this derivative do not agree", above[0].start, below[-1].end)
+        raise Unreadable(UNEQUAL_ORDERS, above[0].start, below[-1].end)
     return operand, variables
 
 

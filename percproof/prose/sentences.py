@@ -196,11 +196,12 @@ class _Builder:
             self.order = directive
             earlier = [m for sentence in self.sections[-1].sentences[-2:] for m in sentence.mentions]
             if earlier and "\n" not in self.text[earlier[-1].formula.end : directive.start]:
-                self._give_order(earlier, earlier[-1].formula)
+                is_excused = directive.keyword != "claim" and earlier[-1].clause.sides[0].op != "letter"
+                self._give_order(earlier, earlier[-1].formula, even_if_lone=is_excused)
 
-    def _give_order(self, mentions: list[Mention], formula: Formula) -> None:
+    def _give_order(self, mentions: list[Mention], formula: Formula, *, even_if_lone: bool = False) -> None:
         about = [mention for mention in mentions if mention.formula is formula]
-        if self.order and (formula.display or any(mention.clause.signs for mention in about)):
+        if self.order and (even_if_lone or formula.display or any(mention.clause.signs for mention in about)):
             for mention in about:
                 mention.order = self.order
             self.order = None

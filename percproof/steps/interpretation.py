@@ -14,10 +14,12 @@ from percproof.facts.store import Fact, Store
 from percproof.notation.vocabulary import survey
 from percproof.prose.sentences import Section, Sentence, conventions, directive_sentence, sections
 from percproof.prose.statements import Moment, Remark
+from percproof.slips.lines import Survey
 from percproof.steps.duties import obligations, obliged, passage_of
 from percproof.steps.passages import passages
 from percproof.steps.sentences import SentenceReader
 from percproof.steps.sites import Setting, Site
+from percproof.steps.slipping import with_slips_of_form
 from percproof.steps.step import Step
 from percproof.steps.subject_facts import enter
 from percproof.steps.tracing import Memory, Tracer
@@ -53,6 +55,7 @@ def interpret(
     reader.labelled = result.labelled
     last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
     tracer = Tracer(reader, memory, last, may_reuse=not subjects) if memory else None
+    clauses = Survey(document.text, parts)
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
@@ -65,6 +68,7 @@ def interpret(
             for position, sentence in enumerate(sentences):
                 ahead, count = sentences[position : position + 3], len(reader.steps)
                 result.problems += tracer.read(ahead, partial(_read, reader, ahead)) if tracer else _read(reader, ahead)
+                reader.steps[count:] = _with_slips(clauses, ahead, reader.steps[count:])
                 reached = sentence.mentions[-1].formula.end if sentence.mentions and not sentence.origin else 0
                 on_steps(*(((), 0) if subjects else (reader.steps[count:], reached)))
         if subjects:
@@ -97,6 +101,14 @@ def _read(reader: SentenceReader, sentences: Sequence[Sentence]) -> list[Problem
     if before is not None and not _has_learnt(before, reader.store):
         return [_without_effect(reader.setting.document, sentence)]
     return []
+
+
+def _with_slips(survey: Survey, sentences: Sequence[Sentence], steps: Sequence[Step]) -> list[Step]:
+    """A slip may depend on any part of the document, so it is kept out of the reader, and of its traces."""
+    try:
+        return with_slips_of_form(survey, sentences, steps)
+    except Exception as error:
+        return [*steps, _unread(sentences[0], error)]
 
 
 def _unread(sentence: Sentence, error: Exception) -> Step:

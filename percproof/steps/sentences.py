@@ -22,6 +22,7 @@ from percproof.steps.declaring import described, looking_ahead
 from percproof.steps.passages import Lemma
 from percproof.steps.questions import as_lemma
 from percproof.steps.sites import Setting, Site
+from percproof.steps.slipping import clashes, marked
 from percproof.steps.step import Step
 from percproof.symbols.table import SymbolTable
 
@@ -94,12 +95,15 @@ class SentenceReader(Struct):
         self._record(site, borrowed)
         if mention.formula.labels and self.labelled is not None:
             self.labelled.append(self._kept(site))
+        clashing = clashes(site)
         self._record(site, self._clauses.read(site, own, explains=site.place.origin in self._explaining))
         self.store.record(Withdrawal(borrowed))
         if is_given:
             self.steps[start:] = [
                 Step(one.span, "condition", "given by a directive", one.tree) for one in self.steps[start:]
             ]
+        elif clashing:
+            self.steps[start:] = marked(site.place, clashing, self.steps[start:])
         if self.steps[start:] and _DOUBT.match(mention.after):
             self.steps[-1].doubted = True
 

@@ -23,7 +23,7 @@ Scale = Literal["offset", "paragraph", "sentence", "item", "side", "nothing", "u
 _FIELDS: dict[Scale, str] = {
     "offset": """Formula.start Formula.end Formula.tex_start Formula.origins Prose.start Prose.end Directive.start
         Directive.end Sentence.start Moment.headings Moment.blocks Moment.item Fact.origin Fact.steps Premise.origin
-        Premise.steps Step.span Step.chain Step.misprint SentenceReader._explaining""",
+        Premise.steps Step.span Step.chain Step.misprint Slip.span SentenceReader._explaining""",
     "paragraph": "Moment.paragraph Store.related_in",
     "sentence": "Moment.sentence Store.turned_in",
     "item": "Moment.items",

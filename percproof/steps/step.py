@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from percproof.expr.tree import Expr, Span
 from percproof.facts.store import Fact
 from percproof.goals import Doubt, Reading
+from percproof.slips.slip import Slip
 from percproof.subjects.parts import Obligation
 
 
@@ -42,6 +43,7 @@ class Step(Struct):
     may_collapse: bool = False  # it may follow from lines that pin a symbol down, as a solution does
     doubted: bool = False
     misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
+    slip: Slip | None = None  # what is wrong with its form
     obligation: Obligation | None = None
     subject: str = ""  # whose obligation it is
 

@@ -18,8 +18,8 @@ _MATRIX_FUNCTIONS = ("transpose", "det", "trace", "hadamard", "diag", "rank")
 _SCALAR_VALUED = ("det", "trace", "norm", "inner", "rank", "abs", "max", "min", "indicator")
 _VECTOR_LETTERS = frozenset([*"xyzbuvwe", r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon"])
 _FEATURE_LETTERS = frozenset([*"acdfghpqrs", r"\phi", r"\varphi", r"\psi", r"\delta"])  # vectors only after a row
-_SQUARE = {"square", "symmetric", "positive-definite", "positive-semidefinite", "orthogonal", "invertible", "diagonal"}
-_SQUARE |= {"lower-triangular", "upper-triangular"}
+SQUARE = {"square", "symmetric", "positive-definite", "positive-semidefinite", "orthogonal", "invertible", "diagonal"}
+SQUARE |= {"lower-triangular", "upper-triangular"}
 
 
 def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: bool) -> dict[str, int]:
@@ -167,7 +167,7 @@ class Sizes:
                     self.free.add(size)
                 sizes.append(size)
             self.shapes[name] = tuple(sizes)
-            if name in declared and _SQUARE & set(declared[name].traits):
+            if name in declared and SQUARE & set(declared[name].traits):
                 self._equate(sizes[0], sizes[-1])
 
     def settle(self, forest: Forest, limits: Mapping[str, Expr]) -> None:

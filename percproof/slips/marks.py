@@ -1,0 +1,94 @@
+"""Brackets, derivatives and binomial coefficients that are not written whole, or the right way up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from percproof.latex.calculus import UNEQUAL_ORDERS
+from percproof.latex.spelling import factors, is_letter, letters
+from percproof.latex.syntax import MAX_LENGTH, ParseError, Token
+from percproof.latex.tokens import tokenize
+from percproof.slips.forms import form
+from percproof.slips.lines import Line
+from percproof.slips.slip import Slip
+
+_PARTNERS = {")": "(", "]": "["}
+_PARTING = ("comma", "colon", "dots", "stop", "gap")  # as between the ends of an interval
+
+
+def _surplus(text: str) -> int:
+    return sum(map(text.count, "([（")) - sum(map(text.count, ")]）"))
+
+
+def lone_bracket(line: Line) -> Iterator[Slip]:
+    if line.signs or line.sides[0].op != "unread" or line.mention.formula.problem or len(line.tex) > MAX_LENGTH:
+        return
+    if line.mention.clause.span != (0, len(line.tex)):  # the brackets were paired, and something else is unread
+        return
+    try:
+        tokens = tokenize(line.tex)
+    except ParseError:
+        return
+    if any(
+        token.kind in ("text", "word") and _surplus(token.text) for token in tokens
+    ):  # a remark with a formula in it
+        return
+    if sum(token.kind in ("letter", "num") for token in tokens) > 1 and (found := _unpaired(tokens)):
+        surplus, formulas = _surplus(line.tex), {one.mention.formula.start: one.tex for one in line.near(2, 2)}
+        elsewhere = (sum(map(_surplus, formulas.values())), _surplus(line.sentence.text))
+        if not surplus or -surplus not in elsewhere:  # its partner may be in the words, or in the next formula
+            yield line.slip((found[0].start, found[0].end), found[1])
+
+
+def _unpaired(tokens: list[Token]) -> tuple[Token, str] | None:
+    surplus = _surplus("".join(token.text for token in tokens if token.kind in ("open", "close")))
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open" and token.text in _PARTNERS.values():
+            opened.append(at)
+        elif token.kind == "close" and token.text in _PARTNERS:
+            if not opened:
+                return (
+                    (token, f"this {token.text} closes nothing")
+                    if surplus < 0 and not _is_reversed(tokens, at)
+                    else None
+                )
+            start = opened.pop()
+            if tokens[start].text != _PARTNERS[token.text] and not any(
+                one.kind in _PARTING for one in tokens[start:at]
+            ):
+                if surplus < 0:
+                    return token, f"this {token.text} closes nothing"
+                return tokens[start], f"this {tokens[start].text} is not closed before the {token.text}"
+    if opened and not _is_reversed(tokens, opened[0]):
+        return tokens[opened[0]], f"this {tokens[opened[0]].text} is never closed"
+    return None
+
+
+def _is_reversed(tokens: list[Token], at: int) -> bool:
+    """As in ]0, 1] and [0, 1[, or in the label of an item: 1)."""
+    square = [token.text for token in tokens if token.text in ("[", "]")]
+    is_interval = any(token.kind == "comma" for token in tokens) and len(square) % 2 == 0
+    return (tokens[at].text in ("[", "]") and is_interval) or (at == 1 and tokens[at].text == ")")
+
+
+def half_a_derivative(line: Line) -> Iterator[Slip]:
+    for part in line.nodes:
+        if part.op == "unread" and part.name == UNEQUAL_ORDERS:
+            yield line.slip(part, part.name)
+        elif part.op == "frac" and not part.has("derivative"):
+            marked = [half for half in part.args if r"\partial" in letters(half)]
+            if len(marked) == 1 and is_letter(factors(marked[0])[0], r"\partial"):
+                yield line.slip(part, rf"{line.quote(part)} has $\partial$ on one side of its bar only")
+
+
+def upturned_binomial(line: Line) -> Iterator[Slip]:
+    """Beside n choose k stands n - k, and not k - n."""
+    binomials = [part for part in line.nodes if part.op == "binom"]
+    if len(binomials) == 1 and all(map(is_letter, binomials[0].args)):
+        top, bottom = (one.name for one in binomials[0].args)
+        powers = [form(part.args[2]) for part in line.nodes if part.op == "script"]
+        if {bottom: 1, top: -1} in powers and {top: 1, bottom: -1} not in powers:
+            yield line.slip(
+                binomials[0], f"{line.quote(binomials[0])} is upside down, beside a power ${bottom} - {top}$"
+            )
