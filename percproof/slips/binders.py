@@ -145,7 +145,7 @@ def index_left_off(line: Line) -> Iterator[Slip]:
 
 def wrong_variable(line: Line) -> Iterator[Slip]:
     for binder in line.nodes:
-        if binder.op != "integral" and (binder.op != "big" or is_series(binder)):
+        if (binder.op != "integral" and (binder.op != "big" or is_series(binder))) or not line.is_plain:
             continue
         if not (variable := sole_variable(binder)) or is_capital(variable.name) or not _is_idle(line, binder, variable):
             continue
@@ -154,8 +154,12 @@ def wrong_variable(line: Line) -> Iterator[Slip]:
         names = {use.name for use in free if use.position == "argument" and id(use.node) in bare}
         if binder.name == "lim":
             names |= {use.name for use in free if use.position == "index" and use.name in line.survey.counters}
-            names = names or {use.name for use in free if size(binder.args[0]) > 2} - {"e"}
-        names -= {use.name for use in line.uses if not use.is_bound and not use.binders} | {r"\pi"}
+            names = names or {
+                use.name for use in free if id(use.node) in bare and size(binder.args[0]) > 2 and not use.binders[1:]
+            } - {"e"}
+        names -= {
+            use.name for use in line.uses if not use.is_bound and (not use.binders or use.position == "limit")
+        } | {r"\pi"}
         if len(names) == 1 and variable.name not in (r"\mu", r"\nu"):  # those are measures
             (name,), noun = names, _NOUNS.get(binder.name, binder.name)
             said = f"the {noun} is taken in ${variable.name}$, but has ${name}$ in it and no ${variable.name}$"

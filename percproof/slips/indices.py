@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import core, is_group, is_letter, letters, plain
 from percproof.slips.forms import indices
-from percproof.slips.lines import FAR, NEAR, Line, size
+from percproof.slips.lines import FAR, NEAR, Line, is_zero, size
 from percproof.slips.slip import Slip
 from percproof.slips.uses import Use, is_series, sole_variable
 
@@ -45,15 +45,16 @@ def one_sided_index(line: Line) -> Iterator[Slip]:
         others = line.free_elsewhere(at)
         summed = {use.name for use in line.by_side[at] if use.is_bound} & line.free_by_side[0 if at else 1].keys()
         lost = sorted((_free_indices(line, 0 if at else 1).keys() | summed) - line.free_by_side[at].keys())
-        for name, found in _free_indices(line, at).items():
+        own = {name: found for name, found in _free_indices(line, at).items() if name not in others}
+        for name, found in own.items():
             around = _sum_round(found[0])
-            if not lost or name in others or (around and around[0].args[1].op != "chain" and plain(name) not in "ijkl"):
+            if not lost or (around and around[0].args[1].op != "chain" and plain(name) not in "ijkl"):
                 continue
             if around and around[1].name in lost:
                 binder, index = around
                 said = f"the sum runs over ${index.name}$, which is free on the other side, and leaves ${name}$ free"
                 yield line.slip(binder, said, None if binder.args[1].name == r"\in" else line.renaming([index], name))
-            elif around or (at and line.distance(name) > NEAR and size(line.sides[at]) > 2):
+            elif around or (at and len(own) == 1 and line.distance(name) > NEAR and size(line.sides[at]) > 2):
                 said = f"${name}$ is free on this side only, and ${lost[0]}$ on the other"
                 yield line.slip(found[0].node, said, line.renaming(_nodes(found), lost[0]))
 
@@ -61,7 +62,7 @@ def one_sided_index(line: Line) -> Iterator[Slip]:
 def outside_its_sum(line: Line) -> Iterator[Slip]:
     ranged = (part for part in line.nodes if is_series(part) and part.args[1].name == "=")
     counted = {index.name for part in ranged if (index := sole_variable(part))}
-    for at in range(1, len(line.sides)) if counted and line.is_plain else ():
+    for at in range(1, len(line.sides)) if counted and line.is_plain and not is_zero(line.sides[0]) else ():
         for name in sorted(counted & line.free_by_side[at].keys() - line.free_elsewhere(at)):
             found = line.free_by_side[at][name]
             is_unknown = name != "i" and line.distance(name) > FAR and not found[0].is_called
@@ -77,7 +78,10 @@ def stray_in_sum(line: Line) -> Iterator[Slip]:
             if not around or not all(_sum_round(use) and not use.is_called for use in found):
                 continue
             is_value = name in "jk" and all(use.position == "exponent" or use in line.bare for use in found)
-            if line.distance(name) > (0 if is_value else NEAR) and (is_value or any(map(_is_index, found))):
+            is_value &= any(use.position == "exponent" for use in found)
+            if line.distance(name) > (0 if is_value and plain(around[1].name) in "ijkn" else NEAR) and (
+                is_value or any(map(_is_index, found))
+            ):
                 said = f"nothing here says what ${name}$ is, and the sum runs over ${around[1].name}$"
                 yield line.slip(found[0].node, said, line.renaming(_nodes(found), around[1].name))
 
@@ -122,6 +126,7 @@ def unused_parameter(line: Line) -> Iterator[Slip]:
     found, called = free[standing[0]], {name for name, uses in free.items() if uses[0].is_called}
     # In g(y) = f(x), the text ties y to x.
     is_explicit = not called or (letters(arguments) & free.keys() and called.isdisjoint(letters(head) | {*standing}))
-    if is_explicit and all(use.position != "index" for use in found):
+    is_variable = standing[0] != r"\theta" or found[0].position == "argument"  # it is as often a parameter
+    if is_explicit and is_variable and all(use.position != "index" for use in found):
         said = f"{line.quote(head)} is written in ${standing[0]}$, and has no ${unused[0]}$"
         yield line.slip(found[0].node, said, line.renaming(_nodes(found), unused[0]))

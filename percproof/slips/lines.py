@@ -12,7 +12,7 @@ from math import inf
 from msgspec import Struct
 
 from percproof.expr.tree import Expr, Span
-from percproof.latex.spelling import core, is_bold, is_group, is_letter
+from percproof.latex.spelling import core, is_bold, is_group, is_letter, plain
 from percproof.prose.sentences import Mention, Section, Sentence
 from percproof.slips.slip import Mend, Slip
 from percproof.slips.uses import Use, bound_names, is_series, uses
@@ -215,15 +215,22 @@ class Survey:
 
 def _may_bind(part: Expr) -> bool:
     if part.op == "script":
-        return is_letter(part.args[0], r"\Sigma", r"\Pi") and part.args[1].op == "chain"
-    if is_group(part, "{}"):
-        return any(item.name not in ("=", "|") and item.has("script", "chain") for item in part.args)
-    is_prose = part.op == "word" and " " in part.name
-    return is_prose or part.op in ("cases", "matrix", "bar") or (part.op == "big" and not bound_names(part))
+        is_evaluated = is_group(part.args[0], "[]") and part.args[1].op != "none"
+        return is_evaluated or (is_letter(part.args[0], r"\Sigma", r"\Pi") and part.args[1].op == "chain")
+    if is_group(part, "{}"):  # a set or a sequence, and not an event
+        events = (item.args[0] if item.name == "|" else item for item in part.args)
+        return part.has("script", "chain") and any(item.name != "=" for item in events)
+    if part.op == "word":
+        return " " in part.name or part.name in ("max", "min", "sup", "inf")
+    return part.op in ("cases", "matrix", "bar") or (part.op == "big" and not bound_names(part))
 
 
 def subscripted(nodes: Iterable[Expr]) -> list[Expr]:
     return [node for node in nodes if node.op == "script" and is_letter(core(node)) and node.args[1].op != "none"]
+
+
+def is_zero(side: Expr) -> bool:
+    return plain(core(side).name) == "0"
 
 
 def size(node: Expr) -> int:

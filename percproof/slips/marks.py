@@ -13,7 +13,6 @@ from percproof.slips.lines import Line
 from percproof.slips.slip import Slip
 
 _PARTNERS = {")": "(", "]": "["}
-_PARTING = ("comma", "colon", "dots", "stop", "gap")  # as between the ends of an interval
 
 
 def _surplus(text: str) -> int:
@@ -29,46 +28,43 @@ def lone_bracket(line: Line) -> Iterator[Slip]:
         tokens = tokenize(line.tex)
     except ParseError:
         return
-    if any(
-        token.kind in ("text", "word") and _surplus(token.text) for token in tokens
-    ):  # a remark with a formula in it
-        return
-    if sum(token.kind in ("letter", "num") for token in tokens) > 1 and (found := _unpaired(tokens)):
-        surplus, formulas = _surplus(line.tex), {one.mention.formula.start: one.tex for one in line.near(2, 2)}
-        elsewhere = (sum(map(_surplus, formulas.values())), _surplus(line.sentence.text))
-        if not surplus or -surplus not in elsewhere:  # its partner may be in the words, or in the next formula
+    has_remark = any(token.kind in ("text", "word") and _surplus(token.text) for token in tokens)
+    has_content = sum(token.kind in ("letter", "sign", "plus", "frac") for token in tokens) > 1
+    if has_content and not has_remark and (found := _unpaired(tokens)):
+        # Its partner may be in the words, or in another formula of the sentence.
+        others = [_surplus(one.tex) for one in line.near(2, 2) if one.mention.formula is not line.mention.formula]
+        if not (surplus := _surplus(line.tex)) or -surplus not in (*others, sum(others), _surplus(line.sentence.text)):
             yield line.slip((found[0].start, found[0].end), found[1])
 
 
 def _unpaired(tokens: list[Token]) -> tuple[Token, str] | None:
-    surplus = _surplus("".join(token.text for token in tokens if token.kind in ("open", "close")))
+    lacks_opener = _surplus("".join(token.text for token in tokens if token.kind in ("open", "close"))) < 0
     opened: list[int] = []
     for at, token in enumerate(tokens):
         if token.kind == "open" and token.text in _PARTNERS.values():
             opened.append(at)
         elif token.kind == "close" and token.text in _PARTNERS:
-            if not opened:
-                return (
-                    (token, f"this {token.text} closes nothing")
-                    if surplus < 0 and not _is_reversed(tokens, at)
-                    else None
-                )
-            start = opened.pop()
-            if tokens[start].text != _PARTNERS[token.text] and not any(
-                one.kind in _PARTING for one in tokens[start:at]
-            ):
-                if surplus < 0:
-                    return token, f"this {token.text} closes nothing"
-                return tokens[start], f"this {tokens[start].text} is not closed before the {token.text}"
+            start = opened.pop() if opened else None
+            if start is None and (not lacks_opener or _is_reversed(tokens, at)):
+                return None
+            if start is not None and (tokens[start].text == _PARTNERS[token.text] or _is_parted(tokens[start:at])):
+                continue
+            if start is None or lacks_opener:
+                return token, f"this {token.text} closes nothing"
+            return tokens[start], f"this {tokens[start].text} is not closed before the {token.text}"
     if opened and not _is_reversed(tokens, opened[0]):
         return tokens[opened[0]], f"this {tokens[opened[0]].text} is never closed"
     return None
 
 
+def _is_parted(tokens: list[Token]) -> bool:
+    """As the ends of an interval are."""
+    return any(token.kind in ("comma", "colon", "dots", "stop", "gap") for token in tokens)
+
+
 def _is_reversed(tokens: list[Token], at: int) -> bool:
     """As in ]0, 1] and [0, 1[, or in the label of an item: 1)."""
-    square = [token.text for token in tokens if token.text in ("[", "]")]
-    is_interval = any(token.kind == "comma" for token in tokens) and len(square) % 2 == 0
+    is_interval = _is_parted(tokens) and sum(token.text in ("[", "]") for token in tokens) % 2 == 0
     return (tokens[at].text in ("[", "]") and is_interval) or (at == 1 and tokens[at].text == ")")
 
 

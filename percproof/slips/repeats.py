@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import core, letters
 from percproof.prose.phrases import grammar
-from percproof.slips.lines import Line, size
+from percproof.slips.lines import Line, is_zero, size
 from percproof.slips.slip import Slip
 
 _LONG_TERM = 6  # letters and numbers
@@ -15,14 +15,19 @@ _LONG_TERM = 6  # letters and numbers
 
 def minus_itself(line: Line) -> Iterator[Slip]:
     """A derivation may cancel on purpose, and then its next side shows that."""
-    if not line.is_equation or line.sides[-1].name == "0":
+    if not line.is_equation or is_zero(line.sides[-1]):
         return
     for at, side in enumerate(line.sides):
         for part in () if side.has("matrix") else side.find("add"):
             first, *rest = part.args
             is_difference = len(rest) == 1 and rest[0].op == "neg" and rest[0].args[0] == first
             if is_difference and letters(first) and size(first) > 1:
-                is_last = at == len(line.signs) == 1 and line.sides[0].name != "0" and not line.sides[0].has("add")
+                is_last = (
+                    at == len(line.signs) == 1
+                    and part is not side
+                    and not is_zero(line.sides[0])
+                    and not line.sides[0].has("add")
+                )
                 if is_last or (at < len(line.signs) and _is_factor(part, side)):
                     yield line.slip(part, f"{line.quote(first)} is taken from itself")
 

@@ -35,7 +35,10 @@ def stray_letter(line: Line) -> Iterator[Slip]:
             ):
                 continue
             shared, meant = _best_twin(side, neighbours, name)
-            is_between, is_single = len(neighbours) == 2, len(found) == 1 and found[0] in line.bare
+            is_between, is_single = (
+                len(neighbours) == 2 and all(map(letters, neighbours)),
+                len(found) == 1 and found[0] in line.bare,
+            )
             if is_between and meant and (shared > 3 or all(meant in letters(one) for one in neighbours)):
                 said = f"${name}$ enters the chain for one step, in the place of ${meant}$"
                 yield line.slip(found[0].node, said, line.renaming([use.node for use in found], meant))

@@ -104,12 +104,11 @@ def _uses(
         for at, factor in enumerate(node.args):
             before, after = node.args[at - 1] if at else None, node.args[at + 1 : at + 2]
             if position == "value" and before and _is_argument(before, factor):
-                yield from _uses(factor, "argument", before, binders, bound)
-            elif is_letter(core(factor)) and after and is_group(core(after[0]), "()"):
-                own = _uses(factor, position, owner, binders, bound)
-                yield from (replace(use, is_called=use.node is core(factor)) for use in own)
+                own = _uses(factor, "argument", before, binders, bound)
             else:
-                yield from _uses(factor, position, owner, binders, bound)
+                own = _uses(factor, position, owner, binders, bound)
+            is_called = bool(after) and is_group(core(after[0]), "()")
+            yield from (replace(use, is_called=True) if is_called and use.node is core(factor) else use for use in own)
             bound |= _ranged_in_script(factor) | _reaching_on(factor)
     else:
         if is_group(node, "{}") and node.args and node.args[0].name == "|":

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import ONE, Expr, literal
-from percproof.facts.store import RECENT
+from percproof.facts.store import ELSEWHERE, RECENT
 from percproof.goals import Variable
 from percproof.latex.spelling import is_capital
 from percproof.prose.statements import UNSTATED
@@ -75,9 +75,15 @@ def _factors(product: Expr) -> set[str]:
 
 
 def _stated(name: str, table: SymbolTable) -> Variable | None:
-    """With all of its sizes, unless the symbol has since been given a meaning that may be a new one."""
+    """With all of its sizes, unless the letter has a second meaning here: another shape, or a later definition."""
     found, facts = table.variable(name), table.store.about(name)
     if not (found and found.shape) or UNSTATED in found.shape:
+        return None
+    nearby = (fact.content for fact in table.store.facts[name] if table.store.distance(fact) < ELSEWHERE)
+    if any(
+        isinstance(said, Variable) and said.shape not in ((), found.shape) and UNSTATED not in said.shape
+        for said in nearby
+    ):
         return None
     last = max(at for at, fact in enumerate(facts) if isinstance(fact.content, Variable) and fact.content.shape)
     later = (fact for fact in facts[last + 1 :] if fact.introduces and not isinstance(fact.content, Variable))

@@ -86,6 +86,12 @@ SOUND = [
     r"Take $x \in [0, 1)$, $y \in ]0, 1]$ and $z \in [0, 1[$.",
     r"$$y = 2 x \quad \text{(since } x > 0 \text{)}$$",
     r"It is small (at most $2 r)$.",
+    r"$$0 = g(\sum_{j=1}^k a_j) - g(a_j)$$",
+    r"$$\lim_{p \to \infty} (\sum_{i=1}^n x_i^p)^{1/p} = \max(x_i)$$",
+    r"$$I = \int_0^\pi [\exp(r)]_0^1 \, d\theta$$",
+    r"$$A = \frac{1}{n} \sum_{i=1}^n k^{\gcd(i, n)}$$",
+    r"$$E \approx \sqrt{\frac{q (1 - q)}{m}} = \sqrt{\frac{0.5 (1 - 0.5)}{25}} = 0.1$$",
+    r"We have $0.5 < P(y =$ cat $) < 1$, and $P(y =$ dog $) < 1$.",
     r"$$g(y) = f(x) + 2 c$$",
     "$$c = a u + b v + w$$\n\n# Later\n\nAnother model is $$c = a u - b v + w$$",
 ]
@@ -98,6 +104,7 @@ CLASHES = {
     r"«When $n = d$, we¦We» need $X X$.": r"$X$ is $n \times d$, but $X$ has $n$ rows",
     r"Then $$r = «y¦w» X$$": r"$w$ has $d$ entries, but $X$ has $n$ rows",
     r"Let $b \in \mathbb{R}^{1 \times «d¦q»}$. Then $$Z = X + b$$": r"$X$ is $n \times d$, but $b$ is $1 \times q$",
+    r"«A lemma has $X \in \mathbb{R}^m$. Back in our case,¦Then» $$r = X y$$": r"$X$ is $n \times d$, but $y$ has $n$ entries",
     r"«A common mistake is¦Then» $$r = X y$$": r"$X$ is $n \times d$, but $y$ has $n$ entries",
 }
 LAYERS = (
