@@ -26,6 +26,7 @@ from percproof.subjects.loading import load_subject, module_of
 if TYPE_CHECKING:
     from percproof.engines.numeric import Worlds
 
+_NEARLY = 1.5  # a score this far below the lower threshold is still worth the whole search
 _LIKELY_EDITS, _ALL_EDITS = 120, 500
 
 
@@ -42,7 +43,7 @@ class Question(Struct, frozen=True):
 
 def question_of(step: Step) -> Question:
     """The likelier it is that a failure would be an error, the further its slip is looked for."""
-    is_likely = score(step.terms) >= weights().suspect
+    is_likely = score(step.terms) >= weights().suspect - _NEARLY
     return Question(
         *(step.readings, step.primary, step.following, step.next_line, step.may_collapse, step.doubts),
         edits=_ALL_EDITS if is_likely else _LIKELY_EDITS if may_be_found(step) else 0,
