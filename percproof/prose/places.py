@@ -147,7 +147,7 @@ class Place(Struct, frozen=True, dict=True):
 
 def places(sentence: Sentence, following: Sentence | None = None, preceding: Sentence | None = None) -> list[Place]:
     found: list[Place] = []
-    is_supposed = bool(sentence.mentions and grammar(r"\W*<supposing>").match(sentence.text))
+    is_supposed = bool(sentence.mentions and grammar(r"(?:[^⟦]*,)?\W*<supposing>").match(sentence.text))
     is_listed = sentence.moment.item is not None and sentence.preamble.rstrip()[-1:] not in ".。"
     role: Role = "goal" if is_listed and _last_role(sentence.preamble, is_adjacent=True) in ("case", "goal") else ""
     for position, mention in enumerate(sentence.mentions):

@@ -184,7 +184,11 @@ class Link(Struct, frozen=True):
         site = self.site
         reach = site.reach(lasting=not implicit and (definition.head.op == "call" or site.formula.display))
         is_special = definition.body == ZERO or {definition.name, definition.body.name} <= set("ijkl")
-        if is_special and not definition.head.args and not grammar(r"\W*<supposing>").match(site.place.sentence.text):
+        if (
+            is_special
+            and not definition.head.args
+            and not grammar(r"(?:[^⟦]*,)?\W*<supposing>").match(site.place.sentence.text)
+        ):
             return SENTENCE  # a case, which would make much of what follows trivial
         is_value = not (definition.ingredients or definition.parameters)
         if site.place.is_under_a_case or (is_value and (self._rivals(definition) or self.claim.is_conditional)):

@@ -211,12 +211,10 @@ class Terms(Struct, frozen=True, dict=True):
         yield "all declared", bool(names) and names <= stated and not self.one_sided
         yield "plain", bool(names) and not (self.rich or self.one_sided)
         left, right = (_entries(side) for side in relation.args)
-        yield (
-            "other entries",
-            left != right
-            and not (self.one_sided or self.computes)
-            and "its sides have different subscripts, and nothing relates them",
-        )
+        head, body = relation.args
+        is_recurrence = head.op == "sym" and bool(head.args) and head.name in body.free
+        is_other = is_recurrence or (left != right and not (self.one_sided or self.computes))
+        yield "other entries", is_other and "its sides have different subscripts, and nothing relates them"
         for name in [name for name in self.rich if name not in self.described][:1]:
             yield "undescribed", f"${self.shown(name)}$ may have a property that the text does not state here"
 
