@@ -29,11 +29,8 @@ from percproof.symbols.clashes import clash_as_read
 from percproof.symbols.sizes import ordered_limits
 
 _ITEM = re.compile(r".*(?:\n[ \t]+(?![-*•]|\d+\.)\S.*){0,8}")  # a line, with the indented ones that carry it on
-<<<<<<< HEAD
 _SHAPES = (("a number", "numbers"), ("a vector", "vectors"), ("a matrix", "matrices"))
-=======
 _MISFIT = "shapes do not fit"
->>>>>>> 177c1f0 (Find slips that show in a formula's form)
 _PARTIAL = ("log", "sqrt", "root", "tan", "arcsin", "arccos", "artanh")
 
 
@@ -102,15 +99,9 @@ class Presenter:
         ]
         premises = [at for fact in facts for at in self._steps_of(fact)]
         premises += (self.positions.get(span) for lemma in lemmas for span in lemma.steps)
-<<<<<<< HEAD
-        remarks = [result.message or step.message, reading.note and f"read so that {reading.note}"]
-        remarks.append(_shapes(reading, shown) if result.message.startswith("shapes do not fit") else "")
-=======
-        remarks = [
-            _in_own_symbols(result.message, goal) or step.message,
-            reading.note and f"read so that {reading.note}",
-        ]
->>>>>>> 177c1f0 (Find slips that show in a formula's form)
+        message = _in_own_symbols(result.message, goal)
+        remarks = [message or step.message, reading.note and f"read so that {reading.note}"]
+        remarks.append(_shapes(reading, shown) if message.startswith(_MISFIT) else "")
         return replace(
             result,
             message="; ".join(filter(None, remarks)),

@@ -104,7 +104,7 @@ CLASHES = {
     r"«When $n = d$, we¦We» need $X X$.": r"$X$ is $n \times d$, but $X$ has $n$ rows",
     r"Then $$r = «y¦w» X$$": r"$w$ has $d$ entries, but $X$ has $n$ rows",
     r"Let $b \in \mathbb{R}^{1 \times «d¦q»}$. Then $$Z = X + b$$": r"$X$ is $n \times d$, but $b$ is $1 \times q$",
-    r"«A lemma has $X \in \mathbb{R}^m$. Back in our case,¦Then» $$r = X y$$": r"$X$ is $n \times d$, but $y$ has $n$ entries",
+    r"«Take $X \in \mathbb{R}^m$. Back here,¦Then» $$r = X y$$": r"$X$ is $n \times d$, but $y$ has $n$ entries",
     r"«A common mistake is¦Then» $$r = X y$$": r"$X$ is $n \times d$, but $y$ has $n$ entries",
 }
 LAYERS = (
