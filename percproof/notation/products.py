@@ -230,6 +230,9 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
         return False
     if symbol.name in reader.bound or name in ("e", "i") or (name == r"\pi" and group.has("add", "frac")):
         return False
+    is_own_index = group.args[0].name in reader.bound & free_names(*parts.lower)
+    if is_own_index and name in ("a", "b", "c"):
+        return False  # a_n (n) x^{n-1}
     is_simple = is_lone(group.args[0])
     if name == r"\Gamma" and name not in reader.standalone and not table.knows(name):
         return True

@@ -9,7 +9,7 @@ from percproof.expr.definitions import Definition, is_parameter, signature, slot
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
 from percproof.facts.store import RECENT, Fact
 from percproof.goals import Variable
-from percproof.latex.spelling import plain
+from percproof.latex.spelling import plain, stem, unbold
 from percproof.prose.statements import UNSTATED, bounds_on
 from percproof.steps.sites import Site
 
@@ -160,6 +160,8 @@ def solved_for_new_symbol(site: Site, known: Expr, other: Expr) -> Definition | 
     seen = free_names(known, table.expanded(known))
     seen |= free_names(*(law for name in seen if (variable := table.variable(name)) and (law := variable.law)))
     unseen = [symbol for symbol in free_symbols(other) if symbol.name not in seen and not table.defining(symbol.name)]
+    wholes = {unbold(name) for name in seen}  # b_i is no new symbol beside the vector b
+    unseen = [symbol for symbol in unseen if not (symbol.args and stem(symbol.name) in wholes)]
     new = [s for s in unseen if not site.setting.is_modelled(s.name) and not site.setting.vocabulary.ranges.get(s.name)]
     if (
         len(new) != 1

@@ -119,6 +119,7 @@ TWINS = [
     r"Then $\mathbf{r}^\top \mathbf{Y} = «¦2» \mathbf{Y}^\top \mathbf{r}$.",
     r"Let $W$ be a matrix. Then $$\frac{C e^{a_i}}{C \sum_j e^{a_j}} = \frac{e^{a_i}}{«¦C» \sum_j e^{a_j}}.$$",
     r"Put $f(\mathbf{x}) = \mathbf{b}^\top \mathbf{x}$. Then $$\frac{\partial f}{\partial x_i} = «¦2» b_i.$$",
+    r"So $$\sum_{n=0}^\infty a_n (n) (n - 1) x^{n-2} = \sum_{n=«2¦3»}^\infty a_n (n) (n - 1) x^{n-2}.$$",
 ]
 # True, or true of what their authors have in mind, but beyond what is read.
 QUIET = [
