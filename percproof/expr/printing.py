@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from percproof.expr.tree import Expr
 
+_BAR_MARK = re.compile(r"\^\{\\mid (\d+)\}")
+
 
 class Level(IntEnum):
     """How tightly a piece of text holds together, loosest first."""
@@ -132,7 +134,7 @@ class Printer:
             case "fn":
                 return self._function(tree.name, args)
             case "call":
-                return self._applied(self.text(args[0]), args[1:])
+                return self._call(self.text(args[0]), args[1:])
             case "rel":
                 left, right = (self.text(side, Level.SUM) for side in args)
                 return Printed(f"{left} {SIGNS.get(tree.name, tree.name)} {right}", Level.RELATION)
@@ -176,6 +178,14 @@ class Printer:
 
     def _infix(self, name: str, left: Expr, right: Expr) -> Printed:
         return Printed(f"{self.text(left, Level.PRODUCT)} {_INFIX[name]} {self.text(right, Level.PRODUCT)}", Level.TERM)
+
+    def _call(self, head: str, arguments: tuple[Expr, ...]) -> Printed:
+        """The name of p(y | x) records how many arguments follow the bar."""
+        mark = _BAR_MARK.search(head)
+        if not mark or not 0 < (count := int(mark[1])) < len(arguments):
+            return self._applied(head, arguments)
+        inside = rf"{self.listed(arguments[:-count])} \mid {self.listed(arguments[-count:])}"
+        return Printed(head.replace(mark[0], "") + enclosed(inside), Level.FACTOR)
 
     def _applied(self, head: str, arguments: Iterable[Expr]) -> Printed:
         return Printed(head + enclosed(self.listed(arguments)), Level.FACTOR)

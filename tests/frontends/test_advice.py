@@ -91,3 +91,9 @@ def test_the_patch_of_annotate_settles_steps_in_each_format(tmp_path, monkeypatc
     assert main(["check", ".", "--fail-on", "undecided", "--jobs", "1"]) == 0
     capsysbinary.readouterr()
     assert (main(["annotate", ".", "--jobs", "1"]), capsysbinary.readouterr().out) == (0, b"")
+
+
+def test_a_conditional_is_shown_as_its_author_wrote_it(results):
+    (step,) = results[LITERAL + NO_ERRORS[2]]
+    assert step.reading.startswith(r"H(Y \mid X) =")
+    assert not any("^" in symbol for symbol in step.witness.values)
