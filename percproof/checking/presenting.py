@@ -166,7 +166,14 @@ class Presenter:
         description = f"with ${new}$ for ${old}$, the step holds"
         target = root.at_path(repair.path).span or step.span
         owner = next((s.span for s in (step, *self.steps) if s.span[0] <= target[0] and target[1] <= s.span[1]), None)
-        return (owner and self._edited(description, owner, root, repair.path, repair.replacement)) or Fix(description)
+        fix = (owner and self._edited(description, owner, root, repair.path, repair.replacement)) or Fix(description)
+        if fix.edit and root.at_path(repair.path).has("array"):  # it would print entry by entry, as nobody wrote it
+            new, old = (" ".join(text.split()) for text in (fix.edit.new, fix.edit.old))
+            change = (
+                f"with ${new}$ for ${old}$" if new and old else f"with ${new}$ added" if new else f"without ${old}$"
+            )
+            return replace(fix, description=f"{change}, the step holds")
+        return fix
 
     def _edited(self, description: str, owner: Span, root: Expr, path: Path, replacement: Expr) -> Fix | None:
         change = text_edit(self.document.text, root, path, replacement)

@@ -66,8 +66,10 @@ def digest(outcome: Outcome) -> Text:
     for step in (step for step in outcome.steps if step.verdict == "refuted"):
         lines = [headline(replace(step, message=re.split(r"\. (?=[A-Z])", step.message)[0]))]
         lines += excerpt(documents[step.path], step.span, STYLES["refuted"])
-        if details := [f"{name} {text}" for name, text in wording.details(step) if name in ("left", "right")]:
-            lines.append(note("witness", ", ".join(details)))
+        details = dict(wording.details(step))
+        sides = ", ".join(f"{name} {details[name]}" for name in ("left", "right") if name in details)
+        if witness := "; ".join(filter(None, [details.get("witness"), sides])):
+            lines.append(note("witness", witness))
         blocks.append(lines + [note(name, text) for name, text in wording.remedies(step)])
     more = "--all shows these in full, and every other step; --report DIR writes a page to read in a browser\n"
     return paragraphs(blocks) + closing(outcome, []) + Text(more, "dim")

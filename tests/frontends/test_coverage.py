@@ -1,7 +1,7 @@
 """Every output gives the findings, then the totals of the claims, then the open ones by cause."""
 
 import pytest
-from frontends.handmade import HOSTILE, report, step
+from frontends.handmade import HOSTILE, every_verdict, report, step
 
 from percproof.documents.reading import read_text
 from percproof.outcome import Outcome
@@ -62,3 +62,10 @@ def test_findings_come_before_the_open_claims(output):
 @pytest.mark.parametrize("output", ["jupyter", "markdown", "html"])
 def test_a_cause_stays_text(output):
     assert '<b a="1">' not in OUTPUTS[output](notes(HOSTILE))
+
+
+def test_the_digest_has_the_errors_in_brief_and_the_totals():
+    shown = text.digest(Outcome(every_verdict(message="They differ. A long story follows."))).plain
+    assert shown.startswith("notes.md:3:5: refuted: They differ\n")
+    assert "= witness: ξ₁^μ = 1/2, x = 3; left 16, right 4\n      = fix: write" in shown
+    assert (shown.count("notes.md:"), "1 qualified, 2 confirmed" in shown) == (1, True)
