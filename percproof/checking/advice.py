@@ -3,8 +3,9 @@
 import json
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -64,17 +65,18 @@ def _directives(file: CheckedFile) -> list[_Directive]:
     wanting = [result for result in file.results if result.proposal and not (result.suspect or result.caused_by)]
     if not wanting:
         return []
-    document, found = file.document, dict[tuple[int, tuple[str, ...]], _Directive]()
+    document, found = file.document, defaultdict[int, list[_Directive]](list)
     headings, paragraphs = _headings(document), _paragraphs(document)
     for step in wanting:
         section = bisect_right(headings, step.span[0])
-        if (section, step.proposal) not in found:
+        directive = next((one for one in found[section] if set(step.proposal) <= set(one.clauses)), None)
+        if directive is None:
             said = f"percproof: assume {', and '.join(step.proposal)}"
             comment = f"% {said}" if document.format == "latex" else f"<!-- {said} -->"
             edit = _insertion(document, paragraphs[bisect_right(paragraphs, step.span[0]) - 1], comment)
-            found[section, step.proposal] = _Directive(step.proposal, comment, edit, section, [])
-        found[section, step.proposal].steps.append(step)
-    return sorted(found.values(), key=lambda directive: directive.edit.offset)
+            found[section].append(directive := _Directive(step.proposal, comment, edit, section, []))
+        directive.steps.append(step)
+    return sorted(chain(*found.values()), key=lambda directive: directive.edit.offset)
 
 
 def _headings(document: Document) -> list[int]:

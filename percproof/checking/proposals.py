@@ -28,7 +28,10 @@ def proposal(step: Step, evidence: Evidence, shown: Mapping[str, str]) -> tuple[
         if variable.name in shown
         for clause in _narrowing(before.get(variable.name, Variable(variable.name)), variable, shown)
     ]
-    for said in (fact.content for fact in step.facts[last.reading] if fact not in step.facts[step.primary]):
+    recalled = [fact for fact in step.facts[last.reading] if fact not in step.facts[step.primary]]
+    if any(isinstance(fact.content, Definition | Expr) and (fact.implicit or not fact.steps) for fact in recalled):
+        return ()  # it is a guess of ours, and no formula of the author's
+    for said in (fact.content for fact in recalled):
         if isinstance(said, Definition):
             clauses.append(f"${to_latex(rel(said.head, '=', said.body))}$")
         elif isinstance(said, Expr) and not said.has("implied"):

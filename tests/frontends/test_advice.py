@@ -20,10 +20,15 @@ SETTLED = {
         "Let $X$ and $Y$ be random variables.\n\nHence\n\n$$E[XY] = E[X] E[Y]$$\n",
         "assume $X$ and $Y$ are independent",
     ),
+    "a value from further back": (
+        "Take $v = \\begin{pmatrix} 3 \\\\ 4 \\end{pmatrix}$.\n\n" + "Some words.\n\n" * 14 + "Hence $$\\|v\\| = 5$$\n",
+        "assume $v = \\begin{pmatrix} 3 \\\\ 4 \\end{pmatrix}$",
+    ),
     "a quotation": ("Roots.\n\n> Hence\n> $$\\sqrt{x^2} = x$$\n", "assume $x > 0$"),
 }
 UNHELPED = {
     "a missing definition": "The loss $L$ is a function of $w$. Hence\n\n$$\\frac{\\partial L}{\\partial w} = 2 w$$\n",
+    "only a uniform law would do": "Let $p_{XY}(x, y) = P(X = x, Y = y)$.\n\nHence $$p_{XY}(x, y) \\leq 1$$\n",
     "a slip": "Hence\n\n$$(x-1)^2 = x^2 + 2x + 1$$\n",
     "it would silence an error": ROOT
     + "\nFor all real $x$,\n\n$$|x| + x = 2x$$\n\n<!-- percproof: claim $|x| = x$ -->\n",
