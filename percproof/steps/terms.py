@@ -148,7 +148,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
         yield "standard", self.part.is_standard
         yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
-        if is_closed or claim.role or self.part.is_standard:
+        if is_closed or claim.role or self.part.is_standard or self.part.doubt:  # a table's sums are not the author's
             return
         yield "arrow", is_arrow and "it may use more than the statement before it"
         yield "computes on data" if set(self.rich) - self.described else "computes", self.computes
