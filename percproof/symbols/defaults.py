@@ -69,6 +69,11 @@ def _commuting(step: _Step) -> Iterator[Doubt]:
     is_spoken_of = "objects" in step.place.around and not has_arrays
     by_habit = [] if tree.name != "=" else [n for n in plain if n not in numbers] if is_spoken_of else looks
     names = sorted(objects | unknown) or by_habit
+    powers = [part.args[-1] for part in tree.find("pow", "fn") if part.name == "exp" or part.args[0].name == "e"]
+    if any(len(power.free.intersection(names)) > 1 for power in powers if power.op == "add") and tree.free <= set(
+        names
+    ):
+        yield Doubt(f"{listed(names)} may not commute")
     if any(len({one for one in part.find("sym") if one.name in names}) > 1 for part in tree.find("mul", "dot")):
         wider = tuple(Variable(name, shape=(TWO, TWO)) for name in names)
         yield Doubt(f"{listed(names)} may not commute", wider, is_habit=is_habit or not objects)
