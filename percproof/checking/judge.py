@@ -62,6 +62,8 @@ def judge(steps: Sequence[Step], answers: Sequence[Answer], mended_by: Mapping[i
             ruling = _with_its_premises(step, ruling, positions, steps, rulings)
         elif ruling.verdict != "given":
             ruling = _with_its_cause(step, ruling, mended_by.get(position), rulings)
+            working = [positions[span] for span in step.working or () if span in positions]
+            ruling = _with_its_working(ruling, working, rulings)
         ruling = _with_its_slip(step, ruling)
         positions[step.span] = position
         rulings.append(ruling)
@@ -215,7 +217,12 @@ def _with_its_premises(
         for at in (positions[span] for span in fact.steps if span in positions):
             if earlier[at].verdict == "refuted" and (isinstance(fact.content, Expr) or not _has_role(steps[at])):
                 return replace(ruling, verdict="qualified", message="it follows from a refuted step", caused_by=at)
-            if earlier[at].suspect or (isinstance(fact.content, Expr) and _is_failed_identity(steps[at], earlier[at])):
+            is_failed_answer = steps[at].working is not None and earlier[at].witness is not None
+            if (
+                earlier[at].suspect
+                or is_failed_answer
+                or (isinstance(fact.content, Expr) and _is_failed_identity(steps[at], earlier[at]))
+            ):
                 return replace(ruling, verdict="undecided", message="it follows from a step that may be wrong")
     used = [step.lemmas[position] for position in ruling.attempt.proof.lemmas] if ruling.attempt.proof else []
     lemmas = [earlier[positions[span]] for premise in used for span in premise.steps if span in positions]
@@ -239,13 +246,23 @@ def _with_its_slip(step: Step, ruling: Ruling) -> Ruling:
 
 def _has_role(step: Step) -> bool:
     """A definition that fails in its role, as a density might, is still what its symbol means."""
-    return "role" in step.terms or step.obligation is not None
+    return ("role" in step.terms and step.working is None) or step.obligation is not None
 
 
 def _is_failed_identity(step: Step, ruling: Ruling) -> bool:
     """With the same symbols on both sides, and nothing to say that it is assumed, it was claimed for all values."""
     is_assumed = bool(step.terms.keys() & {"assumes", "solves", "solved"})
     return "balanced" in step.terms and not is_assumed and ruling.verdict not in CONFIRMED
+
+
+def _with_its_working(ruling: Ruling, working: Sequence[int], earlier: Sequence[Ruling]) -> Ruling:
+    """An answer that fails after an error in its working is not a second error."""
+    causes = [at for at in working if earlier[at].verdict == "refuted"]
+    if causes and (ruling.verdict == "refuted" or ruling.suspect):
+        return replace(
+            ruling, verdict="qualified", message="it fails, after a refuted step", caused_by=min(causes), suspect=False
+        )
+    return ruling
 
 
 def _with_its_cause(step: Step, ruling: Ruling, mender: int | None, earlier: Sequence[Ruling]) -> Ruling:

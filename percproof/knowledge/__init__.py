@@ -1,1 +1,1 @@
-"""Roles: what a formula claims by being given as a density, a solution or an expansion."""
+"""Roles: what a formula claims by being given as a solution, an optimum, a density and so on."""

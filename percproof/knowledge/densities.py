@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections import Counter
 
 from percproof.expr.binding import free_symbols
-from percproof.expr.definitions import Definition
 from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, joined, node, rel, sym
 from percproof.goals import Variable
-from percproof.knowledge.roles import RoleClaim
+from percproof.knowledge.roles import Context, RoleClaim, unplaced
 from percproof.latex.spelling import is_capital
 from percproof.prose.places import Place
-from percproof.symbols.table import SymbolTable
 
 
-def as_density(definition: Definition, table: SymbolTable, place: Place) -> RoleClaim | None:
+def as_density(context: Context) -> RoleClaim | None:
+    definition, table, place = context.definition, context.table, context.place
+    if definition is None:
+        return None
     head, body = definition.head, definition.body
     if head.op != "call" or head.args[1].op != "sym":
         return None
@@ -40,6 +41,7 @@ def as_density(definition: Definition, table: SymbolTable, place: Place) -> Role
         is_certain=has_support and _is_complete(body, place, parameters, unstated),
         held=variable.free,
         assuming=tuple(assuming),
+        is_definition=True,
     )
 
 
@@ -64,7 +66,7 @@ def _factors(tree: Expr) -> list[Expr]:
 def _total(variable: Expr, body: Expr, declared: Variable, is_mass: bool) -> Expr:
     """Over the stated range, or else the widest. To guess a shorter one would confirm twice a normal density."""
     # Without their places, the limits are not edited.
-    low, high = (bound and Expr.from_data(bound.to_data()) for bound in (declared.low, declared.high))
+    low, high = (bound and unplaced(bound) for bound in (declared.low, declared.high))
     if declared.values:
         return joined("add", [node("subs", variable, body, value) for value in declared.values])
     least = ZERO if is_mass else node("neg", INFINITY)

@@ -9,14 +9,15 @@ from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, Expr, node, rel, sym
 from percproof.knowledge.instances import DIMENSIONS, atoms, in_order, named_use, summand
 from percproof.knowledge.objects import StandardObject, formula, objects, placeless, spelling_of, written_as
-from percproof.knowledge.roles import RoleClaim
+from percproof.knowledge.roles import Context, RoleClaim
 from percproof.latex.spelling import is_bold, plain, stem
 from percproof.prose.phrases import features
-from percproof.prose.places import Place
-from percproof.symbols.table import SymbolTable
 
 
-def as_standard(definition: Definition, table: SymbolTable, place: Place) -> RoleClaim | None:
+def as_standard(context: Context) -> RoleClaim | None:
+    definition, table, place = context.definition, context.table, context.place
+    if definition is None:
+        return None
     head, body = definition.head, definition.body
     said = features("objects", place.words if place.sentence.has_words else place.sentence.preamble)
     written = written_as(definition.name, frozenset(() if "modified" in said else said)) if head.op == "call" else ()
@@ -69,7 +70,9 @@ def _as_softmax(definition: Definition) -> RoleClaim | None:
 
 def _claim(known: StandardObject, written: Expr, standard: Expr) -> RoleClaim:
     statement = rel(written, "=", placeless(standard))
-    return RoleClaim(statement, f'it is given as the standard formula of "{known.name}"', False, statement.free)
+    return RoleClaim(
+        statement, f'it is given as the standard formula of "{known.name}"', False, statement.free, is_definition=True
+    )
 
 
 def _matched(known: StandardObject, facet: str, symbols: Sequence[Expr], variable: Expr | None) -> list[Expr]:

@@ -9,22 +9,24 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from percproof.expr.definitions import Definition, ExpansionError
-from percproof.expr.tree import Expr, Span, node
+from percproof.expr.tree import Expr, Span, node, rel
 from percproof.facts.store import LASTING, PASSING, SENTENCE, Equation, Fact, Withdrawal
-from percproof.knowledge.expansions import as_expansion
 from percproof.latex.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.latex.syntax import Clause
 from percproof.notation.habits import habits_of
 from percproof.notation.reader import SIGNS, Side
 from percproof.prose.statements import Remark
 from percproof.steps import defining
+from percproof.steps.answers import Answers, line_of
 from percproof.steps.claims import Claim, is_introduced
 from percproof.steps.links import DEFINING, Link
+from percproof.steps.objectives import optimised
 from percproof.steps.questions import ask
 from percproof.steps.sites import Read, Site, Yielded, span_of
 from percproof.steps.step import Step
 
 _MEANINGS = {r"\leftarrow": "an update rule", r"\to": "a limit or a mapping", r"\in": "a membership"}
+_READ_FOR_ROLES = (r"\propto", r"\leftarrow")
 
 
 class Chain(Struct):
@@ -33,6 +35,8 @@ class Chain(Struct):
     is_conditional: bool = False
     modulus: Expr | None = None
     explains: bool = False  # it has served as the "where" of an earlier formula
+    answers: Answers = field(default_factory=Answers)
+    _start: Expr | None = None  # its first side, as read
     _steps: list[Step] = field(default_factory=list)
     _afterwards: list[Fact] = field(default_factory=list)  # no link is a premise of the next, so these wait
 
@@ -73,15 +77,24 @@ class Chain(Struct):
             is_posed = (
                 sign in (*_MEANINGS, r"\sim") or place.role not in ("", "claim") or (first and is_introduced(site))
             )
-            yield Step(span, "condition" if is_posed else "claim", reason, is_posed=is_posed)
+            step = Step(span, "condition" if is_posed else "claim", reason, is_posed=is_posed)
+            if sign in _READ_FOR_ROLES and left[1].op != "none":
+                with suppress(NotUnderstoodError):
+                    step = self._in_role(Claim(site, self.read(left, "=", right), span, first), sign, step)
+            yield step
             if place.is_premise and left[1].op != "none" and sign not in (*_MEANINGS, r"\sim"):
                 yield from site.unusable([left[1], right[1]], "an earlier condition")  # as "if A ⊆ B" is
             return
+        if sign == "=" and (problem := optimised(site, left[1])) and right[1].op != "big":
+            read = site.read(lambda reader: rel(problem, "=", reader.read(right[1])))
+            if optimum := self.answers.step(claim := Claim(site, read, span, first), line_of(claim, "arg"), None):
+                yield optimum
+                return
         read = self.read(left, sign, right)
         tree, claim = read.tree, Claim(site, read, span, first, self.is_conditional)
         is_stated = not (place.is_literal or place.is_disowned or place.is_waived)
         if is_stated and (defined := Link(claim, sign, last, self.explains).defined()):
-            yield from (defined.step, *defined.changes)
+            yield from (self._in_role(claim, sign, defined.step, defined.definition), *defined.changes)
             self._afterwards += defined.afterwards
             return
         head = tree.args[0].name if tree.op == "rel" and tree.args[0].op == "sym" and first else ""
@@ -92,17 +105,22 @@ class Chain(Struct):
             claim = replace(
                 claim, held=claim.held | {f.content.name for f in site.table.defining(head) if f.reach == PASSING}
             )
-        if tree.name == "~=" and (expansion := as_expansion(tree, site.table, place, site.setting.vocabulary)):
-            claim = replace(claim, read=Read(expansion.statement, read.usage), role=expansion)
-        elif tree.op == "and":  # from ±
+        if tree.op == "and":  # from ±
             claim = replace(claim, restates=first and tree.args[0].args[0].op in ("sym", "call"))
-        yield ask(claim)
+        yield self._in_role(claim, sign, ask(claim))
         if place.is_premise and tree.name == "!=":  # the case in which it was equal is over
             yield Withdrawal([fact for fact in site.table.defining(head) if fact.content == Definition(*tree.args)])
         is_assumed = place.is_premise and claim.is_assumed and not (place.is_disowned or place.is_waived)
         if is_assumed and tree.free and tree.name not in ("~", "~="):
             reach = PASSING if tree.name == "=" and place.role == "where" else site.reach(lasting=False)
             self._afterwards.append(site.fact(tree, reach, steps=(span,)))
+
+    def _in_role(self, claim: Claim, sign: str, plain: Step, definition: Definition | None = None) -> Step:
+        line = line_of(claim, sign, None if claim.first else self._start or claim.read.tree.args[0])
+        step = self.answers.step(claim, line, plain, definition)
+        self.answers.remember(line)
+        self._start = self._start or claim.read.tree.args[0]
+        return step or plain
 
     def _not_checked(self, left: Expr, sign: str, right: Expr) -> str:
         if left.op == "none":

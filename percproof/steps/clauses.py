@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr, node
 from percproof.facts.store import PASSING, Withdrawal
+from percproof.knowledge.roles import TABLE, Line
+from percproof.knowledge.unknowns import unknown_for
 from percproof.latex.spelling import NotUnderstoodError
 from percproof.latex.syntax import Clause
 from percproof.notation.declarations import symbol_in
 from percproof.notation.reader import SIGNS, Reader, Side
-from percproof.prose.phrases import grammar
+from percproof.prose.phrases import features, grammar
 from percproof.prose.places import Place
 from percproof.prose.statements import Remark
+from percproof.steps.answers import Answers, line_of
 from percproof.steps.chains import Chain, head_of
 from percproof.steps.claims import Claim
 from percproof.steps.declaring import declarations
-from percproof.steps.objectives import objective
+from percproof.steps.objectives import objective, optimised
 from percproof.steps.questions import ask
 from percproof.steps.sites import Site, Yielded, span_of
 from percproof.steps.step import Step
@@ -38,22 +41,34 @@ class ClauseReader(Struct):
 
     in_problem: bool = False  # constraints may follow
     last_side: Side | None = None  # for a display that starts with a relation
+    answers: Answers = field(default_factory=Answers)
 
     def read(self, site: Site, own: Sequence[Place], *, explains: bool) -> Yielded:
+        for found in self._read(site, own, explains=explains):
+            if isinstance(found, Step) and found.tree is None and found.role in ("unread", "definition", "objective"):
+                self.answers.remember(Line(node("none"), site.place, found.span, "unread"))
+            yield found
+
+    def _read(self, site: Site, own: Sequence[Place], *, explains: bool) -> Yielded:
         place, mention, clause = site.place, site.place.mention, site.clause
-        follows_problem = self.in_problem
+        follows_problem, self.answers.own = self.in_problem, own
         self.in_problem &= site.formula.display and bool(grammar(r"(?:[\s,;]|<constraint>)*").fullmatch(mention.before))
         if self.in_problem and clause.signs[:1] == ("=",) and head_of(site, clause.sides[0]):
             self.in_problem = False  # its solution
         if steps := objective(site):
             self.in_problem = True
-            yield from steps
+            yield from self._posing(site, steps)
+        elif not self.in_problem and (step := self._as_a_whole(site, own)):
+            yield step
         elif not clause.signs:
             yield from _lone(site)
+            with suppress(NotUnderstoodError):  # "the matrix ..." may be what eigenvalues are then given for
+                if clause.sides[0].op == "matrix":
+                    self.answers.remember(Line(site.reader().read(clause.sides[0]), place, place.span))
         elif place.is_ordered:
             yield from self._chain(site, own)
         elif self.in_problem:
-            yield from _constraints(site)
+            yield from self._posing(site, _constraints(site))
         elif _is_one_alternative(own, place, of_inequalities=True):
             yield from set_aside(site, "one of several alternatives")
             yield from site.unusable(clause.sides, "or")
@@ -67,13 +82,36 @@ class ClauseReader(Struct):
         else:
             yield from self._chain(site, own, follows_problem=follows_problem, explains=explains)
 
+    def _posing(self, site: Site, steps: Iterable[Step]) -> Yielded:
+        for step in steps:
+            if step.tree is not None:
+                self.answers.remember(Line(step.tree, site.place, step.span, step.role))
+            yield step
+
+    def _as_a_whole(self, site: Site, own: Sequence[Place]) -> Step | None:
+        """An answer that is no chain of claims: an expression by itself, the first of a list of values, or the
+        solution of an inequality. Without a role, each of these says nothing, or only declares a range."""
+        clause = site.clause
+        is_bound = bool(clause.signs) and _is_inequality(clause) and self.answers.has_problem(site)
+        is_value = not clause.signs or (clause.signs == ("=",) and clause.sides[1].op == "pm")
+        is_value = is_value and bool(features(TABLE, site.place.sentence.text) or self.answers.has_problem(site))
+        if not (is_bound or is_value or (clause.signs == ("=",) and _starts_a_list(own, site.place))):
+            return None
+        whole = Expr("chain", clause.sides, " ".join(clause.signs))
+        with suppress(NotUnderstoodError, ExpansionError):
+            read = site.read(lambda reader: reader.condition(whole) if clause.signs else reader.read(clause.sides[0]))
+            claim = Claim(site, read, site.place.span)
+            line = line_of(claim, "inequality" if is_bound else "".join(clause.signs))
+            if step := self.answers.step(claim, line, None):
+                self.answers.remember(line)
+            return step
+        return None
+
     def _chain(
         self, site: Site, own: Sequence[Place], *, follows_problem: bool = False, explains: bool = False
     ) -> Yielded:
         place, mention, clause = site.place, site.place.mention, site.clause
-        following = [other.mention for other in own[place.position + 1 : place.position + 2]]
-        after = next((other.clause for other in following if other.formula is mention.formula), Clause((), (), (0, 0)))
-        is_listed = after.lead == "," and not (after.signs or after.words) and _goes_on_listing(own, place)
+        after, is_listed = _clause_after(own, place), _starts_a_list(own, place)
         edges = (clause.span[0] - 2, clause.span[1] - 1)
         if is_listed or any(_DECIMAL_COMMA.match(mention.formula.tex, at) for at in edges if at >= 0):
             yield from set_aside(site, "a list of values, or a decimal comma")
@@ -94,12 +132,26 @@ class ClauseReader(Struct):
         is_conditional |= _is_one_alternative(own, place, of_inequalities=False)
         goes_on = clause.sides[0].op == "none" and (site.formula.display or not mention.before.strip())
         modulus = after.sides[0] if after.lead == r"\pmod" else None
-        yield from Chain(site, self.last_side if goes_on else None, is_conditional, modulus, explains).steps()
+        yield from Chain(
+            site, self.last_side if goes_on else None, is_conditional, modulus, explains, self.answers
+        ).steps()
+        for problem in filter(None, (optimised(site, side) for side in clause.sides)):
+            self.answers.remember(Line(problem, place, place.span, "objective"))
         self.last_side = site.formula, clause.sides[-1]
 
 
 def set_aside(site: Site, reason: str) -> Yielded:
     return (Step(span_of(site.formula, *sides), "condition", reason) for sides in pairwise(site.clause.sides))
+
+
+def _clause_after(own: Sequence[Place], place: Place) -> Clause:
+    following = (other.mention for other in own[place.position + 1 : place.position + 2])
+    return next((other.clause for other in following if other.formula is place.mention.formula), Clause((), (), (0, 0)))
+
+
+def _starts_a_list(own: Sequence[Place], place: Place) -> bool:
+    after = _clause_after(own, place)
+    return after.lead == "," and not (after.signs or after.words) and _goes_on_listing(own, place)
 
 
 def _goes_on_listing(own: Sequence[Place], place: Place) -> bool:
@@ -127,12 +179,18 @@ def _implication(earlier: Site, site: Site) -> Yielded:
     with suppress(NotUnderstoodError, ExpansionError):  # each of the two relations reports its own trouble
         read = site.read(reading)
         heads = {head_of(one, one.clause.sides[0]) for one in (earlier, site)}
-        if read.tree.op != "and" and read.tree.args[0] != read.tree.args[1]:
+        if read.tree.op != "and" and read.tree.args[0] != read.tree.args[1] and not _is_renamed(*read.tree.args):
             span = earlier.place.span[0], site.place.span[1]
             yield ask(Claim(site, read, span, held=read.tree.free & heads))
 
 
-def _constraints(site: Site) -> Yielded:
+def _is_renamed(equation: Expr, answer: Expr) -> bool:
+    """As in "... w = y ⟹ ŵ = ...". That is a claim of the answer's own."""
+    head = answer.args[0]
+    return head.op == "sym" and unknown_for(head, equation) not in (None, head)
+
+
+def _constraints(site: Site) -> Iterator[Step]:
     reader = site.reader()
     for (left, right), sign in zip(pairwise(site.clause.sides), site.clause.signs, strict=True):
         step = Step(span_of(site.formula, left, right), "constraint", "a constraint")

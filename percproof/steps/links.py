@@ -11,11 +11,7 @@ from percproof.expr.printing import to_latex
 from percproof.expr.tree import ZERO, Expr
 from percproof.facts.slices import nearest
 from percproof.facts.store import PASSING, SENTENCE, Fact, Withdrawal
-from percproof.knowledge.densities import as_density
 from percproof.knowledge.meanings import is_theorem
-from percproof.knowledge.naming import as_standard
-from percproof.knowledge.roles import RoleClaim
-from percproof.knowledge.solutions import as_solution
 from percproof.latex.spelling import factors
 from percproof.notation.declarations import symbol_in
 from percproof.prose.phrases import grammar
@@ -23,9 +19,8 @@ from percproof.prose.statements import Remark
 from percproof.steps import defining
 from percproof.steps.claims import Claim, is_introduced
 from percproof.steps.questions import ask
-from percproof.steps.sites import Read, Site
+from percproof.steps.sites import Site
 from percproof.steps.step import Step
-from percproof.symbols.inference import Usage
 
 DEFINING = ("=", ":=", "=:", r"\equiv")
 
@@ -34,6 +29,7 @@ class Defined(Struct, frozen=True):
     step: Step
     changes: tuple[Fact | Withdrawal, ...] = ()
     afterwards: tuple[Fact, ...] = ()  # for once the chain has ended: the rest of "w = w - 1 = 2" is about the old w
+    definition: Definition | None = None  # if it gives a new formula
 
 
 class Link(Struct, frozen=True):
@@ -50,8 +46,6 @@ class Link(Struct, frozen=True):
 
     def defined(self) -> Defined | None:
         claim, site, tree = self.claim, self.site, self.claim.read.tree
-        if tree.op == "and" and claim.first and (roots := as_solution(tree, site.table, site.place)):
-            return Defined(self._in_role(roots, is_posed=False))
         if tree.op != "rel" or self.sign not in (*DEFINING, r"\approx"):
             return None
         meant = defining.same_derivative(*tree.args) if claim.first and self.sign == "=" else None
@@ -119,18 +113,15 @@ class Link(Struct, frozen=True):
                 step = replace(ask(claim), role="definition")
             # Later derivatives are by the symbols of the newest form.
             return Defined(step) if earlier[-1].source == "subject" else self._define(definition, step)
-        return self._define(definition, self._checked(definition, is_explicit=is_explicit), over=over)
+        defined = self._define(definition, self._checked(definition, is_explicit=is_explicit), over=over)
+        return replace(defined, definition=definition)
 
     def _checked(self, definition: Definition, *, is_explicit: bool) -> Step:
-        """A formula for a symbol claims something if it has a role, if the symbol has one already, or if it is
-        concluded. In f(x) = ... and p_k = ..., the x and the k are variables, whatever values they had."""
+        """A formula for a symbol claims something if the symbol has one already, or if it is concluded.
+        In f(x) = ... and p_k = ..., the x and the k are variables, whatever values they had."""
         site, claim = self.site, replace(self.claim, held=definition.parameters)
-        if density := as_standard(definition, site.table, site.place) or as_density(definition, site.table, site.place):
-            return self._in_role(density, is_posed=True)
         if is_explicit or site.place.sentence.directive:
             return self._step("a definition")
-        if solution := as_solution(claim.read.tree, site.table, site.place):
-            return self._in_role(solution, is_posed=claim.is_posed)
         restates = defining.restates(site, definition)
         is_solved = any(definition.name in one.tree.free for one in nearest(site.store, claim.read.tree.free)[:1])
         if claim.is_posed and not (restates or is_solved):
@@ -138,11 +129,6 @@ class Link(Struct, frozen=True):
         if not restates:  # a formula that it had before is replaced
             claim = replace(claim, held=claim.held | {definition.name}, gives_value=True)
         return replace(ask(replace(claim, restates=restates)), role="definition")
-
-    def _in_role(self, role: RoleClaim, *, is_posed: bool) -> Step:
-        read = Read(role.statement, Usage(guesses=self.claim.read.usage.guesses, unsure=self.claim.read.usage.unsure))
-        step = ask(replace(self.claim, read=read, held=role.held, role=role))
-        return replace(step, role="definition", tree=self.claim.read.tree, message=role.description, is_posed=is_posed)
 
     def _recurrence(self, name: str) -> Defined:
         """The rest of its chain may apply it again."""

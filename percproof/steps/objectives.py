@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from percproof.expr.tree import Expr, node
-from percproof.latex.spelling import NotUnderstoodError, core, items
+from percproof.latex.spelling import NotUnderstoodError, core, items, letters
 from percproof.notation.reader import Reader
 from percproof.prose.phrases import grammar
 from percproof.steps.sites import Site, span_of
@@ -18,9 +18,11 @@ def objective(site: Site) -> list[Step]:
     clause, before = site.clause, site.place.mention.before
     body, variables = clause.sides[0], tuple[Expr, ...]()
     terms = body.args if body.op == "add" else (body,)
-    if terms[0].op == "big" and terms[0].name in ("min", "max", "argmin", "argmax") and site.formula.display:
+    is_posed = site.formula.display or grammar(r"[\s,]*(?!<and>)<constraint>").match(site.place.mention.after)
+    if terms[0].op == "big" and terms[0].name in ("min", "max", "argmin", "argmax") and is_posed:
         sense, variables = _SENSES[terms[0].name[-3:]], items(terms[0].args[1])
-        if all(variable.name in site.setting.vocabulary.indices for variable in variables) and variables:
+        indices = {name for script in body.find("script") for name in letters(script.args[1])}
+        if all(variable.name in indices & {*site.setting.vocabulary.indices} for variable in variables) and variables:
             return []
         body = body.with_args(terms[0].args[0], *terms[1:]) if terms[1:] else terms[0].args[0]
     elif clause.signs or not (asked := [one for one in _SENSES.values() if grammar(rf"<{one}>\W*$").search(before)]):
@@ -38,6 +40,25 @@ def objective(site: Site) -> list[Step]:
     except NotUnderstoodError:
         tree = None
     return [*steps, Step(span, "objective", "the objective of an optimisation problem", tree)]
+
+
+def optimised(site: Site, syntax: Expr) -> Expr | None:
+    """The problem of an arg min or an arg max over lone symbols."""
+    first, *others = syntax.args if syntax.op == "add" else (syntax,)
+    if first.op != "big" or first.name not in ("argmin", "argmax"):
+        return None
+    body, reader = syntax.with_args(first.args[0], *others) if others else first.args[0], site.reader()
+    variables = [
+        one.args[0] if one.name == r"\in" and core(one.args[1]).name == r"\mathbb{R}" else one
+        for one in items(first.args[1])
+    ]
+    try:
+        named = [reader.read(one) for one in variables]
+        return (
+            node(_SENSES[first.name[-3:]], reader.read(body), *named) if all(one.op == "sym" for one in named) else None
+        )
+    except NotUnderstoodError:
+        return None
 
 
 def _lost_bracket(

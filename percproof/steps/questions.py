@@ -67,7 +67,7 @@ def ask(claim: Claim) -> Step:
     tried = tuple(dict.fromkeys(option.reading for option in options))
     step = Step(
         *(claim.span, "claim", "", tree, claim.is_posed, tried),
-        facts=tuple(facts[reading] + (claim.role.rests_on if claim.role else ()) for reading in tried),
+        facts=tuple(facts[reading] for reading in tried),
         primary=tried.index(main.reading),
         following=tuple(dict.fromkeys(tried.index(option.reading) for option in lines)),
         doubts=(*map(Doubt, unsure[:1]), *doubted),

@@ -41,6 +41,7 @@ class Step(Struct):
     chain: int = -1  # where its chain starts
     is_total: bool = False  # it is claimed even where a side might be undefined
     may_collapse: bool = False  # it may follow from lines that pin a symbol down, as a solution does
+    working: tuple[Span, ...] | None = None  # if it answers a problem, the steps between that and it
     doubted: bool = False
     misprint: tuple[Span, str] | None = None  # text that was read as something else, and as what
     slip: Slip | None = None  # what is wrong with its form
