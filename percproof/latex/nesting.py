@@ -33,6 +33,11 @@ def nest(tokens: list[Token]) -> tuple[Token, ...]:
     return _Nester(_without_crossing_braces(_resolve_sizers(tokens))).sequence(None)[0]
 
 
+def is_about_brackets(cause: str) -> bool:
+    """Whether the message of a `ParseError` is one of those for a bracket without its partner."""
+    return any(words in cause for words in ("is never closed", "closes nothing", "does not match the", " has no \\"))
+
+
 def _resolve_sizers(tokens: list[Token]) -> list[Token]:
     r"""Make `\left` and `\right` plain brackets. An invisible one goes, since its partner may be in another row."""
     result: list[Token] = []

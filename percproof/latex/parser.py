@@ -11,7 +11,7 @@ from percproof.expr.tree import Expr, Span
 from percproof.latex.clauses import Draft, drafts
 from percproof.latex.cutting import split
 from percproof.latex.expressions import expression
-from percproof.latex.nesting import nest
+from percproof.latex.recovery import nest_by_rows
 from percproof.latex.syntax import MAX_DEPTH, MAX_LENGTH, NONE, TOO_DEEP, Clause, ParseError, Token, Unreadable
 from percproof.latex.tokens import tokenize
 
@@ -28,7 +28,7 @@ def parse(tex: str) -> tuple[Clause, ...]:
     if len(tex) > MAX_LENGTH:
         raise ParseError(f"it is longer than {MAX_LENGTH:,} characters", MAX_LENGTH)
     tokens = tokenize(tex)
-    clauses = (_clause(draft, position == 0, tex) for position, draft in enumerate(drafts(nest(tokens))))
+    clauses = (_clause(draft, position == 0, tex) for position, draft in enumerate(drafts(nest_by_rows(tokens))))
     if any(token.kind == "decimal" for token in tokens):
         return tuple(replace(clause, has_decimal_comma=True) for clause in clauses)
     return tuple(clauses)

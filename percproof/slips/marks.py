@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from percproof.latex.calculus import UNEQUAL_ORDERS
+from percproof.latex.nesting import is_about_brackets
 from percproof.latex.spelling import factors, is_letter, letters
 from percproof.latex.syntax import MAX_LENGTH, ParseError, Token
 from percproof.latex.tokens import tokenize
@@ -20,9 +21,8 @@ def _surplus(text: str) -> int:
 
 
 def lone_bracket(line: Line) -> Iterator[Slip]:
-    if line.signs or line.sides[0].op != "unread" or line.mention.formula.problem or len(line.tex) > MAX_LENGTH:
-        return
-    if line.mention.clause.span != (0, len(line.tex)):  # the brackets were paired, and something else is unread
+    causes = (side.name for side in line.sides if side.op == "unread")
+    if not any(map(is_about_brackets, causes)) or line.mention.formula.problem or len(line.tex) > MAX_LENGTH:
         return
     try:
         tokens = tokenize(line.tex)
@@ -30,7 +30,8 @@ def lone_bracket(line: Line) -> Iterator[Slip]:
         return
     has_remark = any(token.kind in ("text", "word") and _surplus(token.text) for token in tokens)
     has_content = sum(token.kind in ("letter", "sign", "plus", "frac") for token in tokens) > 1
-    if has_content and not has_remark and (found := _unpaired(tokens)):
+    start, end = line.mention.clause.span
+    if has_content and not has_remark and (found := _unpaired(tokens)) and start <= found[0].start < end:
         # Its partner may be in the words, or in another formula of the sentence.
         others = [_surplus(one.tex) for one in line.near(2, 2) if one.mention.formula is not line.mention.formula]
         if not (surplus := _surplus(line.tex)) or -surplus not in (*others, sum(others), _surplus(line.sentence.text)):

@@ -182,3 +182,13 @@ def test_what_is_read_only_in_part_raises_no_alarm(results, text):
 @pytest.mark.parametrize("text", UNCONFIRMED)
 def test_a_stand_in_confirms_nothing_false(results, text):
     assert results[text][-1].verdict not in {*CONFIRMED, "unread"}
+
+
+@pytest.mark.parametrize("bad", [r"&= (x + 1)(x + 1", r"&= x (x + 2)) + 1", r"&= x [x + 2) + 1 = P(x = 1"])
+def test_a_row_with_a_lone_bracket_costs_only_its_own_steps(bad):
+    rows = [r"(x + 1)^2 &= x^2 + 2x + 1", bad, r"&= 2x + 1 + x^2", r"&= x^2 + 1 + «2¦3» x"]
+    texts = twins(r"$$\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}$$")
+    true, false = ([result.verdict for result in found] for found in check_texts(texts).values())
+    assert {true[0], true[-1], false[0]} <= CONFIRMED
+    assert set(true[1:-1]) == {"unread"}
+    assert false[-1] not in {*CONFIRMED, "unread"}
