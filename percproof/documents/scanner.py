@@ -255,6 +255,8 @@ class Scanner:
 
     def _flush(self) -> None:
         words, self._words = self._words, []
+        if not words or (len(words) == 1 and words[0][2] == " "):
+            return
         text = _SPACE.sub(" ", "".join(text for _, _, text in words))
         if text.strip():
             solid = [(start, end) for start, end, part in words if part.strip()]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import (
@@ -77,6 +78,31 @@ class Vocabulary(Struct, frozen=True):
 
 
 def survey(clauses: Iterable[Clause]) -> Vocabulary:
+    """Few clauses show anything that those before have not, and after an edit it is known which."""
+    seen, telling = set[object](), []
+    for clause in clauses:
+        if not (shown := _shown_by(clause)) <= seen:
+            seen |= shown
+            telling.append(clause)
+    return _survey(telling)[0]
+
+
+@lru_cache(maxsize=32768)
+def _shown_by(clause: Clause) -> frozenset[object]:
+    vocabulary, superscripts = _survey([clause])
+    shown: set[object] = {*superscripts}
+    for name, value in asdict(vocabulary).items():
+        if value and isinstance(value, dict):
+            shown.update((name, key, frozenset(entry)) for key, entry in value.items())
+        elif value and isinstance(value, frozenset):
+            shown.update((name, member) for member in (value - USUAL_INDICES if name == "indices" else value))
+        elif value:
+            shown.add((name, value))
+    return frozenset(shown)
+
+
+def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]]:
+    """Each clause only adds to what is found. The pairs are letters with their superscripts."""
     indices, upper, standalone, compounds = set(USUAL_INDICES), set[str](), set[str](), set[str]()
     superscripts, column_binomials = set[tuple[str, str]](), False
     values, called, counts_from_zero = set[str](), set[str](), False
@@ -143,7 +169,7 @@ def survey(clauses: Iterable[Clause]) -> Vocabulary:
         own_norms=frozenset(own_norms),
         has_floors=has_floors,
         decimal_commas=decimal_commas,
-    )
+    ), superscripts
 
 
 def bound_letters(lower: Expr) -> set[str]:
