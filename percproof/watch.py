@@ -99,7 +99,7 @@ class Watcher:
             self._problems = list(dict.fromkeys([*kept, *fresh.problems]))
             self._files = {path: file for path, file in self._files.items() if path in now and path not in changed}
             self._files |= {file.document.path: file for file in fresh.files}
-            self._session.memories = {path: kept for path, kept in self._session.memories.items() if path in now}
+            self._session.keep_only(now)
             if not any(is_fault(problem.message) for problem in fresh.problems):
                 self._read = now
         return Report(tuple(self._files[path] for path in now if path in self._files), (*unread, *self._problems))

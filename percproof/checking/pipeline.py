@@ -81,14 +81,14 @@ def check_documents(
     with runner_for(settings, progress) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
         report = check_with(runner, documents, settings, _interpreted, recalls=True)
-        return with_advice(runner, report, settings) if advises else report
+        return with_advice(runner, report, settings, _interpreted) if advises else report
 
 
-def with_advice(runner: Runner, report: Report, settings: Settings) -> Report:
+def with_advice(runner: Runner, report: Report, settings: Settings, interpreter: Interpreter) -> Report:
     """The runner knows the evidence on the steps that a directive leaves alone, so a trial repeats none of that."""
 
     def check(copy: Document) -> Report:
-        return check_with(runner, [copy], settings, _interpreted, recalls=False)
+        return check_with(runner, [copy], settings, interpreter, recalls=False)
 
     files, problems = list(report.files), list(report.problems)
     for at, file in enumerate(files):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from percproof.checking import gathering, pipeline
 from percproof.checking.judge import CONFIRMED, Answer
@@ -28,6 +29,7 @@ class Session:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.memories: dict[str, Memory] = {}  # by path
+        self._of_trials: dict[str, Memory] = {}  # of the copies in which hints are tried
         self._runner = pipeline.runner_for(settings)
         self._runner.warm(gathering.warm_up)
 
@@ -35,20 +37,31 @@ class Session:
         self._runner.close()
 
     def check(self, documents: Sequence[Document], progress: pipeline.Progress = None) -> Report:
-        def interpreted(
-            document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
-        ) -> tuple[Interpretation, None]:
-            return interpret(document, subjects, annotations, self.memories.setdefault(document.path, Memory())), None
-
         self._runner.start_over()
         self._runner.progress = progress
         # Storing the steps of a file would take longer than interpreting an edit to it.
         is_new = self.memories.keys().isdisjoint(document.path for document in documents)
+        interpreted = partial(self._interpreted, self.memories)
         return self.advise(pipeline.check_with(self._runner, documents, self.settings, interpreted, recalls=is_new))
 
     def advise(self, report: Report) -> Report:
         """With hints. `follow` leaves them out, because trying them takes a second check."""
-        return pipeline.with_advice(self._runner, report, self.settings)
+        return pipeline.with_advice(self._runner, report, self.settings, partial(self._interpreted, self._of_trials))
+
+    def keep_only(self, paths: Collection[str]) -> None:
+        for memories in (self.memories, self._of_trials):
+            for path in memories.keys() - paths:
+                del memories[path]
+
+    def _interpreted(
+        self,
+        memories: dict[str, Memory],
+        document: Document,
+        subjects: Mapping[str, Subject],
+        annotations: Sequence[tuple[str, Directive]],
+    ) -> tuple[Interpretation, None]:
+        memory = memories.setdefault(document.path, Memory())
+        return interpret(document, subjects, annotations, memory, lambda *_: self._runner.pause()), None
 
     def follow(
         self, document: Document, edited: Span, show: Callable[[list[Result]], None], pause: Callable[[], None]

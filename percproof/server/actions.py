@@ -30,12 +30,12 @@ def _edits(view: View, shown: Shown) -> Iterator[tuple[str, Span, str]]:
     result, text = shown.result, view.buffer.text
     if result.fix and (edit := result.fix.edit) and text.startswith(edit.old, edit.offset):
         yield f"Fix: {readable(result.fix.description)}", (edit.offset, edit.offset + len(edit.old)), edit.new
-    if not (formula := _formula_at(view, shown.span)):
+    if result.hint_edit:
+        yield f"Add {printable(result.hint)}", (result.hint_edit.offset, result.hint_edit.offset), result.hint_edit.new
+    if not (is_finding(shown) and (formula := _formula_at(view, shown.span))):
         return
     is_latex = view.document is not None and view.document.format == "latex"
-    if result.hint and "..." not in result.hint:  # with dots it is a pattern, for the author to fill in
-        yield f"Add {printable(result.hint)}", *_inserted(text, formula, result.hint, is_latex=is_latex)
-    for reason in _REASONS if is_finding(shown) else ():
+    for reason in _REASONS:
         comment = f"% percproof: ignore {reason}" if is_latex else f"<!-- percproof: ignore {reason} -->"
         yield f"Ignore: {reason}", *_inserted(text, formula, comment, is_latex=is_latex)
 
@@ -50,9 +50,8 @@ def _inserted(text: str, formula: Formula, comment: str, *, is_latex: bool) -> t
     margin = text[text.rfind("\n", 0, formula.start) + 1 : formula.start]
     if not margin.strip(" \t>") and (formula.display or is_latex):
         return (formula.start, formula.start), f"{comment}\n{margin}"
-    # An assumption must come before its formula. The others are about the last formula on their line.
-    at = formula.start if comment.partition(":")[2].split()[0] in ("assume", "define") else formula.end
+    at = formula.end  # it is then about the last formula on its line
     if not is_latex:
-        return (at, at), f"{comment} " if at == formula.start else f" {comment}"
+        return (at, at), f" {comment}"
     following = text[at : at + 1]
     return (at, at), " " * following.isspace() + comment + "\n" * bool(text[at:].partition("\n")[0].strip())

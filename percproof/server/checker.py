@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Condition, Thread
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.baseline import Baseline
 from percproof.checking.session import Session
@@ -25,6 +26,7 @@ from percproof.steps.tracing import Version
 from percproof.subjects.loading import SubjectError
 
 _DEBOUNCE = 0.05  # seconds; a check is cheap to give up, so this need only join a burst of changes
+_BEFORE_HINTS = 0.5  # seconds without an edit, since trying them is a second check
 _REST = 5.0  # seconds without work, after which garbage is collected
 
 
@@ -126,7 +128,7 @@ class Checker:
             self._finished.pop(uri, None)
         for settings, session in list(self._sessions.items()):
             paths = {each.document.path for each in self._plans.values() if each.settings == settings}
-            session.memories = {path: memory for path, memory in session.memories.items() if path in paths}
+            session.keep_only(paths)
             if not paths:
                 self._sessions.pop(settings).close()
 
@@ -173,8 +175,14 @@ class Checker:
         report = session.follow(document, request.edited, show, self._pause)
         problems, memory = [*planned.problems, *report.problems], session.memories.get(document.path)
         version = memory.whole if memory else None
-        self._tell(
-            News(buffer, document, report.results, accepted(report.results), problems, is_final=True, version=version)
+        news = News(
+            buffer, document, report.results, accepted(report.results), problems, is_final=True, version=version
         )
+        self._tell(news)
+        if any(result.proposal for result in report.results):
+            self._sleep(_BEFORE_HINTS)
+            advised = session.advise(report)
+            problems = [*planned.problems, *advised.problems]
+            self._tell(replace(news, results=advised.results, problems=problems))
         if not any(is_fault(problem.message) for problem in problems):
             self._finished[buffer.uri] = buffer

@@ -18,7 +18,7 @@ def save(tmp_path, monkeypatch):
 
     class Session:
         def __init__(self, settings):
-            self.settings, self.memories = settings, {}
+            self.settings = settings
 
         def check(self, documents, progress):
             checked.extend(document.path for document in documents)
@@ -26,6 +26,9 @@ def save(tmp_path, monkeypatch):
             return Report(files, tuple(Problem(document.path, "a remark", "note") for document in documents))
 
         def close(self):
+            pass
+
+        def keep_only(self, paths):
             pass
 
     def save(name, text, **settings):

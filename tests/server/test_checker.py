@@ -8,11 +8,10 @@ from lsprotocol.types import DiagnosticSeverity
 from msgspec.structs import replace
 from pygls.workspace import PositionCodec
 
-from percproof.documents.reading import read_text
 from percproof.errors import is_fault
-from percproof.server import actions, checker, features
+from percproof.server import checker, features
 from percproof.server.buffers import Buffer, Part
-from percproof.server.checker import Checker, News
+from percproof.server.checker import Checker
 from percproof.server.projects import Options
 from percproof.server.views import View
 
@@ -68,21 +67,3 @@ def test_the_steps_at_the_edit_come_first(checked):
     first, *_, last = checked(text.replace("+ 100", "+ 101"), (at, at + 5))
     assert all(abs(result.span[0] - at) < 100 for result in first.results)
     assert [result.verdict for result in last.results].count("proved") == 19
-
-
-@pytest.mark.parametrize(
-    ("hint", "expected"),
-    [
-        ("<!-- percproof: assume $x > 0$ -->", "So <!-- percproof: assume $x > 0$ --> $|x| + x = 2x$ holds."),
-        ("<!-- percproof: claim -->", "So $|x| + x = 2x$ <!-- percproof: claim --> holds."),
-        ("<!-- percproof: define $x = ...$ -->", None),
-    ],
-)
-def test_a_hint_is_put_where_it_is_about_its_step(checked, hint, expected):
-    text = "So $|x| + x = 2x$ holds."
-    (result,) = checked(text)[-1].results
-    (view := View(buffer_of(text))).learn(News(view.buffer, read_text(text), [replace(result, hint=hint)]))
-    edits = [one.edit.changes["file:a"][0] for one in actions.quick_fixes(view, result.span) if one.title[:3] == "Add"]
-    assert [text[: e.range.start.character] + e.new_text + text[e.range.end.character :] for e in edits] == (
-        [expected] if expected else []
-    )

@@ -102,7 +102,10 @@ class Editor:
         return await self.client.text_document_code_action_async(params)
 
     async def apply(self, title):
-        action = next(action for action in await eventually(self.actions) if action.title.startswith(title))
+        async def offered():
+            return [action for action in await self.actions() if action.title.startswith(title)]
+
+        (action,) = await eventually(offered)
         (edit,) = action.edit.changes[self.uri]
         self.replace(edit.range, edit.new_text)
 
@@ -157,6 +160,12 @@ async def test_ignoring_silences_that_step_and_no_other(client, tmp_path, name, 
     await editor.diagnostics()
     assert "ignored: shown as a mistake" in await editor.hover("3x")
     assert (await editor.hover("1 + 1")).startswith("proved")
+
+
+async def test_the_directive_that_was_tried_confirms_its_step(client, tmp_path):
+    editor = opened(client, tmp_path / "a.md", "Hence $$\\sqrt{x^2} = x$$\n")
+    await editor.apply("Add <!-- percproof: assume")
+    await editor.marked(2)
 
 
 async def test_hover_shows_the_reading_the_verdict_and_the_assumptions(client, tmp_path):

@@ -175,7 +175,11 @@ def test_a_session_gives_the_results_of_a_fresh_check(tmp_path):
             before, text, shown = text, re.sub(old, new, text, count=1), []
             document, start = read_text(text), Change.between(before, text).start
             report = session.follow(document, (start, start), shown.extend, lambda: None)
-            assert report.results == session.check([document]).results == check_documents([document], chosen).results
+            assert (
+                session.advise(report).results
+                == session.check([document]).results
+                == check_documents([document], chosen).results
+            )
             assert {one.span for one in shown} <= {one.span for one in report.results}
             verdicts.add(tuple(one.verdict for one in report.results))
     finally:
