@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from percproof.documents.model import Formula
@@ -155,12 +155,8 @@ class Reader(BaseReader):
     def link(self, left: Side, sign: str, right: Side, modulus: Expr | None = None) -> Expr:
         """One link of a chain, whose left side may stand in an earlier formula."""
         sides = left[1], right[1]
-        trees = list(self._together(sides) or ()) if sign == "=" and left[0] is right[0] else []
-        for (formula, _), syntax in (
-            zip((left, right), quantities.converted(self, sides), strict=True) if not trees else ()
-        ):
-            self.formula = formula
-            trees.append(self.read(syntax))
+        together = self._together(sides) if sign == "=" and left[0] is right[0] else None
+        trees = list(together or self._each(left, right))
         if extremes.UNATTAINED in self.guesses and (sign in ("<", ">") or self.habits.has_steps):
             self.unsure.append(extremes.UNATTAINED)
         if sign == "=" and (undone := inverses.undone(self, *trees)):
@@ -174,6 +170,11 @@ class Reader(BaseReader):
         first, second = operators.up_to_a_constant(self, trees, right[1])
         relation = quantities.compared(self, rel(first, SIGNS[sign], second), sides)
         return relation.with_span(self.span(*sides) if left[0] is right[0] else None)
+
+    def _each(self, left: Side, right: Side) -> Iterator[Expr]:
+        for (formula, _), syntax in zip((left, right), quantities.converted(self, (left[1], right[1])), strict=True):
+            self.formula = formula
+            yield self.read(syntax)
 
     def _together(self, sides: Sequence[Expr]) -> Sequence[Expr] | None:
         """Sides that have no value of their own, but can be compared."""

@@ -85,7 +85,8 @@ class Chain(Struct):
             if place.is_premise and left[1].op != "none" and sign not in (*_MEANINGS, r"\sim"):
                 yield from site.unusable([left[1], right[1]], "an earlier condition")  # as "if A ⊆ B" is
             return
-        if sign == "=" and (problem := optimised(site, left[1])) and right[1].op != "big":
+        has_optimum = any(part.name.startswith("arg") for part in right[1].find("big"))
+        if sign == "=" and not has_optimum and (problem := optimised(site, left[1])) and right[1].op != "big":
             read = site.read(lambda reader: rel(problem, "=", reader.read(right[1])))
             if optimum := self.answers.step(claim := Claim(site, read, span, first), line_of(claim, "arg"), None):
                 yield optimum

@@ -97,7 +97,7 @@ class Site(Struct, frozen=True):
                 other = attempt(second := self.reader(frozenset([alternative])))
                 if second.dependent.keys() <= reader.dependent.keys():  # or its derivatives would all be 0
                     others[other] = alternative
-        if tree.op == "and" and not (tree.free or self.clause.sides[-1].has("pm")):  # as in "= 3 or 1"
+        if tree.op == "and" and (_has_two_values(tree) or not (tree.free or self.clause.sides[-1].has("pm"))):
             others[node("or", *tree.args)] = "only one of the two signs may be meant"
         guesses, unsure = (tuple(dict.fromkeys(notes)) for notes in (reader.guesses, reader.unsure))
         usage = Usage(frozenset(reader.random), frozenset(reader.events), reader.dependent, guesses, unsure)
@@ -120,6 +120,12 @@ class Site(Struct, frozen=True):
     def unread(self, span: Span, cause: str, fault: Span | None) -> Step:
         at = self.setting.document.locate(self.formula.source_span(*fault)[0]) if fault else None
         return Step(span, "unread", f"{cause} (line {at.line}, column {at.column})" if at else cause)
+
+
+def _has_two_values(both: Expr) -> bool:
+    """Whether ± gives two values to one formula, which can only have either. An unknown may have both, as roots."""
+    upper, lower = (one.args[0] for one in both.args[:2])
+    return upper == lower and upper.has("sum", "prod", "fn") and bool(upper.free)
 
 
 def span_of(formula: Formula, first: Expr, last: Expr) -> Span:

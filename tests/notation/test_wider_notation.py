@@ -44,8 +44,6 @@ FOUND = [
     r"So $$a_1 + \dots + a_n + b_1 + \dots + b_n = \sum_{k=1}^n (a_k «+¦-» b_k).$$",
     r"So $$\sum_{d=1}^D u_d v_d = u_1 v_1 + u_2 v_2 + \dots + u_D v_D« ¦+ 1».$$",
     r"So $$1 \cdot 2 \cdot 3 \cdots n = «n!¦(n + 1)!».$$",
-    r"So $$\det \begin{pmatrix} a_1 & 0 & \dots & 0 \\ 0 & a_2 & \dots & 0 \\ \vdots & & \ddots & \vdots \\"
-    r" 0 & 0 & \dots & a_n \end{pmatrix} = «\prod¦\sum»_{i=1}^n a_i.$$",
     r"So $$|A \cup B| = |A| + |B| «-¦+» |A \cap B|.$$",
     r"So $101_2 + 1 = «6¦7»$.",
     r"So $\floor{7/2} = «3¦4»$.",
@@ -101,6 +99,8 @@ TWINS = [
     r"So $$(A \cup B)^c = A^c «\cap¦\cup» B^c.$$",
     r"So $$\sum_{n=2}^\infty n (n - 1) a_n x^{n-2} = \sum_{n=«0¦1»}^\infty (n + 2) (n + 1) a_{n+2} x^n.$$",
     r"Let $f(x) = \frac{x + 1}{x - 2}$. Then $$f^{-1}(y) = \frac{2y «+¦-» 1}{y - 1}.$$",
+    r"So $$\det \begin{pmatrix} a_1 & 0 & \dots & 0 \\ 0 & a_2 & \dots & 0 \\ \vdots & & \ddots & \vdots \\"
+    r" 0 & 0 & \dots & a_n \end{pmatrix} = «\prod¦\sum»_{i=1}^n a_i.$$",
     r"So $$A \cap (B \cup C) = (A \cap B) \cup («A¦B» \cap C).$$",
     r"So $$\left(\bigcup_{i=1}^n A_i\right)^c = «\bigcap¦\bigcup»_{i=1}^n A_i^c.$$",
     r"So $$\sum_{k=1}^n [k «\le¦<» 1] = 1.$$",
@@ -127,7 +127,7 @@ QUIET = [
     r"So $$\min_x (x - 1)^2 = 0.$$",
     r"So $$\max_{0 \le t \le 1} t (1 - t) = \frac14.$$",
     r"So $$\int_\gamma \frac{1}{z} \, dz = 2 \pi i.$$",
-    r"So $$\sum_{x \in \{0, 1\}^n} 2^{-n} = 1.$$",
+    r"So $$\sum_{x \in \{0, 1\}^n} x_1 = 2^{n - 1}.$$",
     r"So $$\sum_{d \mid n} \varphi(d) = n.$$",
     r"So $$\sum_{T \subseteq S} (-1)^{|T|} = 0.$$",
     r"So $$\arg\min_x x^2 = \arg\min_x x^4.$$",
@@ -135,6 +135,7 @@ QUIET = [
     r"Substituting gives $$\sum_{n=0}^\infty (n + 1) a_{n+1} x^n = \sum_{n=0}^\infty a_n x^n.$$",
     r"Let $A(x) = 1 - x$. Then $$A^{-1}(x) = \frac{1}{1 - x}.$$",
     r"So $$1 + 2 + 4 + \dots + n = 2n - 1.$$",
+    r"For $m > 1$, $$\prod_{1 \le k < m, k \perp m} k \equiv \pm 1 \pmod{m}.$$",
 ]
 # False, though they hold of what stands in for their notation.
 UNCONFIRMED = [
