@@ -47,7 +47,7 @@ class Config(Struct, frozen=True, rename="kebab"):
     version: Literal[1] = 1
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    subjects: tuple[str, ...] = ()
+    subjects: tuple[str, ...] | None = None
     macros: tuple[str, ...] = ()
     encoding: str | None = _USUAL.encoding
     fail_on: Bar = "refuted"
@@ -65,7 +65,8 @@ class Config(Struct, frozen=True, rename="kebab"):
         except (LookupError, ValueError):
             raise UsageError(f"unknown encoding {self.encoding!r}; try utf-8, gbk, latin-1 or utf-16") from None
         return Settings(
-            subjects=tuple(self.subjects),
+            subjects=tuple(self.subjects or ()),
+            finds_subjects=self.subjects is None or bool(self.subjects),
             macros=tuple(map(Path, self.macros)),
             annotations=tuple(table.annotation() for table in self.assumptions),
             exclude=self.exclude,
@@ -96,7 +97,7 @@ def find_config(paths: Sequence[str] = ()) -> tuple[Config, Path]:
 
 def require_trust(config: Config, root: Path, unused: Collection[str], remedy: str) -> None:
     """Refuse a configuration that would run code or read outside its project. Its `unused` keys do not count."""
-    for name in () if "subjects" in unused else config.subjects:
+    for name in () if "subjects" in unused else config.subjects or ():
         if name.endswith(".py"):
             raise UsageError(f"the configuration would run the Python file {name}. If you trust it, {remedy}")
     read = {"paths": config.paths, "macros": config.macros, "baseline": filter(None, [config.baseline])}
@@ -160,6 +161,6 @@ def _anchored(config: Config, folder: Path) -> Config:
     return config.overridden(
         paths=tuple(map(anchor, config.paths)),
         macros=tuple(map(anchor, config.macros)),
-        subjects=tuple(anchor(name) if name.endswith(".py") else name for name in config.subjects),
+        subjects=config.subjects and tuple(anchor(one) if one.endswith(".py") else one for one in config.subjects),
         baseline=config.baseline and anchor(config.baseline),
     )

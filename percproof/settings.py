@@ -26,6 +26,7 @@ class LineRange(Struct, frozen=True):
 
 class Settings(Struct, frozen=True):
     subjects: tuple[str, ...] = ()  # names, or paths of Python files
+    finds_subjects: bool = True  # a built-in one also applies wherever its roles are found
     macros: tuple[Path, ...] = ()
     annotations: tuple[Annotation, ...] = ()
     exclude: tuple[str, ...] = ()  # gitignore patterns, relative to `root`

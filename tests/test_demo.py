@@ -45,8 +45,14 @@ def test_the_doubted_sum_is_right_but_no_minimum(fresh):
     [doubted] = [result for result in found if result["doubted"]]
     [theorem] = [result for result in found if result["claim"] == "xor-limit-cost-three"]
     assert doubted["verdict"] == "proved"
-    assert theorem["line"] <= doubted["line"] <= theorem["end_line"]
+    assert 0 <= doubted["line"] - theorem["line"] < 20
     assert "no minimum" in theorem["message"]
+
+
+def test_a_wrong_rate_of_growth_gets_a_fix_and_a_plain_reason(fresh):
+    [rate] = [r for r in results(fresh, "perceptron") if r["verdict"] == "refuted" and r"\sim" in r["text"]]
+    assert "stays bounded" in rate["message"]
+    assert rate["fix"]["corrected"].endswith(r"\sim 1")
 
 
 def test_a_batch_update_can_raise_the_average_error(fresh):

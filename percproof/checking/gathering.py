@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from percproof.checking.score import may_be_found, score, weights
 from percproof.evidence import Attempt, Evidence, Finding, Repair, Trial
 from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import TWO, Expr, node, rel, sym
+from percproof.expr.tree import ONE, TWO, Expr, fn, node, rel, sym
 from percproof.goals import PROVER_BACKSTOP_SECONDS, Budget, Doubt, Goal, Reading
 from percproof.steps.step import Step
 from percproof.subjects.loading import load_subject, module_of
@@ -80,8 +80,7 @@ def examine(question: Question, budget: Budget) -> Evidence:
         return Evidence(tuple(attempts))
     repairs, repaired = tuple[Repair, ...](), question.primary
     for attempt in (one for one in attempts if one.reading in (question.primary, question.next_line)):
-        # Too many edits would give a side the right rate of growth.
-        if attempt.trial.outcome == "fails" and goal.statement.name != "~":
+        if attempt.trial.outcome == "fails":
             found = _repairs(question, attempt, budget)
             if found and (not repairs or found[0].cost < repairs[0].cost):
                 repairs, repaired = found, attempt.reading
@@ -128,6 +127,10 @@ def _repairs(question: Question, failure: Attempt, budget: Budget) -> tuple[Repa
 
     reading = question.readings[failure.reading]
     worlds = _worlds(reading.model)
+    if reading.statement.name == "~":  # too many edits would give a side the right rate of growth
+        rate = reading.statement.args[1]
+        rates = (Repair(-1, (1,), new, "exponent", cost=4) for new in (ONE, fn("sqrt", rate), node("pow", rate, TWO)))
+        return tuple(repair for repair in rates if worlds and holds((mended(reading, repair),), budget))
 
     def plausible(candidate: Reading) -> bool:
         try:
@@ -162,12 +165,9 @@ def holds(readings: tuple[Reading, ...], budget: Budget) -> bool:
     return any(passes(reading.goal(), _worlds(reading.model)) for reading in readings)
 
 
-def check_theorem(subject: str, name: str) -> Finding:
-    return next(theorem for theorem in load_subject(subject).theorems if theorem.name == name).check()
-
-
 def check_obligation(subject: str, module: str, function: str, arguments: tuple[Any, ...]) -> Finding:
-    module_of(subject)  # a plug-in's module cannot be imported by name until it has been loaded
+    if subject:
+        module_of(subject)  # a plug-in's module cannot be imported by name until it has been loaded
     finding: Finding = getattr(importlib.import_module(module), function)(*arguments)
     return finding
 

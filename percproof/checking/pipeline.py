@@ -12,10 +12,12 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from percproof.checking import advice, faults, fixes, gathering
+from percproof.checking.adding import added
 from percproof.checking.judge import Answer, judge, judge_theorem
 from percproof.checking.presenting import Presenter
 from percproof.checking.ranges import files_to_read, is_selected, ranges_in
 from percproof.checking.recalling import Meaning, recall
+from percproof.checking.theorems import check_theorem
 from percproof.documents.directives import DirectiveError, parse_directive
 from percproof.documents.files import Shelf, UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
@@ -29,7 +31,7 @@ from percproof.settings import Annotation, LineRange, Settings
 from percproof.steps.step import Step
 from percproof.subjects.loading import BUILT_IN, code_of, key_of, load_subject
 from percproof.subjects.parts import Figure, Subject, Theorem
-from percproof.subjects.placing import Placer, mentions_any
+from percproof.subjects.placing import Placer, as_used, gives_notation, mentions_any
 
 if TYPE_CHECKING:
     from percproof.steps.interpretation import Interpretation
@@ -118,17 +120,29 @@ def check_with(
 ) -> Report:
     """If it `recalls`, the steps of a document are taken from the cache, and stored there."""
     subjects, kept = _chosen(settings), runner.cache if recalls else None
-    files, checked, problems = [], [], list[Problem]()
+    passes, checked, problems = [], [], list[Problem]()
     for document in documents:
         with faults.contained(document.path, problems):
-            files.append(_read(document, subjects, settings, problems, kept, interpreter))
+            passes.append(_read(document, subjects, settings, problems, kept, interpreter))
+    files = [file for own in passes for file in own]
     _gather(runner, files, settings.budget, problems)
     holding = _holding(runner, [candidate for file in files for candidate in file.candidates], settings.budget)
-    for file in files:
-        with faults.contained(file.document.path, problems):
-            checked.append(_checked(file, holding, runner.pause))
+    for own in passes:
+        with faults.contained(own[0].document.path, problems):
+            checked.append(_together(own, [_checked(file, holding, runner.pause) for file in own]))
     problems += faults.as_problems(checked, runner.faults)
-    return Report(tuple(checked), (*problems, *_suggestion(files, settings)))
+    return Report(tuple(checked), (*problems, *_suggestion([own[-1] for own in passes], settings)))
+
+
+def _together(passes: Sequence[_File], checked: Sequence[CheckedFile]) -> CheckedFile:
+    if len(passes) == 1:
+        return checked[0]
+    results = added(checked[0].results, checked[-1].results, gives_notation(passes[-1].subjects.values()))
+    return replace(checked[-1], results=tuple(sorted(results, key=_place)))
+
+
+def _place(result: Result) -> tuple[int, int, bool, int]:
+    return result.cell or 0, result.line, result.source == "subject", result.column
 
 
 def check_some(
@@ -158,7 +172,7 @@ def _holding(runner: Runner, candidates: Sequence[fixes.Candidate], budget: Budg
 def _gather(runner: Runner, files: Sequence[_File], budget: Budget, problems: list[Problem]) -> None:
     """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
     steps = [[] if file.answers else [step and job_of(step, budget) for step in _needed(file)] for file in files]
-    theorems = [Job(gathering.check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
+    theorems = [Job(check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
     answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
     for file, jobs in zip(files, steps, strict=True):
         file.answers = file.answers or [next(answers) if job else None for job in jobs]
@@ -185,7 +199,7 @@ def _needed(file: _File) -> list[Step | None]:
 def read_meaning(document: Document, settings: Settings) -> tuple[Interpretation, list[Problem]]:
     """How a check would understand the document, without checking it."""
     problems: list[Problem] = []
-    return _read(document, _chosen(settings), settings, problems, None, _interpreted).interpretation(), problems
+    return _read(document, _chosen(settings), settings, problems, None, _interpreted)[-1].interpretation(), problems
 
 
 def _read(
@@ -195,7 +209,8 @@ def _read(
     problems: list[Problem],
     kept: Cache | None,
     interpreter: Interpreter,
-) -> _File:
+) -> list[_File]:
+    """As the core reads it, and then as it is read with its subjects, if it has any."""
     problems += document.problems
     annotations = list(_annotations(document, settings, problems))
     subjects = _suited(chosen, document)
@@ -203,13 +218,44 @@ def _read(
         if isinstance(directive, Directive) and directive.keyword == "with":
             subjects |= _named(directive, document, chosen, problems)
     annotations = [entry for entry in annotations if entry[1].keyword != "with"]
+    ranges = ranges_in(document, settings, problems)
+    passes = [_pass(document, {}, annotations, ranges, kept, interpreter)]
+    if settings.finds_subjects and (found := _by_their_roles(passes[0], subjects)):
+        message = f"checked --with {','.join(found)}, whose roles were found in it; --with '' turns that off"
+        problems.append(Problem(document.path, message, "note"))
+        subjects |= found
+    if subjects:
+        used = {key: as_used(subject, document.text) for key, subject in subjects.items()}
+        passes.append(_pass(document, used, annotations, ranges, kept, interpreter))
+    problems += passes[-1].meaning.problems
+    return passes
 
+
+def _by_their_roles(core: _File, applied: Collection[str]) -> dict[str, Subject]:
+    suited = _suited({name: load_subject(name) for name in BUILT_IN if name not in applied}, core.document)
+    if not suited:
+        return {}
+    from percproof.steps.duties import statements_of  # slow to import
+
+    statements = statements_of(core.meaning.steps, core.document.text)
+    return {name: subject for name, subject in suited.items() if subject.roles and any(subject.roles(statements))}
+
+
+def _pass(
+    document: Document,
+    subjects: dict[str, Subject],
+    annotations: list[tuple[str, Directive]],
+    ranges: tuple[LineRange, ...],
+    kept: Cache | None,
+    interpreter: Interpreter,
+) -> _File:
     answers: list[Answer] = []
 
     @cache
     def interpretation() -> Interpretation:
         interpreted, answered = interpreter(document, subjects, annotations)
-        answers.extend(answered or ())
+        # A role may change what is asked of a step after its early answer.
+        answers.extend(() if any(step.obligation for step in interpreted.steps) else answered or ())
         return interpreted
 
     def understood() -> Meaning:
@@ -220,12 +266,12 @@ def _read(
         return Meaning(interpretation().steps, interpretation().problems, places)
 
     if kept and set(subjects) <= set(BUILT_IN):
-        meaning = recall(kept, document.path, (document, list(subjects), annotations), understood)
+        meaning = recall(
+            kept, document.path + "\0" * bool(subjects), (document, list(subjects), annotations), understood
+        )
     else:
         meaning = understood()
-    problems += meaning.problems
     placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
-    ranges = ranges_in(document, settings, problems)
     theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
     return _File(document, subjects, meaning, interpretation, theorems, ranges, answers)
 
@@ -297,7 +343,7 @@ def _checked(file: _File, holding: set[tuple[Reading, ...]], pause: Callable[[],
     results = _results(presenter, file.answers, file.candidates, holding, is_wanted, pause)
     for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
         results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
-    results.sort(key=lambda result: (result.cell or 0, result.line, result.source == "subject", result.column))
+    results.sort(key=_place)
     return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)), is_whole=not file.ranges)
 
 
@@ -315,7 +361,7 @@ def _draw(figure: Figure, interpretation: Callable[[], Interpretation], offset: 
 
 
 def _suggestion(files: Sequence[_File], settings: Settings) -> list[Problem]:
-    if settings.subjects:
+    if settings.subjects or not settings.finds_subjects:
         return []
     built_in = {name: load_subject(name) for name in BUILT_IN}
     likely = [(file, name) for file in files if not file.subjects for name in _suited(built_in, file.document)]

@@ -60,7 +60,7 @@ class Session:
         subjects: Mapping[str, Subject],
         annotations: Sequence[tuple[str, Directive]],
     ) -> tuple[Interpretation, None]:
-        memory = memories.setdefault(document.path, Memory())
+        memory = None if subjects else memories.setdefault(document.path, Memory())
         return interpret(document, subjects, annotations, memory, lambda *_: self._runner.pause()), None
 
     def follow(
@@ -71,7 +71,9 @@ class Session:
 
         def interpreted(
             document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
-        ) -> tuple[Interpretation, list[Answer]]:
+        ) -> tuple[Interpretation, list[Answer] | None]:
+            if subjects:  # the core's results have been shown, and these only add to them
+                return self._interpreted(self.memories, document, subjects, annotations)
             memory = self.memories.setdefault(document.path, Memory())
             early = _EarlyResults(self._runner, self.settings, document, edited, show, is_first=not memory.whole.traces)
             meaning = interpret(document, subjects, annotations, memory, early.take)

@@ -121,7 +121,7 @@ def _reading(parser: ArgumentParser) -> None:
         dest="subjects",
         action="append",
         metavar="SUBJECT[,SUBJECT]",
-        help="perceptron, svm, an installed subject, or ./file.py",
+        help="perceptron, svm, an installed subject, or ./file.py; '' for none",
     )
     add("--macros", action="append", type=_path, metavar="FILE", help="a file of LaTeX macros; may be repeated")
     add("--encoding", metavar="NAME", help="the files' encoding (default: found for each file)")

@@ -19,7 +19,9 @@ def read_extreme(reader: BaseReader, syntax: Expr) -> Expr:
     op, clauses = _OPERATORS[syntax.name], list(ranges.clauses_of(lower))
     written = _variables(clauses, syntax)
     subscripts = letters(node("list", *(script.args[1] for script in body.find("script"))))
-    are_indices = all(is_letter(one) and one.name in subscripts | {*"ijklmn"} for one in written)
+    are_indices = all(
+        is_letter(one) and one.name in subscripts | {*"ijklmn", *reader.vocabulary.upper_indices} for one in written
+    )
     is_plain = all(clause.op != "chain" or _gives_a_range(clause) for clause in clauses)
     if syntax.name in ("min", "max") and (upper.op != "none" or are_indices) and is_plain:
         return ranges.read_sum(reader, syntax, op)

@@ -92,10 +92,12 @@ def _builder(name: str) -> Callable[..., Any]:
 
 
 def _ours(name: str) -> Any:
-    """A struct of ours, or a function of a built-in subject, such as the check of a duty."""
+    """A struct of ours, or a function of a built-in subject or role, such as the check of a duty."""
     module, _, attribute = name.partition(":")
     found = getattr(import_module(module), attribute, None) if module.startswith("percproof.") else None
-    is_check = isinstance(found, FunctionType) and found.__module__.startswith("percproof.subjects.")
+    is_check = isinstance(found, FunctionType) and found.__module__.startswith(
+        ("percproof.subjects.", "percproof.knowledge.")
+    )
     if is_check or (isinstance(found, type) and issubclass(found, Struct)):
         return found
     raise TypeError(f"{name} is not one of our records")

@@ -63,7 +63,7 @@ def plan(buffer: Buffer, folder: Path, options: Options) -> Plan | None:
 def _without_risk(config: Config, root: Path) -> Config:
     return replace(
         config,
-        subjects=tuple(name for name in config.subjects if not name.endswith(".py")),
+        subjects=config.subjects and (tuple(name for name in config.subjects if not name.endswith(".py")) or None),
         macros=tuple(path for path in config.macros if is_in_project(path, root)),
         baseline=config.baseline if config.baseline and is_in_project(config.baseline, root) else None,
     )

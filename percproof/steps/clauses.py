@@ -52,7 +52,7 @@ class ClauseReader(Struct):
     def _read(self, site: Site, own: Sequence[Place], *, explains: bool) -> Yielded:
         place, mention, clause = site.place, site.place.mention, site.clause
         follows_problem, self.answers.own = self.in_problem, own
-        self.in_problem &= site.formula.display and bool(grammar(r"(?:[\s,;]|<constraint>)*").fullmatch(mention.before))
+        self.in_problem &= bool(grammar(r"(?:[\s,;]|<constraint>)*").fullmatch(mention.before))
         if self.in_problem and clause.signs[:1] == ("=",) and head_of(site, clause.sides[0]):
             self.in_problem = False  # its solution
         if steps := objective(site):
@@ -81,6 +81,8 @@ class ClauseReader(Struct):
                 yield from (replace(fact, steps=(place.span,)) for fact in facts)
         else:
             yield from self._chain(site, own, follows_problem=follows_problem, explains=explains)
+        if clause.signs == (r"\leftarrow",):
+            yield from _assignment(site)
 
     def _posing(self, site: Site, steps: Iterable[Step]) -> Yielded:
         for step in steps:
@@ -197,6 +199,13 @@ def _constraints(site: Site) -> Iterator[Step]:
         with suppress(NotUnderstoodError):
             step.tree = reader.relation(left, sign, right)
         yield step
+
+
+def _assignment(site: Site) -> Yielded:
+    """It is no step, unless a subject knows what it must do."""
+    with suppress(NotUnderstoodError):
+        left, right = site.clause.sides
+        yield Step(site.place.span, "label", tree=site.reader().relation(left, "=", right))
 
 
 def _lone(site: Site) -> Yielded:

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from percproof.expr.tree import Expr
+from percproof.knowledge.duality import duals
+from percproof.knowledge.obligations import Obligation, Statement
 from percproof.notation.vocabulary import Vocabulary
 from percproof.steps.claims import Claim
 from percproof.steps.defining import as_definition
@@ -14,10 +17,12 @@ from percproof.steps.questions import ask
 from percproof.steps.sites import Read, Site
 from percproof.steps.step import Step
 from percproof.subjects.loading import SubjectError
-from percproof.subjects.parts import Obligation, Passage, Statement, Subject
+from percproof.subjects.parts import Passage, Subject
 from percproof.subjects.placing import mentions_any
 from percproof.symbols.inference import Usage
 from percproof.symbols.table import SymbolTable
+
+_WORDS = 600  # characters
 
 
 def passage_of(
@@ -59,3 +64,35 @@ def obliged(step: Step, site: Site, subject: str, obligation: Obligation) -> Ste
             step.readings += (replace(other.readings[other.primary], concession=words, lemmas=()),)
             step.facts += (other.facts[other.primary],)
     return replace(step, obligation=obligation, subject=subject, message=obligation.description, is_posed=False)
+
+
+def statements_of(steps: Sequence[Step], text: str) -> list[Statement]:
+    """All of a document's. The words of each are the text since the one before, and no definitions are filled in."""
+    found, end = [], 0
+    for position, step in enumerate(steps):
+        if step.role in ("objective", "constraint") or step.tree is not None:
+            is_set_aside = bool(step.terms.keys() & {"disowns", "alternative"}) or "directive" in step.terms
+            role = "condition" if step.role == "unread" or (is_set_aside and step.role != "label") else step.role
+            words = text[max(end, step.span[0] - _WORDS) : step.span[0]]
+            found.append(Statement(role, step.tree or Expr("unread"), words, (), position))
+            end = step.span[1]
+    return found
+
+
+def in_their_roles(steps: Sequence[Step], text: str, subjects: Mapping[str, Subject]) -> Iterator[Step]:
+    """With the checks that take several steps to set up. The first to be asked of a step is the one that it gets."""
+    statements, asked = statements_of(steps, text), dict[int, tuple[str, Obligation]]()
+    for key, roles in (("", duals), *((key, subject.roles) for key, subject in subjects.items())):
+        for obligation in roles(statements) if roles else ():
+            asked.setdefault(obligation.statement.position, (key, obligation))
+    for position, step in enumerate(steps):
+        if (
+            position not in asked
+            or step.role == "condition"
+            or step.obligation
+            or any(reading.model for reading in step.readings)
+        ):
+            yield step
+        else:
+            key, obligation = asked[position]
+            yield replace(step, obligation=obligation, subject=key, message=obligation.description, is_posed=False)

@@ -15,7 +15,7 @@ from percproof.notation.vocabulary import survey
 from percproof.prose.sentences import Section, Sentence, conventions, directive_sentence, sections
 from percproof.prose.statements import Moment, Remark
 from percproof.slips.lines import Survey
-from percproof.steps.duties import obligations, obliged, passage_of
+from percproof.steps.duties import in_their_roles, obligations, obliged, passage_of
 from percproof.steps.passages import passages
 from percproof.steps.sentences import SentenceReader
 from percproof.steps.sites import Setting, Site
@@ -24,6 +24,7 @@ from percproof.steps.step import Step
 from percproof.steps.subject_facts import enter
 from percproof.steps.tracing import Memory, Tracer
 from percproof.subjects.parts import Passage, Subject
+from percproof.subjects.placing import gives_notation
 from percproof.symbols.table import SymbolTable
 
 INTERNAL_ERROR = "an internal error stopped the reading"
@@ -50,7 +51,9 @@ def interpret(
     parts = sections(document)
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
     general = replace(general, complex_numbers="complex numbers" in conventions(parts))
-    reader = SentenceReader(Setting(document, general), Store(memory=_SUBJECTS_MEMORY if subjects else 1))
+    reader = SentenceReader(
+        Setting(document, general), Store(memory=_SUBJECTS_MEMORY if gives_notation(subjects.values()) else 1)
+    )
     result = Interpretation(reader.steps, [])
     reader.labelled = result.labelled
     last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
@@ -81,6 +84,7 @@ def interpret(
             on_steps(reader.steps[first:], end)
     if tracer:
         tracer.finish()
+    result.steps = list(in_their_roles(reader.steps, document.text, subjects))
     return result
 
 

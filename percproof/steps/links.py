@@ -49,7 +49,8 @@ class Link(Struct, frozen=True):
         if tree.op != "rel" or self.sign not in (*DEFINING, r"\approx"):
             return None
         meant = defining.same_derivative(*tree.args) if claim.first and self.sign == "=" else None
-        if meant and (claim.is_posed or site.setting.has_subjects):
+        is_loose = meant and any(fact.implicit for fact in site.table.defining(meant.name))  # and so may be said anew
+        if meant and (claim.is_posed or is_loose or site.setting.subject_names):
             return self._define(meant, self._step("it says what the function is"), implicit=True)
         if claim.first and defining.is_recurrence(site, tree):
             return self._recurrence(tree.args[0].name)

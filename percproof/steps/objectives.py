@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from percproof.expr.tree import Expr, node
 from percproof.latex.spelling import NotUnderstoodError, core, items, letters
 from percproof.notation.reader import Reader
@@ -25,6 +27,9 @@ def objective(site: Site) -> list[Step]:
         if all(variable.name in indices & {*site.setting.vocabulary.indices} for variable in variables) and variables:
             return []
         body = body.with_args(terms[0].args[0], *terms[1:]) if terms[1:] else terms[0].args[0]
+        # In "max W(a) = ...", what is named is still a function of the variables, and so not the maximum's value.
+        if clause.signs == ("=",) and not terms[1:] and variables and _is_named(body, clause.sides[1], variables):
+            clause, body = replace(clause, signs=()), clause.sides[1]
     elif clause.signs or not (asked := [one for one in _SENSES.values() if grammar(rf"<{one}>\W*$").search(before)]):
         return []
     else:
@@ -59,6 +64,12 @@ def optimised(site: Site, syntax: Expr) -> Expr | None:
         )
     except NotUnderstoodError:
         return None
+
+
+def _is_named(name: Expr, body: Expr, variables: tuple[Expr, ...]) -> bool:
+    is_call = name.op == "row" and len(name.args) == 2 and name.args[1].op == "group"
+    is_extreme = any(part.name in ("min", "max", "argmin", "argmax") for part in body.find("big"))
+    return is_call and not is_extreme and bool(letters(variables[0]) & letters(body))
 
 
 def _lost_bracket(

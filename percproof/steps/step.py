@@ -9,8 +9,8 @@ from msgspec import Struct, field
 from percproof.expr.tree import Expr, Span
 from percproof.facts.store import Fact
 from percproof.goals import Doubt, Reading
+from percproof.knowledge.obligations import Obligation
 from percproof.slips.slip import Slip
-from percproof.subjects.parts import Obligation
 
 
 class Premise(Struct, frozen=True):

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from percproof.subjects import Finding, Theorem
+from percproof.subjects.formulas import Formulas
 
 
 def deferred(module: str, function: str) -> Callable[..., Any]:
@@ -13,11 +14,14 @@ def deferred(module: str, function: str) -> Callable[..., Any]:
     return partial(_call, module, function)
 
 
-def theorems(module: str, table: Mapping[str, Sequence[str]]) -> tuple[Theorem, ...]:
-    """`table` maps a name to a statement and then its terms. The check is the function of that name in `module`."""
+def theorems(module: str, table: Mapping[str, Sequence[Any]]) -> tuple[Theorem, ...]:
+    """`table` maps a name to a statement and then its terms. Formulas are their own check. That of a statement in
+    words is the function of that name in `module`."""
     return tuple(
-        Theorem(name=name, statement=statement, terms=terms, check=partial(_check, module, name.replace("-", "_")))
-        for name, (statement, *terms) in table.items()
+        Theorem(name=name, statement=stated.statement, terms=terms, check=stated)
+        if isinstance(stated, Formulas)
+        else Theorem(name=name, statement=stated, terms=terms, check=partial(_check, module, name.replace("-", "_")))
+        for name, (stated, *terms) in table.items()
     )
 
 

@@ -15,8 +15,8 @@ from percproof.subjects.steps import ProofStep, require
 # A z3 context costs more than a lemma, so they share one. Earlier lemmas can change the work that one takes, but not
 # its answer: the procedure is complete, and a test shows that none takes a hundredth of this limit.
 WORK_LIMIT = 2_000_000
-EXACT_DRAWS = 60
-FLOAT_DRAWS = 20
+EXACT_DRAWS = 200
+FLOAT_DRAWS = 100
 _EXACT_VALUES = (-2, -1, -1, Fraction(-1, 2), 0, 0, Fraction(1, 3), Fraction(1, 2), 1, 1, 1, 2, 3)
 
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct, field
 
 from percproof.evidence import Finding
-from percproof.expr.definitions import Definition
 from percproof.expr.tree import Expr
+from percproof.knowledge.obligations import Obligation, Statement
+from percproof.subjects.formulas import Formulas
 
 World = Mapping[str, Any]
 
@@ -26,12 +27,14 @@ class Notation(Struct, frozen=True, kw_only=True):
     families    symbols with every index that they can carry, as in r"\xi_k^\mu". An author may move an index up or
                 down, or leave one out. Leaving out `component` gives the vector.
     facts       definitions, domains and conditions: r"h_i = \sum_k w_{ik} x_k", r"y_i \in \{-1, 1\}", r"\eta > 0"
+    terms       if there are any, it is only for a document in which one of them occurs
     """
 
     indices: Mapping[str, str] = field(default_factory=dict)
     families: Sequence[str] = ()
     component: str = ""
     facts: Sequence[str] = ()
+    terms: Sequence[str] = ()
 
 
 class Model(Struct, frozen=True, kw_only=True):
@@ -59,21 +62,7 @@ class Theorem(Struct, frozen=True, kw_only=True):
     name: str
     statement: str
     terms: Sequence[str]
-    check: Callable[[], Finding]
-
-
-class Statement(Struct, frozen=True):
-    """A step of the text, as a duty sees it.
-
-    A definition's tree is rel(head, "=", body). An objective's is minimise(body, *variables) or maximise(...), with
-    the variables that the author wrote, if any. A label is a lone expression that the words before it give a name to.
-    """
-
-    role: Literal["definition", "claim", "condition", "objective", "constraint", "label"]
-    tree: Expr
-    words: str  # the prose that leads up to it, in its sentence or formula
-    definitions: tuple[Definition, ...]  # those in force
-    position: int  # among the document's steps
+    check: Callable[[], Finding] | Formulas
 
 
 class Passage(Struct, frozen=True):
@@ -82,22 +71,6 @@ class Passage(Struct, frozen=True):
     text: str
     statements: tuple[Statement, ...]
     read: Callable[[str], Expr]  # LaTeX to a tree, in this passage's notation
-
-
-class Obligation(Struct, frozen=True, kw_only=True):
-    """What a statement has to satisfy, given its role. Either `claim` goes to the engines, in the statement's context
-    and perhaps a named model's worlds, or `check(*arguments)` runs in a worker. `check` is a module-level function,
-    and its arguments are trees, strings, numbers and tuples of them."""
-
-    statement: Statement
-    description: str
-    name: str | None = None
-    claim: Expr | None = None
-    model: str | None = None
-    weaker: Mapping[str, Expr] = field(default_factory=dict)  # in words, to a claim that would leave it qualified
-    check: Callable[..., Finding] | None = None
-    arguments: tuple[Any, ...] = ()
-    causes: Sequence[Statement] = ()  # a conditional finding is blamed on the first of these that is refuted
 
 
 class Duty(Struct, frozen=True, kw_only=True):
@@ -126,3 +99,5 @@ class Subject(Struct, frozen=True, kw_only=True):
     duties: Sequence[Duty] = ()
     theorems: Sequence[Theorem] = ()
     figures: Sequence[Figure] = ()
+    # Given all the statements of a document, it finds the subject's quantities from their use, in any letters.
+    roles: Callable[[Sequence[Statement]], Iterable[Obligation]] | None = None

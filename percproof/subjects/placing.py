@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import compress, count, tee
 
+from msgspec.structs import replace
+
+from percproof.subjects.parts import Notation, Subject
+
 _NEIGHBOURING_LINES = 3
 
 
@@ -30,6 +34,20 @@ class Placer:
             self._hits[term] = compress(count(), map(_pattern(term).search, self._lines))
         self._hits[term], hits = tee(self._hits[term])
         return hits
+
+
+def as_used(subject: Subject, text: str) -> Subject:
+    """Without the notations that the text is not written in, and their models."""
+
+    def is_used(notation: Notation) -> bool:
+        return not notation.terms or mentions_any(notation.terms, text)
+
+    models = [model for model in subject.models if is_used(model.notation)]
+    return replace(subject, notation=subject.notation if is_used(subject.notation) else Notation(), models=models)
+
+
+def gives_notation(subjects: Iterable[Subject]) -> bool:
+    return any(subject.notation != Notation() for subject in subjects)
 
 
 def mentions_any(terms: Iterable[str], text: str) -> bool:

@@ -1,4 +1,7 @@
-"""A built-in subject's check is a list of steps. Making a step checks it, and one that fails ends the check."""
+"""A built-in subject's check is a list of steps. Making a step checks it, and one that fails ends the check.
+
+No machine checks that the steps add up to the theorem, so they are a sketch and never make it `proved`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
@@ -9,6 +12,7 @@ from msgspec.structs import replace
 from percproof.subjects import Finding, Witness
 
 ENOUGH_CASES = 100
+SKETCH = "A sketch of the argument. No machine checks that these steps give the statement"
 
 
 class StepError(Exception):
@@ -57,12 +61,6 @@ def argued(text: str) -> ProofStep:
     return ProofStep(text, "written argument")
 
 
-def proved(message: str, *steps: ProofStep) -> Finding:
-    require(any(step.proves for step in steps), "a proof needs a step that a machine has proved")
-    require(any(step.cases for step in steps), "a proof needs a numeric cross-check")
-    return _finding("proved", message, steps)
-
-
 def tested(message: str, *steps: ProofStep) -> Finding:
     require(sum(step.cases for step in steps) >= ENOUGH_CASES, f"a test needs {ENOUGH_CASES} cases")
     return _finding("tested", message, steps)
@@ -74,14 +72,14 @@ def conditional(message: str, *steps: ProofStep, condition: str, witness: dict[s
     return replace(_finding("conditional", message, steps), condition=condition, witness=Witness(values))
 
 
-def _finding(outcome: Literal["proved", "tested", "conditional"], message: str, steps: Sequence[ProofStep]) -> Finding:
+def _finding(outcome: Literal["tested", "conditional"], message: str, steps: Sequence[ProofStep]) -> Finding:
     scripts = list(dict.fromkeys(step.script for step in steps if step.script))
     return Finding(
         outcome,
         ", ".join(dict.fromkeys(step.method for step in sorted(steps, key=lambda step: not step.proves))),
         message,
         cases=sum(step.cases for step in steps),
-        steps=tuple(step.text for step in steps),
+        steps=(SKETCH, *(step.text for step in steps)),
         certificate={"kind": "smtlib", "scripts": scripts} if scripts else None,
     )
 

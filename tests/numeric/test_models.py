@@ -65,7 +65,7 @@ def test_twins_in_a_model(true, false, context):
 
 def test_rates_are_reported_with_the_largest_world():
     found = trial(goal("sim(k, sqrt(n))"), BUDGET, WORLDS)
-    assert "size^0.50" in found.detail
+    assert "like its power 2.0" in found.detail
     assert found.witness.values["n"] == "256"
 
 

@@ -53,12 +53,9 @@ def test_a_step_accepts_the_claim_and_rejects_its_twin(step, true, false):
         step("the twin", false)
 
 
-def test_a_proof_needs_a_machine_step_and_a_cross_check():
-    proof, cases = certified("a fact", True), checked("cases", [True])
-    assert steps.proved("", argued("words"), cases, proof).method == "exact computation, written argument, exact cases"
-    for too_few in ([proof], [argued("words"), cases]):
-        with pytest.raises(StepError):
-            steps.proved("", *too_few)
+def test_steps_are_a_sketch_and_never_a_proof():
+    finding = steps.tested("", argued("words"), checked("cases", [True] * 100), certified("2 + 2 = 4", 2 + 2 == 4))
+    assert (finding.outcome, finding.steps[0]) == ("tested", steps.SKETCH)
 
 
 def test_a_test_needs_a_hundred_cases():
@@ -69,9 +66,9 @@ def test_a_test_needs_a_hundred_cases():
 
 def test_a_check_whose_step_fails_is_unknown_and_names_the_step():
     def squares(claim):
-        return concluded(lambda: steps.proved("", lemma("the sign of a square", claim)))
+        return concluded(lambda: steps.tested("", lemma("the sign of a square", claim)))
 
-    assert squares(lambda x: given().then(x * x >= 0)).outcome == "proved"
+    assert squares(lambda x: given().then(x * x >= 0)).outcome == "tested"
     failed = squares(lambda x: given().then(x * x > 0))
     assert failed.outcome == "unknown"
     assert "the sign of a square" in failed.message

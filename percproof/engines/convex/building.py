@@ -1,18 +1,19 @@
 """An optimisation problem as trees and data, and its translation into a program."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 from msgspec import Struct
 
 from percproof.engines.convex.program import Affine, Program, Vector
-from percproof.expr.tree import Expr, literal
+from percproof.expr.tree import INFINITY, ONE, Expr, literal
 
 MAX_UNKNOWNS = 200
+MAX_MAXIMA = 40
 MAX_STEPS = 200_000
 MAX_BITS = 10_000
 MAX_POWER = 8
@@ -22,7 +23,11 @@ Indices = Mapping[str, int]
 
 
 class NotQuadratic(ValueError):
-    """Not a quadratic objective, perhaps with one Euclidean norm, under linear constraints."""
+    """Not a quadratic objective, perhaps with maxima or one Euclidean norm, under linear constraints."""
+
+
+class Singular(NotQuadratic):
+    """Only these data are at fault."""
 
 
 class ConvexProblem(Struct, frozen=True):
@@ -43,7 +48,16 @@ class ConvexProblem(Struct, frozen=True):
 
 
 def build(problem: ConvexProblem) -> Program:
-    return _Builder(problem).program()
+    trees = (problem.objective, *problem.constraints)
+    if not any(map(_is_piecewise, (part for tree in trees for part in tree.find("fn")))):
+        return _Builder(problem).program()
+    counting = _Builder(problem, spare=MAX_MAXIMA)
+    counting.parts()
+    return _Builder(problem, spare=len(counting.maxima)).program()
+
+
+def _is_piecewise(function: Expr) -> bool:
+    return function.name in ("max", "abs") or (function.name == "norm" and function.args[1:] in ((ONE,), (INFINITY,)))
 
 
 def _deal(unknowns: Mapping[str, int | None], entries: Iterator[Any]) -> dict[str, Value]:
@@ -57,11 +71,36 @@ class _Row(tuple[fmpq_mpoly, ...]):
     """A transposed vector. A column is a plain tuple, and a scalar is a polynomial in the unknowns."""
 
 
+class _Matrix(tuple[_Row, ...]):
+    pass
+
+
+def _transposed(value: tuple[Any, ...]) -> tuple[Any, ...]:
+    if isinstance(value, _Matrix):
+        return _Matrix(map(_Row, zip(*value, strict=True)))
+    return tuple(value) if isinstance(value, _Row) else _Row(value)
+
+
+def _stacked(entries: Sequence[Any]) -> tuple[Any, ...]:
+    """A vector of numbers, or the matrix that has these vectors as its rows."""
+    if not any(isinstance(entry, tuple) for entry in entries):
+        return tuple(entries)
+    if any(not isinstance(row, tuple) or len(row) != len(entries[0]) or tuple in map(type, row) for row in entries):
+        raise NotQuadratic("an array is neither a vector nor a matrix")
+    return _Matrix(map(_Row, entries))
+
+
+def _spread(value: Any, like: Any) -> Any:
+    """A number that is compared with a vector stands for each of its entries."""
+    return type(like)([value] * len(like)) if isinstance(like, tuple) and not isinstance(value, tuple) else value
+
+
 class _Builder:
-    def __init__(self, problem: ConvexProblem) -> None:
+    def __init__(self, problem: ConvexProblem, spare: int = 0) -> None:
+        """Each maximum takes one of the `spare` unknowns, which is at least each of its pieces."""
         self.problem = problem
         lengths = [1 if length is None else length for length in problem.unknowns.values()]
-        self.size = sum(lengths)
+        self.size = sum(lengths) + spare
         if min(lengths, default=0) < 1 or self.size > MAX_UNKNOWNS:
             raise NotQuadratic(f"a problem has from 1 to {MAX_UNKNOWNS} unknowns")
         # The last generator stands for the norm of `self.normed`.
@@ -70,13 +109,32 @@ class _Builder:
         self.normed: tuple[fmpq_mpoly, ...] = ()
         self.values = {name: self._lift(value) for name, value in problem.data.items()}
         self.values |= _deal(problem.unknowns, iter(unknowns))
+        self.spare = iter(unknowns[sum(lengths) :])
+        self.maxima: list[tuple[fmpq_mpoly, list[fmpq_mpoly]]] = []
         self.steps = 0
 
-    def program(self) -> Program:
+    def parts(self) -> tuple[fmpq_mpoly, list[fmpq_mpoly], list[fmpq_mpoly]]:
+        """The cost, the sides that are zero, and those that are at least zero."""
         cost = self.problem.sign * self._scalar(self.problem.objective.args[0], {})
         found = [pair for constraint in self.problem.constraints for pair in self._constraints(constraint, {})]
-        equalities = [side for sign, side in found if sign == "="]
-        inequalities = [side for sign, side in found if sign != "="]
+        return cost, [side for sign, side in found if sign == "="], [side for sign, side in found if sign != "="]
+
+    def program(self) -> Program:
+        cost, equalities, inequalities = self.parts()
+        for position, (top, pieces) in enumerate(self.maxima, self.size - len(self.maxima)):
+            # Nothing may gain from its being above all its pieces. Its square does not, if it is never negative.
+            slope = cost.derivative(position)
+            square = self._constant(slope.derivative(position))
+            outer = (piece for _, others in self.maxima for piece in others)
+            slopes = [slope - square * top, *(piece.derivative(position) for piece in outer)]
+            slopes += [
+                -side.derivative(position) for side in (*inequalities, *equalities, *map(operator.neg, equalities))
+            ]
+            is_signed = any(piece == 0 or -piece in pieces for piece in pieces)
+            is_normed = any(entry.derivative(position) != 0 for entry in self.normed)
+            if square < 0 or (square and not is_signed) or is_normed or min(map(self._constant, slopes)) < 0:
+                raise NotQuadratic("a maximum makes the problem non-convex")
+        inequalities += [top - piece for top, pieces in self.maxima for piece in pieces]
         weight = self._norm_weight(cost)
         in_constraints = [self._norm_weight(side) for side in inequalities]
         if weight < 0 or any(share > 0 for share in in_constraints) or any(map(self._norm_weight, equalities)):
@@ -111,6 +169,9 @@ class _Builder:
                 yield from self._constraints(tree.args[1], inner)
         elif tree.op == "rel" and tree.name in ("=", "<=", ">="):
             left, right = (self._value(side, indices) for side in tree.args)
+            left, right = _spread(left, right), _spread(right, left)
+            if isinstance(left, _Matrix):
+                raise NotQuadratic("a constraint relates two matrices")
             excess = self._add(left, self._times(self._lift(-1), right))
             for entry in excess if isinstance(excess, tuple) else (excess,):
                 yield tree.name, -entry if tree.name == "<=" else entry
@@ -126,7 +187,17 @@ class _Builder:
             return reduce(self._add, terms) if terms else self._lift(0)
         if tree.op == "sym":
             return self._symbol(tree, indices)
-        if tree.op == "pow" and literal(tree.args[1]) == 2 and tree.args[0].name == "norm":
+        if tree.op == "array":
+            size = self._integer(tree.args[2], indices)
+            return _stacked([self._value(tree.args[1], {**indices, tree.args[0].name: k + 1}) for k in range(size)])
+        if tree.op == "fn" and _is_piecewise(tree):
+            return self._piecewise(tree, indices)
+        if (
+            tree.op == "pow"
+            and literal(tree.args[1]) == 2
+            and tree.args[0].name == "norm"
+            and not _is_piecewise(tree.args[0])
+        ):
             inside = self._normed(tree.args[0], indices)
             return self._inner(inside, inside)
         if (tree.op, tree.name) == ("fn", "norm"):
@@ -139,13 +210,37 @@ class _Builder:
             return self._lift(Fraction(tree.name))
         return self._operation(tree.name or tree.op, [self._value(child, indices) for child in tree.args])
 
+    def _piecewise(self, tree: Expr, indices: Indices) -> fmpq_mpoly:
+        if tree.name == "max" and tree.args[1:]:
+            return self._maximum([self._scalar(piece, indices) for piece in tree.args])
+        if tree.name != "norm":
+            inside = self._scalar(tree.args[0], indices)
+            return self._maximum([inside, -inside]) if tree.name == "abs" else inside
+        entries = self._normed(tree.with_args(tree.args[0]), indices)
+        if tree.args[1] == INFINITY:
+            return self._maximum([*entries, *(-entry for entry in entries)])
+        return sum((self._maximum([entry, -entry]) for entry in entries), self._lift(0))
+
+    def _maximum(self, pieces: list[fmpq_mpoly]) -> fmpq_mpoly:
+        if (top := next(self.spare, None)) is None:
+            raise NotQuadratic("the problem has too many maxima")
+        self.maxima.append((top, pieces))
+        return top
+
+    def _inverse(self, matrix: _Matrix) -> _Matrix:
+        try:
+            rows = fmpq_mat([[*map(self._constant, row)] for row in matrix]).inv().tolist()
+        except (ZeroDivisionError, ValueError):
+            raise Singular("a matrix has no inverse") from None
+        return _Matrix(_Row(map(self.ring.constant, row)) for row in rows)
+
     def _operation(self, name: str, parts: list[Any]) -> Any:
         match name, parts:
             case "add", _:
                 return reduce(self._add, parts)
             case "neg", [part]:
                 return self._times(self._lift(-1), part)
-            case "dot" | "inner", [tuple() as left, tuple() as right]:
+            case "dot" | "inner", [tuple() as left, tuple() as right] if _Matrix not in map(type, parts):
                 return self._inner(left, right)
             case "mul" | "dot", _:
                 return reduce(self._times, parts)
@@ -156,7 +251,17 @@ class _Builder:
             case "sqrt", [fmpq_mpoly() as base]:
                 return self._power(base, fmpq(1, 2))
             case "transpose", [tuple() as vector]:
-                return tuple(vector) if isinstance(vector, _Row) else _Row(vector)
+                return _transposed(vector)
+            case "pow", [_Matrix() as matrix, power] if power == -1:
+                return self._inverse(matrix)
+            case "diag", [tuple() as vector] if type(vector) is tuple:
+                return _stacked(
+                    [tuple(entry * int(j == k) for j in range(len(vector))) for k, entry in enumerate(vector)]
+                )
+            case "hadamard", [tuple() as left, tuple() as right] if type(left) is type(right) is tuple and len(
+                left
+            ) == len(right):
+                return tuple(map(self._times, left, right))
         raise NotQuadratic(f"this use of {name} is not supported")
 
     def _power(self, base: fmpq_mpoly, power: fmpq) -> fmpq_mpoly:
@@ -179,23 +284,25 @@ class _Builder:
             if not isinstance(value, tuple) or not 1 <= position <= len(value):
                 raise NotQuadratic(f"{tree.name} has no entry {position}")
             value = value[position - 1]
-        if isinstance(value, tuple) and any(isinstance(entry, tuple) for entry in value):
-            raise NotQuadratic(f"{tree.name} is a matrix")
-        return value
+        return _stacked(value) if isinstance(value, tuple) else value
 
     def _normed(self, tree: Expr, indices: Indices) -> tuple[fmpq_mpoly, ...]:
         inside = self._value(tree.args[0], indices)
-        if not isinstance(inside, tuple) or any(literal(order) != 2 for order in tree.args[1:]):
+        if type(inside) not in (tuple, _Row) or any(literal(order) != 2 for order in tree.args[1:]):
             raise NotQuadratic("only a vector's Euclidean norm is supported")
         return inside
 
     def _add(self, left: Any, right: Any) -> Any:
         if type(left) is not type(right) or (isinstance(left, tuple) and len(left) != len(right)):
             raise NotQuadratic("the shapes of two terms differ")
-        return type(left)(map(operator.add, left, right)) if isinstance(left, tuple) else left + right
+        return type(left)(map(self._add, left, right)) if isinstance(left, tuple) else left + right
 
     def _times(self, left: Any, right: Any) -> Any:
         if isinstance(left, tuple) and isinstance(right, tuple):
+            if isinstance(left, _Matrix):
+                return _stacked([self._times(row, right) for row in left])
+            if isinstance(left, _Row) and isinstance(right, _Matrix):
+                return _Row(self._inner(left, column) for column in _transposed(right))
             if not isinstance(left, _Row) or isinstance(right, _Row):
                 raise NotQuadratic("a product of two vectors is not their inner product")
             return self._inner(left, right)

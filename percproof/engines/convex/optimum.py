@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from percproof.engines.convex.building import ConvexProblem, Value, build
+from percproof.engines.convex.building import ConvexProblem, Singular, Value, build
 from percproof.engines.convex.program import Bound, Pair, Program, bounds
-from percproof.engines.convex.solving import best_pair
+from percproof.engines.convex.solving import best_pair, optimal_pair
 
 Relation = Literal["<", "=", ">"]
 
@@ -32,6 +32,16 @@ class Optimum(Struct, frozen=True):
 def solve(problem: ConvexProblem) -> Optimum:
     program = build(problem)
     return certify(problem, program, best_pair(program))
+
+
+def attained(problem: ConvexProblem) -> Optimum | None:
+    """The exact optimum, if there is one. No time is spent on showing why there is none."""
+    try:
+        program = build(problem)
+    except Singular:
+        return None
+    best = (pair := optimal_pair(program)) and certify(problem, program, pair)
+    return best if best and best.exact else None
 
 
 def certify(problem: ConvexProblem, program: Program, pair: Pair) -> Optimum:

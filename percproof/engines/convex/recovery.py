@@ -39,7 +39,7 @@ def _on_face(program: Program, binding: set[int], near: list[Fraction]) -> Pair 
             [*program.hessian[k], *(-rows[j][k] for j in used), program.linear[k]] for k in range(program.size)
         ]
         contact = [[*rows[j][:-1], *[Fraction(0)] * len(used), rows[j][-1]] for j in sorted(tight)]
-        solution = _solve_near(stationarity + contact, near[:size] + [near[size + j] for j in used])
+        solution = solve_near(stationarity + contact, near[:size] + [near[size + j] for j in used])
         if solution is None:
             return None
         point, found = solution[:size], dict(zip(used, solution[size:], strict=True))
@@ -51,7 +51,7 @@ def _on_face(program: Program, binding: set[int], near: list[Fraction]) -> Pair 
         carrying -= negative
 
 
-def _solve_near(equations: list[list[Fraction]], near: list[Fraction]) -> Vector | None:
+def solve_near(equations: list[list[Fraction]], near: list[Fraction]) -> Vector | None:
     """A common zero of affine forms. The system is often singular: free unknowns keep their values from `near`."""
     reduced, rank = fmpq_mat([[fmpq(a.numerator, a.denominator) for a in row] for row in equations]).rref()
     values = [*(fmpq(a.numerator, a.denominator) for a in near), fmpq(1)]

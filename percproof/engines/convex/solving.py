@@ -17,8 +17,11 @@ TOLERANCES = (1e-11, 1e-7)  # the tighter one shows best which constraints bind,
 
 def best_pair(program: Program) -> Pair:
     """An optimal pair, else a proof of infeasibility, else a feasible point with a low value, else nothing."""
-    optimal = (_with_norm if program.norm else _quadratic)(program) if program.convex else None
-    return optimal or _infeasibility(program) or _low_point(program)
+    return optimal_pair(program) or _infeasibility(program) or _low_point(program)
+
+
+def optimal_pair(program: Program) -> Pair | None:
+    return (_with_norm if program.norm else _quadratic)(program) if program.convex else None
 
 
 def hard_margin(rows: Sequence[Sequence[int | Fraction]]) -> list[Fraction] | None:

@@ -24,6 +24,8 @@ from percproof.evidence import Trial, Witness
 from percproof.expr.tree import Expr
 from percproof.goals import Budget
 
+_SAME_RATE = 0.12
+
 METHOD = "rates measured on growing worlds"
 _TINY = -700.0  # stands for the logarithm of zero
 
@@ -118,6 +120,15 @@ def _witnessed(problem: NumericProblem, samples: list[Measurement], found: Trial
     return replace(found, witness=witness, replay=data)
 
 
+def _compared(left: float, right: float) -> str:
+    """Two rates of growth, in words."""
+    how = "stays bounded" if abs(left) < _SAME_RATE else "grows" if left > 0 else "falls"
+    if abs(right) < _SAME_RATE:
+        return f"in ever larger runs, the right side stays bounded and the left {how}"
+    power = "" if abs(left) < _SAME_RATE else f" like its power {left / right:z.1f}"
+    return f"in ever larger runs, the right side {'grows' if right > 0 else 'falls'} and the left {how}{power}"
+
+
 def _rates(relation: Expr, samples: list[Measurement]) -> tuple[bool | None, str]:
     """Whether it holds, or None if the rates are in between. Only the larger half of the sizes counts."""
     stages = sorted({sample.point.stage for sample in samples})
@@ -134,8 +145,8 @@ def _rates(relation: Expr, samples: list[Measurement]) -> tuple[bool | None, str
     if relation.name == "~":
         left, right = (slope([fmean(s.logs[side] for s in group) for group in groups]) for side in (0, 1))
         drift = abs(left - right)
-        detail = f"{span}, the left grows like size^{left:z.2f} and the right like size^{right:z.2f}"
-        return (True if drift < 0.12 else False if drift > 0.25 else None), detail
+        detail = _compared(left, right)
+        return (True if drift < _SAME_RATE else False if drift > 0.25 else None), detail
     errors = [_error(group) for group in groups]
     if errors[-1] < math.log(1e-12):
         return True, f"{span}, the error vanishes"

@@ -22,19 +22,19 @@ FIGURES = (
     Figure(
         name="capacity",
         caption=r"The share of labellings that are separable, beside its limit $\Phi((N - p/2)/\sqrt{p/4})$.",
-        terms=(terms.FRACTION, r"erf|\\Phi"),
+        terms=(terms.MOIVRE,),
         draw=deferred(_DRAWING, "draw_capacity"),
     ),
     Figure(
         name="descent",
-        caption="Gradient descent on $E = x^2 + 20y^2$, for equally many steps at each rate. The cross is the minimum.",
-        terms=terms.BOWL_RATES,
+        caption="Gradient descent on $E = x^2 + 9y^2$, for equally many steps at each rate. The cross is the minimum.",
+        terms=terms.RATE_LIMIT,
         draw=deferred(_DRAWING, "draw_descent"),
     ),
     Figure(
         name="xor-cost",
         caption=r"The cost of a $\tanh$ unit on XOR, along four rays from $w = 0$.",
-        terms=terms.XOR_RAY,
+        terms=terms.XOR_COST,
         draw=deferred(_DRAWING, "draw_xor"),
     ),
     Figure(
@@ -62,6 +62,7 @@ SUBJECT = Subject(
             r"\delta_i^\mu",
         ],
         component="k",
+        terms=[terms.PATTERN_INDEX],
         facts=[
             r"h_i^\mu = \sum_k w_{ik} \xi_k^\mu",
             r"O_i^\mu = g(h_i^\mu)",
@@ -75,4 +76,5 @@ SUBJECT = Subject(
     duties=DUTIES,
     theorems=THEOREMS,
     figures=FIGURES,
+    roles=deferred(f"{__name__}.roles", "obligations"),
 )

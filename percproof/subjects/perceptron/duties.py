@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from percproof.expr.binding import free_names
+from percproof.expr.binding import free_names, substitute
 from percproof.expr.definitions import expand
-from percproof.expr.tree import Expr, node, rel, sym
+from percproof.expr.tree import ONE, TWO, Expr, fn, node, rel, sym
 from percproof.subjects import Obligation, Passage, Statement
 
 _BATCH = r"$\langle E \rangle$ sums over all patterns, so the update is taken as a batch"
@@ -52,13 +52,19 @@ def _replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
 
 
 def is_only_bounded(passage: Passage) -> Iterator[Obligation]:
-    """The convergence proof bounds the length of w from above, which is less than to give its rate of growth."""
-    length, constant = passage.read(r"\|\vec{w}\|"), passage.read(r"\sqrt{N \eta (\eta + 2 \kappa)}")
+    """A rate of growth that comes after an upper bound on the square of its quantity may only mean that bound."""
+    bounds: dict[Expr, Expr] = {}
     for statement in passage.statements:
-        if statement.tree.name == "~" and statement.tree.args[0] == length:
-            bound = rel(length, "<=", node("mul", constant, statement.tree.args[1]))
-            words = r"it is read as an upper bound, for fixed $N$, $\eta$ and $\kappa$"
-            yield Obligation(statement=statement, description="", claim=statement.tree, weaker={words: bound})
+        tree = statement.tree
+        if tree.name == "<=" and tree.args[0].op == "pow" and tree.args[0].args[1] == TWO:
+            bounds[tree.args[0].args[0]] = tree.args[1]
+        elif tree.name == "~" and tree.args[0] in bounds:
+            quantity, rate = tree.args
+            constant = fn("sqrt", substitute(bounds[quantity], dict.fromkeys(rate.free, ONE)))
+            weaker = {
+                "it is read as an upper bound, for fixed constants": rel(quantity, "<=", node("mul", constant, rate))
+            }
+            yield Obligation(statement=statement, description="", claim=tree, weaker=weaker)
 
 
 def is_normal_distribution(passage: Passage) -> Iterator[Obligation]:

@@ -9,7 +9,7 @@ from percproof.expr.definitions import Definition, expand, signature
 from percproof.expr.tree import node, num
 from percproof.subjects import Passage
 from percproof.subjects.perceptron.counting import cover
-from percproof.subjects.perceptron.proofs.xor import DOUBTED_RAY, best_rays, limit_cost
+from percproof.subjects.perceptron.proofs.xor import EQUAL_RAY, best_rays, limit_cost
 from percproof.subjects.perceptron.units import (
     BOWL,
     CONFLICT_INPUTS,
@@ -82,7 +82,7 @@ def draw_descent(figure: Any, _: Passage) -> None:
 def draw_xor(figure: Any, _: Passage) -> None:
     axes, distances = figure.subplots(), _grid(0, 5)
     best = next(ray for ray in best_rays() if min(ray) > 0)
-    styles = (((-1, -1, 1), GREY, ":"), (DOUBTED_RAY, VERMILION, "-"), ((1, 1, -1), GREEN, "-."), (best, BLUE, "--"))
+    styles = (((-1, -1, 1), GREY, ":"), (EQUAL_RAY, VERMILION, "-"), ((1, 1, -1), GREEN, "-."), (best, BLUE, "--"))
     for ray, colour, dashes in styles:
         costs = [tanh_cost(GATE_INPUTS, XOR, [t * w for w in ray]) for t in distances]
         axes.plot(distances, costs, dashes, color=colour, linewidth=2, label=f"{show(ray)}\ntends to {limit_cost(ray)}")

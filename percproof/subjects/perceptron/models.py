@@ -30,7 +30,10 @@ MODELS = (
         symbols=[r"D_{\text{max}}"],
         draw=deferred(_WORLDS, "optimal_run"),
         notation=Notation(
-            indices={"t": "M"}, families=_RUN_FAMILIES, facts=[*_RUN_FACTS, r"D_{\text{max}} = D(\vec{w}^*)"]
+            indices={"t": "M"},
+            families=_RUN_FAMILIES,
+            terms=[terms.PATTERN_INDEX],
+            facts=[*_RUN_FACTS, r"D_{\text{max}} = D(\vec{w}^*)"],
         ),
     ),
     Model(
@@ -39,7 +42,7 @@ MODELS = (
         symbols=["w_k", "w_k^*", r"x_k^\mu", "M", r"M^\mu", r"\Delta(\|\vec{w}\|^2)"],
         draw=deferred(_WORLDS, "training_run"),
         grow=deferred(_WORLDS, "longer_runs"),
-        notation=Notation(indices={"t": "M"}, families=_RUN_FAMILIES, facts=_RUN_FACTS),
+        notation=Notation(indices={"t": "M"}, families=_RUN_FAMILIES, terms=[terms.PATTERN_INDEX], facts=_RUN_FACTS),
         concessions=_LARGEST_STEP,
     ),
     Model(
@@ -48,11 +51,12 @@ MODELS = (
         symbols=[],
         draw=deferred(_WORLDS, "noisy_units"),
         notation=Notation(
+            terms=[terms.PATTERN_INDEX],
             facts=[
                 r"S_i^\mu = \pm 1",
                 r"\zeta_i^\mu = \pm 1",
                 r"\langle S_i^\mu \rangle = P(S_i^\mu = 1) - P(S_i^\mu = -1)",
-            ]
+            ],
         ),
         concessions={r"the error is that of the one pattern being learnt, whose inputs are $\pm 1$": ["p = 1"]},
     ),
@@ -62,6 +66,7 @@ MODELS = (
         symbols=["C"],
         draw=deferred(_WORLDS, "points"),
         grow=deferred(_WORLDS, "more_points"),
+        notation=Notation(terms=[r"(?-i:C)\s*(?:\\left)?\("]),
         concessions={"$j < N$": ["j < N"]},
     ),
 )

@@ -10,10 +10,7 @@ def letter(name: str) -> str:
     return rf"(?-i:(?<![a-zA-Z\\])(?:{name})(?![a-zA-Z]))"
 
 
-AT_MOST = r"\s*(?:\\leq?(?:slant)?(?![a-z])|≤|<=)\s*"
-TENDS = r"\s*(?:\\to|\\rightarrow|→)\s*"
-INFINITY = r"\\infty|∞|infinit|无穷"
-PLUS_MINUS_ONE = r"(?:\\pm|±)\s*1"
+PATTERN_INDEX = r"\^\s*\{?\s*\\mu"  # the mark of the physicists' notation
 
 AND_GATE = either(letter("AND"), "且.{0,3}问题", "与(?:门|运算)")
 XOR_GATE = either(letter("XOR"), "exclusive.or", "异或")
@@ -33,20 +30,23 @@ PROBABILITY = r"probabilit|chance|概率"
 CONVERGENCE_PROOF = r"proof of convergence|convergence (?:proof|theorem)|收敛(?:性?证明|定理)"
 UPDATE = r"updat|更新"
 SOLUTION = r"solution|solv|解"
-D_MAX = r"D_\{?\W*(?:text|mathrm|rm)?\W*max"
-N_KAPPA = r"N\s*\\kappa"
-KAPPA_ZERO = r"\\kappa\s*=\s*0"
 
 GRADIENT = r"gradient|slope|梯度|斜率"
 DESCENT = r"descent|梯度下降"
-CURVATURE = r"a_\{?\\lambda"
-BOWL_RATES = (r"x\^\{?2\}?\s*\+\s*20\s*y", r"\\eta|learning rate|学习率")
 TANH = r"tanh|双曲正切"
-ENTROPY = r"entropy|kullback|D_\{?\W*(?:text|mathrm)?\W*KL|熵"
-SATURATED = either(rf"O[^$]{{0,20}}{TENDS}(?:\\pm\s*)?1", "saturat", "饱和")
-XOR_RAY = (TANH, INFINITY, either(r"w_\{?[012]", XOR_GATE))
 STOCHASTIC_UNITS = r"stochastic units?|随机(?:单元|神经元)"
 AVERAGE_IMPROVES = (UPDATE, r"averag|mean|平均", r"improv|lower|reduc|better|改善|降低|减小")
 
-COUNT = r"C\(p,\s*N\)"
-FRACTION = rf"{COUNT}\W{{1,4}}2\^"
+COST = r"cost|error function|代价|损失|成本"
+CONVERGES = r"converg|收敛"
+RATE_LIMIT = (CONVERGES, DESCENT)
+DIAGONAL = r"diagonal form|diagonali[sz]|对角"
+ENTROPY = r"entropy|kullback|熵"
+XOR_COST = (XOR_GATE, either(COST, TANH))
+
+CAPACITY = r"capacity|容量"
+DICHOTOMY = r"dichotom|二分"
+COUNTING = r"cover's|recurs|递推|递归"
+NEW_POINT = r"(?:new|further|extra|one more) point|新的?点|[增添]加.{0,6}点"
+HALF = (r"symmetr|对称", r"binomial|二项")
+MOIVRE = r"moivre|棣莫弗"

@@ -12,9 +12,9 @@ GATE_INPUTS = [(-1, *pair) for pair in product((0, 1), repeat=2)]
 AND = (-1, -1, -1, 1)
 XOR = (-1, 1, 1, -1)
 
-# The textbook's picture of gradient descent, on E = x^2 + 20 y^2.
-BOWL = (1, 20)
-RATES = ("0.02", "0.0476", "0.049", "0.0505")
+# The curvatures of a narrow bowl. Descent on it is slow, fastest, zigzagging and divergent at these rates.
+BOWL = (1, 9)
+RATES = ("0.04", "0.1", "0.108", "0.113")
 
 # A task on which a batch update raises the mean error of a stochastic unit.
 CONFLICT_INPUTS = ((1,), (1,), (1,))

@@ -12,6 +12,7 @@ SUBJECT = Subject(
     name="svm",
     terms=[_SVM],
     notation=Notation(
+        terms=[r"(?s)\A(?=.*\|w\\?\|)(?=.*y_i\s*\()"],  # the usual letters, for the weights and the labels both
         indices={"i j": "n"},
         facts=[
             r"w \in \mathbb{R}^d",
@@ -19,9 +20,9 @@ SUBJECT = Subject(
             r"x \in \mathbb{R}^d",
             r"y_i \in \{-1, 1\}",
             r"\phi(x) \in \mathbb{R}^m",
-            r"\lambda > 0",
         ],
     ),
+    roles=deferred(f"{__name__}.roles", "obligations"),
     duties=[
         Duty(terms=[_SVM, _DUAL], obligations=deferred(_DUTIES, "dual_obligations")),
         Duty(terms=["margin|间隔"], obligations=deferred(_LABELS, "margin_obligations")),

@@ -9,7 +9,7 @@ from percproof.expr.binding import rename
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import TWO, Expr, fn, node, num, sym
 from percproof.subjects import Finding, Witness
-from percproof.subjects.steps import concluded, proved
+from percproof.subjects.steps import concluded, tested
 from percproof.subjects.svm.algebra import form, length
 from percproof.subjects.svm.geometry import Separator, margin_is_inverse_norm, separator
 from percproof.subjects.svm.samples import Sample
@@ -48,7 +48,7 @@ def judge(tree: Expr, either_sense: bool) -> Finding:
     if sympy.cancel(printed - sides / length) != 0:
         return Finding("unknown", METHOD, "It is not the inverse norm, but no data were found on which they differ.")
     message = rf"It is the {_SENSES[sides]}, in any dimension, when the closest point has $y (w^\top x - b) = 1$."
-    return concluded(lambda: proved(message, *margin_is_inverse_norm()))
+    return concluded(lambda: tested(message, *margin_is_inverse_norm()))
 
 
 def _values(sample: Sample, best: Separator, weights: str) -> dict[str, str]:

@@ -7,14 +7,10 @@ from random import Random
 
 from percproof.engines.convex import certificate
 from percproof.engines.convex.program import squares
-from percproof.engines.numeric import trial
-from percproof.engines.prover import prove
-from percproof.evidence import Attempt, certify
-from percproof.expr.tree import ONE, TWO, node, rel, sym
-from percproof.goals import Budget, Goal, Variable
+from percproof.expr.tree import ONE
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, lemma
-from percproof.subjects.steps import ENOUGH_CASES, StepError, argued, certified, checked, conditional, proved, require
+from percproof.subjects.steps import ENOUGH_CASES, argued, certified, checked, conditional, require, tested
 from percproof.subjects.svm.geometry import hull_distance, margin_is_inverse_norm, separator
 from percproof.subjects.svm.samples import Sample, optimum
 from percproof.subjects.svm.standard import usual_primal
@@ -36,7 +32,7 @@ def hinge(agreement: Fraction) -> Fraction:
 
 
 def hard_margin_problem() -> Finding:
-    return proved(
+    return tested(
         r"Its margin is $1 / \|w\|$, and no plane does better. Squaring the norm changes nothing here.",
         *margin_is_inverse_norm(),
         argued(
@@ -58,7 +54,7 @@ def hard_margin_problem() -> Finding:
 
 def nonseparable_needs_slack() -> Finding:
     hard, soft = optimum(usual_primal(), XOR), optimum(usual_primal(on_slack=ONE), XOR)
-    return proved(
+    return tested(
         f"On XOR the hard constraints are infeasible, and with slacks the optimum is {soft.upper}.",
         lemma(
             r"Where $z = y (w^\top x - b) \geq 1$, the point is on its own side. So feasible weights separate",
@@ -76,7 +72,7 @@ def nonseparable_needs_slack() -> Finding:
 
 
 def hinge_relaxes_count() -> Finding:
-    return proved(
+    return tested(
         "The hinge loss bounds the 0/1 loss at each point, and so their sums too.",
         lemma(
             r"A mistake has $z = y t \leq 0$, so its hinge loss $\max(0, 1 - z)$ is at least 1. No loss is negative",
@@ -97,23 +93,6 @@ def feature_map_separates(extra: Callable[[int, int], int] = lambda x1, x2: x1 *
         f"w = {plain_value(deep.values[WEIGHTS.name])} and b = {deep.values[BIAS.name]} meet all four."
     )
     return Finding("proved", "exact certificates", message, certificate=certificate([flat], [deep]))
-
-
-def kernel_trick() -> Finding:
-    """The sums have any length, so the identity goes to the engines."""
-    text = r"$\sum_k \sum_l (u_k u_l) (v_k v_l) = (\sum_k u_k v_k)^2$"
-    first, second, dimension = map(sym, "kld")
-    (u_k, u_l), (v_k, v_l) = ((sym(name, first), sym(name, second)) for name in ("u_{#}", "v_{#}"))
-    product = node("sum", first, node("mul", u_k, v_k), ONE, dimension)
-    through_map = node(
-        "sum", first, node("sum", second, node("mul", u_k, u_l, v_k, v_l), ONE, dimension), ONE, dimension
-    )
-    goal = Goal(rel(through_map, "=", node("pow", product, TWO)), (Variable(dimension.name, "integer", low=ONE),))
-    tried, proof = trial(goal, Budget()), prove(goal, Budget())
-    if proof is None or tried.outcome != "holds":
-        raise StepError(text)
-    message, evidence = "The two are equal in every dimension.", certify(goal, Attempt(0, tried, proof))
-    return Finding("proved", proof.method, message, cases=tried.cases, steps=(text,), certificate=evidence)
 
 
 def mercer() -> Finding:

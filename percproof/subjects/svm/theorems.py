@@ -1,6 +1,7 @@
 """What SVM notes say in words, stated exactly. `proofs.py` checks each."""
 
 from percproof.subjects.deferring import theorems
+from percproof.subjects.formulas import Formulas
 
 _INSEPARABLE = r"not (?:\w+ ){0,2}separable|non-?separable|inseparable|不可分"
 
@@ -19,7 +20,7 @@ _TABLE = {
     "hinge-relaxes-count": (
         "The sum of the least slacks, which are the hinge losses, is at least the number of mistakes.",
         r"relax|surrogate|upper bound|替代|上界|放松|松弛[为成]",
-        r"\bL_?\{?[0o]\b|0[-/]1 (?:loss|损失)|indicator|hinge|指示函数|合页",
+        r"0[-/]1 (?:loss|损失)|indicator|hinge|指示函数|合页",
     ),
     "feature-map-separates": (
         r"No line separates XOR, but a plane does once $x_1 x_2$ is added as a third feature.",
@@ -27,9 +28,19 @@ _TABLE = {
         r"separable|可分",
     ),
     "kernel-trick": (
-        r"If $\phi(x)$ lists all $d^2$ products $x_k x_l$, then $\langle \phi(u), \phi(v) \rangle = (u^\top v)^2$, "
-        r"which takes $d + 1$ multiplications and no $\phi$.",
+        Formulas(
+            title="A squared inner product is a kernel",
+            claims=[r"\sum_{k=1}^d \sum_{l=1}^d (u_k u_l) (v_k v_l) = \left(\sum_{k=1}^d u_k v_k\right)^2"],
+        ),
         r"kernel trick|核技巧",
+    ),
+    "weak-duality": (
+        Formulas(
+            title="Weak duality: a lower bound of the Lagrangian is one of the cost at any feasible point",
+            given=[r"\alpha_i \geq 0", r"g_i \leq 0", r"d \leq f + \sum_{i=1}^n \alpha_i g_i"],
+            claims=[r"d \leq f"],
+        ),
+        r"\bdual(?:ity)?\b|对偶",
     ),
     "mercer": (
         r"$K(u, v) = \langle \phi(u), \phi(v) \rangle$ for some $\phi$, perhaps of infinite dimension, if and only if "

@@ -3,7 +3,7 @@
 import pytest
 from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
 
-RUN = "# The perceptron\n\nHere is a proof of convergence.\n\n"
+RUN = "# The perceptron\n\nHere is a proof of convergence on the patterns $x^\\mu$.\n\n"
 COST = (
     "# The perceptron\n\nLet $g(h) = \\tanh h$. Gradient descent lowers the cost\n\n"
     "$$E = \\frac{1}{2} \\sum_{i\\mu} (\\zeta_i^\\mu - O_i^\\mu)^2.$$\n\n"

@@ -113,10 +113,10 @@ UNCLEAR = {
 }
 CLOSEST = "# SVM\n\nThe margin is measured to the closest point.\n\n"
 LABELS = {
-    "margin": (CLOSEST + r"The margin is $\frac{1}{\|w\|}$.", "proved"),
+    "margin": (CLOSEST + r"The margin is $\frac{1}{\|w\|}$.", "tested"),
     "squared margin": (CLOSEST + r"The margin is $\frac{1}{\|w\|^2}$.", "refuted"),
     "doubled margin": (CLOSEST + r"The margin is $\frac{2}{\|w\|}$.", "refuted"),
-    "band": ("# SVM\n\n\n\n" + r"The margin is $\frac{2}{\|w\|}$.", "proved"),
+    "band": ("# SVM\n\n\n\n" + r"The margin is $\frac{2}{\|w\|}$.", "tested"),
     "not the margin": (CLOSEST + r"The squared margin is $\frac{1}{\|w\|^2}$.", None),
     "hinge": (CLOSEST + r"Hinge loss: $\max(0, 1 - y f(x))$", "proved"),
     "hinge of one symbol": (CLOSEST + r"Hinge loss: $\max(0, 1 - z)$", "proved"),
@@ -223,7 +223,7 @@ def test_each_fault_of_the_bundled_dual_is_found_on_its_own_account(results):
         ("kernel-trick", "kernel trick"),
     ],
 )
-def test_a_theorem_is_proved_beside_the_sentence_that_speaks_of_it(results, name, words):
+def test_a_theorem_is_confirmed_beside_the_sentence_that_speaks_of_it(results, name, words):
     (result,) = (result for result in results[DEMO] if result.claim == name)
-    assert result.verdict == "proved"
+    assert result.verdict == ("proved" if name in ("feature-map-separates", "kernel-trick") else "tested")
     assert words in DEMO.split("\n")[result.line - 1]

@@ -62,14 +62,13 @@ def test_a_squared_norm_is_a_double_sum_and_a_squared_label_is_one():
         ("nonseparable-needs-slack", "hinge", lambda z: max(0, -z)),
         ("nonseparable-needs-slack", "XOR", proofs.SEPARABLE[0]),
         ("hinge-relaxes-count", "hinge", lambda z: max(0, 1 - z) / 2),
-        ("kernel-trick", "TWO", ONE),
         ("mercer", "squares", lambda matrix: []),
     ],
 )
 def test_a_theorem_is_unknown_once_something_that_it_uses_is_false(name, ingredient, false, monkeypatch):
     check = next(theorem.check for theorem in SUBJECT.theorems if theorem.name == name)
     monkeypatch.setattr(lemmas, "WORK_LIMIT", lemmas.WORK_LIMIT // 100)
-    assert check().outcome in ("proved", "conditional")
+    assert check().outcome in ("tested", "conditional")
     assert check().cases >= 100
     monkeypatch.setattr(proofs, ingredient, false)
     assert check().outcome == "unknown"

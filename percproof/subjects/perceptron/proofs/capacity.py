@@ -11,18 +11,16 @@ from statistics import NormalDist
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, lemma
 from percproof.subjects.perceptron.counting import cover, dichotomies
-from percproof.subjects.perceptron.linear import Rows, Vector, rank, solve
+from percproof.subjects.perceptron.linear import Rows, Vector, solve
 from percproof.subjects.perceptron.proofs.cover import SMALL_SIZES, half_of_the_row
 from percproof.subjects.perceptron.proofs.samples import integer_rows, integers
 from percproof.subjects.steps import (
     ENOUGH_CASES,
     ProofStep,
     argued,
-    certified,
     checked,
     conditional,
     measured,
-    proved,
     show,
     tested,
 )
@@ -41,23 +39,6 @@ def _generic_tasks() -> Iterator[tuple[Rows, Vector]]:
     rng = Random(0)
     for n in rng.choices(range(1, 5), k=ENOUGH_CASES):
         yield integer_rows(rng, n + 1, n, 10**6), integers(rng, n + 1, 10**6)
-
-
-def independent_means_p_below_n() -> Finding:
-    square, repeated = [(1,)], [(1, 1, 1), (1, 1, 1)]
-    return conditional(
-        f"$p = N$ is allowed: the one pattern {show(square[0])} is independent. And $p < N$ alone is not enough: "
-        f"{show(repeated)} have rank {rank(repeated)}.",
-        checked(
-            "Drawn patterns have rank $N$ at $p = N$", (rank(rows[1:]) == len(rows[0]) for rows, _ in _generic_tasks())
-        ),
-        certified(
-            "Neither of the two conditions implies the other",
-            rank(square) == len(square) == len(square[0]) and rank(repeated) < len(repeated) < len(repeated[0]),
-        ),
-        condition=r"$p \leq N$, for patterns in general position",
-        witness={r"\xi": square, "p": len(square), "N": len(square[0])},
-    )
 
 
 def linear_capacity() -> Finding:
@@ -96,7 +77,7 @@ def _sharp_threshold() -> tuple[ProofStep, ...]:
 
 
 def threshold_capacity() -> Finding:
-    return proved(
+    return tested(
         f"So the capacity is $2N$. For $N = 1000$ the share is {_shares(1000, 1800, 2000, 2200)}.", *_sharp_threshold()
     )
 
@@ -114,19 +95,8 @@ def almost_always_up_to_2n() -> Finding:
     )
 
 
-def drops_beyond_2n() -> Finding:
-    sizes = [(2 * n + extra, n) for n in (1, 5, 20, 100) for extra in range(1, 200, 7)]
-    return tested(
-        f"For $N = 100$ the share is {_shares(100, 201, 220, 240, 300)}.",
-        measured(
-            "The shares keep to the bound",
-            (separable_share(p, n) <= math.exp(-((p - 2 * n) ** 2) / (2 * p)) for p, n in sizes),
-        ),
-    )
-
-
 def two_points_per_dimension() -> Finding:
-    return proved(
+    return tested(
         "That is the halfway point. The number of points for which every labelling is separable grows by only one.",
         *half_of_the_row(),
         checked(

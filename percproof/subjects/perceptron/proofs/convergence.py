@@ -1,16 +1,13 @@
 """The perceptron convergence theorem, from its lemmas."""
 
-from fractions import Fraction
 from functools import cache
 
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, lemma
-from percproof.subjects.perceptron.linear import dot, fields
-from percproof.subjects.perceptron.proofs.samples import optimal_margin_squared, run_rule, runs
-from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
-from percproof.subjects.steps import ProofStep, argued, certified, checked, conditional, proved, tested
-
-SOLVED_WITH_CVXPY = 3
+from percproof.subjects.perceptron.linear import fields
+from percproof.subjects.perceptron.proofs.samples import optimal_margin_squared, runs
+from percproof.subjects.perceptron.training import train, weights_after
+from percproof.subjects.steps import ProofStep, argued, certified, checked, conditional, tested
 
 
 @cache
@@ -64,57 +61,10 @@ def convergence_theorem() -> Finding:
     )
 
 
-def divergence_needs_norm_bound() -> Finding:
-    patterns, best = [[1]], [1]
-    few, many = (run_rule(patterns, Fraction(1), Fraction(kappa)) for kappa in (9, 99))
-    before, after = (dot(run.path[-1], best) / abs(Fraction(run.path[-1][0])) for run in (few, many))
-    m = len(many.updates)
-    return conditional(
-        rf"That $w \cdot w^*$ grows with $M$ is not enough, since $\|w\|$ may grow as fast. In runs of "
-        f"{len(few.updates)} and {m} updates, the projection is {before} and {after}.",
-        *_bound_from_lemmas(),
-        certified(
-            "The inner product reaches $M$, and the projection stays put",
-            dot(many.path[-1], best) >= m and before == after,
-        ),
-        condition=r"the bound $\|w\|^2 \leq MN\eta(\eta + 2\kappa)$ is established first",
-        witness={"x": patterns[0], "w^*": best, r"\eta": many.eta, r"\kappa": many.kappa, "M": m},
-    )
-
-
-def update_implies_small_wx() -> Finding:
-    moments = [(run, w, number) for run in runs() for w, number in zip(run.path, run.updates, strict=False)]
-    return tested(
-        f"It held at each of the {len(moments)} updates of {len(runs())} runs.",
-        checked(
-            "The field is within the bound", (dot(w, run.patterns[number]) <= run.goal for run, w, number in moments)
-        ),
-    )
-
-
-def update_count_bound() -> Finding:
-    from percproof.engines.convex import hard_margin
-
-    hardest = sorted(runs(), key=lambda run: run.margin_squared)[:SOLVED_WITH_CVXPY]
-    closest = max(len(run.updates) / run.bound for run in runs())
-    return proved(
-        f"The bound follows from its lemmas. In {len(runs())} runs, the largest ratio of $M$ to the "
-        f"bound is {closest}.",
-        *_bound_from_lemmas(),
-        argued(r"That holds for every solution $u$, and the optimal one has $D = D_{\max}$"),
-        checked("Real runs keep to the bound", (len(run.updates) <= run.bound for run in runs())),
-        checked(
-            r"For the smallest margins, cvxpy finds the same $D_{\max}$, certified exactly",
-            (hard_margin(run.patterns) == optimal_weights(run.patterns) for run in hardest),
-            "cvxpy",
-        ),
-    )
-
-
 def bound_free_of_p() -> Finding:
     pairs = [(optimal_margin_squared(run.patterns[:-1]), run.margin_squared) for run in runs() if run.patterns[1:]]
     lowered = sum(after < before for before, after in pairs)
-    return proved(
+    return tested(
         rf"More patterns can only raise the bound. The last pattern lowered $D_{{\max}}$ in {lowered} of {len(pairs)} "
         "problems, and left it alone in the rest.",
         lemma(

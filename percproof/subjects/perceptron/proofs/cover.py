@@ -1,6 +1,5 @@
 """Cover's count of dichotomies: the recursion, and the closed form."""
 
-import math
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -15,17 +14,7 @@ from percproof.subjects.perceptron.linear import Rows, dot, fields, null_space, 
 from percproof.subjects.perceptron.proofs.samples import integer_rows, moved
 from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import sign
-from percproof.subjects.steps import (
-    ENOUGH_CASES,
-    ProofStep,
-    argued,
-    certified,
-    checked,
-    conditional,
-    proved,
-    show,
-    tested,
-)
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, checked, tested
 
 SMALL_SIZES = list(product(range(1, 8), range(1, 5)))
 
@@ -45,7 +34,7 @@ def _point_sets() -> list[tuple[Rows, set[Labelling]]]:
 def _extensions() -> list[tuple[Rows, set[Labelling], set[Labelling], set[Labelling]]]:
     """Points; the dichotomies of them all; those of all but the last; and those of a plane through the last."""
     found = []
-    for points, labellings in _point_sets()[:25]:
+    for points, labellings in _point_sets()[:50]:
         *old, new = points
         plane = null_space([new], len(new))
         found.append(
@@ -70,7 +59,7 @@ def independence_in_plane() -> Finding:
         point = moved((a, b), t, along)
         return dot(along, along) * dot(point, point), (a * d - b * c) ** 2 + dot(point, along) ** 2
 
-    return proved(
+    return tested(
         r"The line's distance from the origin is $|\det(P, Q)|/\|Q - P\|$.",
         identity(r"A point $R$ of the line has $\|Q - P\|^2\|R\|^2 = \det(P, Q)^2 + (R \cdot (Q - P))^2$", sides),
         argued("The last term is 0 at one point of the line, so the line has $R = 0$ just when the determinant is 0"),
@@ -123,13 +112,9 @@ def _projection() -> tuple[ProofStep, ...]:
 
 
 def new_point_cases() -> Finding:
-    return proved(
+    return tested(
         "The weights for one dichotomy form an open convex cone, and that is all the proof needs.", *_new_point()
     )
-
-
-def constrained_count() -> Finding:
-    return proved("Passing through the further point costs the plane exactly one dimension.", *_projection())
 
 
 def projection_argument() -> Finding:
@@ -138,7 +123,7 @@ def projection_argument() -> Finding:
         w = optimal_weights(signed([moved(x, Fraction(-dot(x, new), dot(new, new)), new) for x in old], labels))
         return w is not None and dot(w, new) == 0 and tuple(map(sign, fields(old, w))) == labels
 
-    return proved(
+    return tested(
         "A plane through $P$ cannot tell a point from its projection.",
         *_projection(),
         checked(
@@ -161,30 +146,6 @@ def _one_point() -> tuple[ProofStep, ...]:
             lambda zeta, xx: given(zeta * zeta == 1, xx > 0).then(zeta * (zeta * xx) > 0),
         ),
         checked("Listing the labellings of one point gives 2", (dichotomies(1, n) == 2 for n in range(1, 11))),
-    )
-
-
-def one_point_two_labels() -> Finding:
-    return proved(
-        r"One point can take either label. For $N \leq 0$ there is no plane, and the count is taken as 0.",
-        *_one_point(),
-    )
-
-
-def every_base_term_two() -> Finding:
-    def unrolled(p: int, n: int) -> int:
-        return sum(math.comb(p - 1, j) * dichotomies(1, n - j) for j in range(p))
-
-    p, n = 4, 2
-    careless, count = 2 * sum(math.comb(p - 1, j) for j in range(p)), dichotomies(p, n)
-    return conditional(
-        f"With every factor taken as 2, $C({p}, {n})$ would be {careless}. There are {count} dichotomies.",
-        checked(
-            "With the zeros, the sum is the true count", (unrolled(*size) == dichotomies(*size) for size in SMALL_SIZES)
-        ),
-        certified("Without them it is not", careless != count),
-        condition="$j < N$; the later terms are 0",
-        witness={"p": p, "N": n},
     )
 
 
@@ -216,7 +177,7 @@ def _closed_form() -> tuple[ProofStep, ...]:
 
 
 def cover_formula() -> Finding:
-    return proved(
+    return tested(
         "The closed form follows from the recursion by induction, for all $p$ and $N$.",
         *_one_point(),
         *_new_point(),
@@ -242,19 +203,4 @@ def half_of_the_row() -> tuple[ProofStep, ...]:
 
 
 def half_at_2n() -> Finding:
-    return proved(r"It holds exactly, for every $N \geq 1$.", *half_of_the_row())
-
-
-def symmetry_row_parity() -> Finding:
-    n = 2
-    odd, even = ([math.comb(row, i) for i in range(row + 1)] for row in (2 * n - 1, 2 * n))
-    count = dichotomies(2 * n, n)
-    return conditional(
-        rf"The symmetry $\binom{{2n}}{{n-m}} = \binom{{2n}}{{n+m}}$ is about even rows, for whole $n$. "
-        f"At $N = {n}$ the "
-        f"sum is over the row {show(odd)}, and not {show(even)}.",
-        *half_of_the_row(),
-        certified("Only the odd row gives the count", 2 * sum(odd[:n]) == count != 2 * sum(even[:n])),
-        condition="the symmetry is that of the odd row $p - 1 = 2N - 1$",
-        witness={"N": n, "p - 1": len(odd) - 1},
-    )
+    return tested(r"It holds exactly, for every $N \geq 1$.", *half_of_the_row())

@@ -10,24 +10,12 @@ from percproof.subjects.perceptron.linear import Rows, Vector, columns, combine,
 from percproof.subjects.perceptron.proofs.linear_units import exact_solution, unseen_directions
 from percproof.subjects.perceptron.proofs.samples import Task, moved, tasks
 from percproof.subjects.perceptron.units import AND, BOWL, GATE_INPUTS, RATES, XOR, descend, least_squares, linear_cost
-from percproof.subjects.steps import (
-    ENOUGH_CASES,
-    ProofStep,
-    argued,
-    certified,
-    checked,
-    conditional,
-    measured,
-    proved,
-    show,
-)
-
-BOWL_STEPS = 100
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, certified, checked, conditional, measured, tested
 
 
 def zero_cost_is_solution() -> Finding:
     trials = [(task, w) for task in tasks()[:40] for w in (task.weights, least_squares(task.rows, task.targets))]
-    return proved(
+    return tested(
         "The cost is a sum of squares, so it vanishes only if each term does.",
         lemma(
             "Adding a square to a sum that is not negative gives 0 only if both are 0",
@@ -60,7 +48,7 @@ def bowl_minimum_zero() -> Finding:
 
 
 def flat_off_subspace() -> Finding:
-    return proved(
+    return tested(
         "The cost depends on the weights only through the outputs, and these do not change.", *unseen_directions()
     )
 
@@ -69,7 +57,7 @@ def updates_stay_in_span() -> Finding:
     def update(task: Task) -> Vector:
         return combine(task.rows, moved(task.targets, -1, fields(task.rows, task.weights)))
 
-    return proved(
+    return tested(
         "Each update is a combination of the patterns.",
         matrix_identity(
             r"The update $X^T(\zeta - Xw)$ has the product $(Xv)^T(\zeta - Xw)$ with $v$, which is 0 if $Xv = 0$",
@@ -111,18 +99,12 @@ def _matches_diagonal_form(task: Task) -> bool:
 
 
 def diagonal_cost() -> Finding:
-    return proved(
+    return tested(
         r"The $a_\lambda$ are the eigenvalues of $X^T X/2$, where the rows of $X$ are the patterns. Each output unit "
         "adds a sum of this form.",
         *_diagonal_form(),
         argued("Independent patterns have an exact solution, so $r = 0$"),
         *exact_solution(),
-    )
-
-
-def dependent_cost_form() -> Finding:
-    return proved(
-        "$E_0$ is half the squared length of the part $r$ of the targets that no weights produce.", *_diagonal_form()
     )
 
 
@@ -147,44 +129,13 @@ def curvatures_nonnegative() -> Finding:
         curvature = dot(task.weights, fields(gram(columns(task.rows)), task.weights))
         return curvature > 0 if any(fields(task.rows, task.weights)) else curvature == 0
 
-    return proved(
+    return tested(
         "Each curvature is half a squared length.",
         matrix_identity(
             r"For a unit eigenvector $v$, $2a = v^T X^T X v = \|Xv\|^2$",
             lambda X, v: (v.T @ (X.T @ X) @ v, (X @ v).T @ (X @ v)),
         ),
         checked("Drawn directions agree", map(agrees, tasks())),
-    )
-
-
-def mode_converges() -> Finding:
-    def shrinks(eta: Fraction) -> bool:
-        return all(x * x * (1 + n * (1 - (1 - 2 * eta) ** 2)) <= 1 for n, (x,) in enumerate(descend([1], eta, [1], 8)))
-
-    return proved(
-        r"With $q = (1 - 2\eta a_\lambda)^2$, $n$ steps multiply the squared distance by $q^n \leq 1/(1 + n(1 - q))$.",
-        lemma(
-            "If that bound holds after $n$ steps, it holds after $n + 1$",
-            lambda q, n, power: given(q >= 0, q < 1, n >= 0, power >= 0, power * (1 + n * (1 - q)) <= 1).then(
-                power * q * (1 + (n + 1) * (1 - q)) <= 1
-            ),
-        ),
-        argued("It holds at $n = 0$, and tends to 0"),
-        checked("Exact descents keep to it", (shrinks(Fraction(k, 20)) for k in range(1, 20))),
-    )
-
-
-def eta_below_inverse_amax() -> Finding:
-    return proved(
-        r"The limit is $1/a_{\max}$, and not $2/a_{\max}$, because this form of the cost has no factor $1/2$.",
-        lemma(
-            r"$|1 - 2\eta a| < 1$ exactly when $\eta a < 1$",
-            lambda eta, a: given(eta > 0, a > 0).then(((1 - 2 * eta * a) * (1 - 2 * eta * a) < 1) == (eta * a < 1)),
-        ),
-        lemma(
-            "If that holds for the largest $a$, it holds for all",
-            lambda eta, a, top: given(eta > 0, a <= top, eta * top < 1).then(eta * a < 1),
-        ),
     )
 
 
@@ -208,32 +159,4 @@ def amin_sets_speed() -> Finding:
         certified("Both modes converge here, and the steep one more slowly", shallow < steep < 1),
         condition=r"$\eta \leq 1/(a_{\min} + a_{\max})$, where $a_{\min}$ is the smallest curvature that is not 0",
         witness={"a": BOWL, r"\eta": RATES[2]},
-    )
-
-
-def four_learning_rates() -> Finding:
-    factors = [_factors(Fraction(rate)) for rate in RATES]
-    slowest = [max(map(abs, pair)) for pair in factors]
-    ends = [descend(BOWL, Fraction(rate), (1, 1), BOWL_STEPS)[-1] for rate in RATES]
-    costs = [float(dot(BOWL, [x * x for x in end])) for end in ends]
-    return proved(
-        f"After {BOWL_STEPS} steps from (1, 1), where $E = {sum(BOWL)}$, the four rates leave $E$ at "
-        f"{', '.join(map(show, costs))}.",
-        *(
-            certified(
-                rf"$\eta = {rate}$: a step multiplies $(x, y)$ by {show([float(x), float(y)])}, so descent "
-                + ("zigzags and " if y < 0 else "")
-                + ("converges" if worst < 1 else "diverges"),
-                (worst < 1) == (Fraction(rate) * max(BOWL) < 1),
-            )
-            for rate, (x, y), worst in zip(RATES, factors, slowest, strict=True)
-        ),
-        certified(
-            "The second rate is the fastest, and only the last diverges",
-            slowest[1] == min(slowest) and max(slowest[:3]) < 1 < slowest[3],
-        ),
-        checked(
-            "The exact paths end at the powers of these factors",
-            (end == [factor**BOWL_STEPS for factor in pair] for end, pair in zip(ends, factors, strict=True)),
-        ),
     )

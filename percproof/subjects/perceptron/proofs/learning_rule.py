@@ -1,27 +1,14 @@
 """The perceptron rule, with and without a margin, and the margin D."""
 
 from fractions import Fraction
-from itertools import pairwise
 
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, lemma, matrix_identity
-from percproof.subjects.perceptron.linear import Vector, dot, fields, signed
-from percproof.subjects.perceptron.proofs.samples import Run, moved, runs, tasks
+from percproof.subjects.perceptron.linear import Vector, dot, fields
+from percproof.subjects.perceptron.proofs.samples import moved, runs, tasks
 from percproof.subjects.perceptron.training import train, weights_after
-from percproof.subjects.perceptron.units import GATE_INPUTS, XOR, sign
-from percproof.subjects.steps import certified, checked, conditional, proved, tested
-
-
-def no_update_when_correct() -> Finding:
-    return proved(
-        "A pattern that is classified correctly leaves the weights as they are.",
-        lemma(
-            r"$\zeta O = 1$ and $(1 - \zeta O)\zeta = 0$ are each the same as $O = \zeta$",
-            lambda zeta, o: given(zeta * zeta == 1, o * o == 1).then(
-                (o == zeta) == (zeta * o == 1), (o == zeta) == ((1 - zeta * o) * zeta == 0)
-            ),
-        ),
-    )
+from percproof.subjects.perceptron.units import sign
+from percproof.subjects.steps import certified, checked, conditional, tested
 
 
 def update_moves_to_goal() -> Finding:
@@ -29,7 +16,7 @@ def update_moves_to_goal() -> Finding:
         needed = max(0, -dot(w, x) // (2 * dot(x, x)) + 1)
         return dot(moved(w, 2, x), x) > dot(w, x) and dot(moved(w, 2 * needed, x), x) > 0
 
-    return proved(
+    return tested(
         r"One update need not be enough, but any number above $-w \cdot x/(2\eta\|x\|^2)$ is.",
         matrix_identity(
             "Adding $v$ to $w$ adds $v \\cdot x$ to the field", lambda w, v, d: ((w + v).T @ d, w.T @ d + v.T @ d)
@@ -44,22 +31,6 @@ def update_moves_to_goal() -> Finding:
             "Drawn patterns get there", (reaches(task.weights, task.rows[0]) for task in tasks() if any(task.rows[0]))
         ),
     )
-
-
-def margin_rule_fires() -> Finding:
-    return tested(
-        r"A pattern short of the margin is always updated. At $w \cdot x = N\kappa$ it depends on $\Theta(0)$.",
-        checked("Each pattern that a run passes over meets the margin", map(_skips_only_learnt, runs())),
-    )
-
-
-def _skips_only_learnt(run: Run) -> bool:
-    p, shown = len(run.patterns), 0
-    for weights, number in zip(run.path, run.updates, strict=False):
-        if any(dot(weights, run.patterns[(shown + k) % p]) < run.goal for k in range((number - shown) % p)):
-            return False
-        shown = number + 1
-    return min(fields(run.patterns, run.path[-1])) >= run.goal
 
 
 def kappa_zero_is_original() -> Finding:
@@ -118,40 +89,4 @@ def d_is_min_distance() -> Finding:
         certified("They differ at this unit weight", dot(weights, weights) == 1 and margin != distance),
         condition="the distance is signed, or $w$ is a solution",
         witness={"w": weights, "x": patterns},
-    )
-
-
-def larger_dmax_easier() -> Finding:
-    return proved(
-        "A larger optimal margin gives a better guarantee. A particular run may still take longer.",
-        lemma(
-            "For $c > 0$, $c/D^2$ is smaller at the larger $D$",
-            lambda c, near, far, high, low: given(
-                c > 0, near > 0, far > near, high * near * near == c, low * far * far == c
-            ).then(low < high),
-        ),
-        checked(
-            "The bounds of drawn problems are in the opposite order to their margins",
-            (
-                (a.margin_squared < b.margin_squared) == (a.bound > a.bound_at(b.margin_squared))
-                for a, b in pairwise(sorted(runs(), key=lambda run: len(run.patterns[0])))
-                if len(a.patterns[0]) == len(b.patterns[0])
-            ),
-        ),
-    )
-
-
-def negative_dmax_unsolvable() -> Finding:
-    patterns = signed(GATE_INPUTS, XOR)
-    return proved(
-        r"A solution would make $D_{\max}$ positive. XOR is a problem with $D_{\max} < 0$.",
-        lemma(
-            r"A solution's least field is positive, and so are its $D$ and $D_{\max} \geq D$",
-            lambda least, length, d, best: given(least > 0, length > 0, d * length == least, best >= d).then(best > 0),
-        ),
-        lemma(
-            "For XOR, only $w = 0$ has no negative field",
-            lambda a, b, c: given(*(h >= 0 for h in fields(patterns, (a, b, c)))).then(a == 0, b == 0, c == 0),
-        ),
-        checked(r"Each problem that the rule solved has $D_{\max} > 0$", (run.margin_squared > 0 for run in runs())),
     )

@@ -19,8 +19,8 @@ from percproof.subjects.perceptron.linear import (
 )
 from percproof.subjects.perceptron.proofs.samples import Task, independent_tasks, integer_rows, moved, tasks
 from percproof.subjects.perceptron.training import optimal_weights
-from percproof.subjects.perceptron.units import AND, GATE_INPUTS, XOR
-from percproof.subjects.steps import ENOUGH_CASES, ProofStep, certified, checked, conditional, proved, show, tested
+from percproof.subjects.perceptron.units import AND, GATE_INPUTS
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, certified, checked, tested
 
 
 @cache
@@ -45,14 +45,8 @@ def _pseudo_inverse(rows: Rows, targets: Vector) -> Vector:
     return combine(rows, shares) if shares else []
 
 
-def pseudo_inverse_solution() -> Finding:
-    return proved(
-        "It holds for all $p$ and $N$, and for each output unit. The factors $1/N$ cancel.", *exact_solution()
-    )
-
-
 def q_invertible_iff_independent() -> Finding:
-    return proved(
+    return tested(
         "$Q$ sends a vector to 0 exactly when that combination of the patterns is 0.",
         matrix_identity(
             "$NQc = X(X^T c)$, so a dependence $c$ has $Qc = 0$", lambda X, c: ((X @ X.T) @ c, X @ (X.T @ c))
@@ -78,38 +72,6 @@ def at_most_n_independent() -> Finding:
 
 def _has_dependence(rows: Rows) -> bool:
     return any(any(a) and not any(combine(rows, a)) for a in null_space(columns(rows), len(rows)))
-
-
-def few_patterns_may_be_dependent() -> Finding:
-    rows = [(1, 1, 1), (-1, -1, -1)]
-    return proved(
-        f"The {len(rows)} patterns {show(rows)} have {len(rows[0])} inputs, and rank {rank(rows)}.",
-        certified("A combination of them vanishes", len(rows) < len(rows[0]) and _has_dependence(rows)),
-        checked("Their overlap matrix is singular", [rank(gram(rows)) < len(rows)]),
-    )
-
-
-def dependence_relation_index() -> Finding:
-    free, repeated = [(1, 1, 1), (1, -1, 1)], [(1, 1, 1), (1, 1, 1)]
-    totals = combine(free, [1, 1])
-    by_input = [int(total == 0) for total in totals]
-    return conditional(
-        f"With a coefficient for each input instead, the independent patterns {show(free)} would pass, with "
-        f"$a = {show(by_input)}$, and the dependent ones {show(repeated)} would not.",
-        checked(
-            "Such coefficients exist just when the rank is below $p$",
-            (_has_dependence(task.rows) != task.independent for task in tasks()),
-        ),
-        certified(
-            r"$a_k \sum_\mu \xi_k^\mu = 0$ only asks that some input add up to 0 over the patterns",
-            any(by_input)
-            and not _has_dependence(free)
-            and all(combine(repeated, [1, 1]))
-            and _has_dependence(repeated),
-        ),
-        condition=r"the coefficients carry the pattern's index, $a_\mu$, and are not all 0",
-        witness={r"\xi": free, "a_k": by_input},
-    )
 
 
 def orthogonal_vector_exists() -> Finding:
@@ -139,24 +101,11 @@ def unseen_directions() -> tuple[ProofStep, ...]:
     )
 
 
-def solution_family() -> Finding:
-    return proved("No output changes, so the solution is not unique.", *unseen_directions())
-
-
 def independent_implies_separable() -> Finding:
     weights = optimal_weights(signed(GATE_INPUTS, AND))
-    return proved(
+    return tested(
         f"A linear unit meets the targets exactly, so their signs too. AND is separable, though its "
         f"{len(GATE_INPUTS)} patterns have rank {rank(GATE_INPUTS)}.",
         *exact_solution(),
         certified("AND has a solution and a dependence", weights and _has_dependence(GATE_INPUTS)),
-    )
-
-
-def and_xor_have_p_above_n() -> Finding:
-    p, n = len(set(GATE_INPUTS)), len(GATE_INPUTS[0])
-    return proved(
-        f"Each has $p = {p}$, and $N = {n - 1}$, or {n} with the threshold.",
-        certified("The truth tables have more rows than inputs", len(AND) == len(XOR) == p > n),
-        checked("So their patterns are dependent", [_has_dependence(GATE_INPUTS)]),
     )

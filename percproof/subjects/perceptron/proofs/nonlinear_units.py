@@ -20,26 +20,11 @@ from percproof.subjects.steps import (
     checked,
     conditional,
     measured,
-    proved,
     show,
     tested,
 )
 
 DESCENT_LIMIT = 5_000
-
-
-def tanh_steep_near_zero() -> Finding:
-    return proved(
-        r"The slope is $1 - \tanh^2 h$.",
-        derivative(r"$\tanh' = 1 - \tanh^2$", lambda m, h: (m.tanh(h), 1 - m.tanh(h) ** 2)),
-        *_tanh_is_bounded(),
-        lemma(
-            r"So $\tanh$ rises through 0, and the slope is smaller where $|\tanh h|$ is larger",
-            lambda near, far: given(near >= 0, near < far, far < 1).then(
-                1 - far * far > 0, 1 - far * far < 1 - near * near
-            ),
-        ),
-    )
 
 
 @cache
@@ -54,10 +39,6 @@ def _tanh_is_bounded() -> tuple[ProofStep, ...]:
             lambda u, t: given(u > 0, t * (u + 1) == u - 1).then(t > -1, t < 1),
         ),
     )
-
-
-def tanh_never_one() -> Finding:
-    return proved(r"Targets of $\pm 1$ are approached only as the weights grow without bound.", *_tanh_is_bounded())
 
 
 def nonlinear_solution_exists() -> Finding:
@@ -90,10 +71,13 @@ def local_minima_exist() -> Finding:
     def float_cost(w: float) -> float:
         return tanh_cost([[x] for x in inputs], [1] * len(inputs), [w])
 
-    w = 0.0
-    for _ in range(100):
-        w -= 0.005 * (float_cost(w + 1e-6) - float_cost(w - 1e-6)) / 2e-6
-    return proved(
+    def descended(w: float) -> float:
+        for _ in range(40):
+            w -= 0.005 * (float_cost(w + 1e-6) - float_cost(w - 1e-6)) / 2e-6
+        return w
+
+    w, *others = (descended(start / 1000) for start in range(101))
+    return tested(
         f"With one weight, the inputs {show(inputs)} and targets of 1, descent from 0 stops at $w = {show(w)}$, "
         f"where $E = {show(float_cost(w))}$. At $w = {show(math.log(far) / 2)}$, $E = {show(float(cost(far)))}$.",
         certified(
@@ -101,7 +85,7 @@ def local_minima_exist() -> Finding:
             cost(middle) < min(cost(left), cost(right)),
         ),
         certified(f"It is lower at {far} than anywhere in that interval", cost(far) < cost(left, right)),
-        measured("Descent ends inside the interval", [left < math.exp(2 * w) < right]),
+        measured("Descent from nearby ends inside the interval", (left < math.exp(2 * end) < right for end in others)),
     )
 
 
@@ -113,14 +97,14 @@ def entropy_cost_is_kl() -> Finding:
     def divergence(m: Any, zeta: Any, o: Any) -> Any:
         return sum(p * m.log(p / q) for p, q in (((1 + s * zeta) / 2, (1 + s * o) / 2) for s in (1, -1)))
 
-    return proved(
+    return tested(
         r"The halves cancel inside the logarithms. For $\zeta = \pm 1$, both sides take $0 \log 0$ as 0.",
         identity(r"$\sum P \log(P/Q)$ is that term", lambda m, zeta, o: (divergence(m, zeta, o), _entropy(m, zeta, o))),
     )
 
 
 def entropy_cost_positive() -> Finding:
-    return proved(
+    return tested(
         "Each term falls as the output nears its target from either side, and is 0 there.",
         identity(r"A term is 0 at $O = \zeta$", lambda m, zeta: (_entropy(m, zeta, zeta), 0)),
         derivative(
@@ -166,7 +150,7 @@ def entropy_cost_diverges() -> Finding:
 
 
 def quadratic_gradient_vanishes() -> Finding:
-    return proved(
+    return tested(
         r"The gradient by the field is at most $2\beta(1 - O^2)$ in size.",
         derivative(
             r"The derivative of $(\zeta - O)^2/2$ by $h$ is $-\beta(\zeta - O)(1 - O^2)$",

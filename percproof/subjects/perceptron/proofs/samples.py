@@ -66,7 +66,7 @@ def integer_rows(rng: Random, p: int, n: int, reach: int) -> list[list[int]]:
 def tasks() -> list[Task]:
     """Small entries make zeros, repeats and dependent patterns common."""
     rng, drawn = Random(1), []
-    for _ in range(ENOUGH_CASES * 3 // 2):
+    for _ in range(ENOUGH_CASES * 2):
         p, n = rng.randint(1, 4), rng.randint(1, 4)
         rows = integer_rows(rng, p, n, rng.randint(1, 3))
         drawn.append(Task(rows, integers(rng, p, 3), integers(rng, n, 3), null_space(rows, n), rank(rows) == p))
@@ -81,7 +81,7 @@ def independent_tasks() -> list[Task]:
 def runs() -> list[Run]:
     """Patterns of entries +1 and -1, labelled by a hidden perceptron so that a solution exists."""
     rng, drawn = Random(2), []
-    for _ in range(ENOUGH_CASES):
+    for _ in range(ENOUGH_CASES * 3 // 2):
         n = rng.randint(1, 5)
         teacher = [2 * entry for entry in integers(rng, n - 1, 2)] + [1]  # every field is odd, and so never 0
         inputs = [rng.choices((1, -1), k=n) for _ in range(rng.randint(1, 5))]

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
 from random import Random
-from typing import Any
 
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, identity, lemma
-from percproof.subjects.perceptron.linear import Number, Rows, Vector, combine, dot, fields, rank, signed
+from percproof.subjects.perceptron.linear import Number, Rows, Vector, dot, fields, rank, signed
 from percproof.subjects.perceptron.proofs.samples import integer_rows, moved, tasks
-from percproof.subjects.perceptron.training import nearest_mixture, optimal_weights, train, weights_after
-from percproof.subjects.perceptron.units import AND, GATE_INPUTS, XOR, sign
-from percproof.subjects.steps import ENOUGH_CASES, argued, certified, checked, conditional, proved, require, show
+from percproof.subjects.perceptron.training import optimal_weights
+from percproof.subjects.perceptron.units import GATE_INPUTS, sign
+from percproof.subjects.steps import ENOUGH_CASES, argued, certified, checked, conditional, require, show, tested
 
 
 def energy_only_if_symmetric() -> Finding:
@@ -42,21 +41,9 @@ def _updates(weights: Rows) -> Iterator[tuple[Fraction, Fraction, Vector, int]]:
         yield before, after, state, unit
 
 
-def goal_as_inequality() -> Finding:
-    return proved(
-        "The two goals are the same. A pattern on the plane meets neither.",
-        lemma(
-            r"If $s$ is the sign of the field $h$, then $s = \zeta$ exactly when $\zeta h > 0$",
-            lambda h, s, zeta: given(
-                zeta * zeta == 1, (h > 0) == (s == 1), (h < 0) == (s == -1), (h == 0) == (s == 0)
-            ).then((s == zeta) == (zeta * h > 0)),
-        ),
-    )
-
-
 def hyperplane_offset() -> Finding:
     pairs = [(task.weights, task.rows[0]) for task in tasks() if any(task.weights)]
-    return proved(
+    return tested(
         "The threshold moves the plane by that signed distance, and does not turn it.",
         lemma(
             r"The point $tw$ with $t\|w\|^2 = w_0$ is on the plane, and as $\|\xi - tw\|^2 \geq 0$, no $\xi$ on the "
@@ -76,62 +63,10 @@ def separating_weights(targets: Vector) -> list[Fraction]:
     return weights or []
 
 
-def and_separable() -> Finding:
-    patterns, weights = signed(GATE_INPUTS, AND), separating_weights(AND)
-    heights = fields(GATE_INPUTS, weights)
-    learnt = weights_after(patterns, 1, train(patterns, 1, 0))
-    return proved(
-        f"$(w_0, w_1, w_2) = {show(weights)}$ gives the fields {show(heights)} for the targets {show(AND)}.",
-        certified("Each field has the sign of its target", tuple(map(sign, heights)) == AND),
-        lemma(
-            "So it has for every positive multiple of these weights",
-            lambda t: given(t > 0).then(*(dot([t * w for w in weights], row) > 0 for row in patterns)),
-        ),
-        checked(f"The perceptron rule finds the solution {show(learnt)}", (h > 0 for h in fields(patterns, learnt))),
-    )
-
-
-def threshold_shift_vector() -> Finding:
-    threshold, *weights = separating_weights(AND)
-    point = GATE_INPUTS[0][1:]
-    right, wrong = (dot([threshold, *weights], [extra, *point]) for extra in (-1, threshold))
-    return conditional(
-        f"The extra coordinate is $-1$, and $w_0$ is its weight. For AND, the field at {show(point)} is {right}; "
-        f"an extra coordinate $w_0$ would make it {wrong}.",
-        lemma(
-            "For $w_0 \\neq 0$, an extra coordinate $c$ gives the field $h - w_0$ only if $c = -1$",
-            lambda h, w0, c: given(w0 != 0).then((h + w0 * c == h - w0) == (c == -1)),
-        ),
-        certified("With the coordinate $w_0$ that pattern is misclassified", sign(right) == AND[0] != sign(wrong)),
-        condition="the inputs are shifted by $-1$, not by $w_0$, along the new axis",
-        witness={"w": weights, "w_0": threshold, r"\xi": point},
-    )
-
-
-def xor_not_separable() -> Finding:
-    patterns = signed(GATE_INPUTS, XOR)
-    shares = nearest_mixture(patterns)
-
-    def three_right(w: Vector, tie: int) -> Any:
-        *others, last = fields(patterns, w)
-        right = (h >= 0 if target == tie else h > 0 for h, target in zip(others, XOR, strict=False))
-        return given(*right).then(last < 0)
-
-    return proved(
-        f"The patterns times their targets, mixed in the shares {show(shares)}, add up to zero. So no weights have "
-        "a positive product with all four.",
-        certified(
-            "The shares are positive and the mixture is 0", min(shares) > 0 and not any(combine(patterns, shares))
-        ),
-        lemma("If 0 counts as $+1$, three right answers force a wrong one", lambda a, b, c: three_right((a, b, c), 1)),
-        lemma("So they do if 0 counts as $-1$", lambda a, b, c: three_right((a, b, c), -1)),
-    )
-
-
 def collinear_probability_zero() -> Finding:
     rng = Random(0)
     triples = (integer_rows(rng, 3, 2, 10**9) for _ in range(ENOUGH_CASES))
-    return proved(
+    return tested(
         "Collinear triples are among the zeros of a polynomial that is not identically zero.",
         identity(
             "If $R = P + t(Q - P)$, the determinant of $Q - P$ and $R - P$ in the first two coordinates is 0",

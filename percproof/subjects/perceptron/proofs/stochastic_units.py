@@ -16,7 +16,7 @@ from percproof.subjects.perceptron.units import (
     mean_error,
     tanh_outputs,
 )
-from percproof.subjects.steps import argued, certified, checked, conditional, proved, show
+from percproof.subjects.steps import argued, certified, checked, conditional, show, tested
 
 TRIALS = 100_000
 # Five standard errors of the mean of one unit, whose variance is at most 1.
@@ -45,7 +45,7 @@ def stochastic_averages() -> Finding:
         for weights in [[float(w) / 4 for w in task.weights]]
         for simulated, mean in zip(_simulate(task.rows, weights, seed), tanh_outputs(task.rows, weights), strict=True)
     ]
-    return proved(
+    return tested(
         f"A seeded simulation agrees: over {TRIALS} draws for each of {len(gaps)} patterns, no average is off by more "
         f"than {max(gaps):.4f}.",
         identity(

@@ -17,11 +17,10 @@ from percproof.subjects.perceptron.units import (
     quadratic_cost,
     sign,
     tanh_cost,
-    tanh_outputs,
 )
-from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, certified, measured, proved, show
+from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, certified, measured, show, tested
 
-DOUBTED_RAY = (-1, -1, -1)
+EQUAL_RAY = (-1, -1, -1)
 FAR = 30  # along a ray of whole numbers, tanh is then within rounding error of its limit
 
 
@@ -79,32 +78,19 @@ def _least_at_zero() -> tuple[ProofStep, ...]:
 
 
 def xor_zero_weights() -> Finding:
-    return proved(
+    return tested(
         f"The least $E$ is {limit_cost((0, 0, 0))}, and $w = 0$ is the only point that has it.", *_least_at_zero()
     )
 
 
-def xor_limit_outputs() -> Finding:
-    limits, outputs = limit_outputs(DOUBTED_RAY), tanh_outputs(GATE_INPUTS, _far_along(DOUBTED_RAY))
-    return proved(
-        rf"The limits are {show(limits)}. The middle fields look like $\infty - \infty$, but are exactly 0 while the "
-        "three weights are exactly equal.",
-        _limits_are_signs(),
-        certified(f"The multiples are {show(fields(GATE_INPUTS, DOUBTED_RAY))}", limits == [1, 0, 0, -1]),
-        measured("Large weights agree", map(math.isclose, outputs, limits)),
-    )
-
-
 def xor_limit_cost_three() -> Finding:
-    limit, least, rays = limit_cost(DOUBTED_RAY), limit_cost((0, 0, 0)), best_rays()
-    errors = [
-        (output - target) * (1 - output**2) for output, target in zip(limit_outputs(DOUBTED_RAY), XOR, strict=True)
-    ]
+    limit, least, rays = limit_cost(EQUAL_RAY), limit_cost((0, 0, 0)), best_rays()
+    errors = [(output - target) * (1 - output**2) for output, target in zip(limit_outputs(EQUAL_RAY), XOR, strict=True)]
     gradient = combine(GATE_INPUTS, errors)
     corners: Rows = list(product((-1, 1), repeat=3))
     spins = [(-1, *pair) for pair in product((-1, 1), repeat=2)]
     listed = ", ".join(map(show, rays))
-    return proved(
+    return tested(
         f"The arithmetic is right: $E$ tends to {limit}. But that ray is no minimum: the least $E$ is {least}, at "
         f"$w = 0$. $E$ also tends to {least} along $(w_0, w_1, w_2) = $ {listed}, each with three patterns right.",
         _limits_are_signs(),
@@ -139,7 +125,7 @@ def _by_signs(corners: Rows, inputs: Rows) -> str:
 def partial_solutions() -> Finding:
     linear, ray = least_squares(GATE_INPUTS, XOR), best_rays()[0]
     linear_right, right = (sum(h > 0 for h in fields(signed(GATE_INPUTS, XOR), w)) for w in (linear, ray))
-    return proved(
+    return tested(
         f"The linear optimum is $w = {show(linear)}$, with {linear_right} patterns right. Along {show(ray)}, a "
         rf"$\tanh$ unit has {right} right, and $E$ tends to {limit_cost(ray)}.",
         certified(

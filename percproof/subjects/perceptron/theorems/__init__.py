@@ -1,9 +1,12 @@
 """What notes on the perceptron say in words, stated exactly. `proofs/` checks each."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from percproof.subjects.deferring import theorems
 from percproof.subjects.perceptron.theorems import capacity, continuous_units, threshold_units
 
-TOPICS = {
+TOPICS: dict[str, Mapping[str, Any]] = {
     "separability": threshold_units.SEPARABILITY,
     "learning_rule": threshold_units.LEARNING_RULE,
     "convergence": threshold_units.CONVERGENCE,

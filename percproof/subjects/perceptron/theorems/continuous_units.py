@@ -1,42 +1,29 @@
 """Linear, nonlinear and stochastic units."""
 
+from percproof.subjects.formulas import Formulas
 from percproof.subjects.perceptron import terms
 
-DIAGONAL_FORM = rf"\\sum[^$]*{terms.CURVATURE}[^$]*\^\{{?2"
-RESIDUAL = r"E_\{?0"
 WELL_FORMED = terms.either(terms.ENTROPY, "well.formed")
-
-
-def _extreme(which: str) -> str:
-    return rf"a[_^][^$]{{0,24}}{which}"
 
 
 LINEAR_UNITS = {
     "pseudo-inverse-solution": (
-        "If the overlap matrix $Q$ is invertible, "
-        r"$w_k = \frac{1}{N}\sum_{\mu\nu}\zeta^\mu (Q^{-1})_{\mu\nu}\xi_k^\nu$ gives every pattern its target.",
-        r"Q\}?\^\{-1\}|pseudo.?inverse|伪逆",
+        Formulas(
+            title="The pseudo-inverse gives each pattern its target",
+            given=[r"X \in \mathbb{R}^{p \times N}", r"\zeta \in \mathbb{R}^p", r"w = X^\top (X X^\top)^{-1} \zeta"],
+            claims=[r"X w = \zeta"],
+        ),
+        "pseudo.?inverse|explicit solution|伪逆",
     ),
     "q-invertible-iff-independent": (
         "The overlap matrix $Q$ is invertible exactly when the patterns are linearly independent.",
-        terms.letter("Q"),
-        "inver|singular|逆",
+        "invertible|singular|逆",
         terms.INDEPENDENT,
     ),
     "at-most-n-independent": (
         "No more than $N$ patterns of $N$ inputs are linearly independent.",
-        rf"p{terms.AT_MOST}N|at most \$?N|(?:至多|最多).{{0,6}}N",
+        "at most|no more than|至多|最多|能存储",
         terms.INDEPENDENT,
-    ),
-    "few-patterns-may-be-dependent": (
-        "Fewer than $N$ patterns can be linearly dependent.",
-        r"p\s*<\s*N",
-        terms.either(terms.INDEPENDENT, terms.DEPENDENT),
-    ),
-    "dependence-relation-index": (
-        r"Patterns are linearly dependent when $\sum_\mu a_\mu \xi_k^\mu = 0$ for every $k$, with one coefficient for "
-        "each pattern, not all 0.",
-        r"\\sum_\{?\\mu[^$]*a_[^$]*\\xi[^$]*=\s*0",
     ),
     "orthogonal-vector-exists": (
         r"If the patterns span fewer than $N$ dimensions, as they do when $p < N$, some $\xi^* \neq 0$ is orthogonal "
@@ -44,27 +31,17 @@ LINEAR_UNITS = {
         terms.ORTHOGONAL,
         "subspace|span|子空间",
     ),
-    "solution-family": (
-        r"If $w$ is a solution and $\xi^*$ is orthogonal to every pattern, $w + a\xi^*$ is a solution for every $a$.",
-        terms.SOLUTION,
-        r"w[^$]*\+[^$]*\\xi[^$]*(?:\*|\\ast|\\star|\\perp)",
-    ),
     "independent-implies-separable": (
         "Every labelling of linearly independent patterns is separable. Separable patterns need not be independent.",
         terms.INDEPENDENT,
         terms.SEPARABLE,
-    ),
-    "and-xor-have-p-above-n": (
-        "AND and XOR have more patterns than inputs, even with the threshold counted as an input.",
-        r"p\s*>\s*N|more patterns than",
-        terms.either(terms.AND_GATE, terms.XOR_GATE),
     ),
 }
 
 DESCENT = {
     "zero-cost-is-solution": (
         "The quadratic cost is 0 exactly when every output equals its target.",
-        terms.letter("E") + r"(?:\[[^$=]*\]|\([^$=]*\))?\s*=\s*0",
+        terms.COST,
         terms.SOLUTION,
     ),
     "bowl-minimum-zero": (
@@ -84,60 +61,61 @@ DESCENT = {
         "chang|mov|变",
         "learn|updat|rule|学习|更新",
     ),
+    "delta-rule-gradient": (
+        Formulas(
+            title="The delta rule follows the gradient of the quadratic cost",
+            given=[r"w \in \mathbb{R}^N", r"\xi_\mu \in \mathbb{R}^N"],
+            claims=[
+                r"\nabla_w \frac{1}{2} \sum_{\mu=1}^p (\zeta_\mu - w^\top \xi_\mu)^2"
+                r" = -\sum_{\mu=1}^p (\zeta_\mu - w^\top \xi_\mu) \xi_\mu"
+            ],
+        ),
+        "delta rule|adaline|widrow",
+    ),
     "diagonal-cost": (
         r"For independent patterns, $E = \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable orthogonal "
         r"coordinates $w_\lambda$.",
-        DIAGONAL_FORM,
-    ),
-    "dependent-cost-form": (
-        r"For any patterns, $E = E_0 + \sum_\lambda a_\lambda (w_\lambda - w_\lambda^0)^2$ in suitable orthogonal "
-        "coordinates.",
-        RESIDUAL,
-        DIAGONAL_FORM,
+        terms.DIAGONAL,
     ),
     "residual-strictly-positive": (
         "The least cost $E_0$ is positive exactly when the targets break a linear relation between the patterns.",
-        rf"{RESIDUAL}\}}?\s*>\s*0",
+        terms.DEPENDENT,
+        terms.COST,
     ),
     "curvatures-nonnegative": (
         r"Every $a_\lambda \geq 0$, and $a_\lambda = 0$ exactly along the directions that change no output.",
-        terms.CURVATURE,
-        r"semi.?definite|non.?negative|(?:never|not) negative|\\geq?\s*0|半正定|非负",
-    ),
-    "mode-converges": (
-        r"If $|1 - 2\eta a_\lambda| < 1$, the distance of that mode from its optimum tends to 0.",
-        r"1\s*-\s*2\s*\\eta[^$]*<\s*1",
+        "semi.?definite|半正定",
     ),
     "eta-below-inverse-amax": (
-        r"For $\eta > 0$, every mode with $a_\lambda > 0$ converges exactly when $\eta < 1/a_{\max}$.",
-        r"\\eta\s*<",
-        _extreme("max"),
+        Formulas(
+            title="Descent contracts below a limit on the rate",
+            given=["a > 0", r"\eta > 0", r"\eta < 1/a"],
+            claims=[r"|x - \eta \frac{d}{dx} (a x^2)| = |1 - 2\eta a| |x|", r"(1 - 2\eta a)^2 < 1"],
+        ),
+        *terms.RATE_LIMIT,
     ),
     "amin-sets-speed": (
         r"If $\eta \leq 1/(a_{\min} + a_{\max})$, the slowest mode is the one with the smallest positive curvature "
         r"$a_{\min}$.",
-        _extreme("min"),
-        "speed|slow|rate|fast|速度|快慢",
-    ),
-    "four-learning-rates": (
-        r"On $E = x^2 + 20y^2$, descent converges for $\eta = 0.02$, $0.0476$ and $0.049$, fastest for $0.0476$, and "
-        "diverges for $0.0505 > 1/20$.",
-        *terms.BOWL_RATES,
+        "speed|slow|速度|快慢",
+        terms.CONVERGES,
     ),
 }
 
 NONLINEAR_UNITS = {
     "tanh-steep-near-zero": (
-        r"The slope of $\tanh h$ is greatest at $h = 0$, and falls as $|h|$ grows.",
+        Formulas(
+            title="A saturating unit is steepest at 0",
+            claims=[r"\frac{d}{dh} \tanh h = 1 - \tanh^2 h", r"\frac{d}{dh} \tanh h \leq 1"],
+        ),
         terms.TANH,
         terms.either(terms.GRADIENT, "steep|derivative|导数"),
         "small|near|close to|小|附近",
     ),
     "tanh-never-one": (
-        r"$-1 < \tanh h < 1$ for every real $h$.",
+        Formulas(title="A saturating unit never reaches its extremes", claims=[r"|\tanh h| < 1"]),
         terms.TANH,
-        terms.PLUS_MINUS_ONE,
-        "never|cannot|can't|not |无法|不能|不到",
+        "never|cannot|can't|无法|不能|不到",
     ),
     "nonlinear-solution-exists": (
         "If the patterns are linearly independent and each target is a value that $g$ takes, some weights solve the "
@@ -152,23 +130,22 @@ NONLINEAR_UNITS = {
     "entropy-cost-is-kl": (
         "Each term of the relative-entropy cost is the Kullback-Leibler divergence of the distribution "
         r"$(1 \pm \zeta)/2$ from $(1 \pm O)/2$.",
-        r"1\s*\\pm\s*(?:O|\\zeta)",
+        terms.ENTROPY,
         terms.PROBABILITY,
     ),
     "entropy-cost-positive": (
         r"For $|O| < 1$ and $|\zeta| \leq 1$, the relative-entropy cost is 0 at $O = \zeta$ and positive everywhere "
         "else.",
-        terms.letter("E") + r"\s*>\s*0|(?:cost|entropy).*positive",
-        r"\\zeta",
+        terms.ENTROPY,
+        terms.COST,
     ),
     "entropy-cost-diverges": (
         "The relative-entropy cost diverges as the output tends to $+1$ or $-1$, unless that is its target.",
-        terms.SATURATED,
+        terms.either(terms.ENTROPY, terms.COST),
         "diverg|blows? up|without (?:bound|limit)|发散",
     ),
     "quadratic-gradient-vanishes": (
         r"For a $\tanh$ unit, the gradient of the quadratic cost tends to 0 as $|O| \to 1$, even at the wrong extreme.",
-        terms.SATURATED,
         "quadratic|squared|二次|平方",
         terms.GRADIENT,
     ),
@@ -196,17 +173,12 @@ NONLINEAR_UNITS = {
 XOR = {
     "xor-zero-weights": (
         r"On XOR with inputs 0 and 1, a $\tanh$ unit has $E = 2$ at $w = 0$, and $E > 2$ at all other weights.",
-        r"w\}?\s*=\s*(?:\\\w+\s*\{?)?0",
-        terms.letter("E") + r"\s*=(?:[^$]*=)?\s*2(?!\d)",
-    ),
-    "xor-limit-outputs": (
-        r"As $w_0 = w_1 = w_2 \to -\infty$, the outputs of a $\tanh$ unit on 00, 01, 10 and 11 tend to $1, 0, 0, -1$.",
-        *terms.XOR_RAY,
+        *terms.XOR_COST,
     ),
     "xor-limit-cost-three": (
         r"On XOR with inputs 0 and 1, the cost of a $\tanh$ unit tends to 3 as $w_0 = w_1 = w_2 \to -\infty$. That is "
         "not a minimum.",
-        *terms.XOR_RAY,
+        *terms.XOR_COST,
     ),
     "partial-solutions": (
         r"On XOR, the best linear unit gives no pattern the right sign. A $\tanh$ unit can come as near as one likes "
@@ -219,8 +191,17 @@ STOCHASTIC_UNITS = {
     "stochastic-averages": (
         r"A unit that is $\pm 1$ with probability $1/(1 + e^{\mp 2\beta h})$ has $\langle S\rangle = \tanh(\beta h)$, "
         r"and its mean quadratic cost is $\sum_\mu (1 - \zeta^\mu \tanh(\beta h^\mu))$.",
-        r"\\langle\s*S",
-        terms.TANH,
+        terms.STOCHASTIC_UNITS,
+    ),
+    "one-pattern-descends": (
+        Formulas(
+            title="A pattern's own update points down its mean error",
+            given=[r"w, \xi \in \mathbb{R}^N", r"\xi^\top \xi > 0", r"\zeta \in \{-1, 1\}", r"\eta > 0", r"\beta > 0"],
+            claims=[
+                r"\eta (\zeta - \tanh(\beta w^\top \xi)) \xi^\top \nabla_w (1 - \zeta \tanh(\beta w^\top \xi)) < 0"
+            ],
+        ),
+        *terms.AVERAGE_IMPROVES,
     ),
     "updates-always-improve": (
         r"The update $\Delta w = \eta(\zeta - \langle S\rangle)\xi$ for one pattern $\xi \neq 0$ lowers that "

@@ -1,5 +1,6 @@
 """Threshold units: separability, the learning rule and its convergence."""
 
+from percproof.subjects.formulas import Formulas, Loop
 from percproof.subjects.perceptron import terms
 
 SEPARABILITY = {
@@ -9,11 +10,6 @@ SEPARABILITY = {
         "symmetric|对称",
         "energy|lyapunov|能量",
     ),
-    "goal-as-inequality": (
-        r"For a target $\zeta = \pm 1$ and $x = \zeta\xi$, $\operatorname{sgn}(w \cdot \xi) = \zeta$ exactly when "
-        r"$w \cdot x > 0$.",
-        r"w\}?\s*\\cdot[^=<>$]*x(?!i)[^=<>$]*>\s*0",
-    ),
     "hyperplane-offset": (
         r"For $w \neq 0$, the point of the plane $w \cdot \xi = w_0$ nearest the origin is $w_0/\|w\|$ along $w$.",
         terms.THRESHOLD,
@@ -21,18 +17,20 @@ SEPARABILITY = {
         terms.ORIGIN,
     ),
     "and-separable": (
-        "AND, on inputs 0 and 1 and with a threshold, is linearly separable.",
+        Formulas(
+            title="A plane separates AND",
+            given=[r"a, b \in \{0, 1\}"],
+            claims=[r"\operatorname{sgn}(2a + 2b - 3) = 2ab - 1"],
+        ),
         terms.AND_GATE,
         terms.SEPARABLE,
     ),
-    "threshold-shift-vector": (
-        r"With an extra input fixed at $-1$ whose weight is $w_0$, the plane $w \cdot \xi = w_0$ becomes a plane "
-        "through the origin.",
-        r"shift|translat|displac|offset|偏移|平移",
-        r"\(\s*0\s*,.*w_\{?0|new origin|新原点",
-    ),
     "xor-not-separable": (
-        "XOR is not linearly separable, even with a threshold and whatever sign is given to a field of 0.",
+        Formulas(
+            title="A threshold unit that is right on three rows of XOR is wrong on the fourth",
+            given=[r"\theta \geq 0", r"w_1 \geq \theta", r"w_2 > \theta"],
+            claims=[r"w_1 + w_2 > \theta"],
+        ),
         terms.XOR_GATE,
         terms.INSEPARABLE,
     ),
@@ -51,48 +49,37 @@ SEPARABILITY = {
 
 LEARNING_RULE = {
     "no-update-when-correct": (
-        r"For $\zeta, O = \pm 1$, the output is right exactly when $\zeta O = 1$, and exactly then the factor "
-        r"$\zeta - O$ of the update is 0.",
-        "correct|right|正确",
-        r"updat|chang|更新|不变",
-        r"\\zeta",
+        Formulas(
+            title="A right output causes no update",
+            given=[r"\zeta, O \in \{-1, 1\}"],
+            claims=[r"\zeta - O = (1 - \zeta O) \zeta", r"(\zeta - O)^2 = 2 (1 - \zeta O)"],
+        ),
+        "correct|正确",
+        "updat|chang|更新|不变",
     ),
     "update-moves-to-goal": (
         r"For $\eta > 0$ and $x \neq 0$, each update on $x$ raises $w \cdot x$ by $2\eta\|x\|^2$, so enough of them "
         "make it positive.",
-        "increas|rais|grow|递增|增大|增加",
-        r"w[^$]*\\cdot[^$]*x",
-    ),
-    "margin-rule-fires": (
-        r"The margin rule passes over no pattern with $w \cdot x < N\kappa$, and does not stop while there is one.",
-        rf"{terms.N_KAPPA}\s*>|<\s*{terms.N_KAPPA}",
+        "increas|rais|递增|增大|增加",
+        terms.UPDATE,
     ),
     "kappa-zero-is-original": (
         r"Where $h \neq 0$, the rule that adds $2\eta\zeta\xi$ after a wrong output is the margin rule with "
         r"$\kappa = 0$ and the rate $2\eta$.",
-        terms.KAPPA_ZERO,
-        "reduc|recover|original|earlier|back|退化|还原|原算法",
+        "reduces to|recovers|退化|还原",
+        "rule|algorithm|规则|算法",
     ),
     "runs-until-all-positive": (
         r"On separable patterns, adding each $x$ with $w \cdot x \leq 0$ to $w$ ends with $w \cdot x > 0$ for all of "
         "them.",
-        terms.KAPPA_ZERO,
         "until|直至|直到",
+        "point|pattern|点|样本",
     ),
     "d-is-min-distance": (
         r"$D(w) = \min_\mu w \cdot x^\mu/\|w\|$ is the least distance from a pattern to the plane exactly when no "
         "pattern is on the wrong side.",
         "(?:least|smallest|shortest|minim\\w+) (?:\\w+ )?distance|distance.*(?:nearest|closest)|最[小短]距离",
         terms.PLANE,
-    ),
-    "larger-dmax-easier": (
-        r"The bound $N(1 + 2\kappa/\eta)/D_{\max}^2$ on the number of updates falls as $D_{\max} > 0$ rises.",
-        terms.D_MAX,
-        "eas[yi]|simple|简单|容易",
-    ),
-    "negative-dmax-unsolvable": (
-        r"If $D_{\max} < 0$, no weights solve the problem.",
-        rf"{terms.D_MAX}\W*(?:<\s*0|is negative)",
     ),
 }
 
@@ -104,26 +91,32 @@ CONVERGENCE = {
         "finite|有限",
         "solution|converg|解|收敛",
     ),
-    "divergence-needs-norm-bound": (
-        r"The projection of a solution on $w$ grows at least as $\sqrt{M}$, by the lower bound on $w \cdot w^*$ "
-        r"together with the upper bound on $\|w\|$.",
-        terms.PROJECTION,
-        "contradict|diverg|impossib|without (?:bound|limit)|矛盾|发散",
-    ),
-    "update-implies-small-wx": (
-        r"A pattern that the margin rule updates has $w \cdot x \leq N\kappa$ at that moment.",
-        rf"\\cdot[^$]*{terms.AT_MOST}{terms.N_KAPPA}",
-    ),
     "update-count-bound": (
-        r"From $w = 0$, on separable patterns with entries $\pm 1$, the margin rule makes "
-        r"$M \leq N(1 + 2\kappa/\eta)/D_{\max}^2$ updates.",
-        terms.letter("M") + terms.AT_MOST,
-        terms.D_MAX,
+        Formulas(
+            title="The perceptron's bound on its updates",
+            given=[
+                r"w, u, x \in \mathbb{R}^N",
+                r"u^\top u = 1",
+                r"\eta > 0",
+                r"\gamma > 0",
+                r"\kappa \geq 0",
+                "R > 0",
+                r"M \in \mathbb{N}",
+            ],
+            loop=Loop(
+                start={"w": "0 u", "M": "0"},
+                update={"w": r"w + \eta x", "M": "M + 1"},
+                when=[r"w^\top x \leq \kappa", r"u^\top x \geq \gamma", r"x^\top x \leq R^2"],
+                invariants=[r"u^\top w \geq \eta M \gamma", r"w^\top w \leq M \eta (\eta R^2 + 2\kappa)"],
+            ),
+            claims=[r"M \leq \frac{R^2 + 2\kappa / \eta}{\gamma^2}"],
+        ),
+        terms.CONVERGENCE_PROOF,
     ),
     "bound-free-of-p": (
         r"The bound on the number of updates depends on the patterns only through $D_{\max}$, and a further pattern "
         r"never raises $D_{\max}$.",
-        terms.D_MAX,
-        terms.letter("p"),
+        "bound|上界|上限",
+        "number of (?:patterns|examples)|样本数|模式数",
     ),
 }

@@ -1,0 +1,31 @@
+"""What a role's check says of a formula that fails it. Only one that is a single slip from passing is refuted."""
+
+from collections.abc import Callable
+
+from percproof.evidence import Finding, Repair, Witness
+from percproof.expr.printing import to_latex
+from percproof.expr.tree import Expr
+from percproof.goals import Reading, Variable
+from percproof.repair.repairs import find_repairs
+
+USUAL_COST = 7.0  # of a slip; a rarer one is no evidence
+
+
+def slip_in(tree: Expr, passes: Callable[[Expr], bool], limit: int, nearby: tuple[Expr, ...] = ()) -> Repair | None:
+    """`nearby` are symbols that the slip may have left out."""
+    reading = Reading(tree, variables=tuple(Variable(name) for name in sorted(tree.free)), lemmas=nearby)
+    found = find_repairs(reading, lambda edited: passes(edited.statement), limit=limit)
+    return next((repair for repair in found if repair.cost <= USUAL_COST), None)
+
+
+def refutation(tree: Expr, slip: Repair, method: str, message: str, witness: Witness) -> Finding:
+    old, mended = tree.at_path(slip.path), tree.replaced(slip.path, slip.replacement)
+    # An edit is of the first part that is equal to the one that it names.
+    paths = (slip.path[:length] for length in reversed(range(len(slip.path) + 1)))
+    path = next(path for path in paths if next(at for at, part in tree.paths() if part == tree.at_path(path)) == path)
+    fix = f"with ${to_latex(slip.replacement)}$ for ${to_latex(old)}$, it is right"
+    return Finding("fails", method, message, witness=witness, fix=fix, edit=(tree.at_path(path), mended.at_path(path)))
+
+
+def in_words(value: object) -> str:
+    return f"({', '.join(map(in_words, value))})" if isinstance(value, list | tuple) else str(value)
