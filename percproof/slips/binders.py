@@ -14,6 +14,7 @@ from percproof.slips.slip import Slip
 from percproof.slips.uses import Use, bound_names, is_series, sole_variable
 
 _NOUNS = {"sum": "sum", "prod": "product", "bigcup": "union", "bigcap": "intersection", "lim": "limit", "": "integral"}
+_TENDING = set("hknxt")  # what limits are usually taken in
 _INFINITY = Expr("letter", name=r"\infty")
 
 
@@ -32,7 +33,8 @@ def _side_of(line: Line, tree: Expr) -> int:
 def _is_idle(line: Line, binder: Expr, variable: Expr) -> bool:
     """Its variable is neither in its body, nor in the terms after it that it may be meant to reach."""
     body = binder.args[0]
-    if plain(variable.name) in map(plain, letters(body)) or body.has("dots"):
+    is_set = is_capital(variable.name) and is_series(binder) and variable.name.lower() in letters(body)
+    if is_set or plain(variable.name) in map(plain, letters(body)) or body.has("dots"):
         return False
     later = (use for use in line.by_side[_side_of(line, binder)] if _start(use.node) > _start(body))
     return not any(
@@ -77,7 +79,7 @@ def _may_stand_in(line: Line, binder: Expr, use: Use) -> bool:
     if any(use.name in letters(group.args[1]) for group in subscripted(limits)):  # one term for each member of a group
         return False
     if use.name in letters(binder.args[1]) | letters(binder.args[2]):
-        return True
+        return use.owner is None or use.owner.op != "word"  # n terms of log n are meant
     return use.name in line.survey.counters or (use.position == "index" and use.name in "lmnt")
 
 
@@ -154,9 +156,8 @@ def wrong_variable(line: Line) -> Iterator[Slip]:
         names = {use.name for use in free if use.position == "argument" and id(use.node) in bare}
         if binder.name == "lim":
             names |= {use.name for use in free if use.position == "index" and use.name in line.survey.counters}
-            names = names or {
-                use.name for use in free if id(use.node) in bare and size(binder.args[0]) > 2 and not use.binders[1:]
-            } - {"e"}
+            if not names and size(binder.args[0]) > 2 and not binder.args[0].has("integral", "big"):
+                names = {use.name for use in free if id(use.node) in bare} & _TENDING
         names -= {
             use.name for use in line.uses if not use.is_bound and (not use.binders or use.position == "limit")
         } | {r"\pi"}

@@ -12,6 +12,7 @@ from percproof.slips.slip import Slip
 from percproof.slips.uses import Use, is_series, sole_variable
 
 _VARIABLES = {*"xyzts", r"\theta"}
+_EXTREMES = ("max", "min", "sup", "inf")  # with no subscript, they run over whatever is free
 _OPERATORS = ("E", "P")  # their subscript says what is random
 
 
@@ -63,6 +64,8 @@ def outside_its_sum(line: Line) -> Iterator[Slip]:
     ranged = (part for part in line.nodes if is_series(part) and part.args[1].name == "=")
     counted = {index.name for part in ranged if (index := sole_variable(part))}
     for at in range(1, len(line.sides)) if counted and line.is_plain and not is_zero(line.sides[0]) else ():
+        if any(word.name in _EXTREMES for word in line.sides[at].find("word")):
+            continue
         for name in sorted(counted & line.free_by_side[at].keys() - line.free_elsewhere(at)):
             found = line.free_by_side[at][name]
             is_unknown = name != "i" and line.distance(name) > FAR and not found[0].is_called

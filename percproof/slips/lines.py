@@ -221,7 +221,7 @@ def _may_bind(part: Expr) -> bool:
         events = (item.args[0] if item.name == "|" else item for item in part.args)
         return part.has("script", "chain") and any(item.name != "=" for item in events)
     if part.op == "word":
-        return " " in part.name or part.name in ("max", "min", "sup", "inf")
+        return " " in part.name
     return part.op in ("cases", "matrix", "bar") or (part.op == "big" and not bound_names(part))
 
 

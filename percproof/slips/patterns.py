@@ -96,6 +96,9 @@ def _odd_count(line: Line, terms: Sequence[Expr], counting: Sequence[Column]) ->
     for column in counting:
         leaves = column.leaves
         again = next((at for at, leaf in enumerate(leaves) if leaf in leaves[:at]), None)
+        is_told_apart = any(other.script == column.script and other is not column for other in counting)
+        if again is not None and is_told_apart:  # as in e_0^0, e_0^1, ...
+            return
         if again is not None and column.place == "subscript":
             yield line.slip(terms[again], f"{_BREAKS}: two of its terms have the index {line.quote(leaves[again])}")
             return
@@ -151,7 +154,7 @@ def misplaced_entry(line: Line) -> Iterator[Slip]:
             for across, cell in enumerate(row.args)
             if cell.op == "script" and is_letter(core(cell)) and len(pair := indices(cell.args[1])) == 2
         }
-        if len(entries) < 6 or len({len(row.args) for row in matrix.args}) > 1:
+        if len(entries) < 6 or len({len(row.args) for row in matrix.args}) > 1 or not matrix.args[0].args[1:]:
             continue
         usual: list[dict[int, Counter[Expr]]] = [{}, {}]
         for place, pair in entries.items():

@@ -92,6 +92,8 @@ SOUND = [
     r"$$A = \frac{1}{n} \sum_{i=1}^n k^{\gcd(i, n)}$$",
     r"$$E \approx \sqrt{\frac{q (1 - q)}{m}} = \sqrt{\frac{0.5 (1 - 0.5)}{25}} = 0.1$$",
     r"We have $0.5 < P(y =$ cat $) < 1$, and $P(y =$ dog $) < 1$.",
+    r"$$H = \sum_{i=1}^n \log \frac{1}{n}$$",
+    r"$$v = (e_0^0, e_0^1, \dots, e_n^1)$$",
     r"$$g(y) = f(x) + 2 c$$",
     "$$c = a u + b v + w$$\n\n# Later\n\nAnother model is $$c = a u - b v + w$$",
 ]
