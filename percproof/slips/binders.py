@@ -79,7 +79,8 @@ def _may_stand_in(line: Line, binder: Expr, use: Use) -> bool:
     if any(use.name in letters(group.args[1]) for group in subscripted(limits)):  # one term for each member of a group
         return False
     if use.name in letters(binder.args[1]) | letters(binder.args[2]):
-        return use.owner is None or use.owner.op != "word"  # n terms of log n are meant
+        is_weight = use.position == "exponent" and binder.args[1].name == r"\in"  # 2^{-n}, for each string of n bits
+        return not (is_weight or (use.owner and use.owner.op == "word"))  # and n terms of log n are meant too
     return use.name in line.survey.counters or (use.position == "index" and use.name in "lmnt")
 
 

@@ -80,6 +80,9 @@ def stray_in_sum(line: Line) -> Iterator[Slip]:
             found, around = free[name], _sum_round(free[name][0])
             if not around or not all(_sum_round(use) and not use.is_called for use in found):
                 continue
+            owners = (use.owner for use in found if use.owner and use.owner.op == "script")
+            if any({around[1], found[0].node} <= set(indices(owner.args[1])) for owner in owners):
+                continue  # a sum along any one row or column
             is_value = name in "jk" and all(use.position == "exponent" or use in line.bare for use in found)
             is_value &= any(use.position == "exponent" for use in found)
             if line.distance(name) > (0 if is_value and plain(around[1].name) in "ijkn" else NEAR) and (

@@ -94,6 +94,8 @@ SOUND = [
     r"We have $0.5 < P(y =$ cat $) < 1$, and $P(y =$ dog $) < 1$.",
     r"$$H = \sum_{i=1}^n \log \frac{1}{n}$$",
     r"$$v = (e_0^0, e_0^1, \dots, e_n^1)$$",
+    r"$$P = \sum_{x \in \{0, 1\}^n} 2^{-n}$$",
+    r"$$D = \sum_{i=1}^n (-1)^{i+j} a_{ij} M_{ij}$$",
     r"$$g(y) = f(x) + 2 c$$",
     "$$c = a u + b v + w$$\n\n# Later\n\nAnother model is $$c = a u - b v + w$$",
 ]
