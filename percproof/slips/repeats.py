@@ -15,7 +15,7 @@ _LONG_TERM = 6  # letters and numbers
 
 def minus_itself(line: Line) -> Iterator[Slip]:
     """A derivation may cancel on purpose, and then its next side shows that."""
-    if not line.is_equation or any(map(is_zero, line.sides[2:] or line.sides[1:])):
+    if not line.is_equation or any(map(is_zero, line.sides[1:])):
         return
     for at, side in enumerate(line.sides):
         for part in () if side.has("matrix") else side.find("add"):
