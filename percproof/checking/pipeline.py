@@ -82,7 +82,15 @@ def check_documents(
 ) -> Report:
     with runner_for(settings, progress) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
-        report = check_with(runner, documents, settings, _interpreted, recalls=True)
+
+        def start_jobs(steps: Sequence[Step], _: int) -> None:
+            """The engines need not wait until all has been interpreted."""
+            for job in filter(None, (job_of(step, settings.budget) for step in steps)):
+                runner.submit(job)
+            runner.poll(wait=False)
+
+        interpreter = _interpreted if settings.ranges else partial(_interpreted, on_steps=start_jobs)
+        report = check_with(runner, documents, settings, interpreter, recalls=True)
         return with_advice(runner, report, settings, _interpreted) if advises else report
 
 
@@ -108,11 +116,14 @@ def _chosen(settings: Settings) -> dict[str, Subject]:
 
 
 def _interpreted(
-    document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
+    document: Document,
+    subjects: Mapping[str, Subject],
+    annotations: Sequence[tuple[str, Directive]],
+    on_steps: Callable[[Sequence[Step], int], None] = lambda steps, offset: None,
 ) -> tuple[Interpretation, None]:
     from percproof.steps.interpretation import interpret  # slow to import, and a cached run does without
 
-    return interpret(document, subjects, annotations), None
+    return interpret(document, subjects, annotations, None, on_steps), None
 
 
 def check_with(
