@@ -148,12 +148,13 @@ def time_edits(folder: Path, count: int) -> None:
         editor.wait_for(lambda found: not found)
         for k in (count * tenths // 10 for tenths in (5, 1, 9, 3, 7)):
             start, before = time.perf_counter(), _work(editor.process)
-            editor.set_line(4 * k - 2, square(k, error=1000))
+            editor.set_line(4 * k - 2, square(k, error=k * k + 1))
             editor.wait_for(bool)
             first = time.perf_counter() - start, _work(editor.process) - before
             editor.wait_for(bool)  # they are sent once more when the whole file is done
             timings.append((*first, time.perf_counter() - start, _work(editor.process) - before))
             editor.set_line(4 * k - 2, square(k))
+            editor.wait_for(lambda found: not found)
             editor.wait_for(lambda found: not found)
         seconds, work, all_seconds, all_work = map(median, zip(*timings, strict=True))
         time.sleep(8)
@@ -172,7 +173,9 @@ def measure_memory(folder: Path, edits: int) -> None:
         editor.wait_for(lambda found: not found)
         for edit in range(1, edits + 1):
             line = 4 * (edit // 2 % 30) + 2
-            editor.set_line(line, square(100 + edit, error=1000 * (1 - edit % 2)))  # a new slip, and then a new mend
+            editor.set_line(
+                line, square(100 + edit, error=(edit**2 + 7777) * (1 - edit % 2))
+            )  # a new slip, and then a new mend
             editor.wait_for(lambda found, is_mended=edit % 2: bool(found) != is_mended)  # type: ignore[misc]
             if edit in (10, edits):
                 sizes.append((editor.process.memory_info().rss / 2**20, _memory(editor.process) / 2**20))

@@ -69,12 +69,20 @@ class Session:
         """A check that shows results as they become known, nearest to `edited` first. The report may correct them.
         `pause` is called often, and may raise a BaseException to give the check up."""
 
+        def show_findings(results: list[Result]) -> None:
+            show([one for one in results if one.suspect or one.verdict in ("refuted", "qualified")])
+
         def interpreted(
             document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
         ) -> tuple[Interpretation, list[Answer] | None]:
             if subjects:  # the core's results have been shown, and these only add to them
                 return self._interpreted(self.memories, document, subjects, annotations)
             memory = self.memories.setdefault(document.path, Memory())
+            if memory.whole.traces and not subjects:
+                # Slips of form are looked for afresh in the whole file, which the steps at the edit must not wait for.
+                first = _EarlyResults(self._runner, self.settings, document, edited, show_findings, is_first=False)
+                with suppress(_PastTheEditError):
+                    interpret(document, subjects, annotations, memory, first.take_up_to_the_edit, finds_slips=False)
             early = _EarlyResults(self._runner, self.settings, document, edited, show, is_first=not memory.whole.traces)
             meaning = interpret(document, subjects, annotations, memory, early.take)
             return meaning, early.finish(meaning.steps)
@@ -89,6 +97,10 @@ class Session:
         self._runner.pause = pause
         while self._runner.is_busy:
             self._runner.poll(wait=True)
+
+
+class _PastTheEditError(Exception):
+    pass
 
 
 class _EarlyResults:
@@ -136,6 +148,11 @@ class _EarlyResults:
             self._wait(lambda: time.monotonic() < deadline)
         self._show_ready()
 
+    def take_up_to_the_edit(self, steps: Sequence[Step], offset: int) -> None:
+        self.take(steps, offset)
+        if self._is_past_the_edit:
+            raise _PastTheEditError
+
     def finish(self, steps: Sequence[Step]) -> list[Answer]:
         self.take(steps[len(self._steps) :], len(self._document.text))
         while self._start_above():
@@ -156,7 +173,10 @@ class _EarlyResults:
 
     def _start(self, at: int) -> None:
         step = self._steps[at]
-        needed = {at, *(self._positions[span] for span in step.premises if span in self._positions)}
+        needed = {
+            at,
+            *(self._positions[span] for span in (*step.premises, *(step.working or ())) if span in self._positions),
+        }
         for direction in (-1, 1):  # the other links of its chain
             other = at + direction
             while step.chain >= 0 and 0 <= other < len(self._steps) and self._steps[other].chain == step.chain:

@@ -198,6 +198,7 @@ def serve(options: Options) -> None:
     )  # it warns of each cancelled request that it has already answered
     # The folder in which an editor happens to start us must not widen any project, or lend it a configuration.
     os.chdir(OWN_FOLDER)
+    gc.set_threshold(20_000, 2, 2)  # the command line hardly looks for garbage, but a server runs for days
     gc.freeze()  # what has been imported is never garbage
     server = Server(options)
     handlers: dict[str, Callable[..., object]] = {

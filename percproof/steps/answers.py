@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from percproof.expr.definitions import Definition
@@ -31,11 +30,11 @@ _EXPLAINED = ("condition", "approximates", "property", "words before")  # terms 
 
 class Answers(Struct):
     own: Sequence[Place] = ()  # the clauses of the present sentence
-    _lines: deque[Line] = field(default_factory=lambda: deque(maxlen=_LINES))
+    _lines: tuple[Line, ...] = ()  # newest first
 
     def remember(self, line: Line) -> None:
         if not (line.place.is_disowned or line.place.is_waived):
-            self._lines.appendleft(line)
+            self._lines = (line, *self._lines[: _LINES - 1])
 
     def has_problem(self, site: Site) -> bool:
         return any("solve" in line.said for line in self._earlier(site))

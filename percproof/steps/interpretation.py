@@ -44,6 +44,8 @@ def interpret(
     annotations: Sequence[tuple[str, Directive]] = (),
     memory: Memory | None = None,
     on_steps: Callable[[Sequence[Step], int], None] = lambda steps, offset: None,
+    *,
+    finds_slips: bool = True,
 ) -> Interpretation:
     """`subjects` are by the name or path that loads each. An annotation is a directive from the configuration, with
     part of the heading of the sections that it is for. With the `memory` of an earlier version, only what has changed
@@ -54,11 +56,12 @@ def interpret(
     reader = SentenceReader(
         Setting(document, general), Store(memory=_SUBJECTS_MEMORY if gives_notation(subjects.values()) else 1)
     )
-    result = Interpretation(reader.steps, [])
+    # Subjects know steps by their positions. Otherwise the reader never sees a slip, which may come from afar.
+    result = Interpretation(reader.steps if subjects else [], [])
     reader.labelled = result.labelled
     last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
     tracer = Tracer(reader, memory, last, may_reuse=not subjects) if memory else None
-    clauses = Survey(document.text, parts)
+    clauses = Survey(document.text, parts if finds_slips else ())
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
@@ -71,9 +74,13 @@ def interpret(
             for position, sentence in enumerate(sentences):
                 ahead, count = sentences[position : position + 3], len(reader.steps)
                 result.problems += tracer.read(ahead, partial(_read, reader, ahead)) if tracer else _read(reader, ahead)
-                reader.steps[count:] = _with_slips(clauses, ahead, reader.steps[count:])
-                reached = sentence.mentions[-1].formula.end if sentence.mentions and not sentence.origin else 0
-                on_steps(*(((), 0) if subjects else (reader.steps[count:], reached)))
+                steps = _with_slips(clauses, ahead, reader.steps[count:]) if finds_slips else reader.steps[count:]
+                if subjects:
+                    reader.steps[count:], steps, reached = steps, [], 0
+                else:
+                    result.steps += steps
+                    reached = sentence.mentions[-1].formula.end if sentence.mentions and not sentence.origin else 0
+                on_steps(steps, reached)
         if subjects:
             table = SymbolTable(reader.store.copy())
             seen = passage_of(text, reader.steps, reader.sites, reader.setting.vocabulary, table)
@@ -84,7 +91,7 @@ def interpret(
             on_steps(reader.steps[first:], end)
     if tracer:
         tracer.finish()
-    result.steps = list(in_their_roles(reader.steps, document.text, subjects))
+    result.steps = list(in_their_roles(result.steps, document.text, subjects))
     return result
 
 

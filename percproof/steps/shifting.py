@@ -23,13 +23,14 @@ Scale = Literal["offset", "paragraph", "sentence", "item", "side", "nothing", "u
 _FIELDS: dict[Scale, str] = {
     "offset": """Formula.start Formula.end Formula.tex_start Formula.origins Prose.start Prose.end Directive.start
         Directive.end Sentence.start Moment.headings Moment.blocks Moment.item Fact.origin Fact.steps Premise.origin
-        Premise.steps Step.span Step.chain Step.misprint Slip.span SentenceReader._explaining""",
+        Premise.steps Step.span Step.chain Step.misprint Step.working Slip.span Line.span
+        SentenceReader._explaining""",
     "paragraph": "Moment.paragraph Store.related_in",
     "sentence": "Moment.sentence Store.turned_in",
     "item": "Moment.items",
     "side": "ClauseReader.last_side",
     "nothing": """Mention.clause Fact.reach Store.memory Variable.derivatives Step.primary Step.following Step.next_line
-        Step.editable Step.terms Step.reasons""",
+        Step.editable Step.terms Step.reasons Place.position""",
 }
 _SCALES = {name: scale for scale, names in _FIELDS.items() for name in names.split()}
 _PLAIN = frozenset([str, bool, float, type(None)])

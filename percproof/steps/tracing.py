@@ -2,7 +2,8 @@
 
 Each sentence leaves a trace: what it looked up in the reader's state, what it changed there, and its steps. Before the
 edit, the traces are played back. After it, a trace is used if its sentence and all that it looked up are the same,
-apart from their places. The state is found from the reader's fields, so a new field is followed without a word here.
+apart from their places. The state is found from the reader's fields, so a new field is followed without a word here,
+provided that it is a dictionary, a set, or a value that is only ever replaced.
 """
 
 from __future__ import annotations

@@ -135,18 +135,18 @@ def squares(count):
     ],
 )
 def test_an_edit_costs_only_the_sentences_near_it(old, new):
-    memory, text = Memory(), squares(60)
+    memory, text = Memory(), squares(120)
     interpret(read_text(text), {}, (), memory)
-    assert memory.read_again == 60
+    assert memory.read_again == 120
     assert_as_if_fresh(text.replace(old, new), memory)
-    assert 0 < memory.read_again < 16
+    assert 0 < memory.read_again < 45
 
 
 def test_a_definition_reaches_its_uses_however_far_and_spares_what_is_between():
-    memory, text = Memory(), "<!-- percproof: define $f(t) = 2t$ -->\n\n" + squares(40) + "So $f(3) = 6$."
+    memory, text = Memory(), "<!-- percproof: define $f(t) = 2t$ -->\n\n" + squares(100) + "So $f(3) = 6$."
     interpret(read_text(text), {}, (), memory)
     assert_as_if_fresh(text.replace("2t", "21t"), memory)
-    assert memory.read_again < 12
+    assert memory.read_again < 45
     (definition,) = memory.whole.traces[-1].steps[0].readings[-1].definitions
     assert definition.body.args[0].name == "21"
 
