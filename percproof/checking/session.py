@@ -78,7 +78,7 @@ class Session:
             if subjects:  # the core's results have been shown, and these only add to them
                 return self._interpreted(self.memories, document, subjects, annotations)
             memory = self.memories.setdefault(document.path, Memory())
-            if memory.whole.traces and not subjects:
+            if memory.whole.traces:
                 # Slips of form are looked for afresh in the whole file, which the steps at the edit must not wait for.
                 first = _EarlyResults(self._runner, self.settings, document, edited, show_findings, is_first=False)
                 with suppress(_PastTheEditError):

@@ -60,7 +60,7 @@ def interpret(
     result = Interpretation(reader.steps if subjects else [], [])
     reader.labelled = result.labelled
     last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
-    tracer = Tracer(reader, memory, last, may_reuse=not subjects) if memory else None
+    tracer = Tracer(reader, memory, last) if memory and not subjects else None
     clauses = Survey(document.text, parts if finds_slips else ())
     for passage in passages(parts):
         start, end = passage[0].start, passage[-1].end

@@ -64,7 +64,7 @@ class _Located(Document, frozen=True):
 class Tracer:
     """It takes over the state of a reader that has read nothing yet. `last` is the document's last sentence."""
 
-    def __init__(self, reader: SentenceReader, memory: Memory, last: Sentence | None, *, may_reuse: bool) -> None:
+    def __init__(self, reader: SentenceReader, memory: Memory, last: Sentence | None) -> None:
         self._reader, self._memory, self._log = reader, memory, Log()
         self._document = reader.setting.document
         self._watched = _Located(**asdict(self._document))
@@ -74,10 +74,10 @@ class Tracer:
         self._scales = [scale_of(type(owner), name) for owner, name in self._fields]
         self._setting: tuple[object, dict[str, Any]] = None, {}
 
-        text, whole = self._document.text, memory.whole if may_reuse else Version()
+        text, whole = self._document.text, memory.whole
         self._change = Change.between(whole.text, text)
         options = [(whole, self._change.start)]
-        if may_reuse and memory.latest is not whole:
+        if memory.latest is not whole:
             options.append((memory.latest, Change.between(memory.latest.text, text).start))
         prefix, self._same_until = max(options, key=lambda option: min(option[1], _reach(option[0])))
         self._prefix = iter(prefix.traces)
