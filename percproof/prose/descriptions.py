@@ -120,8 +120,9 @@ def _space(nouns: Sequence[Noun], position: int, predicate: str) -> Noun | None:
 
 
 def _bare_predicate(group: Sequence[Noun], symbols: Sequence[Expr]) -> str:
-    """As in "with U and V orthogonal"."""
-    if not grammar(r"<with>\s*$").search(group[0].mention.before) or group[-1].mention.clause.signs:
+    """As in "with U and V orthogonal", and "A ∈ ℝⁿˣⁿ symmetric"."""
+    signs = group[-1].mention.clause.signs
+    if signs != (r"\in",) and (signs or not grammar(r"<with>\s*$").search(group[0].mention.before)):
         return ""
     words = grammar(_PREDICATE_END).split(group[-1].mention.after)[0]
     words += " matrix" * (bool(words.strip()) and all(is_capital(symbol.name) for symbol in symbols))

@@ -174,10 +174,19 @@ def _is_counted(own: Sequence[Place], place: Place) -> bool:
     )
 
 
+def _is_first_of_a_list(place: Place) -> bool:
+    """As the 2 of m = 2, 4 is."""
+    following = place.sentence.mentions[place.position + 1 : place.position + 2]
+    is_listed = (m.formula is place.mention.formula and m.clause.lead == "," and not m.clause.signs for m in following)
+    return place.mention.clause.signs == ("=",) and any(is_listed) and following[0].clause.sides[0].op != "letter"
+
+
 def _explaining(later: Site, site: Site) -> list[Fact]:
     """The definition of a symbol that the earlier formula uses, or a condition on it."""
     formula, clause = later.formula, later.clause
     with suppress(NotUnderstoodError, ExpansionError):
+        if _is_first_of_a_list(later.place):
+            return list(later.unusable(clause.sides[:1], "a list of values"))
         if (fact := binding(later)) is not None:
             [name] = fact.names
             used = {plain(letter) for side in site.clause.sides for letter in letters(side)}

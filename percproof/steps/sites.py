@@ -124,7 +124,9 @@ class Site(Struct, frozen=True):
 
 def _has_two_values(both: Expr) -> bool:
     """Whether ± gives two values to one formula, which can only have either. An unknown may have both, as roots."""
-    upper, lower = (one.args[0] for one in both.args[:2])
+    if len(both.args) != 2 or any(one.op != "rel" for one in both.args):
+        return False
+    upper, lower = (one.args[0] for one in both.args)
     return upper == lower and upper.has("sum", "prod", "fn") and bool(upper.free)
 
 

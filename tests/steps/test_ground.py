@@ -56,6 +56,11 @@ GROUNDS = {
         r"Let $K \sim \text{Geom}(1/4)$ count the «trials up to¦failures before» a success. Then $E[K] = 4$."
     ),
     "all values, where a side has a pole": r"For all $q« > 1¦»$, $$\frac{q^2 - 1}{q - 1} = q + 1.$$",
+    "a property after a type": (
+        r"Take $S \in \mathbb{R}^{d \times d}$ «symmetric¦as before». Then $$u^T S v = v^T S u.$$"
+    ),
+    "a number that is rounded the other way": r"Let $p = «0.62¦1»$. Then $$p \approx «1¦0.62».$$",
+    "exponentials of capitals": r"We have $$«e^{a + b} = e^a e^b¦e^{A + B} = e^A e^B».$$",
     "a goal": r"«We know¦Our aim is to show» that $$u^2 + v = 3 w.$$ Now $$u^2 = 3 w - v.$$",
     "a quoted mistake": r"«We know¦A common mistake is to write» $$u^2 + v = 3 w.$$ Now $$u^2 = 3 w - v.$$",
     "an identity that failed": r"$$(y + 2)^2 = «3 z¦y^2 + 4»$$" + "\n\n" + r"$$(y + 2)^2 - y^2 = «3 z - y^2¦4»$$",
@@ -76,12 +81,13 @@ LINES = {
     "solved back": r"Put $$s = \frac{t}{1 - t}.$$ Then $$t = \frac{s}{1 «+¦-» s}.$$",
 }
 SYSTEMS = [r"\begin{align} x + y &= 3 z \\ 2x - 5y &= z \end{align}", r"$$y = 2x + 1$$ $$y = 2x - 1$$"]
+LISTED = r"We have $$m^2 = 2m$$ when $m = «2¦2, 3»$."
 THREE_SLIPS = "$$(x-1)^2 = x^2 + 2x + 1$$\n\n$$(x+3)^2 = x^2 + 9$$\n\n$$(x+1)^3 = x^3 + 1$$"
 
 
 @pytest.fixture(scope="module")
 def results():
-    paired = [text for pair in (*GROUNDS.values(), *LINES.values()) for text in twins(pair)]
+    paired = [text for pair in (*GROUNDS.values(), *LINES.values(), LISTED) for text in twins(pair)]
     return check_texts([*paired, *SYSTEMS, THREE_SLIPS])
 
 
@@ -109,3 +115,7 @@ def test_another_equation_is_no_slip(results, text):
 def test_wrong_lines_confirm_nothing(results):
     assert results[THREE_SLIPS][0].verdict == "refuted"
     assert not {result.verdict for result in results[THREE_SLIPS]} & CONFIRMED
+
+
+def test_the_first_of_a_list_of_values_is_not_the_value(results):
+    assert [results[text][0].verdict in CONFIRMED for text in twins(LISTED)] == [True, False]

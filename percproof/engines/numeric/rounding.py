@@ -25,6 +25,8 @@ def fit(relation: Expr, left: Value, right: Value, case: Case) -> Fit:
         return "near" if _is_a_count(relation, left, right) else "apart"
     both = [(relation.args[1], relation.args[0], left), (relation.args[0], relation.args[1], right)]
     written = [entry for entry in both if decimals.moved(entry[0], decimals.least, approximate)]
+    if len(written) == 2 and not decimals.has_decimal(relation.args[0]):  # 0.62 is no rounding of 1
+        written = written[:1]
     if any(_stands_for(side, value, decimals.most, approximate, case) for side, _, value in written):
         return "rounded"
     if not written and _is_rounded_inside(relation, left, right, case):
