@@ -159,9 +159,13 @@ class Presenter:
         condition = (Assumption(finding.condition, "not stated"),) if finding.condition else ()
         return replace(result, assumptions=condition, fix=fix, proof=finding.steps, certificate=finding.certificate)
 
-    def _repair(self, step: Step, repair: Repair) -> Fix:
+    def _repair(self, step: Step, repair: Repair) -> Fix | None:
         reading = step.readings[step.primary]
         root = edited_tree(reading, repair)
+        if step.working is not None and repair.part < 0:
+            if (narrowed := _in_the_answer(root, repair, step.tree or root)) is None:
+                return None
+            root, repair = narrowed
         old, new = (to_latex(tree) for tree in (root.at_path(repair.path), repair.replacement))
         description = f"with ${new}$ for ${old}$, the step holds"
         target = root.at_path(repair.path).span or step.span
@@ -190,6 +194,21 @@ def _in_own_symbols(message: str, goal: Goal) -> str:
     """The numeric engine knows only the sizes that it drew."""
     clash = clash_as_read(goal.statement, goal.variables) if message.startswith(_MISFIT) else ""
     return f"{_MISFIT} as they were read: {clash}" if clash else message
+
+
+def _in_the_answer(root: Expr, repair: Repair, written: Expr) -> tuple[Expr, Repair] | None:
+    """An answer is put into its problem in several places, and its repair is of one of them. None if it is of the
+    problem, or of a copy that has been given other values."""
+    path, old, new = repair.path, root.at_path(repair.path), repair.replacement
+    while not old.span and old != new and (old.op, old.name, len(old.args)) == (new.op, new.name, len(new.args)):
+        at = next(at for at, pair in enumerate(zip(old.args, new.args, strict=True)) if pair[0] != pair[1])
+        path, old, new = (*path, at), old.args[at], new.args[at]
+    copies = {part for part in root.walk() if (part.span, part.op) == (old.span, old.op)}
+    if not old.span or copies != {old}:
+        return None
+    own = ((written, at) for at, part in written.paths() if part == old and part.span == old.span)
+    root, path = next(own, (root, path))
+    return root, replace(repair, path=path, replacement=new)
 
 
 def _defaults(goal: Goal, facts: Sequence[Fact], shown: Mapping[str, str]) -> Iterator[Assumption]:

@@ -154,8 +154,16 @@ def _has_multiplier(names: set[str] | frozenset[str], slopes: Mapping[Expr, Slop
 
 def _extreme(context: Context, answer: Answer, goal: Objective) -> RoleClaim | None:
     body, points = _points(context, answer, goal)
-    if not points or (sense := _sense(context, goal)) is None:
+    if not points:
         return None
+    if sense := _sense(context, goal):
+        return _best(context, goal, body, points, sense)
+    least, most = (_best(context, goal, body, points, one) for one in ("minimise", "maximise"))
+    variants = (Variant(most.statement, most.assuming), *least.variants, *most.variants)
+    return replace(least, description="it must minimise or maximise the objective", variants=variants)
+
+
+def _best(context: Context, goal: Objective, body: Expr, points: Sequence[Point], sense: str) -> RoleClaim:
     slopes, sign = _slopes(body, [*points[0], *goal.variables], goal.line), "<=" if sense == "minimise" else ">="
     flat, others = _flat(context, points, slopes), other_values(context, body, goal.line, points[0])
     held = flat.held | free_names(*others)

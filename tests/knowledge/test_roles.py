@@ -71,6 +71,8 @@ ANSWERS = {
         r"Consider $$\min_{x, y} x^2 + 2y^2 \quad \text{s.t.} \quad x + y = 3.$$ The solution is $x = «2¦1»$, $y "
         r"= «1¦2»$."
     ),
+    "an optimum of either kind": r"Let $U(c) = 4c - c^2$. The optimal choice is $c^* = «2¦4»$.",
+    "where it is smallest": r"Let $D(z) = (z - 1)^2 + z^2$. It is smallest when $z = «1/2¦1»$.",
     # Steps of a method.
     "a gradient step": (
         r"Let $F(\theta) = \frac12 (\theta x - y)^2$. Gradient descent takes $$\theta \leftarrow \theta «-¦+» "
@@ -320,3 +322,16 @@ def test_what_is_right_as_it_is_meant_is_not_found(checked, text):
 @pytest.mark.parametrize("text", UNCONFIRMED)
 def test_a_role_confirms_only_what_it_shows(checked, text):
     assert checked[text][-1].verdict not in CONFIRMED
+
+
+def test_a_fix_is_of_the_answer_as_it_is_written(checked):
+    [found] = (result for result in checked[twins(ANSWERS["after its working"])[1]] if result.verdict == "refuted")
+    assert found.fix.corrected.replace(" ", "") == "t&=-3"
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_fix_leaves_the_problem_alone(checked, name):
+    results = checked[twins(ANSWERS[name])[1]]
+    posed = [range(*result.span) for result in results if result.verdict == "given"]
+    edits = [result.fix.edit for result in results if result.fix and result.fix.edit]
+    assert not [edit for edit in edits if any(edit.offset in span for span in posed)]
