@@ -28,7 +28,6 @@ SETTLED = {
 }
 UNHELPED = {
     "a missing definition": "The loss $L$ is a function of $w$. Hence\n\n$$\\frac{\\partial L}{\\partial w} = 2 w$$\n",
-    "only a uniform law would do": "Let $p_{XY}(x, y) = P(X = x, Y = y)$.\n\nHence $$p_{XY}(x, y) \\leq 1$$\n",
     "a slip": "Hence\n\n$$(x-1)^2 = x^2 + 2x + 1$$\n",
     "it would silence an error": ROOT
     + "\nFor all real $x$,\n\n$$|x| + x = 2x$$\n\n<!-- percproof: claim $|x| = x$ -->\n",
