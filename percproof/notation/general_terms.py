@@ -22,9 +22,16 @@ _MOST_PLACES, _MOST_NODES, _LARGEST = 4, 240, 64
 _FACTORIALS = {Fraction(factorial(count)): count for count in range(2, 13)}
 
 
-@lru_cache(maxsize=256)
 def general_term(first: tuple[Expr, ...], last: tuple[Expr, ...], index: Expr) -> tuple[Expr, Expr] | None:
     """The term number `index`, counted from 0, and the number of the last."""
+    # Equal trees may stand in different places, and the result is made of their parts.
+    return _general_term(first, last, index, tuple(part.span for term in (*first, *last) for part in term.walk()))
+
+
+@lru_cache(maxsize=256)
+def _general_term(
+    first: tuple[Expr, ...], last: tuple[Expr, ...], index: Expr, _spans: object
+) -> tuple[Expr, Expr] | None:
     if sum(1 for term in (*first, *last) for _ in term.walk()) > _MOST_NODES:
         return None
     known = [one for term in (*first, *last) if (one := _monomial(term))]

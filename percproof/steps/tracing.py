@@ -88,7 +88,7 @@ class Tracer:
         }
         moments = [trace.sentences[0].moment for trace in self._later.values() if not trace.sentences[0].origin]
         self._shift = Shift(self._change, moments[0], moments[-1], last.moment) if moments and last else None
-        self._old_settings = {id(trace.setting): trace.setting for trace in (*prefix.traces, *whole.traces)}
+        self._settings = {id(trace.setting): trace.setting for trace in (*prefix.traces, *whole.traces)}
         self._old = whole  # the shift knows its records by their identities, so they must stay alive
         memory.latest, memory.read_again = Version(text), 0
 
@@ -132,10 +132,8 @@ class Tracer:
         """Equal settings are one object."""
         if self._setting[0] is not self._reader.setting:
             parts = asdict(self._reader.setting) | {"document": (self._document.path, self._document.format)}
-            self._setting = (
-                self._reader.setting,
-                next((old for old in self._old_settings.values() if old == parts), parts),
-            )
+            parts = next((known for known in self._settings.values() if known == parts), parts)
+            self._setting = self._reader.setting, self._settings.setdefault(id(parts), parts)
         return self._setting[1]
 
     def _traced(self, sentences: list[Sentence], afresh: Callable[[], list[Problem]]) -> Trace:

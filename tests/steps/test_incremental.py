@@ -39,6 +39,7 @@ PARAGRAPHS = [
     r"Half typed: $$x = \frac{1}{$$",
     "<!-- percproof: assume $y < 0$ -->",
     "$x + 1 = x$ <!-- percproof: ignore on purpose -->",
+    r"So $$1 + c + c^2 + \cdots + c^n = s$$",
     "This is wrong.",
     r"设 $y = x + 1$，则 $y^2 = x^2 + 2x + 1$ 😀。",
 ]
@@ -140,6 +141,20 @@ def test_an_edit_costs_only_the_sentences_near_it(old, new):
     assert memory.read_again == 120
     assert_as_if_fresh(text.replace(old, new), memory)
     assert 0 < memory.read_again < 45
+
+
+def test_other_chapters_are_not_read_again():
+    memory, text = Memory(), f"# One\n\n{squares(40)}# Two\n\n{squares(60)}".replace("+ 4.", "+ 5.", 1)
+    interpret(read_text(text), {}, (), memory)
+    assert_as_if_fresh(text.replace("+ 5.", "+ 55."), memory)
+    assert memory.read_again < 45
+
+
+def test_a_sum_with_dots_has_its_own_places_wherever_it_is_repeated():
+    text = "# A section\n\nLet $$P(z) = c_0 + c_1 (z-a) + c_2 (z-a)^2 + \\cdots + c_n (z-a)^n$$\n\n"
+    first, second = interpret(read_text(text * 2), {}).steps
+    for step in (first, second):
+        assert all(step.span[0] <= part.span[0] < step.span[1] for part in step.tree.walk() if part.span)
 
 
 def test_a_definition_reaches_its_uses_however_far_and_spares_what_is_between():
