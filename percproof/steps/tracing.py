@@ -25,7 +25,7 @@ from percproof.steps.step import Step
 from percproof.steps.tables import Accesses, Log, Members, Table
 
 # The reader's input and output, what only subjects use, and a cache.
-_NO_STATE = frozenset(["setting", "steps", "labelled", "sites", "lemmas", "_answers"])
+_NO_STATE = {"SentenceReader": ("setting", "steps", "labelled", "sites", "lemmas"), "Store": ("_answers",)}
 
 
 class Trace(Struct):
@@ -93,7 +93,7 @@ class Tracer:
         memory.latest, memory.read_again = Version(text), 0
 
     def _take_over(self, owner: Struct) -> Iterator[tuple[Struct, str]]:
-        for name in (name for name in owner.__struct_fields__ if name not in _NO_STATE):
+        for name in (name for name in owner.__struct_fields__ if name not in _NO_STATE.get(type(owner).__name__, ())):
             value, scale = getattr(owner, name), scale_of(type(owner), name)
             if isinstance(value, dict | set):
                 table = Table({}, len(self._tables), self._log)
