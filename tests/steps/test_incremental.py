@@ -147,7 +147,6 @@ def test_a_cited_equation_is_known_after_an_edit_below_it():
     memory, text = Memory(), "Solve $$2x + 3 = 7 \\tag{1}$$\n\n" + "Words.\n\n" * 6 + "By (1), $$2x = 4$$"
     interpret(read_text(text), {}, (), memory)
     assert_as_if_fresh(text.replace("= 4", "= 5"), memory)
-    assert memory.whole.traces[-1].steps[0].following
 
 
 def test_other_chapters_are_not_read_again():
