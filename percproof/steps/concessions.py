@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from percproof.expr.binding import free_symbols, substitute
-from percproof.expr.printing import listed
+from percproof.expr.printing import listed, to_latex
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, num, rel, sym
 from percproof.goals import Variable
 from percproof.prose.phrases import features
@@ -32,6 +32,9 @@ def excuses(claim: Claim, main: Slice, inference: Inference) -> Iterator[Slice]:
     for words in main.conventions:
         other = replace(inference, convention=words).slice(claim.read.tree)
         yield _conceded(other, f"it holds if {words}", is_excuse=True)
+    for total in _totals_of_weights(main)[:2]:
+        weighted = inference.slice(claim.read.tree, assuming=[rel(total, "=", ONE)])
+        yield _conceded(weighted, f"it holds if ${to_latex(total)} = 1$", is_excuse=True)
     yield from _other_parameters(main)
     yield from _past_the_first(main)
 
@@ -80,6 +83,17 @@ def _loosened(main: Slice, place: Place) -> Iterator[tuple[Expr, str]]:
 
 def _within(left: Expr, right: Expr, parts: int) -> Expr:
     return rel(fn("abs", node("add", left, node("neg", right))), "<=", fn("abs", node("div", right, num(parts))))
+
+
+def _totals_of_weights(main: Slice) -> list[Expr]:
+    """The sums of the families that weight a sum's terms, as probabilities and one-hot labels do."""
+    defined, found = {known.name for known in main.reading.definitions}, {}
+    for total in (part for part in main.reading.statement.find("sum") if part.args[1].op == "mul"):
+        index, body, low, high = total.args
+        for weight in (one for one in body.args[:1] if one.op == "sym" and one.args == (index,)):
+            if weight.name not in defined:
+                found[weight.name] = Expr.from_data(node("sum", index, weight, low, high).to_data())
+    return list(found.values())
 
 
 def _past_the_first(main: Slice) -> Iterator[Slice]:

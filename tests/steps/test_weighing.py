@@ -24,6 +24,7 @@ WORDINGS = {
         r"«We have centred the inputs¦We have stored the inputs». "
         r"Hence $$\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 $$"
     ),
+    "weights that may sum to one": r"Expanding, $$\sum_{j=1}^m w_j (z_j + c) = \sum_{j=1}^m w_j z_j «+¦-» c.$$",
     "a threshold": r"«For all sufficiently large $n$¦For every positive integer $n$», we have $$n^2 < 2^n.$$",
     "rival cases": r"If $u = 1$ «or $u = 3$, then $u - 1 = 0$ or¦then» $u - 3 = 0$.",
     "a case that is over": (
