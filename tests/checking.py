@@ -24,6 +24,10 @@ def verdicts(results):
     return {result.verdict for result in results}
 
 
+def is_found(results, or_suspect=False):
+    return any(result.verdict == "refuted" or (or_suspect and result.suspect) for result in results)
+
+
 def twins(text):
     """A text that has «right¦wrong» in it, once or more, as its true and its false version."""
     return tuple(re.sub("«([^¦]*)¦([^»]*)»", lambda found, at=at: found[at], text) for at in (1, 2))

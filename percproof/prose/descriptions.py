@@ -187,8 +187,9 @@ def _sorts() -> list[tuple[str, re.Pattern[str]]]:
 @lru_cache(maxsize=1024)
 def _properties(words: str) -> tuple[list[str], str]:
     """The sorts that the words name, and those of the words that are not understood."""
+    denied, words = grammar("<denied>").findall(words), grammar("<denied>").sub(" ", words)
     words, *rest = grammar(r" <preposition> ").split(words, maxsplit=1)  # in "the rank of a matrix", it is another
-    found, rest, words = [], [*grammar("<denied>").findall(words), *rest], grammar("<denied>").sub(" ", words)
+    found, rest = [], [*denied, *rest]
     for sort, pattern in _sorts() if words.strip() else ():
         words, count = pattern.subn(" ", words)
         found += [sort] * bool(count)

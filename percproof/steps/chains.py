@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from percproof.expr.definitions import Definition, ExpansionError
 from percproof.expr.tree import Expr, Span, node, rel
-from percproof.facts.store import LASTING, PASSING, SENTENCE, Equation, Fact, Withdrawal
+from percproof.facts.store import LASTING, PASSING, RECENT, SENTENCE, Equation, Fact, Withdrawal
 from percproof.latex.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.latex.syntax import Clause
 from percproof.notation.habits import habits_of
@@ -50,6 +50,8 @@ class Chain(Struct):
             span = span_of(formula, clause.sides[position], right[1])
             if "unread" in (left[1].op, right[1].op):  # its span is only the place of the fault
                 span = whole[0] if position == 0 else span[0], whole[1] if last else span[1]
+            if right[1].op == "dots" and not last and _are_steps_left_out(clause, position + 1):
+                continue
             if position and left[1].op == "dots" and _are_steps_left_out(clause, position):
                 left, span = sides[position - 1], span_of(formula, clause.sides[position - 1], right[1])
                 first = position == 1 and not continues
@@ -186,9 +188,10 @@ class Chain(Struct):
         is_example = not is_definition and not site.table.expanded(tree).free
         is_value = is_definition and not tree.args[-1].free  # it could make anything true
         if not (is_value or is_example):
+            reach = RECENT if site.formula.display else SENTENCE if place.is_under_a_case else PASSING
             yield Equation(
                 tree,
-                site.fact(tree, PASSING, steps=tuple(step.span for step in self._steps)),
+                site.fact(tree, reach, steps=tuple(step.span for step in self._steps)),
                 tuple(site.table.definitions_for(tree)),
                 site.formula.labels,
                 is_definition=is_definition and tree.name == "=" and bool(site.table.defining(_head_name(tree))),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import EXPECTATIONS, Expr, node, sym
 from percproof.facts import slices
-from percproof.facts.store import ELSEWHERE, LASTING, RECENT, Equation, Fact
+from percproof.facts.store import ELSEWHERE, LASTING, RECENT, SENTENCE, Equation, Fact
 from percproof.goals import Variable
 from percproof.steps.claims import Claim
 from percproof.steps.sites import Site
@@ -103,9 +103,11 @@ def may_support(equation: Equation, tree: Expr, site: Site) -> bool:
     store, sides = site.store, equation.tree.args
     if not (equation.is_premise and slices.is_current(store, equation)) or slices.is_same(equation.tree, tree):
         return False
+    if equation.fact.reach == SENTENCE and not store.is_in_force(equation.fact):  # it held in a case that is over
+        return False
     if all(side.free for side in sides) and not all(side.op == "sym" for side in sides):
         return True
-    goes_on = store.distance(equation.fact) <= RECENT and equation.fact.born.items == store.now.items
+    goes_on = store.is_in_force(equation.fact) and equation.fact.born.items == store.now.items
     return goes_on and tree.name[0] in (equation.tree.name[0], "<", ">") and tree.args[0].free != tree.args[1].free
 
 

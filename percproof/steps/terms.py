@@ -208,7 +208,9 @@ class Terms(Struct, frozen=True, dict=True):
         stated = {name for fact in part.facts if isinstance(fact.content, Variable) for name in fact.names}
         counters = {variable.name for variable in part.reading.variables if variable.kind == "integer"}
         names = (self.names[0] | self.names[1]) - counters
-        yield "all declared", bool(names) and names <= stated and not self.one_sided
+        is_quantified = "universal" in self.claim.site.place.around and self.names[0] | self.names[1] <= stated
+        is_quantified &= relation.name == "="
+        yield "all declared", is_quantified or (bool(names) and names <= stated and not self.one_sided)
         yield "plain", bool(names) and not (self.rich or self.one_sided)
         left, right = (_entries(side) for side in relation.args)
         head, body = relation.args
@@ -232,6 +234,8 @@ class Terms(Struct, frozen=True, dict=True):
             is_gram = (fn("transpose", sym(name)), sym(name)) in products
             if is_topic or (is_gram and not any(sym(name) in one.args for one in tree.find("add"))):
                 yield f"${name}$ may be orthogonal"
+        if tree.has("order") and set(self.one_sided) - free_names(*tree.find("order")) - self.described:
+            yield "it may be expanded round a point that is not stated"
         summands = (one.args[1] for one in tree.find("sum") if one.args[1].op == "sym")
         if any(stem(one.name) in ("p", "q", r"\pi") for one in summands) and self.names[0] != self.names[1]:
             yield "probabilities may sum to 1"
@@ -286,8 +290,12 @@ class Terms(Struct, frozen=True, dict=True):
             return _depending(around[feature]) if feature in around else ""
 
         is_reason = grammar(r"<since>\s*$").search(place.mention.before)  # it is used, and so claimed
-        yield "assumes", is_stated and place.role != "goal" and not is_reason and "it may be an assumption"
-        yield "stated identity", is_stated and self.names[0] == self.names[1] and self.relation.name == "="
+        is_assumption = is_stated and place.role != "goal" and not is_reason
+        is_balanced = self.names[0] == self.names[1] and self.relation.name == "="
+        is_locus = is_assumption and place.role == "where" and len(self.names[0]) == 1 and not self.computes
+        yield "assumes", is_assumption and "it may be an assumption"
+        yield "solved", is_locus and is_balanced and "it may be an equation to solve"
+        yield "stated identity", is_stated and is_balanced
         yield "solves", is_stated and place.role == "goal" and "it may be a requirement, or an equation to solve"
         yield "concludes", place.role == "claim"
         yield "derives", "derives" in place.leading
@@ -334,7 +342,8 @@ def _is_one_value(side: Expr) -> bool:
 
 
 def _has_waiver(claim: Claim) -> bool:
-    return "withdraws" in claim.site.place.around or any(
+    around = claim.site.place.around
+    return ("withdraws" in around and "universal" not in around) or any(
         grammar(r"<waives>", "negations").search(mention.before) for mention in claim.site.place.sentence.mentions[:6]
     )
 

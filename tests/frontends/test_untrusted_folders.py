@@ -108,6 +108,6 @@ def test_no_module_or_settings_of_a_library_are_taken_from_the_folder():
     before = sorted(os.listdir())
     words = [sys.executable, "-m", "percproof", "check", ".", "--with", "perceptron", "--report", "../out"]
     done = subprocess.run(words, capture_output=True, text=True)
-    assert (done.returncode, "matplotlibrc" in done.stderr, "1 proved" in done.stdout) == (0, False, True)
+    assert (done.returncode, "matplotlibrc" in done.stderr, "1 confirmed" in done.stdout) == (0, False, True)
     assert list(Path("../out").glob("*.svg"))
     assert sorted(os.listdir()) == before

@@ -66,7 +66,7 @@ def test_more_worlds_are_drawn():
 def test_a_step_without_a_proof_is_hunted(true, outcome):
     stated = thin("a narrow valley", true)
     assert trial(stated, BUDGET).outcome == "holds"
-    evidence = examine(Question((Reading(stated.statement),), 0, "none"), BUDGET)
+    evidence = examine(Question((Reading(stated.statement),)), BUDGET)
     assert evidence.attempts[-1].trial.outcome == outcome
 
 

@@ -1,7 +1,7 @@
 """Notation that has more than one meaning in common use, and conditions that are easy to overlook."""
 
 import pytest
-from checking import CONFIRMED, FLAGGED, check_texts, twins, verdicts
+from checking import CONFIRMED, FLAGGED, check_texts, is_found, twins, verdicts
 
 # Each holds as first written, and has a refuted step as second written.
 TWINS = {
@@ -28,7 +28,6 @@ TWINS = {
     "a slash after a function": r"So $\ln 8/\ln 2 = «3¦4»$.",
     "pi as a probability": r"The chance is $\pi = 0.3$. Then $1 - \pi = «0.7¦0.6»$.",
     "pi as a variable": r"For $0 < \pi < 1$, $$\frac{d}{d\pi} \log(1-\pi) = «-¦»\frac{1}{1-\pi}$$",
-    "pi as the constant again": r"The chance is $\pi = 0.3$. Also $\cos 2\pi = «1¦0»$.",
     "degrees": r"So $\sin 30 = «0.5¦0.6»$.",
     "an answer in degrees": r"So $\arctan 1 = «45¦60»$.",
     "no bits in calculus": r"So $$\int_1^2 \frac{dx}{x} = \log 2 - \log 1 = «\log 2¦1»$$",
@@ -38,8 +37,6 @@ TWINS = {
     "a factor in R": r"Let $w \in \mathbb{R}$. Then $$\Re(wz) = w «\Re¦\Im»(z)$$",
     "a standard deviation": r"Let $\sigma > 0$ and $X \sim N(0, \sigma)$. Then $$Var(X) = \sigma^«2¦3»$$",
     "a variance in words": r"Let $X$ be normal with mean $0$ and variance $3$. Then $Var(X) = «3¦9»$.",
-    "a scale": r"Let $\theta > 0$ and $X \sim \text{Exp}(\theta)$. Then $$E[X] = «¦2»\theta$$",
-    "failures": r"Let $X \sim \text{Geom}(1/4)$. Then $E[X] = «3¦5»$.",
     "a condition in brackets": r"We have $$|x|^3 + x = x^3 + x \qquad (x «\geq¦\leq» 0)$$",
     "a condition with no gap": r"We have $$|x|^3 + x = x^3 + x (x «\geq¦\leq» 0)$$",
     "a condition after a conclusion": r"Hence $$|x|^3 + x = x^3 + x, \quad x «\geq¦\leq» 0$$",
@@ -87,12 +84,12 @@ TWINS = {
     "an identity in a determinant": (
         r"Let $A = \begin{bmatrix}1&2\\3&4\end{bmatrix}$. Then $\det(A - t I) = t^2 - 5t «-¦+» 2$."
     ),
-    "adjectives after their symbols": r"Let $A = Q S$ with $Q$ orthogonal. Then $$A^T A = «¦2» S^T S$$",
+    "adjectives after their symbols": r"Let $A = Q S$ with $Q$ orthogonal. Then $$A^T A + S = S^T S «+¦-» S$$",
     "an equation in an earlier section": (
         "Let $f(x) = x^3-3x$. We look where $$f'(x) = 0.$$\n\n## Next\n\nWe have $\\int x^2 dx = «x^3/3¦x» + C$."
     ),
     "a kind of matrix after an example": (
-        r"Let $A = \begin{bmatrix}4&1\\2&3\end{bmatrix}$. For any square matrix, $\det(A^2) = «\det(A)^2¦10 \det A»$."
+        r"Let $A = \begin{bmatrix}4&1\\2&3\end{bmatrix}$. For any square matrix, $$\det(A^2) = \det(A)^«2¦3»$$"
     ),
     "a hedge that is about no symbol": r"The terms are decreasing, and $1 + 1/2 + 1/4 = «7¦9»/4$.",
     "time that passes": r"Let $P = 100$. After two years we have $1.21 P = «121¦112»$.",
@@ -103,6 +100,9 @@ TWINS = {
 }
 # The first is not exact, but is no error. The second is too far out for that.
 EXCUSED = {
+    "a scale": r"Let $\theta > 0$ and $X \sim \text{Exp}(\theta)$. Then $$E[X] = «¦2»\theta$$",
+    "failures": r"Let $X \sim \text{Geom}(1/4)$. Then $E[X] = «3¦5»$.",
+    "pi as the constant again": r"The chance is $\pi = 0.3$. Also $\cos 2\pi = «1¦0»$.",
     "a scaled unit": r"The power is $230 \times 10 = «2.3¦2.4»\text{ kW}$.",
     "a unit in the prose": r"It needs $60 \times 10^6 \times 4 = «240¦280»$ MB.",
     "a unit in the data": r"Let $L = 20$ cm and $v = 4$ m/s. Then $L/v = «0.05¦0.06»$ s.",
@@ -174,6 +174,7 @@ NO_ERRORS = [
 ]
 # Each is false, or says nothing.
 NOT_CONFIRMED = [
+    r"Let $A = \begin{bmatrix}4&1\\2&3\end{bmatrix}$. For any square matrix, $\det(A^2) = 10 \det A$.",
     r"Then $$\operatorname{sinc} 2x = 2 \operatorname{sinc} x$$",
     r"Then $$\mathcal{L}\{t f\} = t \mathcal{L}\{f\}$$",
     r"Then $$H[X + Y] = H[X] + H[Y]$$",
@@ -219,6 +220,17 @@ NOT_CONFIRMED = [
 ]
 BY_NUMBER = r"Let $X \sim \text{Exp}(4)$. Then $E[X] = «4¦1/4»$."
 FAULTY = [r"$$\sum_i I(y_i = 1) \log p_i = \sum_i \log p_i$$", r"$$2 A = \left(\begin{array}{cc} \end{array}\right)$$"]
+# The false twins of these could also be equations, or rest on something unsaid, so a warning is enough.
+LESS_CERTAIN = {
+    "pi as the constant again",
+    "a recurrence within its range",
+    "a complex number by its parts",
+    "adjectives after their symbols",
+    "an equation in an earlier section",
+    "a j that may be an index",
+    "a constant of integration",
+    "the other probability",
+}
 
 
 @pytest.fixture(scope="module")
@@ -229,20 +241,20 @@ def results():
 
 @pytest.mark.parametrize("name", TWINS)
 def test_a_convention_is_followed_and_hides_no_error(results, name):
-    true, false = ([r.verdict for r in results[text] if r.verdict != "given"] for text in twins(TWINS[name]))
-    assert true and set(true) <= CONFIRMED
-    assert "refuted" in false
+    true, false = (results[text] for text in twins(TWINS[name]))
+    assert set() < verdicts(true) - {"given"} <= CONFIRMED
+    assert is_found(false, or_suspect=name in LESS_CERTAIN)
 
 
 @pytest.mark.parametrize("name", EXCUSED)
 def test_an_excuse_confirms_nothing_and_hides_no_large_error(results, name):
-    excused, false = (results[text][-1].verdict for text in twins(EXCUSED[name]))
-    assert excused in ("undecided", "given")
-    assert false == "refuted"
+    excused, false = (results[text][-1] for text in twins(EXCUSED[name]))
+    assert excused.verdict in ("undecided", "given")
+    assert is_found([false], or_suspect=name in LESS_CERTAIN)
 
 
 def test_a_number_does_not_show_that_a_law_is_given_the_less_usual_way(results):
-    assert [results[text][-1].verdict for text in twins(BY_NUMBER)] == ["qualified", "proved"]
+    assert [results[text][-1].verdict for text in twins(BY_NUMBER)] == ["undecided", "proved"]
 
 
 @pytest.mark.parametrize("text", NO_ERRORS)

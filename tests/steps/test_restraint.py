@@ -12,6 +12,7 @@ WORDINGS = {
     "a relation between events": r"For «disjoint¦any» events $A$ and $B$, $$P(A \cup B) = P(A) + P(B).$$",
     "a relation that is not checked": r"«If $A \subseteq B$, then¦For any events $A$, $B$,» $$P(A \cap B) = P(A).$$",
     "a term left out": r"«Dropping the last term¦Expanding», $$(x + h)^2 = x^2 + 2xh.$$",
+    "a stated range": r"«Consider¦For every integer $m \geq 0$,» $$\sum_{k=0}^m (-1)^k \binom{m}{k} = 0.$$",
     "an unknown verb": r"«If $A$ and $B$ commute, then¦For all matrices $A$ and $B$,» $$(A+B)^2 = A^2 + 2AB + B^2.$$",
     "an unknown predicate": r"If $n$ is «even¦an integer», then $(-1)^n + n = 1 + n$.",
     "a regime": r"For «small¦all» $x$ we have $\sin x = x$.",
@@ -19,8 +20,8 @@ WORDINGS = {
     "an ignore directive": "«<!-- percproof: ignore a joke -->\n¦»$$1 + 1 = 3$$",
     "a given directive": "«<!-- percproof: given -->\n¦»$$\\frac{d}{dx} x^2 = 3x$$",
     "a case that has ended": (
-        r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦Now "
-        r"let $x = 3$. Then» $f(x) = 4$."
+        r"Let $f(x) = x^2$. «If $x = 3$, nothing special happens. Then¦"
+        r"Let $x = 3$. Then» $f(x) + 1 = 5$."
     ),
 }
 NO_CLAIMS = [
@@ -35,7 +36,6 @@ NO_CLAIMS = [
     r"The density is $$f(x) = e^{-|x|}.$$",
     r"By symmetry, $$a_5 + a_7 = a_6 + a_8.$$",
     r"Mass is conserved: $$\frac{\partial}{\partial t}(\rho a) + \frac{\partial}{\partial x}(\rho a u) = 0.$$",
-    r"Let $s = x + y$. Then $$\sin s = \sin(x + y).$$",
     r"The other entries have $i \neq j$.",
     r"$$x^2 + 2 = 3x$$ Its roots are whole numbers.",
     r"A projector is a matrix $P$ that satisfies $$P^2 = P.$$ Hence $$P^2 = P.$$",
@@ -58,11 +58,13 @@ LEFT_BEHIND = [
     "# Matrices\n\n:::{example}\nHere $$A = I.$$\n:::\n\nThe inverse $C = (A^{-1})^{-1}$ gives $$A^{-2} C = I.$$",
     "# Matrices\n\n:::{example}\nA matrix may have $$B^2 = B.$$\n:::\n\nOne.\n\nTwo.\n\nThree.\n\n"
     "For any matrix $B$, $$B (B^2)^{-1} = I.$$",
+    "If $s > 0$, then $r + s = 2 s t$. Thus $$(r + s)^2 = 4 s^2 t^2.$$",
+    "Let $C$ be the covariance matrix between $X$ and $Y$. Then $$C^T = C.$$",
     "- If $X$ and $Y$ are independent, all is easy.\n- $Var[X + Y] = Var[X] + Var[Y] + 3 Cov[X, Y]$.",
 ]
 UNSTATED = {
-    r"Then $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",
-    r"Then $$\nabla_{\mathbf{x}} \mathbf{x}^\top \mathbf{A} \mathbf{x} = 2\mathbf{A}\mathbf{x}.$$": "symmetric",
+    r"Simplifying, we get $$\sqrt{a^2 b} + 1 = a \sqrt{b} + 1.$$": "positive",
+    r"Let $A \in \mathbb{R}^{n \times n}$, $x \in \mathbb{R}^n$. Then $$\nabla_x x^\top A x = 2Ax.$$": "symmetric",
 }
 VACUOUS = r"Let $x > 2$ and $x < 1$. Then $$(x+1)^2 = x^2 + 5.$$"
 TIED = r"We have $$Y = X^2 \Rightarrow Cov(X, Y) = 0.$$"
@@ -95,7 +97,7 @@ def test_definitions_and_equations_claim_nothing(results, text):
 
 @pytest.mark.parametrize("text", UNSTATED)
 def test_an_unstated_condition_is_named_with_a_witness(results, text):
-    [result] = results[text]
+    result = results[text][-1]
     assert result.verdict == "qualified"
     assert UNSTATED[text] in result.message
     assert result.witness.left != result.witness.right

@@ -18,7 +18,7 @@ WORDINGS = {
     "a base": r"«In base 2¦In the base case», $1 + 1 = 10$.",
     "a machine's numbers": r"«With 16-bit integers¦With integers», $65535 + 1 = 0$.",
     "a property of a function": (
-        r"«For a convex $f$ we have $$f(x) + f(-x) = 2 f(0) + x^2$$¦This convex bowl has $$\frac{d}{dx} x^2 = x$$»"
+        r"«For a convex $f$ we have $$f(x) + f(-x) = 2 f(0) + x^2$$¦This convex bowl has $$\frac{d}{dx} x^4 = 4x^2$$»"
     ),
     "a property in the sentence before": (
         r"«We have centred the inputs¦We have stored the inputs». "
