@@ -124,6 +124,8 @@ class ClauseReader(Struct):
         if follows and not (mention.before.strip() or follows_problem):
             yield from _implication(site.at(own[place.position - 1]), site)
         is_conditional = follows or _is_implication(clause, after) or clause.signs[-1] == r"\to"
+        # It is one side of "if and only if", even where the other side cannot be checked.
+        is_conditional |= len(clause.signs) == 1 and after.lead == r"\Leftrightarrow"
         is_conditional |= (
             any(
                 one.mention.formula is site.formula and one.mention.clause.lead == r"\Leftrightarrow"

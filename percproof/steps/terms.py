@@ -265,7 +265,9 @@ class Terms(Struct, frozen=True, dict=True):
         used = [fact for fact in self.part.facts if fact.source == "text"]
         used = [fact for fact in used if isinstance(fact.content, Definition) or fact.is_hypothesis]
         yield "distance", log1p(max((store.distance(fact) % ELSEWHERE for fact in used), default=0))
-        is_changed = any(fact.born.sentence < store.turned_in for fact in used)
+        # To withdraw "x ≠ 0" makes nothing true.
+        values = (fact for fact in used if not (isinstance(fact.content, Expr) and fact.content.name == "!="))
+        is_changed = any(fact.born.sentence < store.turned_in for fact in values)
         yield "changed", is_changed and "the values given earlier may no longer apply"
         known = (*self.part.reading.assumptions, *self.claim.read.tree.args)
         is_tied = any(not (one.is_definition or one.is_worked or one.tree in known) for one in self.related)

@@ -13,6 +13,10 @@ WORDINGS = {
     "a relation that is not checked": r"«If $A \subseteq B$, then¦For any events $A$, $B$,» $$P(A \cap B) = P(A).$$",
     "a term left out": r"«Dropping the last term¦Expanding», $$(x + h)^2 = x^2 + 2xh.$$",
     "a stated range": r"«Consider¦For every integer $m \geq 0$,» $$\sum_{k=0}^m (-1)^k \binom{m}{k} = 0.$$",
+    "a condition that is not checked": (
+        r"For any $v$, $w$ in $\mathbb{R}^n$ we have $$\|v+w\|^2 = \|v\|^2 + \|w\|^2 «\iff v \perp w¦»$$"
+    ),
+    "a change of values": r"Let $x «= 3¦\neq 0»$. We start again instead. Then $$(x+1)^2 = «16 x / 5¦x^2 + 3x + 1»$$",
     "an unknown verb": r"«If $A$ and $B$ commute, then¦For all matrices $A$ and $B$,» $$(A+B)^2 = A^2 + 2AB + B^2.$$",
     "an unknown predicate": r"If $n$ is «even¦an integer», then $(-1)^n + n = 1 + n$.",
     "a regime": r"For «small¦all» $x$ we have $\sin x = x$.",
