@@ -92,6 +92,7 @@ class ClaimItem(pytest.Item):
     def __init__(self, *, case: PlannedTest, **node: Any) -> None:
         super().__init__(**node)
         self.case = case
+        self.funcargs: dict[str, object] = {}  # other plugins, such as pytest-lsp, fail on an item without it
         self.add_marker("percproof")
         # Marks, and not calls, so that pytest's summaries point at the notes and not at this file.
         if case["status"] == "skip":
