@@ -10,8 +10,6 @@ from percproof.notation.base import BaseReader
 DECIMAL_COMMA = "a comma in a number may be a decimal comma"
 THOUSANDS_COMMA = "a comma in a number may mark thousands"
 EULER_IN_NUMBER = "the e after a number may be Euler's number, and start no exponent"
-# These explain a failure, and confirm nothing.
-OTHER_NUMBERS = (DECIMAL_COMMA, THOUSANDS_COMMA, EULER_IN_NUMBER)
 
 
 def read_number(reader: BaseReader, syntax: Expr) -> Expr:
