@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -58,7 +59,7 @@ class Formula(Struct, frozen=True):
         if self.origins is None:
             return self.tex_start + start, self.tex_start + end
         covered = self.origins[start:end] or ((self.start, self.end),)
-        return min(first for first, _ in covered), max(last for _, last in covered)
+        return min(covered)[0], max(map(itemgetter(1), covered))
 
 
 class Directive(Struct, frozen=True):

@@ -32,7 +32,7 @@ class Definition(Struct, frozen=True, dict=True):
     def parameters(self) -> frozenset[str]:
         return frozenset(free_names(*filter(is_parameter, slots(self.head))))
 
-    @property
+    @cached_property
     def ingredients(self) -> frozenset[str]:
         return self.body.free - self.parameters
 

@@ -153,10 +153,14 @@ class Expr:
 
     def find(self, *ops: str) -> list[Expr]:
         """The nodes with one of these operators, in the order of `walk`."""
+        if (self._ops or self._operators()).isdisjoint(ops):
+            return []
         found, pending = [], [self]
         while pending:
-            if (node := pending.pop()).has(*ops):
-                found += [node] if node.op in ops else []
+            node = pending.pop()
+            if node.op in ops:
+                found.append(node)
+            if node.args and not (node._ops or node._operators()).isdisjoint(ops):
                 pending += node.args[::-1]
         return found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from math import inf
 from typing import Literal
 
@@ -22,7 +23,7 @@ _FACTS_PER_SYMBOL, _EQUATIONS = 16, 6
 Source = Literal["text", "directive", "subject"]
 
 
-class Fact(Struct, frozen=True, eq=False):
+class Fact(Struct, frozen=True, eq=False, dict=True):
     content: Said
     reach: float
     born: Moment
@@ -34,7 +35,7 @@ class Fact(Struct, frozen=True, eq=False):
     guesses: tuple[str, ...] = ()  # made in reading it
     unsure: tuple[str, ...] = ()  # those on which no confirmation may rest
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         return self.content.free if isinstance(self.content, Expr) else frozenset([self.content.name])
 
@@ -49,7 +50,7 @@ class Fact(Struct, frozen=True, eq=False):
             return self.content.body in (ZERO, ONE) or self.content.body.op in ("sym", "identity")
         return isinstance(self.content, Expr) and self.content.name == "="
 
-    @property
+    @cached_property
     def is_hypothesis(self) -> bool:
         """It narrows a symbol down, and does not only say what the symbol is."""
         if isinstance(self.content, Variable):
@@ -146,11 +147,9 @@ class Store(Struct):
             return 0 if is_within or fact.source == "subject" else inf
         if born.sentence == now.sentence or (born.item is not None and born.item == now.item):
             return 0
-        is_within &= born.item is None and now.blocks[: len(born.blocks)] == born.blocks
-        if (
-            born.headings != now.headings and fact.is_hypothesis
-        ):  # only a section's own subsections take over its ranges
-            is_within &= bool(born.headings) and not fact.is_special_case
+        is_within = is_within and born.item is None and now.blocks[: len(born.blocks)] == born.blocks
+        if is_within and born.headings != now.headings and fact.is_hypothesis:
+            is_within = bool(born.headings) and not fact.is_special_case  # only its own subsections take over a range
         paragraphs = 0 if born.blocks and born.blocks == now.blocks else now.paragraph - born.paragraph
         return max(paragraphs, 0.5) + (0 if is_within else ELSEWHERE)
 
@@ -158,6 +157,8 @@ class Store(Struct):
         return self.distance(fact) <= fact.reach * (self.memory if fact.reach == LASTING else 1)
 
     def _is_forgotten(self, fact: Fact) -> bool:
+        if fact.source == "text" and fact.reach != SENTENCE:
+            return False
         distance = self.distance(fact)
         return distance == inf or (fact.reach == SENTENCE and distance % ELSEWHERE > 2)
 
@@ -173,8 +174,12 @@ class Store(Struct):
     def _of_this_lifetime(self, said: Sequence[Fact], lapsed: bool) -> Sequence[Fact]:
         found: list[Fact] = []
         since: Fact | None = None
+        open_sections = self.now.headings
         for fact in reversed(said):
-            if not (self.is_in_force(fact) or (lapsed and not self._is_forgotten(fact))):
+            section = fact.born.headings
+            if not lapsed and section and section[-1] not in open_sections and fact.source == "text":
+                continue  # as most facts of a long text are, and this is quicker than their distance
+            if not ((lapsed and not self._is_forgotten(fact)) or self.is_in_force(fact)):
                 continue
             if since is None:
                 since = fact if fact.introduces else None

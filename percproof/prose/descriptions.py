@@ -184,13 +184,18 @@ def _sorts() -> list[tuple[str, re.Pattern[str]]]:
     return [(one.feature, grammar(f"<{one.feature}>", "sorts")) for one in phrases("english", "sorts")]
 
 
-@lru_cache(maxsize=1024)
+@cache
+def _any_sort() -> re.Pattern[str]:
+    return grammar("|".join(f"<{sort}>" for sort, _ in _sorts()), "sorts")
+
+
+@lru_cache(maxsize=4096)
 def _properties(words: str) -> tuple[list[str], str]:
     """The sorts that the words name, and those of the words that are not understood."""
     denied, words = grammar("<denied>").findall(words), grammar("<denied>").sub(" ", words)
     words, *rest = grammar(r" <preposition> ").split(words, maxsplit=1)  # in "the rank of a matrix", it is another
     found, rest = [], [*denied, *rest]
-    for sort, pattern in _sorts() if words.strip() else ():
+    for sort, pattern in _sorts() if _any_sort().search(words) else ():
         words, count = pattern.subn(" ", words)
         found += [sort] * bool(count)
     unknown = grammar("<filler>").sub(" ", " ".join([words, *rest]))

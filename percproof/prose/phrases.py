@@ -13,6 +13,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from pathlib import Path
 
 from msgspec import Struct, convert
@@ -20,7 +21,7 @@ from msgspec.structs import replace
 
 MARK = "⟦"
 # What shows that a text may be in each language, and how that language's words are set apart.
-LANGUAGES = {"english": ("[a-z]", "(?<![a-z])(?:{})(?![a-z])"), "chinese": ("[一-鿿]", "{}")}
+LANGUAGES = {"english": (re.compile("[a-z]"), "(?<![a-z])(?:{})(?![a-z])"), "chinese": (re.compile("[一-鿿]"), "{}")}
 
 _WORD = re.compile(rf"[a-z']+|[一-鿿]{{1,2}}|{MARK}")
 _PAUSE = re.compile(r"[,;:，；：.。]")
@@ -67,6 +68,8 @@ def find(table: str, text: str) -> tuple[Found, ...]:
     text = "".join(letter.lower()[0] for letter in text) if "İ" in text else text.lower()
     found = sorted(_matches(table, text.replace("’", "'")), key=lambda one: one.end)
     negations = [no for no in find("negations", text) if no.reach] if found and table != "negations" else ()
+    if not negations:
+        return tuple(found)
     return tuple(replace(one, is_negated=any(covers(no, one.start, text) for no in negations)) for one in found)
 
 
@@ -87,9 +90,19 @@ def is_within(phrase: Found, between: str) -> bool:
 
 def _matches(table: str, text: str) -> Iterator[Found]:
     for language, (sign, _) in LANGUAGES.items():
-        for phrase in phrases(language, table) if re.search(sign, text) else ():
-            for match in phrase.compiled.finditer(text):
-                yield Found(phrase.feature, match.start(), match.end(), match[0], phrase.reach)
+        starts = [at.start() for at in _any_phrase(language, table).finditer(text)] if sign.search(text) else ()
+        for phrase in phrases(language, table) if starts else ():
+            end = 0
+            for match in filter(None, map(phrase.compiled.match, repeat(text), starts)):
+                if match.start() >= end:
+                    yield Found(phrase.feature, match.start(), end := match.end(), match[0], phrase.reach)
+
+
+@cache
+def _any_phrase(language: str, table: str) -> re.Pattern[str]:
+    """It finds where phrases start, many times faster than a search for each of them would."""
+    patterns = "|".join(phrase.pattern.replace("\n", "") for phrase in phrases(language, table))
+    return re.compile(f"(?={LANGUAGES[language][1].format(patterns)})")
 
 
 @cache

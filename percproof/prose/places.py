@@ -32,7 +32,7 @@ class Place(Struct, frozen=True, dict=True):
     following: Sentence | None = None
     preceding: Sentence | None = None
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return self.mention.formula.source_span(*self.mention.clause.span)
 

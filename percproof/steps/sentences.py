@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from math import log1p
+from typing import get_args
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from percproof.documents.model import Prose
 from percproof.expr.definitions import Definition
 from percproof.facts.store import PASSING, SENTENCE, Equation, Fact, Store, Turn, Withdrawal
-from percproof.goals import Variable
+from percproof.goals import Trait, Variable
 from percproof.prose.phrases import features, find, grammar
 from percproof.prose.places import Place, places
 from percproof.prose.sentences import Sentence
@@ -79,8 +80,9 @@ class SentenceReader(Struct):
             self.store.record(Withdrawal(list(over)))
         if "withdraws" in said:
             self.store.record(Withdrawal([fact for fact in self.store.said_before() if fact.is_hypothesis], True))
-        if any(one.feature == "undoes" for one in find("negations", sentence.text)) and not sentence.directive:
-            named = [fact for fact in self.store.said_before() if _is_named(fact, sentence.text.lower())]
+        traits = set() if sentence.directive else _traits_named(sentence.text.lower())
+        if traits and any(one.feature == "undoes" for one in find("negations", sentence.text)):
+            named = [fact for fact in self.store.said_before() if _gives_any(fact, traits)]
             self.store.record(Withdrawal(named, only_lapse=True))
         if said.keys() & {"changes", "generalises"}:
             self.store.record(Turn())
@@ -127,12 +129,15 @@ def _is_unaccounted(step: Step) -> bool:
     return step.role == "unread" or (not step.is_posed and (not step.readings or "one-sided" in step.terms))
 
 
-def _is_named(fact: Fact, text: str) -> bool:
-    """Whether the text has the stem of a property that the fact gives, as "without symmetry" has."""
+def _traits_named(text: str) -> set[str]:
+    """The properties whose stems the text has, as "without symmetry" has."""
+    return {trait for trait in get_args(Trait) if trait[:-2] in text} - {"random", "identical"}
+
+
+def _gives_any(fact: Fact, traits: set[str]) -> bool:
     if not isinstance(said := fact.content, Variable):
         return False
-    properties = [*set(said.traits) - {"random", "identical"}, *["independent"] * bool(said.independent_of)]
-    return any(name[:-2] in text for name in properties)
+    return not traits.isdisjoint([*said.traits, *["independent"] * bool(said.independent_of)])
 
 
 def _is_number(fact: Fact) -> bool:

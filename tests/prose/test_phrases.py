@@ -28,3 +28,11 @@ def test_each_phrase_is_found_in_its_example_and_not_in_a_bare_formula(table, ph
 )
 def test_a_denied_phrase_gives_no_feature(text, is_stated):
     assert ("radians" in features("conventions", text)) == is_stated
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_each_phrase_is_found_wherever_a_search_for_it_alone_finds_it(table: str) -> None:
+    own = [phrase for language in LANGUAGES for phrase in phrases(language, table)]
+    text = " ".join(phrase.example for phrase in own * 2).lower().replace("’", "'")
+    alone = [(phrase.feature, *match.span()) for phrase in own for match in phrase.compiled.finditer(text)]
+    assert sorted((one.feature, one.start, one.end) for one in find(table, text)) == sorted(alone)
