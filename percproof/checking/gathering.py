@@ -67,7 +67,8 @@ def examine(question: Question, budget: Budget) -> Evidence:
             break  # only a counterexample that might be an error needs explaining
         is_kept = position == question.primary or position in question.following
         if is_kept or numeric.screen(reading.goal(), budget, _worlds(reading.model)):
-            attempt = _attempt(position, reading, budget)
+            may_be_shown = position == question.primary or (position == question.next_line and question.edits > 0)
+            attempt = _attempt(position, reading, budget, may_be_shown)
             is_trivial = position in question.following and attempt.trial.collapses and not question.may_collapse
             if is_trivial:
                 continue
@@ -95,21 +96,20 @@ def _upheld(doubts: Sequence[Doubt], reading: Reading, budget: Budget) -> str:
 
     for doubt in doubts:
         variables = tuple({one.name: one for one in (*reading.variables, *doubt.wider)}.values())
-        outcome = (
-            numeric.trial(replace(reading.goal(), variables=variables), budget).outcome if doubt.wider else "fails"
-        )
+        wider = replace(reading.goal(), variables=variables)
+        outcome = numeric.trial(wider, budget, with_witness=False).outcome if doubt.wider else "fails"
         if outcome == "fails" or (outcome != "holds" and not doubt.is_habit):
             return doubt.reason
     return ""
 
 
-def _attempt(position: int, reading: Reading, budget: Budget) -> Attempt:
+def _attempt(position: int, reading: Reading, budget: Budget, with_witness: bool) -> Attempt:
     """What passes the usual cases goes to the provers. What they cannot prove is searched harder."""
     from percproof.engines import numeric
     from percproof.engines.prover import prove
 
     goal, worlds = reading.goal(), _worlds(reading.model)
-    trial = numeric.trial(goal, budget, worlds)
+    trial = numeric.trial(goal, budget, worlds, with_witness=with_witness)
     if trial.outcome != "holds" or reading.concession:
         return Attempt(position, trial)
     start = time.monotonic()
@@ -157,7 +157,9 @@ def holds(readings: tuple[Reading, ...], budget: Budget) -> bool:
     from percproof.engines import numeric
 
     def passes(goal: Goal, worlds: Worlds | None) -> bool:
-        if not numeric.screen(goal, budget, worlds) or numeric.trial(goal, budget, worlds).outcome != "holds":
+        if not numeric.screen(goal, budget, worlds):
+            return False
+        if numeric.trial(goal, budget, worlds, with_witness=False).outcome != "holds":
             return False
         hunted = numeric.counterexample(goal, budget, worlds)
         return hunted is None or hunted.outcome != "fails"

@@ -19,9 +19,11 @@ from percproof.evidence import Trial
 _GENERIC_CASES = 16
 
 
-def refutation(search: Search, failure: Failure) -> Trial:
+def refutation(search: Search, failure: Failure, with_witness: bool = True) -> Trial:
     if search.problem.is_functional():
         raise Unsupported("it fails only if an assumed equation holds at one point, and not for all values")
+    if not with_witness:
+        return Trial("fails", cases=search.valid, near=failure.result.near)
     generic = not failure.result.near
     if failure.case.values and generic:
         generic, failing = _how_generic(search)

@@ -26,12 +26,12 @@ SCREEN_CASES = 20
 _TOO_DEEP = "it is nested too deeply"
 
 
-def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
-    """Look for values at which a goal fails."""
+def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None, *, with_witness: bool = True) -> Trial:
+    """Look for values at which a goal fails. Making a witness of them often takes longer than finding them."""
     trials = []
     try:
         for problem in problems(goal):
-            trials.append(_tried(goal, problem, budget, worlds))
+            trials.append(_tried(goal, problem, budget, worlds, with_witness))
             if trials[-1].outcome == "fails":
                 return trials[-1]
     except RecursionError:
@@ -43,7 +43,7 @@ def trial(goal: Goal, budget: Budget, worlds: Worlds | None = None) -> Trial:
     return replace(weakest, has_gaps=any(found.has_gaps for found in trials), collapses=collapses)
 
 
-def _tried(goal: Goal, problem: NumericProblem, budget: Budget, worlds: Worlds | None) -> Trial:
+def _tried(goal: Goal, problem: NumericProblem, budget: Budget, worlds: Worlds | None, with_witness: bool) -> Trial:
     try:
         if worlds and growth.applies(problem, worlds, budget.seed):
             return growth.measure(problem, budget, worlds)
@@ -56,7 +56,7 @@ def _tried(goal: Goal, problem: NumericProblem, budget: Budget, worlds: Worlds |
             if failure := second.run():
                 search = second
         if failure:
-            return refutation(search, failure)
+            return refutation(search, failure, with_witness)
         found = search.verdict()
         if found.outcome == "holds" and (reason := _overstated(goal, problem, budget)):
             return Trial("unknown", found.method, found.cases, detail=reason)
