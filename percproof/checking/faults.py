@@ -14,7 +14,7 @@ def contained(path: str, problems: list[Problem]) -> Iterator[None]:
     """An exception ends the work on this file alone."""
     try:
         yield
-    except SubjectError:
+    except (SubjectError, BrokenPipeError):
         raise
     except Exception as error:
         problems.append(Problem(path, describe(error)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,17 +13,20 @@ from msgspec.structs import replace
 
 from percproof.checking import advice, faults, fixes, gathering
 from percproof.checking.adding import added
+from percproof.checking.deciding import job_of, results_of, try_repairs
+from percproof.checking.early import EarlyFindings, OnFinding
 from percproof.checking.judge import Answer, judge, judge_theorem
 from percproof.checking.presenting import Presenter
-from percproof.checking.ranges import files_to_read, is_selected, ranges_in
+from percproof.checking.ranges import end_of_context, files_to_read, is_selected, ranges_in
 from percproof.checking.recalling import Meaning, recall
 from percproof.checking.theorems import check_theorem
 from percproof.documents.directives import DirectiveError, parse_directive
 from percproof.documents.files import Shelf, UnreadableError
 from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
-from percproof.evidence import Evidence, Finding, Interrupted
-from percproof.goals import Budget, Reading
+from percproof.errors import is_fault
+from percproof.evidence import Finding, Interrupted
+from percproof.goals import Budget
 from percproof.results import CheckedFile, Illustration, Report, Result
 from percproof.run.cache import Cache
 from percproof.run.runner import Job, Runner
@@ -37,12 +40,21 @@ if TYPE_CHECKING:
     from percproof.steps.interpretation import Interpretation
 
 Progress = Callable[[int, int], None] | None
+OnSteps = Callable[[Sequence[Step], int], None]  # as for `interpret`
 # It may also return the answers for the steps, if it has waited for them.
-Interpreter = Callable[
-    [Document, Mapping[str, Subject], Sequence[tuple[str, Directive]]], tuple["Interpretation", list[Answer] | None]
-]
+Interpreter = Callable[["Source", OnSteps], tuple["Interpretation", list[Answer] | None]]
+_LONG = 100_000  # characters
 _DELIMITERS = re.compile(r"^\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*$")
 _COMMENT = re.compile(r"(?<![\\\d])%.*")
+
+
+class Source(Struct, frozen=True):
+    """What there is to interpret."""
+
+    document: Document
+    subjects: dict[str, Subject]
+    annotations: list[tuple[str, Directive]]
+    until: int  # the offset from which no step is needed
 
 
 class _File(Struct):
@@ -53,11 +65,13 @@ class _File(Struct):
     theorems: list[tuple[str, Theorem, int]]
     ranges: tuple[LineRange, ...]
     answers: list[Answer] = field(default_factory=list)
-    findings: list[Finding | Interrupted] = field(default_factory=list)
-    candidates: list[fixes.Candidate] = field(default_factory=list)
+    keys: list[bytes | None] = field(default_factory=list)  # of the steps' jobs, unless it came with its answers
+    theorem_keys: list[bytes] = field(default_factory=list)
 
 
-def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = None) -> Report:
+def check_paths(
+    paths: Sequence[str], settings: Settings, progress: Progress = None, on_finding: OnFinding | None = None
+) -> Report:
     documents, problems, shelf = [], list[Problem](), Shelf()
     for path in files_to_read(paths, settings, problems):
         with faults.contained(path, problems):
@@ -65,7 +79,7 @@ def check_paths(paths: Sequence[str], settings: Settings, progress: Progress = N
                 documents.append(read_document(path, settings, shelf))
             except UnreadableError as error:
                 problems.append(Problem(error.path, error.reason))
-    report = check_documents(documents, settings, progress)
+    report = check_documents(documents, settings, progress, on_finding)
     return replace(report, problems=(*problems, *report.problems))
 
 
@@ -78,33 +92,49 @@ def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Repo
 
 
 def check_documents(
-    documents: Sequence[Document], settings: Settings, progress: Progress = None, *, advises: bool = True
+    documents: Sequence[Document],
+    settings: Settings,
+    progress: Progress = None,
+    on_finding: OnFinding | None = None,
+    *,
+    advises: bool = True,
 ) -> Report:
+    """A long check tells `on_finding` of refuted and suspect steps as it goes. The report has them too."""
     with runner_for(settings, progress) as runner:
         runner.anticipate(gathering.warm_up, repr([settings.subjects, *(document.text for document in documents)]))
+        is_long = sum(len(document.text) for document in documents) > _LONG and not settings.ranges
+        early = EarlyFindings(runner, settings.budget, on_finding) if on_finding and is_long else None
 
-        def start_jobs(steps: Sequence[Step], _: int) -> None:
-            """The engines need not wait until all has been interpreted."""
-            for job in filter(None, (job_of(step, settings.budget) for step in steps)):
-                runner.submit(job)
-            runner.poll(wait=False)
+        def interpreter(source: Source, on_steps: OnSteps) -> tuple[Interpretation, None]:
+            def start_jobs(steps: Sequence[Step], offset: int) -> None:
+                """The engines need not wait until all has been interpreted."""
+                for job in filter(None, (job_of(step, settings.budget) for step in steps if not settings.ranges)):
+                    runner.submit(job)
+                on_steps(steps, offset)
+                runner.poll(wait=False)
 
-        interpreter = _interpreted if settings.ranges else partial(_interpreted, on_steps=start_jobs)
-        report = check_with(runner, documents, settings, interpreter, recalls=True)
-        return with_advice(runner, report, settings, _interpreted) if advises else report
+            return _interpreted(source, start_jobs)
+
+        return check_with(
+            runner,
+            documents,
+            settings,
+            interpreter,
+            recalls=True,
+            early=early,
+            trying_hints=interpreter if advises else None,
+        )
 
 
-def with_advice(runner: Runner, report: Report, settings: Settings, interpreter: Interpreter) -> Report:
+def advised(
+    runner: Runner, file: CheckedFile, settings: Settings, interpreter: Interpreter, problems: list[Problem]
+) -> CheckedFile:
     """The runner knows the evidence on the steps that a directive leaves alone, so a trial repeats none of that."""
-
-    def check(copy: Document) -> Report:
-        return check_with(runner, [copy], settings, interpreter, recalls=False)
-
-    files, problems = list(report.files), list(report.problems)
-    for at, file in enumerate(files):
-        with faults.contained(file.document.path, problems):
-            files[at] = advice.advised(file, settings, check, runner.cache)
-    return Report(tuple(files), tuple(problems))
+    with faults.contained(file.document.path, problems):
+        return advice.advised(
+            file, settings, lambda copy: check_with(runner, [copy], settings, interpreter), runner.cache
+        )
+    return file
 
 
 def runner_for(settings: Settings, progress: Progress = None) -> Runner:
@@ -115,33 +145,39 @@ def _chosen(settings: Settings) -> dict[str, Subject]:
     return {key: load_subject(key) for key in map(key_of, settings.subjects)}
 
 
-def _interpreted(
-    document: Document,
-    subjects: Mapping[str, Subject],
-    annotations: Sequence[tuple[str, Directive]],
-    on_steps: Callable[[Sequence[Step], int], None] = lambda steps, offset: None,
-) -> tuple[Interpretation, None]:
+def _interpreted(source: Source, on_steps: OnSteps) -> tuple[Interpretation, None]:
     from percproof.steps.interpretation import interpret  # slow to import, and a cached run does without
 
-    return interpret(document, subjects, annotations, None, on_steps), None
+    return interpret(source.document, source.subjects, source.annotations, None, on_steps, until=source.until), None
 
 
 def check_with(
-    runner: Runner, documents: Sequence[Document], settings: Settings, interpreter: Interpreter, *, recalls: bool
+    runner: Runner,
+    documents: Sequence[Document],
+    settings: Settings,
+    interpreter: Interpreter,
+    *,
+    recalls: bool = False,
+    early: EarlyFindings | None = None,
+    trying_hints: Interpreter | None = None,
 ) -> Report:
-    """If it `recalls`, the steps of a document are taken from the cache, and stored there."""
+    """If it `recalls`, the steps of a document are taken from the cache, and stored there. Hints need an interpreter
+    for the copies in which they are tried."""
     subjects, kept = _chosen(settings), runner.cache if recalls else None
-    passes, checked, problems = [], [], list[Problem]()
+    passes, checked, problems, reasons = [], [], list[Problem](), set[str]()
     for document in documents:
         with faults.contained(document.path, problems):
-            passes.append(_read(document, subjects, settings, problems, kept, interpreter))
-    files = [file for own in passes for file in own]
-    _gather(runner, files, settings.budget, problems)
-    holding = _holding(runner, [candidate for file in files for candidate in file.candidates], settings.budget)
-    for own in passes:
+            own = _read(document, subjects, settings, problems, kept, interpreter, early)
+            for file in own:
+                _submit(runner, file, settings.budget)
+            passes.append(own)
+    if early:
+        early.finish()
+    for own in passes:  # the workers are meanwhile busy with the later files
         with faults.contained(own[0].document.path, problems):
-            checked.append(_together(own, [_checked(file, holding, runner.pause) for file in own]))
-    problems += faults.as_problems(checked, runner.faults)
+            together = _together(own, [_checked(runner, file, settings.budget, reasons) for file in own])
+            checked.append(advised(runner, together, settings, trying_hints, problems) if trying_hints else together)
+    problems += faults.as_problems(checked, sorted(filter(is_fault, reasons)))
     return Report(tuple(checked), (*problems, *_suggestion([own[-1] for own in passes], settings)))
 
 
@@ -156,42 +192,11 @@ def _place(result: Result) -> tuple[int, int, bool, int]:
     return result.cell or 0, result.line, result.source == "subject", result.column
 
 
-def check_some(
-    runner: Runner,
-    document: Document,
-    steps: Sequence[Step],
-    answered: Mapping[int, Answer],
-    wanted: Collection[int],
-    budget: Budget,
-) -> list[Result]:
-    """The results of the `wanted` steps, as far as the steps that are `answered` decide them."""
-    is_whole = any(steps[at].obligation for at in answered)  # an obligation knows its causes by their positions
-    taken = range(len(steps)) if is_whole else sorted(answered)
-    steps, answers = [steps[at] for at in taken], [answered.get(at) for at in taken]
-    candidates = fixes.candidates(steps, answers, judge(steps, answers, {}))
-    chosen = {position for position, at in enumerate(taken) if at in wanted}
-    holding = _holding(runner, candidates, budget)
-    return _results(Presenter(document, steps), answers, candidates, holding, chosen.__contains__, runner.pause)
-
-
-def _holding(runner: Runner, candidates: Sequence[fixes.Candidate], budget: Budget) -> set[tuple[Reading, ...]]:
-    edited = list({readings: None for candidate in candidates for readings in candidate.neighbours.values()})
-    outcomes = runner.run([Job(gathering.holds, (readings, budget), bool) for readings in edited])
-    return {readings for readings, outcome in zip(edited, outcomes, strict=True) if outcome is True}
-
-
-def _gather(runner: Runner, files: Sequence[_File], budget: Budget, problems: list[Problem]) -> None:
-    """One batch for all the files keeps every worker busy. Theorems are short, so they even out its end."""
-    steps = [[] if file.answers else [step and job_of(step, budget) for step in _needed(file)] for file in files]
-    theorems = [Job(check_theorem, (key, t.name), Finding) for file in files for key, t, _ in file.theorems]
-    answers = iter(runner.run([*(job for jobs in steps for job in jobs if job), *theorems]))
-    for file, jobs in zip(files, steps, strict=True):
-        file.answers = file.answers or [next(answers) if job else None for job in jobs]
-        with faults.contained(file.document.path, problems):
-            rulings = judge(file.meaning.steps, file.answers, {})
-            file.candidates = fixes.candidates(file.meaning.steps, file.answers, rulings)
-    for file in files:
-        file.findings = [next(answers) for _ in file.theorems]
+def _submit(runner: Runner, file: _File, budget: Budget) -> None:
+    jobs = [] if file.answers else [job_of(step, budget) if step else None for step in _needed(file)]
+    file.keys = [runner.submit(job) if job else None for job in jobs]
+    theorems = (Job(check_theorem, (key, theorem.name), Finding) for key, theorem, _ in file.theorems)
+    file.theorem_keys = list(map(runner.submit, theorems))
 
 
 def _needed(file: _File) -> list[Step | None]:
@@ -220,6 +225,7 @@ def _read(
     problems: list[Problem],
     kept: Cache | None,
     interpreter: Interpreter,
+    early: EarlyFindings | None = None,
 ) -> list[_File]:
     """As the core reads it, and then as it is read with its subjects, if it has any."""
     problems += document.problems
@@ -230,22 +236,26 @@ def _read(
             subjects |= _named(directive, document, chosen, problems)
     annotations = [entry for entry in annotations if entry[1].keyword != "with"]
     ranges = ranges_in(document, settings, problems)
-    passes = [_pass(document, {}, annotations, ranges, kept, interpreter)]
-    if settings.finds_subjects and (found := _by_their_roles(passes[0], subjects)):
+    others = (name for name in BUILT_IN if name not in subjects and settings.finds_subjects)
+    suited = _suited({name: load_subject(name) for name in others}, document)
+    # A subject looks at the whole text, and may explain away what the core finds.
+    until, early = (len(document.text), None) if subjects or suited else (end_of_context(document, ranges), early)
+    core = Source(document, {}, annotations, until)
+    passes = [_pass(core, ranges, kept, interpreter, lambda steps, _: early.take(document, steps) if early else None)]
+    if early:
+        early.take_all(document, passes[0].meaning.steps)
+    if suited and (found := _by_their_roles(passes[0], suited)):
         message = f"checked --with {','.join(found)}, whose roles were found in it; --with '' turns that off"
         problems.append(Problem(document.path, message, "note"))
         subjects |= found
     if subjects:
         used = {key: as_used(subject, document.text) for key, subject in subjects.items()}
-        passes.append(_pass(document, used, annotations, ranges, kept, interpreter))
+        passes.append(_pass(replace(core, subjects=used), ranges, kept, interpreter, lambda *_: None))
     problems += passes[-1].meaning.problems
     return passes
 
 
-def _by_their_roles(core: _File, applied: Collection[str]) -> dict[str, Subject]:
-    suited = _suited({name: load_subject(name) for name in BUILT_IN if name not in applied}, core.document)
-    if not suited:
-        return {}
+def _by_their_roles(core: _File, suited: Mapping[str, Subject]) -> dict[str, Subject]:
     from percproof.steps.duties import statements_of  # slow to import
 
     statements = statements_of(core.meaning.steps, core.document.text)
@@ -253,18 +263,14 @@ def _by_their_roles(core: _File, applied: Collection[str]) -> dict[str, Subject]
 
 
 def _pass(
-    document: Document,
-    subjects: dict[str, Subject],
-    annotations: list[tuple[str, Directive]],
-    ranges: tuple[LineRange, ...],
-    kept: Cache | None,
-    interpreter: Interpreter,
+    source: Source, ranges: tuple[LineRange, ...], kept: Cache | None, interpreter: Interpreter, on_steps: OnSteps
 ) -> _File:
+    document, subjects = source.document, source.subjects
     answers: list[Answer] = []
 
     @cache
     def interpretation() -> Interpretation:
-        interpreted, answered = interpreter(document, subjects, annotations)
+        interpreted, answered = interpreter(source, on_steps)
         # A role may change what is asked of a step after its early answer.
         answers.extend(() if any(step.obligation for step in interpreted.steps) else answered or ())
         return interpreted
@@ -274,14 +280,14 @@ def _pass(
         wanted = [theorem.terms for subject in subjects.values() for theorem in subject.theorems]
         wanted += [figure.terms for subject in subjects.values() for figure in subject.figures]
         places = {tuple(terms): placer.place(terms) for terms in wanted}
-        return Meaning(interpretation().steps, interpretation().problems, places)
+        return Meaning(interpretation().steps, interpretation().problems, places, source.until)
 
     if kept and set(subjects) <= set(BUILT_IN):
-        meaning = recall(
-            kept, document.path + "\0" * bool(subjects), (document, list(subjects), annotations), understood
-        )
+        inputs = document, list(subjects), source.annotations
+        meaning = recall(kept, document.path + "\0" * bool(subjects), inputs, source.until, understood)
     else:
         meaning = understood()
+    meaning = meaning.before(source.until, document)
     placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
     theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
     return _File(document, subjects, meaning, interpretation, theorems, ranges, answers)
@@ -320,39 +326,22 @@ def _named(
     return found
 
 
-def job_of(step: Step, budget: Budget) -> Job | None:
-    if step.obligation and (check := step.obligation.check):
-        arguments = step.subject, check.__module__, check.__name__, step.obligation.arguments
-        return Job(gathering.check_obligation, arguments, Finding)
-    if not step.readings:
-        return None
-    return Job(gathering.examine, (gathering.question_of(step), budget), Evidence)
+def _checked(runner: Runner, file: _File, budget: Budget, reasons: set[str]) -> CheckedFile:
+    """`reasons` gains those for which any of its jobs was stopped."""
+    steps = file.meaning.steps
 
-
-def _results(
-    presenter: Presenter,
-    answers: Sequence[Answer],
-    candidates: Sequence[fixes.Candidate],
-    holding: set[tuple[Reading, ...]],
-    is_wanted: Callable[[int], bool],
-    pause: Callable[[], None],
-) -> list[Result]:
-    steps, results = presenter.steps, []
-    chosen = fixes.choose(candidates, judge(steps, answers, {}), holding.__contains__)
-    for position, ruling in enumerate(judge(steps, answers, chosen.mended_by)):
-        if (steps[position].role != "label" or steps[position].obligation) and is_wanted(position):
-            pause()
-            results.append(presenter.step(position, answers[position], ruling, chosen.repairs.get(position)))
-    return results
-
-
-def _checked(file: _File, holding: set[tuple[Reading, ...]], pause: Callable[[], None]) -> CheckedFile:
     def is_wanted(position: int) -> bool:
-        return is_selected(file.meaning.steps[position].span, file.document, file.ranges)
+        return is_selected(steps[position].span, file.document, file.ranges)
 
-    presenter = Presenter(file.document, file.meaning.steps)
-    results = _results(presenter, file.answers, file.candidates, holding, is_wanted, pause)
-    for (_, theorem, offset), finding in zip(file.theorems, file.findings, strict=True):
+    runner.wait_for([key for key in (*file.keys, *file.theorem_keys) if key is not None])
+    answers = file.answers or [None if key is None else runner.result(key) for key in file.keys]
+    findings = list(map(runner.result, file.theorem_keys))
+    candidates = fixes.candidates(steps, answers, judge(steps, answers, {}))
+    mended = try_repairs(runner, candidates, budget)
+    reasons.update(one.reason for one in (*answers, *findings, *mended.values()) if isinstance(one, Interrupted))
+    presenter = Presenter(file.document, steps)
+    results = results_of(presenter, answers, candidates, mended, is_wanted, partial(runner.poll, wait=False))
+    for (_, theorem, offset), finding in zip(file.theorems, findings, strict=True):
         results.append(presenter.theorem(theorem, offset, finding, judge_theorem(finding)))
     results.sort(key=_place)
     return CheckedFile(file.document, tuple(results), tuple(_illustrations(file)), is_whole=not file.ranges)

@@ -1,12 +1,13 @@
-"""`FILE:FIRST-LAST`: a file that is read whole, and checked on some of its lines only."""
+"""`FILE:FIRST-LAST`: a file that is checked on some of its lines only, with all before them as their context."""
 
 import os
 import re
 from collections.abc import Sequence
 
-from percproof.documents.model import Document, Problem
+from percproof.documents.model import Boundary, Document, Heading, Problem
 from percproof.documents.walking import find_files
 from percproof.errors import UsageError
+from percproof.facts.store import LASTING
 from percproof.settings import LineRange, Settings
 from percproof.trust import without_escapes
 
@@ -56,6 +57,23 @@ def _why_outside(lines: LineRange, document: Document) -> str:
     end = (*document.cell_starts, len(document.text))[lines.cell or 0]
     last = document.locate(max(end - 1, 0)).line
     return f"the range starts at line {lines.first}, but the last line is {last}" if lines.first > last else ""
+
+
+def end_of_context(document: Document, ranges: Sequence[LineRange]) -> int:
+    """The offset from which no step bears on the ranges. A nearer one may share a definition, and so its slip."""
+    if not ranges:
+        return len(document.text)
+    last, paragraphs = max((each.cell or 0, each.last) for each in ranges), 0
+    for piece in document.pieces:
+        is_paragraph = isinstance(piece, Boundary) and piece.kind == "paragraph"
+        if (is_paragraph or isinstance(piece, Heading)) and (
+            (at := document.locate(piece.start)).cell or 0,
+            at.line,
+        ) > last:
+            paragraphs += 1
+            if paragraphs > LASTING:
+                return piece.start
+    return len(document.text)
 
 
 def is_selected(span: tuple[int, int], document: Document, ranges: Sequence[LineRange]) -> bool:

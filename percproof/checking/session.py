@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 
-from percproof.checking import gathering, pipeline
+from percproof.checking import deciding, gathering, pipeline
 from percproof.checking.judge import CONFIRMED, Answer
-from percproof.documents.model import Directive, Document
+from percproof.checking.pipeline import OnSteps, Source
+from percproof.documents.model import Document
 from percproof.expr.tree import Span
 from percproof.results import Report, Result
 from percproof.run.runner import Runner
@@ -17,7 +18,6 @@ from percproof.settings import Settings
 from percproof.steps.interpretation import Interpretation, interpret
 from percproof.steps.step import Step
 from percproof.steps.tracing import Memory
-from percproof.subjects.parts import Subject
 
 _PATIENCE = 0.5  # seconds for which the steps at an edit have the machine to themselves
 _INTERVAL = 0.3  # seconds between two showings
@@ -41,12 +41,14 @@ class Session:
         self._runner.progress = progress
         # Storing the steps of a file would take longer than interpreting an edit to it.
         is_new = self.memories.keys().isdisjoint(document.path for document in documents)
-        interpreted = partial(self._interpreted, self.memories)
-        return self.advise(pipeline.check_with(self._runner, documents, self.settings, interpreted, recalls=is_new))
+        own, of_trials = (partial(self._interpreted, memories) for memories in (self.memories, self._of_trials))
+        return pipeline.check_with(self._runner, documents, self.settings, own, recalls=is_new, trying_hints=of_trials)
 
     def advise(self, report: Report) -> Report:
         """With hints. `follow` leaves them out, because trying them takes a second check."""
-        return pipeline.with_advice(self._runner, report, self.settings, partial(self._interpreted, self._of_trials))
+        problems, interpreted = list(report.problems), partial(self._interpreted, self._of_trials)
+        files = [pipeline.advised(self._runner, file, self.settings, interpreted, problems) for file in report.files]
+        return Report(tuple(files), tuple(problems))
 
     def keep_only(self, paths: Collection[str]) -> None:
         for memories in (self.memories, self._of_trials):
@@ -54,14 +56,11 @@ class Session:
                 del memories[path]
 
     def _interpreted(
-        self,
-        memories: dict[str, Memory],
-        document: Document,
-        subjects: Mapping[str, Subject],
-        annotations: Sequence[tuple[str, Directive]],
+        self, memories: dict[str, Memory], source: Source, on_steps: OnSteps
     ) -> tuple[Interpretation, None]:
+        document, subjects = source.document, source.subjects
         memory = None if subjects else memories.setdefault(document.path, Memory())
-        return interpret(document, subjects, annotations, memory, lambda *_: self._runner.pause()), None
+        return interpret(document, subjects, source.annotations, memory, lambda *_: self._runner.pause()), None
 
     def follow(
         self, document: Document, edited: Span, show: Callable[[list[Result]], None], pause: Callable[[], None]
@@ -72,11 +71,10 @@ class Session:
         def show_findings(results: list[Result]) -> None:
             show([one for one in results if one.suspect or one.verdict in ("refuted", "qualified")])
 
-        def interpreted(
-            document: Document, subjects: Mapping[str, Subject], annotations: Sequence[tuple[str, Directive]]
-        ) -> tuple[Interpretation, list[Answer] | None]:
+        def interpreted(source: Source, on_steps: OnSteps) -> tuple[Interpretation, list[Answer] | None]:
+            subjects, annotations = source.subjects, source.annotations
             if subjects:  # the core's results have been shown, and these only add to them
-                return self._interpreted(self.memories, document, subjects, annotations)
+                return self._interpreted(self.memories, source, on_steps)
             memory = self.memories.setdefault(document.path, Memory())
             if memory.whole.traces:
                 # Slips of form are looked for afresh in the whole file, which the steps at the edit must not wait for.
@@ -89,7 +87,7 @@ class Session:
 
         self._runner.start_over()
         self._runner.pause = pause
-        return pipeline.check_with(self._runner, [document], self.settings, interpreted, recalls=False)
+        return pipeline.check_with(self._runner, [document], self.settings, interpreted)
 
     def settle(self, pause: Callable[[], None]) -> None:
         """See to the jobs of a check that was given up, so that no worker is left running."""
@@ -172,19 +170,10 @@ class _EarlyResults:
         return True
 
     def _start(self, at: int) -> None:
-        step = self._steps[at]
-        needed = {
-            at,
-            *(self._positions[span] for span in (*step.premises, *(step.working or ())) if span in self._positions),
-        }
-        for direction in (-1, 1):  # the other links of its chain
-            other = at + direction
-            while step.chain >= 0 and 0 <= other < len(self._steps) and self._steps[other].chain == step.chain:
-                needed.add(other)
-                other += direction
+        needed = deciding.needed_by(at, self._steps, self._positions)
         for other in (at, *needed):
             if other not in self._keys:
-                job = pipeline.job_of(self._steps[other], self._budget)
+                job = deciding.job_of(self._steps[other], self._budget)
                 self._keys[other] = self._runner.submit(job) if job else None
         is_known = not self._is_first and all(map(self._is_answered, needed))
         (self._known if is_known else self._unshown)[at] = needed
@@ -214,7 +203,7 @@ class _EarlyResults:
         start, needed = time.monotonic(), set[int]().union(*map(self._unshown.pop, ready))
         with suppress(Exception):  # the report meets the same fault, and tells of it
             answers = {at: self._answer(at) for at in needed}
-            results = pipeline.check_some(self._runner, self._document, self._steps, answers, set(ready), self._budget)
+            results = deciding.check_some(self._runner, self._document, self._steps, answers, set(ready), self._budget)
             # Whether its premises stand may depend on steps further back.
             self._show([one for one in results if not (one.verdict in CONFIRMED and one.rests_on)])
         self._due = time.monotonic() + max(_INTERVAL, 3 * (time.monotonic() - start))

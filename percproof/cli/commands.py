@@ -5,7 +5,7 @@ import re
 import shlex
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import chdir, closing
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +16,7 @@ from percproof.baseline import Baseline, apply_baseline
 from percproof.checking import pipeline
 from percproof.checking.ranges import split_ranges
 from percproof.cli import terminal
+from percproof.cli.telling import Teller
 from percproof.config import CONFIG_FILES, Config, find_config, require_trust, subject_names
 from percproof.documents.model import Problem
 from percproof.documents.reading import read_text
@@ -63,8 +64,11 @@ def check(arguments: Namespace) -> int:
         from percproof import since
 
         revisions = since.revisions(arguments.since, [*paths, *(lines.path for lines in settings.ranges)])
+    # Whether a finding is known already, or where it stands among all the steps, is clear only at the end.
+    waits = baseline or arguments.since is not None or arguments.all or arguments.diff
+    teller = Teller(arguments.format) if arguments.format in ("text", "concise") and not waits else None
     with terminal.progress() as progress:
-        report = require_formulas(pipeline.check_paths(paths, settings, progress), arguments.allow_empty)
+        report = require_formulas(pipeline.check_paths(paths, settings, progress, teller), arguments.allow_empty)
     if baseline and arguments.write_baseline:
         recorded = wording.plural(baseline.record(report, config.fail_on), "finding")
         terminal.tell([Problem(str(baseline.path), f"recorded {recorded}", "note")])
@@ -72,7 +76,7 @@ def check(arguments: Namespace) -> int:
     if arguments.since is not None:
         with terminal.progress() as progress:
             outcome = since.apply_since(outcome, arguments.since, revisions, settings, progress)
-    _present(outcome, arguments, settings)
+    _present(outcome, arguments, settings, teller.told(outcome.report) if teller else ())
     return outcome.exit_code
 
 
@@ -261,10 +265,10 @@ def _results_at(file: CheckedFile, cell: int | None, line: int, column: int | No
     raise UsageError(f"there is no step on that line; the nearest is at {wording.place(nearest)}")
 
 
-def _print(outcome: Outcome, style: str, everything: bool = False) -> None:
+def _print(outcome: Outcome, style: str, everything: bool = False, told: Collection[str] = ()) -> None:
     module = import_module(f"percproof.output.{'json_format' if style == 'json' else style}")
     if style in ("text", "concise"):
-        terminal.show(module.render(outcome, everything))
+        terminal.show(module.render(outcome, everything, told))
         if style == "concise" and outcome.report.files:
             terminal.show(coverage.totals_line(outcome) + "\n")
     else:
@@ -281,7 +285,7 @@ def _without_guesses(outcome: Outcome) -> Report:
     return replace(outcome.report, files=tuple(map(sure, outcome.news.files)))
 
 
-def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None:
+def _present(outcome: Outcome, arguments: Namespace, settings: Settings, told: Collection[str] = ()) -> None:
     if getattr(arguments, "diff", False):
         from percproof.output.patch import patch
 
@@ -294,7 +298,7 @@ def _present(outcome: Outcome, arguments: Namespace, settings: Settings) -> None
         terminal.show(digest(outcome))
         terminal.tell(outcome.report.problems)
     else:
-        _print(outcome, arguments.format, arguments.all)
+        _print(outcome, arguments.format, arguments.all, told)
     if arguments.report and outcome.report.files:
         from percproof.output.reports import write_reports
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -28,14 +28,15 @@ STYLES: dict[str, str] = {
 }
 
 
-def render(outcome: Outcome, everything: bool = False) -> Text:
+def render(outcome: Outcome, everything: bool = False, told: Collection[str] = ()) -> Text:
+    """`told` are the ids of the findings that have been printed already."""
     documents = {file.document.path: file.document for file in outcome.report.files}
-    findings = {step.id: step for _, step in outcome.findings}
+    findings = {step.id: step for _, step in outcome.findings if step.id not in told}
     consequences = defaultdict(list)
     for step in findings.values():
         consequences[root_cause(step, findings).id].append(step)
 
-    blocks, shown = [], set(findings)
+    blocks, shown = [], {*findings, *told}
     for cause, steps in consequences.items():
         root = findings[cause]
         lines = diagnostic(root, documents[root.path])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -46,6 +46,7 @@ class Runner:
         self._results: dict[bytes, Any] = {}
         self._earlier: dict[bytes, Any] = {}  # of the checks before this one, oldest first
         self._queued: OrderedDict[bytes, Job] = OrderedDict()
+        self._urgent: deque[bytes] = deque()  # these go first, if they are still queued
         self._running: dict[bytes, Job] = {}
         self._retried: set[bytes] = set()
 
@@ -60,12 +61,6 @@ class Runner:
             self._pool.close()
         if self.cache:
             self.cache.trim()
-
-    @property
-    def faults(self) -> list[str]:
-        """What went wrong with the jobs so far, apart from passing a limit."""
-        stopped = (result.reason for result in self._results.values() if isinstance(result, Interrupted))
-        return sorted(set(filter(is_fault, stopped)))
 
     def anticipate(self, warm_up: Callable[[], object], inputs: str) -> None:
         """Unless these inputs have been run before, let workers do `warm_up` while the caller prepares the jobs."""
@@ -86,19 +81,25 @@ class Runner:
         return self._pool
 
     def run(self, jobs: Sequence[Job]) -> list[Any]:
-        """The result of each job, or an `Interrupted`, whether or not it was cached. They go before any that wait."""
+        """The result of each job, or an `Interrupted`, whether or not it was cached."""
         keys = list(map(self.submit, jobs))
-        for key in (key for key in reversed(keys) if key in self._queued):
-            self._queued.move_to_end(key, last=False)
+        self.wait_for(keys)
+        return list(map(self.result, keys))
+
+    def wait_for(self, keys: Sequence[bytes]) -> None:
+        """Their jobs go before all others."""
+        self._urgent.extendleft(key for key in reversed(keys) if key in self._queued)
         self._report()
         for key in keys:
             while self.result(key) is None:
                 self.poll(wait=True)
-        return list(map(self.result, keys))
 
-    def submit(self, job: Job) -> bytes:
-        """Returns the key of its result. Jobs start in the order in which they come, and only during a `poll`."""
+    def submit(self, job: Job, *, is_urgent: bool = False) -> bytes:
+        """Returns the key of its result. Jobs start in the order in which they come, and only during a `poll`.
+        Those that are urgent come first."""
         key = self._key(job)
+        if is_urgent:
+            self._urgent.append(key)
         if key in self._results or key in self._queued or key in self._running:
             return key
         if not key:
@@ -142,10 +143,14 @@ class Runner:
         for key in list(islice(self._earlier, max(len(self._earlier) - max(_REMEMBERED, len(self._results)), 0))):
             del self._earlier[key]
         self._results, self._queued, self._running, self._retried = {}, OrderedDict(), {}, set()
+        self._urgent.clear()
 
     def _start_jobs(self) -> None:
         while self._queued and self._workers().has_room():
-            key, job = self._queued.popitem(last=False)
+            while self._urgent and self._urgent[0] not in self._queued:
+                self._urgent.popleft()
+            key = self._urgent.popleft() if self._urgent else next(iter(self._queued))
+            job = self._queued.pop(key)
             try:
                 pickled = pickle.dumps((job.function, job.arguments))
             except RecursionError:
@@ -162,6 +167,7 @@ class Runner:
         if kind == DEATH and key not in self._retried:
             self._retried.add(key)
             self._queued[key] = job
+            self._urgent.appendleft(key)
             return
         try:
             self._results[key] = decode(data, job.returns) if kind == RESULT else Interrupted(data.decode())

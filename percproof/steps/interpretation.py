@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from math import inf
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -46,10 +47,12 @@ def interpret(
     on_steps: Callable[[Sequence[Step], int], None] = lambda steps, offset: None,
     *,
     finds_slips: bool = True,
+    until: float = inf,
 ) -> Interpretation:
     """`subjects` are by the name or path that loads each. An annotation is a directive from the configuration, with
     part of the heading of the sections that it is for. With the `memory` of an earlier version, only what has changed
-    is read, and `labelled` stays empty. `on_steps` is given the steps as they become final, and the offset reached."""
+    is read, and `labelled` stays empty. `on_steps` is given the steps as they become final, and the offset reached.
+    The sentences that start after `until` only have their say in the notation."""
     parts = sections(document)
     general = survey(mention.clause for part in parts for sentence in part.sentences for mention in sentence.mentions)
     general = replace(general, complex_numbers="complex numbers" in conventions(parts))
@@ -62,16 +65,18 @@ def interpret(
     last = next((part.sentences[-1] for part in reversed(parts) if part.sentences), None)
     tracer = Tracer(reader, memory, last) if memory and not subjects else None
     clauses = Survey(document.text, parts if finds_slips else ())
-    for passage in passages(parts):
+    for passage in (passage for passage in passages(parts) if passage[0].start <= until):
         start, end = passage[0].start, passage[-1].end
         text = passage[0].titles + "\n" + document.text[start:end]
         general = general.in_passage(conventions(passage))
         first = len(reader.steps)
         enter(reader, subjects, text, general)
-        for section in passage:
+        for section in (section for section in passage if section.start <= until):
             moment = replace(reader.store.now, headings=section.headings)
             sentences = [*_annotated(section, moment, annotations), *section.sentences]
             for position, sentence in enumerate(sentences):
+                if sentence.start > until:
+                    break
                 ahead, count = sentences[position : position + 3], len(reader.steps)
                 result.problems += tracer.read(ahead, partial(_read, reader, ahead)) if tracer else _read(reader, ahead)
                 steps = _with_slips(clauses, ahead, reader.steps[count:]) if finds_slips else reader.steps[count:]

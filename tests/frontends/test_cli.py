@@ -23,7 +23,7 @@ from percproof.documents.reading import read_text
 def checker(tmp_path, monkeypatch):
     stand_in = SimpleNamespace(report=every_verdict())
 
-    def check_paths(paths, settings, progress=None):
+    def check_paths(paths, settings, progress=None, on_finding=None):
         stand_in.paths, stand_in.settings = list(paths), settings
         if isinstance(stand_in.report, BaseException):
             raise stand_in.report

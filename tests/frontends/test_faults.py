@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from run import sample_jobs
 
-from percproof.checking import gathering, pipeline
+from percproof.checking import deciding, gathering, pipeline
 from percproof.cli import main
 from percproof.run.runner import Job
 
@@ -30,7 +30,7 @@ def break_the_wrong_step(patch, function):
         is_hit = real is gathering.examine and "15" in repr(arguments[0])
         return Job(function, (), returns) if is_hit else Job(real, arguments, returns)
 
-    patch.setattr(pipeline, "Job", job)
+    patch.setattr(deciding, "Job", job)
 
 
 @pytest.mark.parametrize("function", [sample_jobs.vanish, sample_jobs.divide])
@@ -52,7 +52,5 @@ def test_a_fault_changes_no_entry_of_a_baseline(check, monkeypatch):
 @pytest.mark.parametrize("stage", ["read_document", "_read", "_checked"])
 def test_a_fault_outside_the_workers_costs_one_file(check, monkeypatch, stage):
     real = getattr(pipeline, stage)
-    monkeypatch.setattr(
-        pipeline, stage, lambda first, *rest: 1 / 0 if "wrong.md" in repr(first) else real(first, *rest)
-    )
+    monkeypatch.setattr(pipeline, stage, lambda *given: 1 / 0 if "wrong.md" in repr(given[:2]) else real(*given))
     assert check() == (2, {"right.md": "proved"}, [("wrong.md", None)])

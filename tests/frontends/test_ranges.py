@@ -7,6 +7,7 @@ import pytest
 
 from percproof.cli import main
 from percproof.run.runner import Runner
+from percproof.steps.sentences import SentenceReader
 
 NOTES = """Let $f(x) = x^2 + 1$.
 
@@ -35,11 +36,24 @@ def check(capsys):
 
 
 def test_only_those_lines_are_checked_with_the_whole_file_as_context(check, monkeypatch):
-    jobs, run = [], Runner.run
-    monkeypatch.setattr(Runner, "run", lambda runner, batch: jobs.extend(batch) or run(runner, batch))
+    jobs, submit = [], Runner.submit
+    monkeypatch.setattr(Runner, "submit", lambda runner, job: jobs.append(job) or submit(runner, job))
     assert check("notes.md:4-6")[:2] == (0, [(5, "proved")])
     assert len(jobs) == 1
     assert check("notes.md:7-99", "notes.md:5-5")[:2] == (1, [(5, "proved"), (7, "refuted")])
+
+
+def test_the_text_far_below_is_not_interpreted_and_the_cache_changes_nothing(check, monkeypatch):
+    later = "".join(f"\nSo ${k} + 1 = {k + 1}$.\n" for k in range(60))
+    Path("notes.md").write_text(f"{NOTES}{later}\n<!-- percproof: assume $A \\subseteq B$ -->\n\nHence $2 + 2 = 5$.\n")
+    read, real = [], SentenceReader.read
+    monkeypatch.setattr(SentenceReader, "read", lambda *given: read.append(given) or real(*given))
+    first = check("notes.md:5-7")
+    assert first == (1, [(5, "proved"), (7, "refuted")], "")
+    assert len(read) < 20
+    assert check("notes.md:131-131")[:2] == (2, [(131, "refuted")])
+    read.clear()
+    assert (check("notes.md:5-7"), read) == (first, [])
 
 
 def test_a_file_that_is_also_named_whole_is_checked_whole(check):

@@ -18,7 +18,7 @@ from percproof.settings import Annotation, Settings
 from percproof.steps import interpretation
 from percproof.steps.step import Step
 
-EMPTY = Meaning([], [], {})
+EMPTY = Meaning([], [], {}, 0)
 
 
 @pytest.fixture
@@ -31,9 +31,9 @@ def interpreted(monkeypatch):
     """The paths of the documents that were interpreted."""
     paths, interpret = [], interpretation.interpret
 
-    def logged(document, *rest):
+    def logged(document, *rest, **named):
         paths.append(document.path)
-        return interpret(document, *rest)
+        return interpret(document, *rest, **named)
 
     monkeypatch.setattr(interpretation, "interpret", logged)
     return paths
@@ -75,8 +75,8 @@ def test_a_macro_in_another_file_is_part_of_the_key(settings, tmp_path):
 def test_the_steps_of_a_built_in_subject_come_back_whole(settings, subject):
     document = read_document(str(files("percproof") / "demo" / f"{subject}.md"), settings)
     steps = read_meaning(document, replace(settings, subjects=(subject,)))[0].steps
-    recall(Cache(settings.cache, settings.root), "a", 1, lambda: Meaning(steps, [], {}))
-    recalled = recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY).steps
+    recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: Meaning(steps, [], {}, 0))
+    recalled = recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: EMPTY).steps
     assert any(step.obligation for step in recalled)
     assert [replace(step, facts=()) for step in recalled] == [replace(step, facts=()) for step in steps]
 
@@ -95,16 +95,18 @@ def test_only_our_own_records_are_made(kind):
         unpack(msgspec.msgpack.encode({"kinds": [kind], "rows": ["made", [0, 0]]}))
 
 
-@pytest.mark.parametrize("unfit", [Meaning([], [], {"a": object()}), Meaning([Step((0, 1), "unread", FAULT)], [], {})])
+@pytest.mark.parametrize(
+    "unfit", [Meaning([], [], {"a": object()}, 0), Meaning([Step((0, 1), "unread", FAULT)], [], {}, 0)]
+)
 def test_what_cannot_be_stored_or_came_of_a_fault_is_worked_out_again(settings, unfit):
-    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: unfit) is unfit
-    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) is EMPTY
+    assert recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: unfit) is unfit
+    assert recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: EMPTY) is EMPTY
 
 
 def test_a_damaged_entry_is_made_again(settings):
-    whole = Meaning([], [], {("term",): 7})
-    recall(Cache(settings.cache, settings.root), "a", 1, lambda: whole)
+    whole = Meaning([], [], {("term",): 7}, 0)
+    recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: whole)
     [file] = settings.cache.glob("*.steps")
-    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) == whole
+    assert recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: EMPTY) == whole
     file.write_bytes(file.read_bytes().replace(b"term", b"tern"))
-    assert recall(Cache(settings.cache, settings.root), "a", 1, lambda: EMPTY) is EMPTY
+    assert recall(Cache(settings.cache, settings.root), "a", 1, 0, lambda: EMPTY) is EMPTY

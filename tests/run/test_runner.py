@@ -130,7 +130,6 @@ def test_waiting_for_a_busy_process_is_no_hang():
 def test_a_job_whose_worker_dies_is_tried_once_more(tmp_path):
     with Runner(Settings(jobs=1)) as runner:
         assert runner.run([Job(jobs.be_killed_once, (tmp_path / "mark",), int), *squares(3)]) == [1, 9]
-        assert runner.faults == []
 
 
 def test_a_worker_killed_while_idle_costs_nothing():
@@ -188,16 +187,27 @@ def test_no_worker_outlives_its_parent(tmp_path, name):
     assert eventually(lambda: is_gone(int(announcement.read_text())))
 
 
+def test_urgent_jobs_go_first_and_in_order(tmp_path):
+    log = tmp_path / "log"
+    with Runner(Settings(jobs=1)) as runner:
+        for number, is_urgent in ((1, False), (2, False), (3, True), (4, False), (2, True)):
+            runner.submit(Job(jobs.logged_square, (number, log), int), is_urgent=is_urgent)
+        while runner.is_busy:
+            runner.poll(wait=True)
+    assert log.read_text().split() == ["3", "2", "1", "4"]
+
+
 def test_starting_over_keeps_results_forgets_faults_and_stops_what_is_no_longer_wanted(tmp_path):
     log, started = tmp_path / "log", tmp_path / "started"
     with Runner(Settings(jobs=1)) as runner:
         runner.run([Job(jobs.logged_square, (3, log), int), Job(jobs.divide, (), int)])
+        failed = runner.submit(Job(jobs.divide, (), int))
         runner.submit(Job(jobs.spin, (started,), int))
         while not (started.exists() and started.read_text()):
             runner.poll(wait=True)
-        assert runner.faults
+        assert is_fault(runner.result(failed).reason)
         runner.start_over()
         assert runner.run([Job(jobs.logged_square, (number, log), int) for number in (3, 4)]) == [9, 16]
         assert is_gone(int(started.read_text()))
-        assert not (runner.faults or runner.is_busy)
+        assert not (runner.result(failed) or runner.is_busy)
     assert log.read_text().split() == ["3", "4"]
