@@ -62,6 +62,7 @@ FUNCTIONS = {
     **dict.fromkeys(["exp", "sqrt", "floor", "ceil", "factorial", "re", "im", "conj", "arg"], "(x)"),
     **dict.fromkeys(["erf", "erfc", "gamma", "digamma", "zeta"], "(x)"),
     **dict.fromkeys(["transpose", "det", "trace", "rank"], "(A)"),
+    "rref": "(A), its reduced row echelon form",
     "log": "(x, [base]), natural by default",
     "root": "(x, n), real for a negative x and an odd n",
     "sgn": "(x), which is 0 at 0",

@@ -75,7 +75,7 @@ _SPELLINGS = {
         \dv \odv \derivative  \pdv \partialderivative  \cancel \bcancel \xcancel  \cancelto
         \boxed \Aboxed \fbox \framebox \bbox \smash \ensuremath \lefteqn \mathclap \mathllap \mathrlap \clap \llap \rlap
         \mathord \mathbin \mathrel \mathop \mathinner \mathopen \mathclose \mathpunct \mathmbox \mathmakebox \cramped
-        \shoveleft \shoveright \vcenter \hl \num""",
+        \tcboxmath \tcbhighmath \shoveleft \shoveright \vcenter \hl \num""",
     "sizer": r"\left  \right  \middle",
 }
 
@@ -114,6 +114,8 @@ WITH_OPTIONS = frozenset(
         r"\cfrac",
         r"\smash",
         r"\bbox",
+        r"\tcboxmath",
+        r"\tcbhighmath",
         r"\framebox",
         r"\mathmakebox",
         r"\underbracket",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from percproof.expr.tree import Expr, node
 from percproof.latex.spelling import core, factors, is_capital, is_letter, letters, plain
@@ -81,6 +81,8 @@ def _may_stand_in(line: Line, binder: Expr, use: Use) -> bool:
     if use.name in letters(binder.args[1]) | letters(binder.args[2]):
         is_weight = use.position == "exponent" and binder.args[1].name == r"\in"  # 2^{-n}, for each string of n bits
         return not (is_weight or (use.owner and use.owner.op == "word"))  # and n terms of log n are meant too
+    if use.position == "argument" and not use.is_bound and binder.args[1].name != "=":  # a sum over a set, of f(x)
+        return use.name not in line.free_elsewhere(_side_of(line, binder)) and size(binder.args[0]) == 2
     return use.name in line.survey.counters or (use.position == "index" and use.name in "lmnt")
 
 
@@ -115,18 +117,24 @@ def clashing_limits(line: Line) -> Iterator[Slip]:
 
 
 def limit_for_index(line: Line) -> Iterator[Slip]:
+    """A part of a sum has the sum's limit, where the text round it has the same part with the index."""
     for binder, index in _series(line):
         if not is_letter(top := binder.args[2]):
             continue
-        own = subscripted(binder.args[0].walk())
-        around = [one for other in (line, *line.near(2, 2)) for one in other.subscripted]
-        running = [{core(one) for one in group if index.name in letters(one.args[1])} for group in (own, around)]
-        for member in own:
-            if member.args[1] == top and core(member) in running[1] - running[0]:
-                said = (
-                    f"{line.quote(member)} has the {_NOUNS[binder.name]}'s limit for an index, and not ${index.name}$"
-                )
-                yield line.slip(member, said, line.renaming([member.args[1]], index.name))
+        own = _scripts(binder.args[0].walk())
+        for (base, place, script), member in own.items():
+            if script != top or index.name in letters(member) or (base, place, index) in own:
+                continue
+            around = Counter(key for other in (line, *line.near(8, 4)) for key in _scripts(other.nodes))
+            is_counter = any(use.node == top and use.is_bound for use in line.inside(binder))  # of an outer sum
+            if around[base, place, index] and (place == 1 or (around[base, place, top] == 1 and not is_counter)):
+                said = f"{line.quote(member)} has the {_NOUNS[binder.name]}'s limit where ${index.name}$ belongs"
+                yield line.slip(member, said, line.renaming([member.args[place]], index.name))
+
+
+def _scripts(nodes: Iterable[Expr]) -> dict[tuple[Expr, int, Expr], Expr]:
+    """Each scripted part, by its base, the place of a script, and that script."""
+    return {(one.args[0], at, one.args[at]): one for one in nodes if one.op == "script" for at in (1, 2)}
 
 
 def index_left_off(line: Line) -> Iterator[Slip]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from percproof.expr.tree import Expr
 from percproof.latex.spelling import core, is_group, is_letter, letters, plain
 from percproof.slips.forms import indices
-from percproof.slips.lines import FAR, NEAR, Line, is_zero, size
+from percproof.slips.lines import FAR, NEAR, Line, is_zero, size, subscripted
 from percproof.slips.slip import Slip
-from percproof.slips.uses import Use, is_series, sole_variable
+from percproof.slips.uses import Use, bound_names, is_series, sole_variable
 
 _VARIABLES = {*"xyzts", r"\theta"}
 _EXTREMES = ("max", "min", "sup", "inf")  # with no subscript, they run over whatever is free
@@ -136,3 +137,67 @@ def unused_parameter(line: Line) -> Iterator[Slip]:
     if is_explicit and is_variable and all(use.position != "index" for use in found):
         said = f"{line.quote(head)} is written in ${standing[0]}$, and has no ${unused[0]}$"
         yield line.slip(found[0].node, said, line.renaming(_nodes(found), unused[0]))
+
+
+def lost_index(line: Line) -> Iterator[Slip]:
+    """One of two indices is gone from a side, and a symbol that has it nearby has the other."""
+    if not (line.is_equation and line.is_plain) or any(side.has("dots", "derivative") for side in line.sides):
+        return
+    for at in range(1, len(line.sides)):
+        before = line.free_by_side[at - 1].keys() & set("ijkl")
+        lost = before - line.free_by_side[at].keys()
+        if len(before) != 2 or len(lost) != 1 or (at > 1 and line.sides[at - 1].has("big", "group")):
+            continue
+        (name,), (kept,) = lost, before - lost
+        members = [one for one in subscripted(line.sides[at].walk()) if is_letter(one.args[1], kept)]
+        around = [one for other in (line, *line.near(6, 6)) for one in other.subscripted]
+        twins = [one for one in members if any(core(o) == core(one) and is_letter(o.args[1], name) for o in around)]
+        if twins and len(members) > 1:
+            said = f"${name}$ is gone from this side, and {line.quote(twins[-1])} has the index ${name}$ elsewhere"
+            yield line.slip(twins[-1], said, line.renaming([twins[-1].args[1]], name) if len(twins) == 1 else None)
+
+
+def index_for_limit(line: Line) -> Iterator[Slip]:
+    """As in S_i = the sum over i up to n."""
+    if (
+        not (line.is_equation and line.is_plain)
+        or size(line.sides[0]) > 3
+        or line.sides[0].has("big", "derivative", "prime")
+    ):
+        return
+    head, free = line.free_by_side[0], line.free_by_side[1]
+    for binder in filter(is_series, line.sides[1].find("big")):
+        index, (lower, top) = sole_variable(binder), binder.args[1:]
+        if not (index and lower.name == "=" and is_letter(top)) or top.name in head or index.name in free:
+            continue
+        if (found := head.get(index.name)) and found[0].position in ("index", "argument"):
+            said = f"${index.name}$ is free on the left, but on the right it is only the index of a sum"
+            yield line.slip(found[0].node, said)
+
+
+def foreign_index(line: Line) -> Iterator[Slip]:
+    """A symbol has an index that it has nowhere near, where it often has one of this formula's own."""
+    if not line.is_read:
+        return
+    counters = line.survey.counters | set("mnt")
+    loose = [use for use in line.uses if use.position == "index" and use.name in counters and not use.is_bound]
+    for use in (one for one in loose if not line.is_in_word(one.node)):
+        member = use.owner
+        if member is None or member.args[1] is not use.node or not is_letter(core(member)):
+            continue
+        own = {name for binder in use.binders for name in bound_names(binder)}
+        if not own and _is_unheard_of(line, use):
+            own = line.free & counters
+        near = line.survey.indices_near(core(member), line.number) if own else []
+        if sum(use.name in letters(index) for index in near) > 1:
+            continue
+        counts = Counter(index.name for index in near if index.name in own - {use.name})
+        if meant := [name for name, count in counts.items() if count > 1]:
+            said = f"${core(member).name}$ has the index ${meant[0]}$ elsewhere, and ${use.name}$ only here"
+            yield line.slip(member, said, line.renaming([use.node], meant[0]) if len(meant) == 1 else None)
+
+
+def _is_unheard_of(line: Line, use: Use) -> bool:
+    """It occurs once in a displayed equation, and not in the text round that."""
+    is_alone = sum(other.name == use.name for other in line.uses) == 1 and line.distance(use.name) > FAR
+    return is_alone and line.mention.formula.display and line.is_equation and not any(s.has("dots") for s in line.sides)

@@ -12,8 +12,9 @@ from math import inf
 from msgspec import Struct
 
 from percproof.expr.tree import Expr, Span
-from percproof.latex.spelling import core, is_bold, is_group, is_letter, plain
+from percproof.latex.spelling import called_letters, core, is_bold, is_group, is_letter, plain
 from percproof.prose.sentences import Mention, Section, Sentence
+from percproof.slips.expansion import Expander, NotExpandedError, Terms
 from percproof.slips.slip import Mend, Slip
 from percproof.slips.uses import Use, bound_names, is_series, uses
 
@@ -23,7 +24,8 @@ NEAR, FAR = 3, 8
 _LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 _COMMAND_OR_RUN = re.compile(r"\\[A-Za-z]+|([A-Za-z]{3,})")
 _EQUALS = ("=", ":=", r"\equiv", r"\approx", r"\leftarrow", r"\propto")
-_CLAUSES = 12
+_FUNCTIONS = frozenset("fgPp")
+_CLAUSES, _AROUND = 12, 25
 _QUOTED = 60  # characters
 
 
@@ -142,14 +144,17 @@ class Line(Struct, dict=True, eq=False):
         others = (self.survey.lines[number] for number in numbers[max(0, at - 1) : at + 2] if number != self.number)
         return min((abs(one.sentence.moment.sentence - self.sentence.moment.sentence) for one in others), default=inf)
 
+    def text(self, node: Expr) -> str:
+        written = node.name if node.op == "letter" or not node.span else self.tex[slice(*node.span)]
+        return " ".join(re.sub(r"(?<!\\)&|\\\\", " ", written).split())
+
     def quote(self, node: Expr) -> str:
-        text = node.name if node.op == "letter" or not node.span else self.tex[slice(*node.span)]
-        text = " ".join(re.sub(r"(?<!\\)&|\\\\", " ", text).split())
+        text = self.text(node)
         return f"${text}$" if len(text) <= _QUOTED and text.count("{") == text.count("}") else "this term"
 
-    def slip(self, at: Expr | Span, message: str, mend: Mend | None = None) -> Slip:
+    def slip(self, at: Expr | Span, message: str, mend: Mend | None = None, *, needs_claim: bool = False) -> Slip:
         span = (at.span or self.mention.clause.span) if isinstance(at, Expr) else at
-        return Slip(self.mention.formula.source_span(*span), message, mend)
+        return Slip(self.mention.formula.source_span(*span), message, mend, needs_claim=needs_claim)
 
     def renaming(self, old: Sequence[Expr], new: str) -> Mend | None:
         """Each of these letters or numbers becomes `new`, unless a macro or a font stands in the way."""
@@ -178,6 +183,17 @@ class Survey:
     def line(self, mention: Mention) -> Line | None:
         return self._by_mention.get(id(mention))
 
+    def terms(self, side: Expr) -> Terms | None:
+        """The side multiplied out, if it can be."""
+        try:
+            return self._expander.terms(side)
+        except NotExpandedError:
+            return None
+
+    @cached_property
+    def _expander(self) -> Expander:
+        return Expander(_FUNCTIONS.union(*(called_letters(side) for line in self.lines for side in line.sides)))
+
     @cached_property
     def free_in(self) -> dict[str, list[int]]:
         found = defaultdict(list)
@@ -201,6 +217,11 @@ class Survey:
     def subscripted(self) -> Counter[Expr]:
         """How often each letter has a subscript."""
         return Counter(core(member) for line in self.lines for member in line.subscripted)
+
+    def indices_near(self, letter: Expr, number: int) -> list[Expr]:
+        """The subscripts that a letter has in the clauses round one."""
+        lines = self.lines[max(0, number - _AROUND) : number + _AROUND + 1]
+        return [member.args[1] for line in lines for member in line.subscripted if core(member) == letter]
 
     @cached_property
     def bare(self) -> Counter[Expr]:

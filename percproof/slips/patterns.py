@@ -9,8 +9,8 @@ from math import gcd
 
 from percproof.expr.tree import Expr, node
 from percproof.latex.spelling import core, is_letter, plain
-from percproof.slips.forms import Column, Form, columns, indices, plus, unsigned
-from percproof.slips.lines import Line, size
+from percproof.slips.forms import Column, Form, columns, form, indices, plus, unsigned
+from percproof.slips.lines import Line, size, subscripted
 from percproof.slips.slip import Slip
 
 _EXAMPLES = 3  # terms before the dots
@@ -172,3 +172,36 @@ def misplaced_entry(line: Line) -> Iterator[Slip]:
                 f"{_BREAKS}: the entries of the {('row', 'column')[axis]} of {line.quote(cell)} differ in its index",
                 mend,
             )
+
+
+def two_ends(line: Line) -> Iterator[Slip]:
+    """A chain runs through one family twice, and to two ends."""
+    if not line.is_equation:
+        return
+    ends: dict[Expr, list[Expr]] = {}
+    for family, end in _ends(line):
+        ends.setdefault(family, []).append(end)
+    for found in ends.values():
+        counts = Counter(end.name for end in found)
+        odd = min(reversed(found), key=lambda end: counts[end.name])
+        if len(counts) == 2 and counts[odd.name] == 1:
+            usual = next(name for name in counts if name != odd.name)
+            is_counter = any(use.name in counts and use.is_bound for use in line.uses)
+            goes_on = any(form(one.args[1]) in [{name: 1, "": 1} for name in counts] for one in line.subscripted)
+            if not (is_counter or goes_on) and any(odd.name not in side for side in line.free_by_side):
+                yield line.slip(odd, f"{_BREAKS}: here it ends at ${odd.name}$, and elsewhere at ${usual}$")
+
+
+def _ends(line: Line) -> Iterator[tuple[Expr, Expr]]:
+    """Each family that dots list from a number up to a letter, with that letter."""
+    for _, parts in _lists(line):
+        terms = list(map(unsigned, parts))
+        if len(terms) < 3 or [term.op == "dots" for term in terms] != [*[False] * (len(terms) - 2), True, False]:
+            continue
+        first = subscripted(terms[-3].walk())
+        started = {core(one) for one in first if one.args[1].op == "num"}
+        last = [one for one in subscripted(terms[-1].walk()) if core(one) in started and one not in first]
+        for member in last if len(last) == len(set(map(core, last))) else ():
+            counted = member.args[1].find("letter")
+            if len(counted) == 1 and member.args[1].op in ("letter", "add"):
+                yield core(member), counted[0]

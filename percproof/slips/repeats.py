@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from percproof.expr.tree import Expr
-from percproof.latex.spelling import core, letters
+from percproof.latex.spelling import core, is_lone, letters
 from percproof.prose.phrases import grammar
+from percproof.slips.forms import columns, plus
 from percproof.slips.lines import Line, is_zero, size
 from percproof.slips.slip import Slip
 
@@ -15,7 +16,7 @@ _LONG_TERM = 6  # letters and numbers
 
 def minus_itself(line: Line) -> Iterator[Slip]:
     """A derivation may cancel on purpose, and then its next side shows that."""
-    if not line.is_equation or any(map(is_zero, line.sides[1:])):
+    if not (line.signs and line.is_read) or any(map(is_zero, line.sides[1:])):
         return
     for at, side in enumerate(line.sides):
         for part in () if side.has("matrix") else side.find("add"):
@@ -24,11 +25,14 @@ def minus_itself(line: Line) -> Iterator[Slip]:
             if is_difference and letters(first) and size(first) > 1:
                 is_last = (
                     at == len(line.signs) == 1
+                    and line.is_equation
                     and part is not side
                     and not is_zero(line.sides[0])
                     and not line.sides[0].has("add")
                 )
-                if is_last or (at < len(line.signs) and _is_factor(part, side)):
+                if is_last or (
+                    at < len(line.signs) and _is_factor(part, side) and not (part is side and is_zero(line.sides[0]))
+                ):
                     yield line.slip(part, f"{line.quote(first)} is taken from itself")
 
 
@@ -47,6 +51,14 @@ def repeated_term(line: Line) -> Iterator[Slip]:
         yield line.slip(last, "the two terms of the result are the same")
 
 
+def repeated_side(line: Line) -> Iterator[Slip]:
+    """A whole formula that compares a thing with itself."""
+    if len(line.signs) == 1 and line.signs[0] in ("<", "<=", ">", ">=") and line.is_read:
+        left, right = line.sides
+        if left == right and size(left) > 1 and letters(left) and line.text(left) == line.text(right):
+            yield line.slip(right, "its two sides are the same")
+
+
 def repeated_head(line: Line) -> Iterator[Slip]:
     head = line.sides[0]
     if line.signs[:1] != ("=",) or head.op != "script" or head.args[1].op != "num" or not line.number:
@@ -62,6 +74,22 @@ def repeated_head(line: Line) -> Iterator[Slip]:
         yield line.slip(head, f"{line.quote(head)} is given a value twice in one list")
     elif core(before.sides[0]) == core(head) and before.sides[1:] == line.sides[1:] and line.sides[1].op == "add":
         yield line.slip(line.sides[1], f"{line.quote(head)} is given the same value as {line.quote(before.sides[0])}")
+
+
+def repeated_row(line: Line) -> Iterator[Slip]:
+    """Rows give x_1, x_2 and then x_2 again, in other symbols."""
+    head = line.sides[0]
+    if line.signs[:1] != ("=",) or not is_lone(head) or not head.args or line.mention.before.strip():
+        return
+    rows = [one for one in line.near(12, 0) if one.mention.formula is line.mention.formula and one.signs[:1] == ("=",)]
+    if len(rows) < 2 or rows[-1].sides[0] != head or rows[-1].sides[-1] == line.sides[1]:
+        return
+    heads = columns([one.sides[0] for one in rows[-2:]]) or []
+    steps = [plus(column.forms[1], column.forms[0], -1) for column in heads if column.varies]
+    if steps == [{"": 1}] and sum(one.sides[0] == rows[-2].sides[0] for one in rows) == 1 and line.is_read:
+        own, before = (letters(one.sides[-1]) for one in (line, rows[-1]))
+        if len(line.signs) == len(rows[-1].signs) == 1 and (own != before or not own):
+            yield line.slip(head, f"the rows count up, but two of them are for {line.quote(head)}")
 
 
 def doubled_minus(line: Line) -> Iterator[Slip]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from percproof.slips import binders, indices, marks, patterns, repeats, strays
+from percproof.slips import binders, coefficients, indices, marks, patterns, repeats, strays
 from percproof.slips.lines import Line
 from percproof.slips.slip import Slip
 
@@ -20,20 +20,28 @@ RULES: tuple[Callable[[Line], Iterator[Slip]], ...] = (
     binders.wrong_variable,
     binders.wrong_count,
     indices.one_sided_index,
+    indices.lost_index,
+    indices.index_for_limit,
     indices.outside_its_sum,
     indices.stray_in_sum,
+    indices.foreign_index,
     indices.wrong_range,
     indices.own_index,
     indices.unused_parameter,
     patterns.broken_dots,
+    patterns.two_ends,
     patterns.odd_term,
     patterns.odd_row,
     patterns.misplaced_entry,
     repeats.minus_itself,
     repeats.repeated_term,
     repeats.repeated_head,
+    repeats.repeated_row,
+    repeats.repeated_side,
     repeats.doubled_minus,
     marks.upturned_binomial,
+    coefficients.changed_coefficient,
+    coefficients.changed_sign,
     strays.stray_letter,
     strays.misquoted,
     strays.lowered_power,

@@ -16,3 +16,4 @@ class Slip(Struct, frozen=True):
     message: str
     mend: Mend | None = None
     is_certain: bool = False  # it contradicts what the text declares
+    needs_claim: bool = False  # it is none in an equation that is there to be solved

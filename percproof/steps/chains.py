@@ -22,6 +22,7 @@ from percproof.steps.claims import Claim, is_introduced
 from percproof.steps.links import DEFINING, Link
 from percproof.steps.objectives import optimised
 from percproof.steps.questions import ask
+from percproof.steps.row_operations import row_operation
 from percproof.steps.sites import Read, Site, Yielded, span_of
 from percproof.steps.step import Step
 
@@ -75,6 +76,9 @@ class Chain(Struct):
 
     def _link(self, left: Side, sign: str, right: Side, span: Span, first: bool, last: bool) -> Yielded:
         site, place = self.site, self.site.place
+        if operation := row_operation(site, left, sign, right, span):
+            yield operation
+            return
         if reason := self._not_checked(left[1], sign, right[1]):
             is_posed = (
                 sign in (*_MEANINGS, r"\sim") or place.role not in ("", "claim") or (first and is_introduced(site))

@@ -124,6 +124,12 @@ def rank(value: Value) -> int:
     return min(shape(value))
 
 
+def echelon_form(value: Value) -> Value:
+    if (exact := rational(value)) is None:
+        raise Unsupported("the echelon form is implemented for matrices of fractions only")
+    return Matrix(exact.rref()[0].tolist())
+
+
 def power(base: Value, exponent: Value) -> Value:
     if isinstance(exponent, Array):
         raise ShapeClash("an exponent is a vector or a matrix")
@@ -206,6 +212,7 @@ ARRAY_FUNCTIONS: dict[str, Callable[..., Value]] = {
     "det": determinant,
     "trace": lambda value: sum(row[i] for i, row in enumerate(_square(value, "trace"))),
     "rank": rank,
+    "rref": echelon_form,
     "abs": lambda value: norm(value) if is_vector(value) else determinant(value),
     "max": _extreme(1),
     "min": _extreme(-1),
