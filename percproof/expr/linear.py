@@ -20,7 +20,7 @@ def linear(tree: Expr) -> Linear | None:
     if tree.op == "add":
         total: Linear = {}
         for part in parts:
-            total = minus(total, minus({}, part))
+            total = plus(total, part)
         return total
     if tree.op == "mul" and len(parts) == 2 and set(parts[0]) == {""}:
         return {name: parts[0][""] * coefficient for name, coefficient in parts[1].items()}
@@ -28,7 +28,12 @@ def linear(tree: Expr) -> Linear | None:
 
 
 def minus(left: Linear, right: Linear) -> Linear:
-    return {name: rest for name in [*left, *right] if (rest := left.get(name, 0) - right.get(name, Fraction(0)))}
+    return plus(left, {name: -coefficient for name, coefficient in right.items()})
+
+
+def plus(left: Linear, right: Linear) -> Linear:
+    total = left | {name: left[name] + one if name in left else one for name, one in right.items()}
+    return {name: coefficient for name, coefficient in total.items() if coefficient}
 
 
 def from_linear(form: Linear) -> Expr:
@@ -42,5 +47,7 @@ def from_linear(form: Linear) -> Expr:
 
 def tidied(tree: Expr) -> Expr:
     """With each linear sum in its one form."""
+    if not tree.has("add"):
+        return tree
     form = linear(tree) if tree.op == "add" else None
     return tree.map(tidied) if form is None else from_linear(form)

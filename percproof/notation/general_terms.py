@@ -12,7 +12,7 @@ from itertools import pairwise, product
 from math import factorial
 
 from percproof.expr.binding import substitute
-from percproof.expr.linear import Linear, from_linear, linear, minus, tidied
+from percproof.expr.linear import Linear, from_linear, linear, minus, plus, tidied
 from percproof.expr.tree import INFINITY, ONE, Expr, Path, fn, joined, literal, node, num
 
 Monomial = tuple[Fraction, dict[Expr, Linear]]  # a coefficient, and the power of each other factor
@@ -97,11 +97,13 @@ def _ends(places: list[tuple[Path, Linear]]) -> Iterator[Linear]:
 def _guesses(model: Expr, places: list[tuple[Path, Linear]], end: Linear, index: Expr) -> Iterator[Expr]:
     """The plainest first."""
     to_go = minus(end, {index.name: Fraction(1)})
+    moves = {step: {name: step * one for name, one in to_go.items()} for step in _STEPS if step}
+    counting = [(path, {step: from_linear(minus(form, move)) for step, move in moves.items()}) for path, form in places]
     for steps in sorted(product(_STEPS, repeat=len(places)), key=lambda steps: sum(map(abs, steps)))[1:]:
         body = model
-        for (path, form), step in zip(places, steps, strict=True):
+        for (path, by_step), step in zip(counting, steps, strict=True):
             if step:
-                body = body.replaced(path, from_linear(minus(form, {name: step * one for name, one in to_go.items()})))
+                body = body.replaced(path, by_step[step])
         yield body
 
 
@@ -118,7 +120,10 @@ def _geometric(start: Expr, first: list[Monomial], last: list[Monomial], index: 
 
 def _monomial(tree: Expr) -> Monomial | None:
     """None for 0, and for what is undefined or too large."""
-    tree = tidied(tree)
+    return _of_tidy(tidied(tree))
+
+
+def _of_tidy(tree: Expr) -> Monomial | None:
     if (value := literal(tree)) is not None:
         return (value, {}) if value else None
     if tree.op == "identity" or (tree.op == "sym" and tree.name == "I"):
@@ -127,7 +132,7 @@ def _monomial(tree: Expr) -> Monomial | None:
         return (Fraction(factorial(int(size))), {}) if size.denominator == 1 and 0 <= size < _LARGEST else None
     if tree.op == "pow" and (power := linear(tree.args[1])) is not None:
         if set(power) <= {""} and abs(count := power.get("", Fraction(0))) <= _LARGEST and count.denominator == 1:
-            base = _monomial(tree.args[0])
+            base = _of_tidy(tree.args[0])
             return (
                 _power(base, int(count))
                 if base and abs(base[0].numerator) * base[0].denominator < 2**_LARGEST
@@ -137,10 +142,10 @@ def _monomial(tree: Expr) -> Monomial | None:
     if tree.op not in ("neg", "mul", "dot", "div"):
         return Fraction(1), {tree: {"": Fraction(1)}}
     whole: Monomial = Fraction(-1 if tree.op == "neg" else 1), {}
-    for at, factor in enumerate(map(_monomial, tree.args)):
+    for at, factor in enumerate(map(_of_tidy, tree.args)):
         if factor is None:
             return None
-        whole = _times(whole, _power(factor, -1 if tree.op == "div" and at else 1))
+        whole = _times(whole, _power(factor, -1) if tree.op == "div" and at else factor)
     return whole
 
 
@@ -150,7 +155,5 @@ def _power(base: Monomial, count: int) -> Monomial:
 
 
 def _times(left: Monomial, right: Monomial) -> Monomial:
-    powers = {
-        factor: minus(left[1].get(factor, {}), minus({}, right[1].get(factor, {}))) for factor in left[1] | right[1]
-    }
+    powers = left[1] | {factor: plus(left[1].get(factor, {}), power) for factor, power in right[1].items()}
     return left[0] * right[0], {factor: power for factor, power in powers.items() if power}
