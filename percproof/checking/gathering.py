@@ -69,7 +69,7 @@ def examine(question: Question, budget: Budget) -> Evidence:
         if is_kept or numeric.screen(reading.goal(), budget, _worlds(reading.model)):
             may_be_shown = position == question.primary or (position == question.next_line and question.edits > 0)
             attempt = _attempt(position, reading, budget, may_be_shown)
-            is_trivial = position in question.following and attempt.trial.collapses and not question.may_collapse
+            is_trivial = reading.needs_proof and attempt.trial.collapses and not question.may_collapse
             if is_trivial:
                 continue
             if attempt.trial.outcome == "holds" and (attempt.is_proof or not reading.needs_proof):

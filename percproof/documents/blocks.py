@@ -27,10 +27,9 @@ KINDS = frozenset([*_SPELLINGS, *_OTHER_KINDS.split()])
 
 
 def block_name(written: str, title: str = "") -> str:
-    """A block with a general name, such as an admonition, is known by its title: "Proof of ..."."""
+    """A block with a general name, such as an admonition, is known by its title: "Proof of ...", "Worked example"."""
     name = re.sub(r"^(prf:|callout-|ad-)|(-start|\*)$", "", written.lower())
-    if name in ("admonition", "dropdown", "toggle", "block", "note", "tip"):
-        first = re.search(r"[a-z]+", title[:40].lower())
-        if first and first[0] in KINDS:
-            return first[0]
+    kinds = (word for word in re.findall(r"[a-z]+", title[:40].lower())[:2] if word in KINDS)
+    if name in ("admonition", "dropdown", "toggle", "block", "note", "tip") and (kind := next(kinds, "")):
+        return kind
     return "frame" if name.endswith("frame") else _NAMES.get(name, name)

@@ -17,8 +17,15 @@ from percproof.prose.statements import UNSTATED
 Recall = Callable[[Fact], bool]  # which lapsed facts to take as well
 
 
-def reached(store: Store, trees: Sequence[Expr], held: Iterable[str] = (), recall: Recall | None = None) -> list[Fact]:
-    """The facts that the trees reach. No definition is taken for the names in `held`."""
+def reached(
+    store: Store,
+    trees: Sequence[Expr],
+    held: Iterable[str] = (),
+    recall: Recall | None = None,
+    *,
+    is_bare: bool = False,
+) -> list[Fact]:
+    """The facts that the trees reach. No definition is taken for the names in `held`, and if bare, no equation."""
 
     def about(name: str) -> Sequence[Fact]:
         live = store.about(name)
@@ -44,11 +51,17 @@ def reached(store: Store, trees: Sequence[Expr], held: Iterable[str] = (), recal
             elif isinstance(content, Variable):
                 pending += sorted(free_names(*parts_of(content)))
             elif isinstance(content, Expr):
+                if is_bare and is_assumed_equation(fact):
+                    continue
                 if any(fact not in about(other) for other in fact.names):
                     continue  # one of its symbols has since been given a new meaning
                 pending += sorted(fact.names)
             facts[fact] = None
     return list(facts)
+
+
+def is_assumed_equation(fact: Fact) -> bool:
+    return isinstance(fact.content, Expr) and fact.content.name == "=" and fact.source == "text"
 
 
 def _entry_of(name: str) -> str:
@@ -119,7 +132,7 @@ def rewritten(store: Store, tree: Expr) -> tuple[Expr, list[Equation]]:
 
 def is_repeated(store: Store, tree: Expr) -> bool:
     earlier = [*store.equations, *(store.by_left_side[side] for side in tree.args if side in store.by_left_side)]
-    return any(is_same(equation.tree, tree) for equation in earlier if not equation.is_definition)
+    return any(is_same(equation.tree, tree) for equation in earlier if equation.is_worked or not equation.is_definition)
 
 
 def is_same(one: Expr, other: Expr) -> bool:

@@ -128,7 +128,9 @@ class Store(Struct):
         self.equations = (equation, *self.equations[: _EQUATIONS - 1])
         for label in equation.labels:
             self.labelled[label] = (*self.labelled.get(label, ())[-2:], equation)
-        if equation.tree.name == "=" and not equation.is_definition and left.args and left.free and left != right:
+        # A definition is used as it first stands, so only the end of its chain says anything more.
+        is_compound = equation.is_worked if equation.is_definition else bool(left.args)
+        if equation.tree.name == "=" and is_compound and left.free and left != right:
             self.by_left_side[left] = equation
 
     def _withdraw(self, withdrawal: Withdrawal) -> None:
@@ -183,7 +185,7 @@ class Store(Struct):
                 continue
             if since is None:
                 since = fact if fact.introduces else None
-            elif isinstance(fact.content, Definition) or not _stands_beside(fact, since):
+            elif not _stands_beside(fact, since):
                 continue
             found.append(fact)
         return found[::-1]
@@ -198,4 +200,9 @@ class Store(Struct):
 
 
 def _stands_beside(earlier: Fact, introduction: Fact) -> bool:
-    return earlier.born.sentence == introduction.born.sentence or earlier.source != "text"
+    """In "let v_1 = ..., v_2 = ... be vectors", the family starts afresh with both of its members."""
+    is_same_sentence = earlier.born.sentence == introduction.born.sentence
+    if isinstance(said := earlier.content, Definition):
+        is_member = bool(said.head.args) and not said.parameters
+        return is_same_sentence and is_member and isinstance(introduction.content, Variable)
+    return is_same_sentence or earlier.source != "text"

@@ -78,6 +78,18 @@ def _is_differential(tokens: Tokens, position: int) -> bool:
     return tokens[position + 1].kind in _VARIABLES and tokens[position + 1].text != "d"
 
 
+def formula_differential(tokens: Tokens, start: int) -> tuple[int, int] | None:
+    r"""The stretch of a d(x^2) or a d\sin x that ends the term at `start`."""
+    end = next((at for at in range(start + 1, len(tokens)) if tokens[at].kind in ("plus", "integral")), len(tokens))
+    for at in range(start, end - 1):
+        formula = tokens[at + 1 : end]
+        is_bracketed = len(formula) == 1 and formula[0].text in ("()", "[]")
+        is_single = is_bracketed and all(token.kind != "comma" for token in formula[0].inner)
+        if tokens[at][:2] == ("letter", "d") and (is_single or (formula[0].kind == "word" and formula[1:])):
+            return at, end
+    return None
+
+
 def final_differential(tokens: Tokens) -> int | None:
     """The position of the differential that ends a numerator."""
     ends = (at for at in range(len(tokens)) if _is_differential(tokens, at))

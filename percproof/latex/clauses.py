@@ -133,7 +133,7 @@ class _Splitter:
         current.marks += marks
 
     def read_row(self, row: list[Token], layout: str) -> None:
-        row = self.without_left_note(row)
+        row = _without_pointer(self.without_left_note(row))
         self.part("\\\\")
         if self.main and self.continues(self.main, row, layout in _TABLES):
             self.current = self.main
@@ -216,6 +216,12 @@ class _Splitter:
             return bool(current.signs) and between_columns and len(space) > 1
         wide = between_columns or any(token.kind == "gap" for token in space)
         return bool(current.signs) and wide and sign_ahead and after.text == "-"
+
+
+def _without_pointer(row: list[Token]) -> list[Token]:
+    r"""An arrow before a whole equation, as in `\to x &= 2`, only points to a result."""
+    is_pointed = row[0].text == r"\to" and row[1:] and row[1].kind not in ("environment", "bracket", "cell")
+    return row[1:] if is_pointed and any(token.text == "=" for token in row) else row
 
 
 def _without_repeat(row: list[Token], last: Token) -> list[Token]:

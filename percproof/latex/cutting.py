@@ -7,7 +7,7 @@ from percproof.latex.calculus import Tokens
 from percproof.latex.syntax import Token, Unreadable
 
 _PUNCTUATION = frozenset({"comma", "stop", "gap", "cell"})
-_CONNECTIVES = {"and": "comma", "且": "comma", "or": "or", "或": "or"}
+_CONNECTIVES = {"and": "comma", "且": "comma", "or": "or", "或": "or", r"\land": "comma", r"\lor": "or"}
 _IF = re.compile(r"(?:(?:if|for|when|where)\b|如果|若|当|时$)?[\s,:]*", re.IGNORECASE)
 _OTHERWISE = re.compile(r"(?:otherwise|else|elsewhere|o\.?w|o/w|其他|其它|否则|其余)(?:情况)?\W*", re.IGNORECASE)
 
@@ -37,9 +37,11 @@ def without_layout(tokens: Tokens) -> Tokens:
     return kept
 
 
-def as_connective(token: Token) -> Token:
-    """Between relations, "and" is a comma, and "or" a kind of its own."""
-    return token._replace(kind=_CONNECTIVES.get(token.text, "text")) if token.kind == "text" else token
+def with_connectives(tokens: Tokens) -> list[Token]:
+    """Between relations, "and" is a comma, and "or" a kind of its own. Their signs are too, if each part has one."""
+    signs = sum(token.kind == "sign" for token in tokens)
+    kinds = ("text", "times") if signs > sum(token.text in (r"\land", r"\lor") for token in tokens) else ("text",)
+    return [one._replace(kind=_CONNECTIVES.get(one.text, one.kind)) if one.kind in kinds else one for one in tokens]
 
 
 def case_parts(row: Tokens) -> tuple[Tokens, list[Tokens]]:
@@ -53,7 +55,7 @@ def case_parts(row: Tokens) -> tuple[Tokens, list[Tokens]]:
     if _OTHERWISE.fullmatch("".join(token.text for token in condition)):
         return row[:cut], []
     kept: list[Token] = []
-    for token in map(as_connective, condition):
+    for token in with_connectives(condition):
         if token.kind != "text":
             kept.append(token)
         elif words := _IF.sub("", token.text, count=1):

@@ -6,7 +6,7 @@ from functools import reduce
 from percproof.expr.tree import Expr
 from percproof.latex import calculus
 from percproof.latex.calculus import Tokens
-from percproof.latex.cutting import as_connective, case_parts, split, trimmed, without_layout
+from percproof.latex.cutting import case_parts, split, trimmed, with_connectives, without_layout
 from percproof.latex.syntax import MAX_DEPTH, NONE, TOO_DEEP, ParseError, Token, Unreadable
 from percproof.latex.vocabulary import BIG_WORDS, CASES, LAYOUTS, MATRICES
 
@@ -240,6 +240,11 @@ class _Parser:
             self.differentials = calculus.pair_differentials(self.tokens)
         limits = self.limits()
         at = self.differentials.get(first)
+        if at is None and (stretch := calculus.formula_differential(self.tokens, self.position)):
+            inside, formula = self.tokens[self.position : stretch[0]], self.tokens[stretch[0] + 1 : stretch[1]]
+            self.position = stretch[1]
+            body = expression(inside, self.depth) if inside else NONE
+            return self.made(first, "integral", body, *limits, expression(formula, self.depth))
         if at is None:
             return self.made(first, "integral", self.body(), *limits, NONE)
         if self.tokens[at].kind == "frac":
@@ -307,7 +312,7 @@ class _Enclosure:
             return [expression(tokens, self.depth)]
         tokens = without_layout(tokens)
         if any(token.kind == "sign" for token in tokens):
-            tokens = list(map(as_connective, tokens))
+            tokens = with_connectives(tokens)
         parts, bars = split(tokens, "mid", *(["colon"] if self.token.text == "{}" else []))
         if not bars:
             return [self.chain(part) for part in split(tokens, "comma")[0]] if tokens else []
@@ -339,7 +344,8 @@ class _Enclosure:
             return self.node("cases", [self.case(trimmed(row)) for row in self.rows()])
         if name not in MATRICES:
             raise Unreadable(f"unknown environment {name}", self.token.start, self.token.end)
-        rows = [_over(row, "list", list(map(self.cell, split(row, "cell")[0]))) for row in self.rows()]
+        partings = ("cell",) if len(self.rows()) > 1 else ("cell", "mid")  # as between the columns of [u | v]
+        rows = [_over(row, "list", list(map(self.cell, split(row, *partings)[0]))) for row in self.rows()]
         return self.node("matrix", rows, MATRICES[name])
 
     def cell(self, tokens: Tokens) -> Expr:

@@ -34,6 +34,16 @@ def parse(tex: str) -> tuple[Clause, ...]:
     return tuple(clauses)
 
 
+def carried_over(earlier: Clause, later: Clause) -> tuple[Clause, Clause]:
+    """The last clause of a formula and the first of the next. A sign that ends the one starts the other."""
+    is_open = earlier.signs and earlier.sides[-1].name == f"nothing follows {earlier.signs[-1]}"
+    if not is_open or later.words or (later.sides[0].op == "none" and later.signs[:1] != earlier.signs[-1:]):
+        return earlier, later
+    if later.sides[0].op != "none":
+        later = replace(later, sides=(NONE, *later.sides), signs=(earlier.signs[-1], *later.signs))
+    return replace(earlier, sides=earlier.sides[:-1], signs=earlier.signs[:-1]), later
+
+
 def _clause(draft: Draft, opens_formula: bool, tex: str) -> Clause:
     extent = draft.tokens or draft.marks
     span = _with_braces(tex, extent[0].start, extent[-1].end)

@@ -1,4 +1,4 @@
-r"""What the parser returns. It knows no symbol's meaning, so it leaves every ambiguity to `meaning/`.
+r"""What the parser returns. It knows no symbol's meaning, so it leaves every ambiguity to `notation/`.
 
 Each node's span is its offsets in the formula's text. Spacing, colour, sizing, labels and tags leave no trace,
 `\underbrace{a}_{b}`, `\boxed{a}` and the like are just `a`, and Unicode is read as the LaTeX that it stands for.

@@ -55,6 +55,11 @@ _EMBEDDED = re.compile(r"\$([^$]*)\$|\\\(((?:[^\\]|\\[^()])*)\\\)")
 _NO_WORDS = re.compile(r"(?:[0-9 .,;:=<>+*/°-]|\\[%$]|[€£¥])*|[][()]")
 _CALLED = re.compile(r"\s*(?:\\left\s*)?\(")
 _ENDS_IN_NAME = re.compile(r"(?:arc)?(?:sin|cos|tan)h?$|(?:exp|log|ln)$")
+_STANDARD = r"(?:arc)?(?:sin|cos|tan)h?|exp|log|ln"
+_RUN_TOGETHER = re.compile(rf"[A-Za-z]?(?:(?:{_STANDARD})[A-Za-z])+")  # as in nlogn and sinxcosx
+_NAME_OR_LETTER = re.compile(rf"({_STANDARD})|.")
+_WORDS = frozenset({"cost", "sinc", "sine", "using", "logs"})
+_WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
 _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
 
 
@@ -215,9 +220,13 @@ class _Lexer:
 
     def _letters(self, text: str, start: int, end: int) -> None:
         name = text if text in BARE_NAMES else ""
+        if len(text) > 2 and not name and text not in _WORDS and _RUN_TOGETHER.fullmatch(text):
+            for part in _NAME_OR_LETTER.finditer(text):
+                self.add("word" if part[1] else "letter", part[0], start + part.start(), start + part.end())
+            return
         if len(text) > 1 and not name and _CALLED.match(self.tex, end):
             ending = _ENDS_IN_NAME.search(text[-7:])
-            name = text if text in NAMES else ending.group() if ending else ""
+            name = text if text in NAMES else ending.group() if ending else text if _is_a_word(text) else ""
         for position in range(start, end - len(name)):
             self.add("letter", self.tex[position], position, position + 1)
         if name:
@@ -248,7 +257,10 @@ class _Lexer:
     def _prose(self, command: str, first: int, last: int, start: int, end: int) -> None:
         content = _SPACING.sub(" ", self.tex[first:last])
         words = content.strip()
-        if _NO_WORDS.fullmatch(words):
+        before = self.tokens[-1] if self.tokens else None
+        if before and before.kind == "word" and before.end == start and before.text + content in BARE_NAMES:
+            self.tokens[-1] = before._replace(text=before.text + content, end=end)  # \tan\text{h}, from an editor
+        elif _NO_WORDS.fullmatch(words):
             self.scan(first, last)
         elif len(words) == 1 and words.isascii() and (content == words or words == "d"):
             self.add("letter", rf"\mathbf{{{words}}}" if command == r"\textbf" else words, start, end)
@@ -263,6 +275,11 @@ class _Lexer:
         words = re.sub(r"^arg (?=m(in|ax)$)", "arg", content.strip()).replace(r"\_", "_")
         lone = words == content and re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", words) and words.lower() not in CONNECTIVES
         self.add("word" if lone or words in NAMES else "text", words, start, end)
+
+
+def _is_a_word(letters: str) -> bool:
+    """As in Loss(a, y). The letters of a product, as in abcd(x + 1), are mostly in the order of the alphabet."""
+    return bool(_WORD.fullmatch(letters)) and list(letters.lower()) != sorted(set(letters.lower()))
 
 
 def _unicode_letter(character: str) -> str | None:

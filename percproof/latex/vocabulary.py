@@ -9,8 +9,8 @@ _OTHER_LETTERS = "ell hbar infty imath jmath aleph wp emptyset top dagger partia
 _FUNCTIONS = """sin cos tan cot sec csc arcsin arccos arctan arccot sinh cosh tanh coth sech csch arsinh arcosh artanh
     arcsinh arccosh arctanh exp log ln det dim ker gcd arg max min sup inf lim argmin argmax sgn sign erf erfc
     rank trace diag"""
-BARE_NAMES = frozenset(f"{_FUNCTIONS} Var Cov var cov softmax sigmoid sqrt abs".split())
-NAMES = BARE_NAMES | {"tr", "Tr", "Pr", "Prob", "Re", "Im", "lg", "deg", "KL"}
+BARE_NAMES = frozenset(f"{_FUNCTIONS} Var Cov var cov softmax sigmoid sqrt abs Prob MSE RSS SSE".split())
+NAMES = BARE_NAMES | {"tr", "Tr", "Pr", "Re", "Im", "lg", "deg", "KL", "ReLU"}
 
 # With a subscript, these words are big operators.
 BIG_WORDS = {
@@ -40,7 +40,8 @@ _SPELLINGS = {
         \forall ∀  \exists ∃  \pmod""",
     "plus": r"+  -  +- \pm ±  -+ \mp ∓",
     "times": r"""\cdot \cdotp \centerdot \bullet · ⋅ ∙ •  * \ast \star ∗ ⋆  \times ×  / \div \slash ÷ ∕  \odot ⊙
-        \circ ∘  \otimes ⊗  \cup ∪  \cap ∩  \setminus \backslash ∖  \bmod  \mod  \land \wedge ∧  \lor \vee ∨""",
+        \circ ∘  \otimes ⊗  \oplus ⊕  \cup ∪  \cap ∩  \setminus \backslash ∖  \bmod  \mod
+        \land \wedge ∧  \lor \vee ∨""",
     "comma": ",  ;",
     "colon": r": \colon",
     "stop": ".",
@@ -62,7 +63,7 @@ _SPELLINGS = {
     "over": r"\over  \choose",
     "end-mark": r"\square \blacksquare \Box \qed \qedhere \checkmark □ ∎",
     "letter": r"""\infty ∞  \partial ∂  \nabla ∇  \ell ℓ  \hbar ℏ  \top \intercal ⊤  \dagger \dag †  \Delta ∆  \mu µ
-        \emptyset \varnothing ∅  \phi ϕ  \epsilon ϵ  \angle ∠  d \dd
+        \emptyset \varnothing ∅  \phi ϕ  \epsilon ϵ  \angle ∠  \neg \lnot ¬  d \dd
         \mathbb{R} \R \Reals  \mathbb{N} \N  \mathbb{Z} \Z  \mathbb{E} \E""",
     "text": r"\because ∵",
     "font": r"""\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vb  \mathbb \mathds \mathbbm \Bbb  \mathcal

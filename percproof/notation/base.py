@@ -43,6 +43,7 @@ class BaseReader(ABC):
         self.unsure: list[str] = []  # each also means that this reading confirms nothing
         self.random: set[str] = set()
         self.events: set[str] = set()
+        self.bits: set[str] = set()  # the symbols that are 0 or 1
         self.sets: dict[str, Expr] = {}  # the size of the set over which each indexed symbol is summed
         self.dependent: dict[str, list[Expr]] = {}
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from percproof.expr.binding import free_names, fresh
+from percproof.expr.binding import exchange, free_names, fresh
 from percproof.expr.definitions import is_variance
-from percproof.expr.tree import TWO, Expr, fn, joined, node, sym
+from percproof.expr.tree import BINDERS, TWO, Expr, fn, joined, node, sym
+from percproof.facts.store import PASSING
 from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
@@ -60,6 +61,19 @@ def read_named(reader: BaseReader, row: Sequence[Expr]) -> tuple[Expr, Sequence[
     return value.with_span(reader.span(first, rest[0])), rest[1:]
 
 
+def read_differential(reader: BaseReader, letter: Expr) -> Expr | None:
+    """du is u' dx, if u has just been given as a formula in x, and the chain has dx."""
+    facts = reader.table.defining(letter.name) if is_letter(letter) and not reader.table.knows("d") else []
+    if not facts or reader.table.store.distance(facts[-1]) > PASSING:
+        return None
+    quantity = reader.read(letter)
+    written = {after.name for before, after in reader.habits.neighbours if is_letter(before, "d") and is_letter(after)}
+    variables = written & reader.table.expanded(quantity).free
+    if len(variables) != 1 or len(written) != 2:
+        return None
+    return node("mul", node("diff", quantity, sym(min(variables))), sym(f"d {min(variables)}"))
+
+
 def _is_nabla(reader: BaseReader, syntax: Expr) -> bool:
     return reader.formula.tex.startswith((r"\nabla", "∇"), syntax.span[0] if syntax.span else 0)
 
@@ -101,6 +115,8 @@ def _of(reader: BaseReader, tree: Expr, written: Sequence[Expr], syntax: Expr, *
         for variable, by in zip(written, variables, strict=True):
             tree = _of(reader, tree, [_untransposed(variable, by)], syntax, is_row=by.name == "transpose")
         return tree
+    if len(variables) == 1 and (by_a_part := _by_a_part(reader, tree, variables[0])):
+        return by_a_part
     if any(x.op not in ("sym", "array", "at") and not is_variance(x) for x in variables):
         raise NotUnderstoodError("it is not clear what this derivative is taken by", syntax)
     if tree.op == "sym" and tree not in variables:
@@ -116,6 +132,21 @@ def _of(reader: BaseReader, tree: Expr, written: Sequence[Expr], syntax: Expr, *
         point, tree = tree.args[place], tree.replaced((place,), variables[0].with_span(None))
         return node("subs", variables[0].with_span(None), _by(reader, tree, variables, layout), point)
     return _by(reader, tree, variables, layout)
+
+
+def _by_a_part(reader: BaseReader, tree: Expr, part: Expr) -> Expr | None:
+    """By f(x) or by wx + b, where the formula has that part: it varies freely, and then has its value again."""
+    if part.op not in ("call", "add", "mul", "fn", "pow") or is_variance(part):
+        return None
+    variable = fresh("t", reader.taken(tree, part))
+    body = exchange(tree, {part: variable})
+    if (
+        body == tree
+        or tree.has(*BINDERS)
+        or not reader.table.expanded(body).free.isdisjoint(part.args[0].free if part.op == "call" else part.free)
+    ):
+        return None
+    return node("subs", variable, node("diff", body, variable), part)
 
 
 def _untransposed(written: Expr, variable: Expr) -> Expr:

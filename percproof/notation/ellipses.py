@@ -97,9 +97,28 @@ def _or_dots(reader: BaseReader, syntax: Expr) -> Expr:
 
 def continued(op: str, parts: Sequence[Expr], reader: BaseReader) -> Expr:
     """The sums or products that the parts round the dots spell out, with those that do not fit kept beside them."""
-    runs = _runs(reader, parts, op)
+    try:
+        runs = _runs(reader, parts, op)
+    except NotUnderstoodError:
+        for terms in _regrouped(parts) if op == "sum" else ():
+            with suppress(NotUnderstoodError):
+                runs = _runs(reader, terms, op)
+                break
+        else:
+            raise
     whole = [node(op, one.counter, one.body, ZERO, one.last) if isinstance(one, _Run) else one for one in runs]
     return joined("mul" if op == "prod" else "add", whole)
+
+
+def _regrouped(terms: Sequence[Expr]) -> Iterator[Sequence[Expr]]:
+    """A sum backwards, for short terms at its end as in a_n x^n + ... + a_1 x + a_0, and with its terms in pairs."""
+    gaps = [at for at, term in enumerate(terms) if term.op == "dots"]
+    if len(gaps) == 1 and 0 < gaps[0] < len(terms) - 1:
+        yield terms[::-1]
+        before, after = terms[: gaps[0]], terms[gaps[0] + 1 :]
+        if not (len(before) % 2 or len(after) % 2):
+            first, last = ([node("add", *run[at : at + 2]) for at in range(0, len(run), 2)] for run in (before, after))
+            yield [*first, terms[gaps[0]], *last]
 
 
 def _as_block(part: _Run | Expr) -> Expr:
@@ -149,8 +168,9 @@ def _first_fit(reader: BaseReader, before: list[Expr], after: list[Expr], index:
                 if start and len(before) - start == 1 and None not in map(literal, before[start - 1 :]):
                     reader.guesses.append("the numbers before the dots do not count up in equal steps")
                 return start, _Run(index, *found), used
-        is_tried = start < 2 and len(before) - start > 1  # the search is slow, and needs two examples
-        for used in range(min(len(after), 3), -1 if not after else 0, -1) if is_tried else ():
+        is_tried = start < 2 and max(len(before) - start, len(after)) > 1  # it is slow, and needs two examples
+        least = 0 if not after else 1 if len(before) - start > 1 else 2
+        for used in range(min(len(after), 3), least - 1, -1) if is_tried else ():
             if found := general_term(tuple(before[start:]), tuple(after[:used]), index):
                 if not after and len(before) - start < 4:
                     reader.guesses.append("three terms of a series may go on in another way")

@@ -89,6 +89,12 @@ class Habits:
         }
 
     @cached_property
+    def counts(self) -> frozenset[str]:
+        """The letters in its subscripts, and in the limits of its sums."""
+        limits = [part.args[2] for part in self.find("big")]
+        return frozenset().union(*(letters(part) for part in (*limits, *(one.args[1] for one in self.scripts))))
+
+    @cached_property
     def scales_by_100(self) -> bool:
         return any(num(100) in part.args for part in self.find("times", "row") if part.name != "/")
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from percproof.expr.tree import ONE, ZERO, Expr, fn, node
+from percproof.expr.tree import ONE, ZERO, Expr, fn, joined, node
+from percproof.latex.spelling import core, is_bold, is_capital, is_letter
 from percproof.notation import ellipses
 from percproof.notation.base import BaseReader
 
 Table = Sequence[Sequence[Expr]]
+
+_GAP = re.compile(r"\\[ ,;:]|~")
 
 
 def read_table(reader: BaseReader, table: Table) -> Expr:
@@ -30,12 +35,34 @@ def read_table(reader: BaseReader, table: Table) -> Expr:
     return whole.map(lambda row: row.map(lambda block: fn("transpose", block) if block in rows else block))
 
 
-def read_augmented(reader: BaseReader, group: Expr) -> Expr | None:
-    """(A | b), beside a matrix that is written out."""
-    is_parted = len(group.args) == 1 and group.args[0].op == "chain" and set(group.args[0].name.split()) == {"|"}
+def read_blocks(reader: BaseReader, group: Expr) -> Expr | None:
+    """(A | b) beside a matrix that is written out, and columns that only gaps part, as in [u  v]."""
+    if len(group.args) != 1:
+        return None
+    inside = group.args[0]
+    if inside.op == "row":
+        columns = _columns(reader, inside.args)
+        return read_table(reader, [columns]) if columns else None
+    is_parted = inside.op == "chain" and set(inside.name.split()) == {"|"}
     if not (is_parted and group in reader.sides and reader.habits.find("matrix")):
         return None
-    return node("matrix", node("row", *map(reader.read, group.args[0].args)))
+    return node("matrix", node("row", *map(reader.read, inside.args)))
+
+
+def _columns(reader: BaseReader, row: Sequence[Expr]) -> list[Expr]:
+    """Nothing, unless each stretch ends in a vector: two of those have no product."""
+    stretches = [[row[0]]]
+    for before, part in pairwise(row):
+        is_parted = "dots" in (before.op, part.op) or (_is_column(before) and _GAP.search(reader.between(before, part)))
+        stretches += [[]] * bool(is_parted)
+        stretches[-1].append(part)
+    are_columns = stretches[1:] and all(last.op == "dots" or _is_column(last) for *_, last in stretches)
+    return [joined("row", stretch) for stretch in stretches] if are_columns else []
+
+
+def _is_column(syntax: Expr) -> bool:
+    is_raised = syntax.op == "prime" or (syntax.op == "script" and syntax.args[2].op not in ("none", "group"))
+    return is_letter(core(syntax)) and is_bold(name := core(syntax).name) and not (is_capital(name) or is_raised)
 
 
 def _gap(row: Sequence[Expr]) -> Expr | None:

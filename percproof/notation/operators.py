@@ -8,15 +8,17 @@ from percproof.expr.binding import fresh
 from percproof.expr.tree import INFINITY, ONE, Expr, node, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
+    core,
     is_group,
     is_letter,
+    is_lone,
     letters,
     plain,
 )
 from percproof.notation import extremes, members, probability, ranges
 from percproof.notation.base import BaseReader
 from percproof.notation.derivatives import read_derivative
-from percproof.notation.vocabulary import bound_letters
+from percproof.notation.vocabulary import USUAL_INDICES, bound_letters, is_array
 
 REACH = "it is not clear how far a sum reaches"
 
@@ -90,7 +92,7 @@ def _limit(reader: BaseReader, body: Expr, lower: Expr) -> Expr:
 
 
 def _variable(reader: BaseReader, syntax: Expr) -> Expr:
-    with reader.binding(*letters(syntax)):
+    with reader.binding(*letters(core(syntax))):
         variable = reader.read(syntax)
     if variable.op != "sym" or variable.args:
         raise NotUnderstoodError("only a plain symbol can be the variable here", syntax)
@@ -102,10 +104,14 @@ def _integral(reader: BaseReader, syntax: Expr) -> Expr:
     if differential.op == "none":
         reader.guesses.append("an integral has no differential")
         variable = _implied_variable(reader, reader.read(body), syntax)
+    elif is_formula := not is_lone(differential) and not is_array(differential):
+        variable = _variable_of_formula(reader, differential, body)
     else:
         variable = members.read_variable(reader, differential)
     with reader.binding(variable.name):
         integrand = ONE if body.op == "none" else reader.read(body)
+        if differential.op != "none" and is_formula:
+            integrand = node("mul", integrand, node("diff", reader.read(differential), variable))
     variable, integrand = members.as_plain(reader, variable, integrand)
     if upper.op == "none" and is_group(lower, "[]", "()", "[)", "(]") and len(lower.args) == 2:
         lower, upper = lower.args
@@ -133,6 +139,15 @@ def _integral(reader: BaseReader, syntax: Expr) -> Expr:
     if is_indefinite:
         return node("antiderivative", integrand, variable)
     return node("integral", variable, integrand, _endpoint(reader, lower), _endpoint(reader, upper))
+
+
+def _variable_of_formula(reader: BaseReader, differential: Expr, body: Expr) -> Expr:
+    """The x of d(x^2) and d sin x, which stand for 2x dx and cos x dx. Limits are then those of x."""
+    shared = letters(differential) & letters(body) - {"e"}
+    if not (len(shared) == 1 or "x" in letters(differential)) or shared & reader.called:
+        raise NotUnderstoodError("it is not clear what varies in this differential", differential)
+    reader.guesses.append("the limits of an integral may be those of the formula in its differential")
+    return sym("x" if "x" in letters(differential) else min(shared))
 
 
 def _implied_variable(reader: BaseReader, integrand: Expr, syntax: Expr) -> Expr:
@@ -198,11 +213,18 @@ def _endpoint(reader: BaseReader, syntax: Expr) -> Expr:
     return reader.read(syntax.args[1] if syntax.op == "chain" and syntax.name == "=" else syntax)
 
 
+def is_evaluated(base: Expr, lower: Expr, upper: Expr) -> bool:
+    """[F]_a^b. With a 2 above, it may as well be the square of an entry, as [Ax]_i^2 is."""
+    is_entry = upper.name == "2" and (is_array(base) or bool(letters(lower) & USUAL_INDICES))
+    return lower.op == "chain" or (is_group(base, "[]") and upper.op != "none" and not is_entry)
+
+
 def evaluated(reader: BaseReader, operand: Expr, lower: Expr, upper: Expr) -> Expr:
     if lower.op == "chain" and lower.name != "=":
         raise NotUnderstoodError("this subscript gives no point to evaluate at", lower)
     differentials = _differentials(reader)
-    variables = [d for d in differentials if d.name in letters(operand) and not reader.table.defining(d.name)]
+    shown = [d for d in differentials if d.name in letters(operand)]
+    variables = [d for d in shown if d.name in ("x", "t") or not reader.table.defining(d.name)]
     named = [lower.args[0]] if lower.op == "chain" else variables
     variable = members.read_variable(reader, named[0]) if named else reader.main_variable(reader.read(operand), operand)
     with reader.binding(variable.name):

@@ -319,8 +319,10 @@ def _probability(reader: BaseReader, name: str, inside: Expr, given: list[Expr])
 def _event(reader: BaseReader, syntax: Expr) -> Expr:
     if syntax.op == "list":
         return joined("and", [_event(reader, item) for item in syntax.args])
-    if syntax.op == "times" and syntax.name in (r"\cap", r"\cup", r"\lor"):
-        return node("and" if syntax.name == r"\cap" else "or", *(_event(reader, part) for part in syntax.args))
+    if syntax.op == "times" and syntax.name in (r"\cap", r"\cup", r"\land", r"\lor"):
+        return node(
+            "and" if syntax.name in (r"\cap", r"\land") else "or", *(_event(reader, part) for part in syntax.args)
+        )
     if is_group(syntax, "()", "{}") and len(syntax.args) == 1:
         return _event(reader, syntax.args[0])
     if syntax.op == "script" and is_letter(syntax.args[2], "c", "C"):

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from percproof.expr.binding import free_names
+from percproof.expr.binding import exchange, free_names, free_symbols
 from percproof.expr.definitions import derivative_at
 from percproof.expr.tree import FUNCTIONS, INFINITY, ONE, ZERO, Expr, fn, joined, literal, node, sym
 from percproof.latex.spelling import (
@@ -30,6 +30,7 @@ from percproof.notation import (
     extremes,
     functions,
     inverses,
+    logic,
     primes,
     probability,
     scripts,
@@ -83,6 +84,9 @@ def _is_mixed_number(whole: Expr, part: Expr) -> bool:
 def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
     """The factor that the row starts with, and what is left."""
     first, rest = row[0], row[1:]
+    if is_letter(first, logic.NOT) and rest:
+        operand, rest = next_factor(reader, rest)
+        return logic.negated(reader, operand, first), rest
     if first.op == "derivative" and is_letter(first.args[0]) and rest and is_group(rest[0], "()"):
         if len(rest[0].args) == 1 and _is_function(reader, first.args[0].name) and len(set(first.args[1:])) == 1:
             function, point = sym(first.args[0].name), reader.read(rest[0].args[0])
@@ -134,10 +138,12 @@ def _named(reader: BaseReader, first: Expr, rest: Rest) -> tuple[Expr, Rest]:
             return functions.read_standard(reader, standard, first, rest)
         if " " in name.strip():
             raise NotUnderstoodError("it has words where a quantity should be", first)
-    if name in (r"\nabla", r"\partial"):
+    if name in (r"\nabla", r"\partial", logic.NOT):
         raise NotUnderstoodError("this operator is not checked", first)
     if is_letter(first, r"\delta") and rest and is_group(rest[0], "()") and not reader.table.knows(name):
         reader.guesses.append(r"$\delta$ may be an operator")
+    if rest and is_letter(first, "d") and (differential := derivatives.read_differential(reader, rest[0])):
+        return differential, rest[1:]
     prefix = ""
     if rest and is_letter(first) and _is_prefix(reader, name, core(rest[0])):
         if is_group(core(rest[0]), "()", "<>"):
@@ -329,7 +335,15 @@ def _argument(reader: BaseReader, syntax: Expr) -> Expr:
 
 
 def _value_at(reader: BaseReader, quantity: Expr, point: Expr, order: int, syntax: Expr) -> Expr:
-    """y(0), after y = e^x."""
+    """y(0) after y = e^x, and h(x) after h = f + g."""
+    formula = reader.table.expanded(quantity)
+    parts = {part for part in free_symbols(formula) if plain(part.name) in _FUNCTION_LETTERS}
+    is_pointwise = not formula.has("call", "diff", "integral") and formula.free.isdisjoint(
+        [*"xyz", *point.free] + ["t"] * (not quantity.args)
+    )
+    if parts and not order and is_pointwise and not any(reader.table.rank(part.name) for part in parts):
+        reader.guesses.append(f"${quantity.name.replace('#', '')}$ was taken as a formula in functions")
+        return exchange(formula, {part: node("call", part, point) for part in parts})
     variable = reader.main_variable(quantity, syntax)
     reader.guesses.append(f"${quantity.name}$ was taken as a function of ${variable.name}$")
     quantity = primes.derivative(quantity, variable, order)

@@ -21,10 +21,12 @@ from percproof.latex.spelling import (
 from percproof.notation import (
     arithmetic,
     brackets,
+    chain_rule,
     ellipses,
     extremes,
     functions,
     inverses,
+    logic,
     matrices,
     members,
     norms,
@@ -60,7 +62,7 @@ class Reader(BaseReader):
             return Expr("sym", (), syntax.name, self.span(syntax))
         if is_group(syntax, "[]") and len(syntax.args) == 1 and _is_test(syntax.args[0]):  # Iverson's brackets
             return fn("indicator", self.condition(syntax.args[0])).with_span(self.span(syntax))
-        if is_group(syntax, "()", "[]") and (blocks := matrices.read_augmented(self, syntax)):
+        if is_group(syntax, "()", "[]") and (blocks := matrices.read_blocks(self, syntax)):
             return blocks.with_span(self.span(syntax))
         if len(syntax.args) == 1 and is_group(syntax, "()", "[]", "{}", "") and syntax.args[0].op != "dots":
             return brackets.read_single(self, syntax)
@@ -159,6 +161,9 @@ class Reader(BaseReader):
         trees = list(together or self._each(left, right))
         if extremes.UNATTAINED in self.guesses and (sign in ("<", ">") or self.habits.has_steps):
             self.unsure.append(extremes.UNATTAINED)
+        if sign == "=" and self.habits.find("derivative"):
+            chain_rule.through_intermediates(self, *trees)
+            trees = [chain_rule.with_rows(self, tree) for tree in trees]
         if sign == "=" and (undone := inverses.undone(self, *trees)):
             trees = undone
         ends_in_modulus = sides[1].name == r"\bmod" and sides[0].name != r"\bmod" and trees[1].name == "mod"
@@ -205,6 +210,8 @@ class Reader(BaseReader):
             return functions.with_slash_inside(self, left, right) or arithmetic.read_slash(self, left, right)
         if arithmetic.is_convolution(self, syntax):
             raise NotUnderstoodError("this star may be a convolution, which is not checked", syntax)
+        if connective := logic.read_connective(self, syntax):
+            return connective
         operands = self.read(left), self.read(right)
         match syntax.name:
             case r"\times" if all(self._is_vector(operand) for operand in operands):
@@ -227,6 +234,7 @@ class Reader(BaseReader):
         return (tree.op in ("add", "neg", "mul") or tree.name == "cross") and any(map(self._is_vector, tree.args))
 
     def _script(self, base: Expr, lower: Expr, upper: Expr) -> Expr:
+        digits = base.args[0] if is_group(base, "()") and len(base.args) == 1 else base
         if is_group(base, "norm") and lower.op != "none":
             value = norms.with_order(self, self.read(base.args[0]), lower).with_span(self.through_script(base, lower))
         elif lower.op == "none" and is_group(base, "()", "[]") and base.args[1:] and scripts.is_transpose(self, upper):
@@ -235,9 +243,9 @@ class Reader(BaseReader):
             value = self.read(base)
         elif is_group(base, "{}", "()") and is_letter(upper, r"\infty") and lower.op == "chain":
             raise NotUnderstoodError("a sequence as a whole is not checked", base)
-        elif (is_group(base, "[]") and upper.op != "none" and upper.name != "2") or lower.op == "chain":
+        elif operators.is_evaluated(base, lower, upper):
             return operators.evaluated(self, base, lower, upper)
-        elif base.op == "num" and (number := numbers.with_subscript(self, base, lower)):
+        elif digits.op == "num" and (number := numbers.with_subscript(self, digits, lower)):
             value = number
         elif is_group(base, "<>") and len(base.args) == 1:
             value = probability.average(self, base.args[0], certain=True)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from percproof.expr.tree import ONE, Expr, literal, node, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
+    core,
     factors,
     is_bold,
     is_capital,
@@ -99,7 +100,8 @@ def _lower_indices(reader: BaseReader, item: Expr, base: str) -> list[Expr]:
 
 def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None:
     vocabulary = reader.vocabulary
-    if parts.base == "e" and not parts.lower:
+    is_adjoint = upper.name in vocabulary.adjoints and _may_be_adjoint(reader, parts.base)
+    if is_adjoint or (parts.base == "e" and not parts.lower):
         parts.operations.append(upper)
     elif upper.op == "word" or is_letter(upper, *_MARKS) or (upper.op == "num" and upper.name == "0" and parts.lower):
         # The old value of a quantity is the quantity itself.
@@ -129,6 +131,13 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
         parts.upper.append(reader.read(upper))
     else:
         parts.operations.append(upper)
+
+
+def _may_be_adjoint(reader: BaseReader, base: str) -> bool:
+    """A starred vector is more often an optimum, unless it stands before an array."""
+    pairs = (pair for pair in reader.habits.neighbours if pair[0].op == "script" and pair[0].args[0].name == base)
+    is_row = any(one.args[2].name in reader.vocabulary.adjoints and is_letter(core(after)) for one, after in pairs)
+    return is_capital(base) or is_row
 
 
 def _is_counter(group: Expr) -> bool:
@@ -167,6 +176,9 @@ def raised(reader: BaseReader, base: Expr, upper: Expr, name: str = "") -> Expr:
         return node("fn", base, name="transpose")
     if upper.op == "neg" and is_letter(upper.args[0], r"\top", "T") and (is_capital(name) or not name):
         return node("fn", node("pow", base, node("neg", ONE)), name="transpose")
+    if is_letter(upper) and upper.name in reader.vocabulary.adjoints and base.op != "num":
+        reader.guesses.append("a mark on a matrix was taken for its conjugate transpose")
+        return node("fn", node("fn", base, name="transpose"), name="conj")
     if is_letter(upper, *_MARKS):
         raise NotUnderstoodError(f"the superscript {upper.name} has no known meaning here", upper)
     return node("pow", base, reader.read(upper))
@@ -240,6 +252,7 @@ def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
     if letter == r"\delta" and len(parts.lower) == 2 and not (parts.upper or parts.label or parts.mark):
         return node("fn", *parts.lower, name="kronecker")
     is_identity = letter in ("I", r"\mathbb{I}") and len(parts.lower) < 2 and not (parts.upper or parts.mark)
+    is_identity &= parts.base not in reader.habits.counts
     if is_identity and ("matrices" in reader.vocabulary.topics or is_bold(parts.base) or _has_matrix(reader)):
         size = parts.lower[0] if parts.lower and literal(parts.lower[0]) != 1 else None
         return node("identity", size) if size is not None else node("identity")

@@ -52,6 +52,8 @@ class Vocabulary(Struct, frozen=True):
     column_binomials: bool = False  # a column of two in round brackets is a binomial coefficient
     counts_from_zero: bool = False  # it has a subscript such as 01, so 10 is a pair of indices too
     primes_transpose: bool = False  # it has a product such as X'X
+    adjoints: frozenset[str] = frozenset()  # the marks with which it has a product such as A^* A
+    derivatives: frozenset[tuple[str, str]] = frozenset()  # the y and x of each dy/dx
     decimal_commas: bool = False  # it has a number such as 0{,}5, so 1{,}250 is no thousand
     units: dict[str, set[str]] = field(default_factory=dict)  # those in which each letter is given a value
     sequences: frozenset[str] = frozenset()  # letters that are somewhere written as in x[n]
@@ -109,7 +111,8 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
     primes_transpose = decimal_commas = False
     units: dict[str, set[str]] = {}
     sequences, norm_orders, own_norms, has_floors = set[str](), set[str](), set[str](), False
-    spaces, mentioned = set[str](), set[str]()
+    spaces, mentioned, adjoints = set[str](), set[str](), set[str]()
+    derivatives = set[tuple[str, str]]()
     for clause in clauses:
         decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
@@ -123,6 +126,9 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
                     mentioned.add(part.name)
                 elif part.op == "row":
                     sequences.update(core(one).name for one, after in pairwise(part.args) if _is_sample(after))
+                    adjoints.update(one.args[2].name for one, after in pairwise(part.args) if _is_gram(one, after))
+                elif part.op == "derivative" and len(part.args) == 2 and all(is_letter(core(p)) for p in part.args):
+                    derivatives.add((core(part.args[0]).name, core(part.args[1]).name))
                 elif part.op == "group":
                     has_floors |= part.name == "floor"
                 elif part.op == "script" and is_group(part.args[0], "norm"):
@@ -162,6 +168,8 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
         column_binomials=column_binomials,
         counts_from_zero=counts_from_zero,
         primes_transpose=primes_transpose,
+        adjoints=frozenset(adjoints),
+        derivatives=frozenset(derivatives),
         units=units,
         sequences=frozenset(sequences),
         norm_orders=frozenset(norm_orders),
@@ -203,6 +211,11 @@ def _transposes_by_prime(node: Expr) -> bool:
         for at, part in enumerate(node.args)
         if not any(is_group(following, "()") for following in node.args[at + 1 : at + 2])
     )
+
+
+def _is_gram(first: Expr, second: Expr) -> bool:
+    is_marked = first.op == "script" and first.args[0] == second and is_letter(first.args[2], "*", "H")
+    return is_marked and is_letter(second) and is_capital(second.name)
 
 
 def _is_sample(node: Expr) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from percproof.documents.model import Boundary, Directive, Document, Formula, Heading, Prose
 from percproof.expr.tree import Expr
+from percproof.latex.parser import carried_over
 from percproof.latex.syntax import Clause, ParseError
 from percproof.latex.units import parse_with_units, with_unit_after
 from percproof.prose.phrases import MARK, features, grammar
@@ -127,6 +128,8 @@ def _append(sentence: Sentence, part: Formula | str) -> None:
         _append(sentence, ("," if clause.lead == "," else "") + (f" {clause.words} " if clause.words else ""))
         if clause.sides:
             before = sentence.mentions[-1].after if sentence.mentions else sentence.text
+            if sentence.mentions and not position and part.display and not before.strip():
+                sentence.mentions[-1].clause, clause = carried_over(sentence.mentions[-1].clause, clause)
             sentence.mentions.append(Mention(part, clause, before, opens_formula=not position))
             sentence.text += MARK
 

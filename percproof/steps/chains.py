@@ -49,6 +49,7 @@ class Chain(Struct):
             left, right = sides[position : position + 2]
             first, last = position == 0 and not continues, position == len(clause.signs) - 1
             span = span_of(formula, clause.sides[position], right[1])
+            span = (whole[0], span[1]) if continues and not position else span  # with its sign
             if "unread" in (left[1].op, right[1].op):  # its span is only the place of the fault
                 span = whole[0] if position == 0 else span[0], whole[1] if last else span[1]
             if right[1].op == "dots" and not last and _are_steps_left_out(clause, position + 1):

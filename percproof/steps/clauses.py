@@ -62,6 +62,7 @@ class ClauseReader(Struct):
             yield step
         elif not clause.signs:
             yield from _lone(site)
+            self.last_side = (site.formula, clause.sides[0]) if site.formula.display else self.last_side
             with suppress(NotUnderstoodError):  # "the matrix ..." may be what eigenvalues are then given for
                 if clause.sides[0].op == "matrix":
                     self.answers.remember(Line(site.reader().read(clause.sides[0]), place, place.span))

@@ -7,7 +7,7 @@ from math import inf
 from percproof.expr.binding import exchange, free_names, free_symbols
 from percproof.expr.definitions import Definition, is_parameter, signature, slots
 from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, joined, literal, node, num, sym
-from percproof.facts.store import RECENT, Fact
+from percproof.facts.store import ELSEWHERE, RECENT, Fact
 from percproof.goals import Variable
 from percproof.latex.spelling import plain, stem, unbold
 from percproof.prose.statements import UNSTATED, bounds_on
@@ -90,6 +90,13 @@ def is_circular(definition: Definition) -> bool:
     return bool(uses) and not (definition.head.op == "sym" and all(is_other_entry))
 
 
+def is_solved_back(site: Site, definition: Definition) -> bool:
+    """Its body is itself defined by its head. In a network, a_7 may well be built from a_4."""
+    if definition.name in definition.body.free:
+        return False
+    return is_circular(Definition(definition.head, site.table.expanded(definition.body)))
+
+
 def on_its_domain(site: Site, definition: Definition, end: int) -> Definition:
     """After "f(x) = 1 for 0 < x < 1", nothing is known of f elsewhere. Other entries of a sequence stay as they are."""
     later = [
@@ -163,9 +170,10 @@ def solved_for_new_symbol(site: Site, known: Expr, other: Expr) -> Definition | 
     wholes = {unbold(name) for name in seen}  # b_i is no new symbol beside the vector b
     unseen = [symbol for symbol in unseen if not (symbol.args and stem(symbol.name) in wholes)]
     new = [s for s in unseen if not site.setting.is_modelled(s.name) and not site.setting.vocabulary.ranges.get(s.name)]
+    is_lone = other.op == "sym" or site.setting.has_subjects
     if (
         len(new) != 1
-        or site.store.now.paragraph - site.store.related_in.get(new[0].name, -inf) <= RECENT
+        or site.store.now.paragraph - site.store.related_in.get(new[0].name, -inf) <= (RECENT if is_lone else ELSEWHERE)
         or any(
             fact.born.sentence != site.store.now.sentence or fact.source == "subject"
             for fact in site.store.about(new[0].name)

@@ -23,6 +23,7 @@ from percproof.steps.sites import Site
 from percproof.steps.step import Step
 
 DEFINING = ("=", ":=", "=:", r"\equiv")
+_OPTIMISED = r"(?:<minimise>|<maximise>)[^,.;，。；]*$"
 
 
 class Defined(Struct, frozen=True):
@@ -75,7 +76,9 @@ class Link(Struct, frozen=True):
             started = symbol_in(site.reader(), site.clause.sides[0])
             is_again = not self.claim.first and started is not None and started.name == definition.name
             return not (site.table.defining(definition.name) or is_again)
-        return site.place.role != "goal" and (self.sign == ":=" or not defining.is_instance(site, definition))
+        is_objective = definition.head.op == "call" and grammar(_OPTIMISED).search(site.place.mention.before)
+        is_equation = site.place.role == "goal" and not is_objective
+        return not is_equation and (self.sign == ":=" or not defining.is_instance(site, definition))
 
     def _naming(self) -> Defined | None:
         site, (left, right) = self.site, self.claim.read.tree.args
@@ -103,7 +106,7 @@ class Link(Struct, frozen=True):
         if definition.body.has("antiderivative"):
             return self._set_aside(definition, "a definition, up to a constant")
         earlier, over = defining.previous(site, definition), list[Fact]()
-        if not earlier and definition.name in table.expanded(definition.body).free - definition.body.free:
+        if not earlier and defining.is_solved_back(site, definition):
             if site.place.role not in ("let", "where"):
                 return None  # solved back from a definition, so it should be an identity
             over = [f for name in definition.ingredients for f in table.defining(name) if f.source != "subject"]

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import INFINITY, Expr, node
+from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node
 from percproof.facts import slices
 from percproof.facts.store import Equation
 from percproof.goals import Doubt
@@ -24,6 +25,8 @@ from percproof.symbols.defaults import doubts
 from percproof.symbols.inference import Inference, Slice
 
 _INFINITIES = (INFINITY, node("neg", INFINITY))
+_OF_NUMBERS = ("pi", "re", "im", "sin", "cos", "sqrt", "log")  # no group or ring has these
+_TOTAL = ("exp", "sin", "cos", "transpose", "trace", "det", "inner")
 _IGNORANCE = {"misread", "pattern", "doubted default", "unstated role", "unsure role", "unknown condition", "new value"}
 _IGNORANCE |= {"unknown function", "undescribed", "property", "other algebra", "other arithmetic", "other entries"}
 
@@ -53,13 +56,11 @@ def ask(claim: Claim) -> Step:
     terms = Terms(claim, main, doubted, [*cited, *before], is_next_line=last is not None)
     unsure = [*claim.read.usage.unsure, *(reason for fact in main.facts for reason in fact.unsure)]
     options = [*readings.as_identity(main, inference), main, *readings.at_their_values(tree, inference)]
-    if (
-        is_general
-        and not claim.is_assumed
-        and not _is_known(tree, far := readings.with_far_definitions(tree, main, inference))
-    ):
-        options += [_needing_proof(far)] * (far.reading != main.reading)
-    options += [*lines, *excuses(claim, main, inference)]
+    if is_general and not claim.is_assumed:
+        wider = (far for far in readings.with_far_definitions(tree, main, inference) if far.reading != main.reading)
+        options += (_needing_proof(far) for far in wider if not _is_known(tree, far))
+    others = list(_from_other_lines(claim, main, inference, [*cited, *before])) if may_follow else []
+    options += [*lines, *others, *excuses(claim, main, inference)]
     found = list(terms.all())
     is_ordered = place.is_literal or (place.is_ordered and not _may_be_misread(terms, dict(found)))
     options += () if is_ordered or claim.is_assumed else concessions(claim, main, inference, applied)
@@ -76,7 +77,7 @@ def ask(claim: Claim) -> Step:
         undefined=terms.undefined,
         editable=tuple(_editable(main)),
         chain=place.span[0],
-        is_total=is_general and (bool(main.remarks("condition") or place.around.keys() & {"total", "withdraws"})),
+        is_total=is_general and _is_total(claim, main),
         may_collapse=terms.names[0] != terms.names[1]
         or any(one.is_posed and not one.is_definition for one in [*cited, *before][:1]),
     )
@@ -89,6 +90,23 @@ def ask(claim: Claim) -> Step:
     if applied is not None and applied.model.draw is not None:
         _in_model(site, step, main, applied)
     return step
+
+
+def _is_total(claim: Claim, main: Slice) -> bool:
+    """It is claimed for all values, or under a condition that may be just where a side is undefined."""
+    left, right = (_risks(side) for side in (*main.expanded.args, main.expanded)[:2])
+    if left and left == right:  # its sides are undefined together
+        return False
+    narrowed = {remark.name for remark in main.remarks("condition")}
+    return bool(narrowed & free_names(*left, *right) or claim.site.place.around.keys() & {"total", "withdraws"})
+
+
+def _risks(tree: Expr) -> set[Expr]:
+    """The parts that may make it undefined."""
+    found = {part.args[1] for part in tree.find("div")}
+    found |= {part.args[0] for part in tree.find("pow") if not part.args[1].name.isdigit()}
+    found |= {*tree.find("limit", "integral", "cases", *EXPECTATIONS)}
+    return {part for part in found | {one for one in tree.find("fn") if one.name not in _TOTAL} if part.free}
 
 
 def _may_be_misread(terms: Terms, found: Collection[str]) -> bool:
@@ -105,7 +123,10 @@ def _unchecked(claim: Claim, main: Slice) -> Step | None:
     def step(reason: str, *, is_posed: bool) -> Step:
         return Step(claim.span, "condition" if is_posed else "claim", reason, tree, is_posed)
 
-    products = tree.find("mul", "dot") if "abstract algebra" in site.setting.vocabulary.topics else []
+    is_analysis = tree.has("integral", "diff", "limit", "matrix") or any(one.name in _OF_NUMBERS for one in tree.walk())
+    products = (
+        tree.find("mul", "dot") if "abstract algebra" in site.setting.vocabulary.topics and not is_analysis else []
+    )
     if any(sum(factor.op != "num" for factor in part.args) > 1 for part in products):
         return step("its products may not commute", is_posed=claim.is_posed)
     if tree.op != "rel":
@@ -157,6 +178,16 @@ def _from_lines(
     if used and all(readings.may_support(one, tree, site) for one in used):
         options.append(readings.citing(inference.slice(rewritten), used))
     return (_needing_proof(option) for option in options if option.reading != main.reading)
+
+
+def _from_other_lines(claim: Claim, main: Slice, inference: Inference, lines: Sequence[Equation]) -> Iterator[Slice]:
+    """Lines that are rivals cannot be assumed together, so each that has all of the step's symbols is tried alone."""
+    tree = claim.read.tree
+    usable = [one for one in lines if readings.may_support(one, tree, claim.site)]
+    for line in (one for one in usable[:1] if claim.first and not one.is_definition):
+        yield from readings.rearranged(tree, inference, line)
+    for line in [one for one in usable[1:] if tree.free <= one.tree.free and not one.is_definition][:2]:
+        yield from (_needing_proof(option) for option in readings.following(tree, inference, [line]))
 
 
 def _needing_proof(option: Slice) -> Slice:

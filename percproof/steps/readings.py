@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import EXPECTATIONS, Expr, node, sym
+from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node, rel, sym
 from percproof.facts import slices
-from percproof.facts.store import ELSEWHERE, LASTING, RECENT, SENTENCE, Equation, Fact
+from percproof.facts.store import ELSEWHERE, RECENT, SENTENCE, Equation, Fact
 from percproof.goals import Variable
 from percproof.steps.claims import Claim
 from percproof.steps.sites import Site
@@ -20,7 +21,8 @@ _REFERENCE = re.compile(
     r"\\(?:eq|[cC]|auto)?ref\s*\{([^{}]*)\}|(?:\{eq\}|:eqref:|:eq:)`([^`]*)`|@ref\(([^()]*)\)|@(eq[-:][\w-]*\w)|\]\(#([^()]*)\)"
 )
 _NUMBER = re.compile(r"[(（](\d+(?:[.-]\d+)*[a-z]?)[)）]")
-_MOST_PREMISES = 3
+_OPERATORS = ("diff", "integral", "limit", *EXPECTATIONS)
+_MOST_PREMISES = _MOST_LAYERS = 3
 
 
 def held_in(tree: Expr, site: Site) -> frozenset[str]:
@@ -28,6 +30,11 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     variables = [part.args[1] for part in tree.find("diff", "order")]
     held = {name for variable in variables for name in ([variable.name] if variable.op == "sym" else variable.free)}
     held -= {part.args[0].name for part in tree.find("subs") if part.args[0] == part.args[2]}
+    # In a formula for a derivative of J(a, b), both are variables, whatever values they were given.
+    formula = tree.args[1].free if tree.op == "rel" and tree.args[0].op == "diff" else frozenset()
+    for call in tree.args[0].find("call") if formula else ():
+        if call.args[1:] == site.table.parameters(call.args[0].name):
+            held |= {one.name for one in call.args[1:] if one.name in formula and _is_given_a_value(site, one.name)}
     # In a chain rule, an entry that is built from another of the variables keeps its definition.
     built = {one.name: site.table.definitions_for(one) for one in variables if one.op == "sym" and one.args}
     held -= {name for name, known in built.items() if any(one.ingredients & held - {name} for one in known)}
@@ -40,13 +47,17 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     return frozenset(held).union(filter(site.setting.is_modelled, tree.free))
 
 
+def _is_given_a_value(site: Site, name: str) -> bool:
+    return not site.table.expanded(sym(name)).free
+
+
 def _is_an_example(fact: Fact) -> bool:
     said = fact.content
     return isinstance(said, Definition) and not said.ingredients and (said.body.has("matrix") or said.name in "fg")
 
 
 def as_identity(main: Slice, inference: Inference) -> Iterator[Slice]:
-    """An identity is better shown without the definitions that it does not need."""
+    """An identity is better shown without the definitions and equations that it does not need."""
     tree = main.reading.statement
     is_balanced = tree.op == "rel" and tree.args[0].free == tree.args[1].free
     # Under an operator, a quantity may depend on the variable, but a function shows its argument.
@@ -54,7 +65,9 @@ def as_identity(main: Slice, inference: Inference) -> Iterator[Slice]:
     held = tree.free & functions if tree.has("diff", "integral", "expect") else tree.free
     is_complex = any(part.name == "i" for known in main.reading.definitions for part in known.body.find("const"))
     if is_balanced and not is_complex and any(definition.name in held for definition in main.reading.definitions):
-        yield replace(inference, held=inference.held | held).slice(tree)
+        yield replace(inference, held=inference.held | held, is_bare=True).slice(tree)
+    if any(map(slices.is_assumed_equation, main.facts)):
+        yield replace(inference, is_bare=True).slice(tree)
 
 
 def at_their_values(tree: Expr, inference: Inference) -> Iterator[Slice]:
@@ -68,11 +81,10 @@ def at_their_values(tree: Expr, inference: Inference) -> Iterator[Slice]:
         yield replace(inference, held=frozenset()).slice(tree.with_args(*sides))
 
 
-def with_far_definitions(tree: Expr, main: Slice, inference: Inference) -> Slice:
+def with_far_definitions(tree: Expr, main: Slice, inference: Inference) -> Iterator[Slice]:
     """A general formula stands until it is replaced, and may explain a symbol that is on one side only. What is
     assumed, a value, and anything in an example that has ended, do not."""
-    store, sides = inference.table.store, main.expanded.args
-    one_sided = sides[0].free ^ sides[-1].free
+    store, unexplained, far = inference.table.store, set[str](), main
     unknowns = {name for one in slices.nearest(store, tree.free) if not one.is_definition for name in one.tree.free}
 
     def stands(fact: Fact) -> bool:
@@ -80,10 +92,17 @@ def with_far_definitions(tree: Expr, main: Slice, inference: Inference) -> Slice
             return False
         if not isinstance(fact.content, Definition):
             return isinstance(fact.content, Variable)
-        is_general = fact.reach == LASTING and fact.content.name not in unknowns
-        return fact.content.name in one_sided and (is_general or store.distance(fact) < ELSEWHERE)
+        is_general = not fact.implicit and fact.content.name not in unknowns
+        return fact.content.name in unexplained and (is_general or store.distance(fact) < ELSEWHERE)
 
-    return inference.slice(tree, recall=stands)
+    for _ in range(_MOST_LAYERS):  # a loss may be defined by a prediction, and that by a score
+        sides = far.expanded.args
+        if not (one_sided := (sides[0].free ^ sides[-1].free) & store.ever_defined - unexplained) and far is not main:
+            break
+        unexplained |= one_sided
+        if (wider := inference.slice(tree, recall=stands)).facts == far.facts:
+            break
+        yield (far := wider)
 
 
 def earlier_lines(claim: Claim, main: Slice) -> tuple[list[Equation], list[Equation]]:
@@ -108,7 +127,8 @@ def may_support(equation: Equation, tree: Expr, site: Site) -> bool:
     if all(side.free for side in sides) and not all(side.op == "sym" for side in sides):
         return True
     goes_on = store.is_in_force(equation.fact) and equation.fact.born.items == store.now.items
-    return goes_on and tree.name[0] in (equation.tree.name[0], "<", ">") and tree.args[0].free != tree.args[1].free
+    left, right = (set(free_symbols(side)) for side in tree.args)
+    return goes_on and tree.name[0] in (equation.tree.name[0], "<", ">") and left != right
 
 
 def following(tree: Expr, inference: Inference, equations: Sequence[Equation]) -> Iterator[Slice]:
@@ -121,11 +141,22 @@ def following(tree: Expr, inference: Inference, equations: Sequence[Equation]) -
     # A quantity that is held has no derivative but zero, and a random one no tie to any other.
     trees = [tree, *(equation.tree for equation in chosen)]
     is_complex = any(part.name == "i" for one in trees for part in one.find("const"))  # a held symbol would be real
-    if not (is_complex or any(part.has("diff", "integral", "limit", *EXPECTATIONS) for part in trees)):
+    if not (is_complex or any(part.has(*_OPERATORS) for part in trees)):
         options.insert(0, (replace(inference, held=names), chosen))
     for how, used in options:
         if used and _is_stated_of_the_whole(option := how.slice(tree, assuming=[one.tree for one in used]), used):
             yield citing(option, used)
+
+
+def rearranged(tree: Expr, inference: Inference, line: Equation) -> Iterator[Slice]:
+    """No values can be drawn that meet an equation of series or integrals, but its residual can be compared."""
+    is_analytic = all(one.has(*_OPERATORS) or INFINITY in one.walk() for one in (tree, line.tree))
+    if is_analytic and tree.name == line.tree.name and tree.name[0] in "=<>" and line.tree.args[0] != tree.args[0]:
+        (left, right), (old_left, old_right) = tree.args, line.tree.args
+        if right != old_right:
+            left, old_left = node("add", left, node("neg", right)), node("add", old_left, node("neg", old_right))
+        if left != old_left:
+            yield citing(replace(inference, is_bare=True).slice(rel(old_left, "=", left)), [line])
 
 
 def _is_stated_of_the_whole(option: Slice, used: Sequence[Equation]) -> bool:
@@ -135,8 +166,7 @@ def _is_stated_of_the_whole(option: Slice, used: Sequence[Equation]) -> bool:
         return False
     random = {variable.name for variable in option.reading.variables if "random" in variable.traits}
     varied = {part.args[part.op == "diff"].name for part in option.expanded.find("diff", "integral", "limit")}
-    operators = ("diff", "integral", "limit", *EXPECTATIONS)
-    return all(premise.has(*operators) or premise.free.isdisjoint(random | varied) for premise in premises)
+    return all(premise.has(*_OPERATORS) or premise.free.isdisjoint(random | varied) for premise in premises)
 
 
 def has_constant_derivative(tree: Expr) -> bool:

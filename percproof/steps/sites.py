@@ -100,7 +100,14 @@ class Site(Struct, frozen=True):
         if tree.op == "and" and (_has_two_values(tree) or not (tree.free or self.clause.sides[-1].has("pm"))):
             others[node("or", *tree.args)] = "only one of the two signs may be meant"
         guesses, unsure = (tuple(dict.fromkeys(notes)) for notes in (reader.guesses, reader.unsure))
-        usage = Usage(frozenset(reader.random), frozenset(reader.events), reader.dependent, guesses, unsure)
+        usage = Usage(
+            frozenset(reader.random),
+            frozenset(reader.events),
+            reader.dependent,
+            guesses,
+            unsure,
+            frozenset(reader.bits),
+        )
         return Read(tree, usage, tuple((note, other) for other, note in others.items() if other != tree))
 
     def reach(self, *, lasting: bool) -> float:

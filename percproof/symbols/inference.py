@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, free_symbols, substitute
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import ONE, ZERO, Expr, node, sym
+from percproof.expr.tree import ONE, ZERO, Expr, literal, node, sym
 from percproof.facts.slices import Recall, parts_of, reached
 from percproof.facts.store import Fact
 from percproof.goals import Reading, Variable
-from percproof.latex.spelling import MEMBERSHIP, stem
+from percproof.latex.spelling import MEMBERSHIP, is_bold, stem, unbold
 from percproof.prose.statements import UNSTATED, Remark, RemarkKind, bounds_on, combined
 from percproof.symbols import entrywise, shapes
+from percproof.symbols.fitting import fitted, rank_of
 from percproof.symbols.sizes import Forest, Ranges, integers, ordered_limits
 from percproof.symbols.table import SymbolTable, declared
 
@@ -36,6 +37,7 @@ class Usage(Struct, frozen=True):
     dependent: Mapping[str, Sequence[Expr]] = field(default_factory=dict)  # y, and the variables of dy/dx
     guesses: tuple[str, ...] = ()
     unsure: tuple[str, ...] = ()  # guesses on which no confirmation may rest
+    bits: frozenset[str] = frozenset()  # the symbols that are 0 or 1
 
 
 class Material(Struct, frozen=True):
@@ -72,10 +74,11 @@ class Inference(Struct, frozen=True):
     assuming: tuple[Expr, ...] = ()
     knowledge: Callable[[Material, Inference], Material] = lambda material, _: material
     convention: str = ""  # one of a slice's, in place of the likeliest
+    is_bare: bool = False  # the equations that were assumed are left out
 
     def slice(self, statement: Expr, *, recall: Recall | None = None, assuming: Sequence[Expr] = ()) -> Slice:
         assuming = [*self.assuming, *assuming]
-        facts = reached(self.table.store, [statement, *assuming], self.held, recall)
+        facts = reached(self.table.store, [statement, *assuming], self.held, recall, is_bare=self.is_bare)
         definitions = [fact.content for fact in facts if isinstance(fact.content, Definition)]
         definitions += list(self._functions(statement, definitions))
         conditions = [fact.content for fact in facts if isinstance(fact.content, Expr)]
@@ -83,11 +86,23 @@ class Inference(Struct, frozen=True):
         facts = list(known.facts)
         names = sorted({fact.content.name for fact in facts if isinstance(fact.content, Variable)})
         stated = {name: found for name in names if (found := declared(f for f in facts if name in f.names))}
+        for array in self._held_arrays(free_names(statement, *assuming)):
+            stated[array.name] = combined(array, stated.get(array.name, array))
         remarks = [fact.content for fact in facts if isinstance(fact.content, Remark)]
         builder = _Builder(known.statement, list(known.definitions), list(known.assumptions), stated, remarks, self)
         reading, expanded = builder.reading(self.usage)
         reading = replace(reading, note=known.note)
         return Slice(reading, known.facts, expanded, known.conventions, known.is_standard, known.doubt)
+
+    def _held_arrays(self, names: set[str]) -> Iterable[Variable]:
+        """A matrix does not become a number when its definition is left aside."""
+        for name in sorted(names & self.held):
+            for known in self.table.definitions(name)[-1:]:
+                forest = Forest([self.table.expanded(known.body)])
+                stated = {one: variable for one in forest.symbols if (variable := self.table.variable(one))}
+                ranks = shapes.ranks(forest, stated, about_matrices="matrices" in self.topics)
+                if rank := rank_of(forest.trees[0], ranks):
+                    yield Variable(name, shape=(UNSTATED,) * rank)
 
     def _functions(self, statement: Expr, definitions: Sequence[Definition]) -> Iterable[Definition]:
         """In dy/dx, a y that nothing defines or describes is some function of x. If u is one, so is v in (uv)'."""
@@ -103,7 +118,11 @@ class Inference(Struct, frozen=True):
             if varied.intersection(variables := self.table.remarked(name, "function of")):
                 dependent.setdefault(name, variables)
         for name, variables in dependent.items():
-            if name not in defined and not self.table.is_constant(name) and all(v.op == "sym" for v in variables):
+            if (
+                name not in defined
+                and not self.table.is_constant(name)
+                and all(v.op in ("sym", "array") for v in variables)
+            ):
                 use = next((symbol for symbol in free_symbols(statement) if symbol.name == name), sym(name))
                 head = use.with_args(*(sym(letter) for letter in "ijkl"[: len(use.args)]))
                 yield Definition(head, node("call", head, *variables))
@@ -127,26 +146,50 @@ class _Builder(Struct):
             self._expanded().trees[0], {one.name for one in self.remarks if one.kind == "note"}
         )
         self._adopt(integers(self._expanded(), ranges))
-        arrays = shapes.ranks(self._expanded(), self.declared, about_matrices="matrices" in self.inference.topics)
+        arrays = self._arrays()
         if not (self.statement.op == "rel" and {side.op for side in self.statement.args} in _SPELT_OUT):
             self.definitions += shapes.entries(self._expanded(), arrays)
+        if self.inference.topics & {"samples in rows", "samples in columns"} == {"samples in rows"}:
+            self.definitions += shapes.stacked(self._expanded(), arrays)
         self._settle_sizes(self._spread(arrays, ranges), ranges)
         for name in sorted(usage.random | usage.events):
             values = (ZERO, ONE) if name in usage.events else ()
             self._adopt([Variable(name, traits=("random",), values=values)])
-        self._adopt(Variable(name, values=(ZERO, ONE)) for name in self._expanded().symbols if MEMBERSHIP in name)
+        bits = (name for name in self._expanded().symbols if MEMBERSHIP in name or name in usage.bits)
+        self._adopt(Variable(name, values=(ZERO, ONE)) for name in bits)
         parted = [part for part in self._expanded().parts if part.op == "fn" and part.name in ("re", "im", "conj")]
         real = {remark.name for remark in self.remarks if remark.kind == "real"}
         real |= {name for name, variable in self.declared.items() if variable.low or variable.high}
         self._adopt(Variable(name, "complex") for name in _USUALLY_COMPLEX if name in free_names(*parted) - real)
-        rooted = (part for part in self._expanded().parts if part.name == "sqrt")
-        if "statistics" in self.inference.topics and r"\sigma" in free_names(*rooted) - set(self.declared):
-            self._adopt([Variable(r"\sigma", low=ZERO, open_low=True)])
+        if any(part.name == "conj" and part.args[0].name == "transpose" for part in parted):
+            self._adopt(
+                Variable(name, "complex")
+                for name in sorted(self._expanded().symbols.keys() - real - {*self.declared} | arrays.keys() - real)
+            )
+        self._adopt(self._spreads() if "statistics" in self.inference.topics else ())
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
         self.assumptions += dict.fromkeys(ordered_limits(self._expanded().trees[0]))
         variables = self._variables()
         reading = Reading(self.statement, tuple(self.definitions), variables, tuple(self.assumptions))
         return reading, self._expanded().trees[0]
+
+    def _arrays(self) -> Mapping[str, int]:
+        forest, is_topic = self._expanded(), "matrices" in self.inference.topics
+        settled = {name for name, variable in self.declared.items() if shapes.settles_rank(variable)}
+        settled |= {remark.name for remark in self.remarks if remark.kind == "real" and not is_bold(remark.name)}
+        return fitted(forest, shapes.ranks(forest, self.declared, about_matrices=is_topic), settled)
+
+    def _spreads(self) -> Iterable[Variable]:
+        """In statistics, a σ under a root is a standard deviation, and a Σ that is inverted a covariance matrix."""
+        parts = self._expanded().parts
+        if r"\sigma" in free_names(*(part for part in parts if part.name == "sqrt")) - set(self.declared):
+            yield Variable(r"\sigma", low=ZERO, open_low=True)
+        inverted = (part.args[0].name for part in parts if part.op == "pow" and literal(part.args[1]) == -1)
+        for name in inverted if "orthogonality" not in self.inference.topics else ():
+            known = self.declared.get(name)
+            is_block = name.count("#") > 1 or " " in name  # as Σ_12 and Σ_xy are
+            if known and len(known.shape) == 2 and unbold(stem(name)) == r"\Sigma" and not is_block:
+                yield Variable(name, traits=("positive-definite",))
 
     def _expanded(self) -> Forest:
         laws = [variable.law for variable in self.declared.values() if variable.law]

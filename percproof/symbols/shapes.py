@@ -25,7 +25,7 @@ SQUARE |= {"lower-triangular", "upper-triangular"}
 def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: bool) -> dict[str, int]:
     """1 for each vector, and 2 for each matrix."""
     parts, symbols = forest.parts, forest.symbols
-    found = {name: len(variable.shape) for name, variable in declared.items() if _settles_rank(variable)}
+    found = {name: len(variable.shape) for name, variable in declared.items() if settles_rank(variable)}
     bound = (part.args[0].name for part in parts if part.op in BINDERS and part.op != "subs")
     found |= {name: 0 for name in bound if not is_bold(name)}
     for name, symbol in symbols.items():
@@ -85,7 +85,7 @@ def _is_similarity(part: Expr) -> bool:
     return part.op == "mul" and len(part.args) > 2 and any(base in part.args for base in inverted)
 
 
-def _settles_rank(variable: Variable) -> bool:
+def settles_rank(variable: Variable) -> bool:
     is_scalar = bool(variable.low or variable.high or variable.values or variable.law or variable.kind == "integer")
     return bool(variable.shape) or (is_scalar and not is_bold(variable.name))
 
@@ -127,6 +127,16 @@ def _acts_on_vectors(tree: Expr, found: Mapping[str, int]) -> bool:
     return tree.name == "transpose" or (tree.op == "sym" and found.get(tree.name) == 2)
 
 
+def _is_identity(tree: Expr) -> bool:
+    """Or a multiple of it."""
+    return tree.op == "identity" or (
+        tree.op in ("neg", "mul")
+        and len(tree.args) < 3
+        and _is_identity(tree.args[-1])
+        and not is_capital(tree.args[0].name or "x")
+    )
+
+
 def entries(forest: Forest, arrays: Mapping[str, int]) -> Iterator[Definition]:
     """x_i is an entry of the vector x, and a_{ij} of the matrix A, where a step has both."""
     symbols = forest.symbols if arrays else {}
@@ -143,6 +153,22 @@ def entries(forest: Forest, arrays: Mapping[str, int]) -> Iterator[Definition]:
                 outer, inner = (indices[rank:], indices[:rank]) if "^" in whole else (indices[:own], indices[own:])
                 yield Definition(sym(name, *indices), node("at", sym(whole, *outer), *inner))
                 break
+
+
+def stacked(forest: Forest, arrays: Mapping[str, int]) -> Iterator[Definition]:
+    """X has the vectors x_i of a sum as its rows, and Φ the φ(x_i)."""
+    sums = [part for part in forest.parts if part.op == "sum" and part.args[2] == ONE]
+    for name in (name for name, rank in arrays.items() if rank == 2 and name == stem(name)):
+        letter = unbold(name).lower()
+        rows = (
+            node("array", total.args[0], part, total.args[3])
+            for total in sums
+            for part in total.args[1].find("sym", "call")
+            if unbold(stem(head := part.name or part.args[0].name)) == letter and arrays.get(head) == 1
+            if {index for symbol in part.find("sym") for index in symbol.args} == {total.args[0]}
+        )
+        if whole := next(rows, None):
+            yield Definition(sym(name), Expr.from_data(whole.to_data()))
 
 
 def _without_indices(name: str) -> str:
@@ -223,7 +249,9 @@ class Sizes:
         shapes = [self._shape(part) for part in tree.args]
         match tree.op:
             case "add" | "rel" | "neg" | "expect" | "cases":
-                return self._same(shapes)
+                if (shape := self._same(shapes)) and any(map(_is_identity, tree.args)):
+                    self._equate(*shape)
+                return shape
             case "dot" if (
                 shapes[0] and shapes[1] and ONE in shapes[0] and shapes[0].index(ONE) == (*shapes[1], ONE).index(ONE)
             ):
@@ -240,6 +268,8 @@ class Sizes:
                 return tree.args[2], shapes[1][0] if shapes[1] else ONE
             case "matrix" if not any(self._shape(entry) for row in tree.args for entry in row.args):
                 return num(len(tree.args)), num(len(tree.args[0].args))
+            case "matrix":
+                self._blocks([shape for row in tree.args for shape in map(self._shape, row.args) if shape])
             case "identity" if tree.args:
                 return tree.args[0], tree.args[0]
             case "at" if shapes[0]:
@@ -254,6 +284,12 @@ class Sizes:
             case op if op in BINDERS:
                 return shapes[1]
         return None
+
+    def _blocks(self, shapes: Sequence[tuple[Expr, Expr]]) -> None:
+        """Blocks of one size fit together in any way."""
+        sizes = [size for shape in shapes for size in shape if size != ONE]
+        for size in sizes[1:]:
+            self._equate(size, sizes[0])
 
     def _at_a_point(self, variable: Expr, body: Expr, point: Expr) -> Shape:
         outer, self.bound = self.bound, self.bound | {variable.name: self._same([*map(self._shape, (point, variable))])}

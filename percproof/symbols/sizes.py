@@ -56,6 +56,7 @@ class Ranges:
         self.invented: dict[Hashable, Expr] = {}
         self.indices: set[str] = set()
         self.summed: set[str] = set()
+        self.endless = {part.args[0].name for part in parts if part.op == "sum" and part.args[3] == INFINITY}
         bound = {part.args[0].name for part in parts if part.op in (*_COUNTING, "array")}
         for part in parts:
             if part.op in ("sym", "at") or part.name == "kronecker":
@@ -88,6 +89,9 @@ class Ranges:
         if not tree.has(UNSTATED.op):
             return tree
         tree = tree.map(self.completed)
+        is_series = tree.op == "sum" and tree.args[2].span and tree.args[0].name in self.endless - self.stated.keys()
+        if is_series and tree.args[3] == UNSTATED:
+            return tree.replaced((3,), INFINITY)
         if tree.op in _COUNTING and tree.args[3] == UNSTATED and (limits := self.of(tree.args[0].name)):
             low = limits[0].with_span(None) if tree.args[2].span is None else tree.args[2]
             return tree.with_args(*tree.args[:2], low, limits[1].with_span(None))
