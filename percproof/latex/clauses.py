@@ -61,12 +61,16 @@ def _flattened(tokens: Sequence[Token], layout: str) -> Iterator[Token]:
 
 def _is_system(environment: Token, before: Token) -> bool:
     bare = environment.text in CASES or MATRICES.get(environment.text) == ""
-    if not bare or before.kind not in _SEPARATORS or not any(token.kind == "sign" for token in environment.inner):
+    if not bare or before.kind not in _SEPARATORS or not _has_sign(environment):
         return False
     value, *rest = split(environment.inner, "cell", "comma", "gap", "text")[0]
     after = next((part[0] for part in rest if part), _EDGE)
     starts_with_value = ends_operand(value) and after.kind not in OPERATORS and all(t.kind != "sign" for t in value)
     return not (environment.text in CASES and starts_with_value)
+
+
+def _has_sign(environment: Token) -> bool:
+    return any(one.kind == "sign" or (one.kind == "environment" and _has_sign(one)) for one in environment.inner)
 
 
 def _with_side_conditions(row: Sequence[Token]) -> list[Token]:

@@ -230,6 +230,8 @@ class _Nester:
                 return self._physics_derivative(command, option, first)
             case r"\underbrace":
                 label = self._argument(self.pending.pop()) if self._next().kind == "script" else first
+                if label is not first and [token.text in BIG_WORDS for token in first.inner] == [True]:
+                    return _annotated(command, label, first._replace(end=label.end))  # it stands for \underset
                 return Token("underbrace", "", start, label.end, first.inner)
             case r"\cancelto":
                 return self._argument(command)._replace(start=start)

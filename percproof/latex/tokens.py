@@ -28,6 +28,7 @@ _TOKEN = re.compile(
         |\\[a-z]*penalty\s*=?\s*-?[0-9]+
         |\\(?:{_OVERLAYS})(?![A-Za-z])(?:<[-+0-9,.| ]*>)?)
     |(?P<num>{numerals.NUMBER})
+    |(?P<subjection>s\.(?:\\[ ,]|\s)*t(?![A-Za-z_^(])\.?|subject(?:\\[ ,;:]|[\s~])+to(?![A-Za-z]))
     |(?P<letters>[A-Za-z]+)
     |(?P<dots>\.\.\.+|\\cdot\s*\\cdot\s*\\cdot(?![a-z]))
     |(?P<row>\\\\\*?(?:\s*\[\s*{_LENGTH}\s*\])?)
@@ -113,6 +114,8 @@ class _Lexer:
                     self._braced([Token("num", part, start, end)], start, end)
             case "gap" | "dots" | "row" as group:
                 self.add(group, {"gap": r"\quad", "dots": "...", "row": r"\\"}[group], start, end)
+            case "subjection":
+                self.add("text", "s.t.", start, end)
             case "cjk":
                 self.add("text", text, start, end)
             case "environment":

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from percproof.documents.model import Formula
-from percproof.expr.tree import Expr, fn, joined, node, num, rel, sym
+from percproof.expr.tree import ZERO, Expr, fn, joined, node, num, rel, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
     core,
@@ -245,6 +245,8 @@ class Reader(BaseReader):
             raise NotUnderstoodError("a sequence as a whole is not checked", base)
         elif operators.is_evaluated(base, lower, upper):
             return operators.evaluated(self, base, lower, upper)
+        elif is_group(base, "[]", "()") and len(base.args) == 1 and is_letter(lower, "+"):
+            value = fn("max", ZERO, self.read(base.args[0]))
         elif digits.op == "num" and (number := numbers.with_subscript(self, digits, lower)):
             value = number
         elif is_group(base, "<>") and len(base.args) == 1:

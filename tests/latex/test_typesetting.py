@@ -30,6 +30,9 @@ def test_what_prints_no_bracket_is_none(wrapper, around, inside):
     [
         (r"{-3}^2 + \ln{a+b} + {1+{2x}}^2", r"-3^2 + \ln a + b + 1 + 2x^2"),
         (r"\begin{aligned}[t] a &= b \end{aligned}", "a = b"),
+        (r"\min_x x^2 \quad s.t. \; x > 1", r"\min_x x^2 \quad \text{s.t.} \; x > 1"),
+        (r"\min_x x^2 \quad subject\ to \; x > 1", r"\min_x x^2 \quad \text{s.t.} \; x > 1"),
+        (r"\underbrace{\min}_{x} x^2", r"\underset{x}{\min} x^2"),
         (r"\begin{gathered} [b] a = b \end{gathered}", "a = b"),
         (r"\begin{aligned} [a+b] &= c \end{aligned}", "[a+b] = c"),
         (r"\begin{alignedat}[t]2 a &= b \end{alignedat}", "a = b"),
