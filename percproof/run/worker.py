@@ -36,11 +36,14 @@ def main() -> None:
 
     jobs: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    reply = b"\n" + READY + str(os.getpid()).encode()
+    reply, loaded = b"\n" + READY + str(os.getpid()).encode(), 0
     while True:
         replies.write(reply + b"\n")
         replies.flush()
         reply = _answer(jobs.get())
+        if len(sys.modules) > loaded:  # what has been imported stays, so no collection need look at it again
+            loaded = len(sys.modules)
+            gc.freeze()
 
 
 def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:

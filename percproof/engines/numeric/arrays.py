@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 from operator import add, mul
 
 from flint import acb
@@ -108,13 +107,17 @@ def shape(value: Value) -> tuple[int, int]:
 def entries(value: Value) -> list[Value]:
     if not isinstance(value, Array):
         return [value]
-    return [*chain.from_iterable(rows_of(value))]
+    found: list[Value] = []
+    for row in rows_of(value):
+        found += row
+    return found
 
 
 def shaped_like(model: Value, values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
-    width = shape(model)[1]
+    if (width := shape(model)[1]) == 1:
+        return column(values)
     return matrix([list(values[start : start + width]) for start in range(0, len(values), width)])
 
 
@@ -187,6 +190,8 @@ def at(value: Value, *indices: Value) -> Value:
 
 def stacked(items: list[Value]) -> Value:
     """A column of scalars, or the matrix that has the given vectors as its rows."""
+    if Matrix not in (kinds := set(map(type, items))) and Identity not in kinds:
+        return column(items)
     for item in items:
         if shape(item) != shape(items[0]) or not is_vector(item):
             raise clash("stacked on", items[0], item)

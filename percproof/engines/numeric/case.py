@@ -9,7 +9,7 @@ from flint import acb
 
 from percproof.engines.numeric import arrays, unnamed
 from percproof.engines.numeric.domains import Domain
-from percproof.engines.numeric.frames import Frame, Key
+from percproof.engines.numeric.frames import Frame, Key, key_of
 from percproof.engines.numeric.meter import Imprecise, Undefined, Unmet, Unsupported, meter
 from percproof.engines.numeric.sampling import Sampler, Source
 from percproof.engines.numeric.scalars import EXACT, Infinity, Value, exact, whole
@@ -88,7 +88,7 @@ class Case:
         if tree.op == "num" and tree.name in _DIGITS:
             return _DIGITS[tree.name]
         if tree.op == "sym" and not tree.args and tree.name not in self.symbols.scope.random:
-            value = self.values.get(Key("value", tree.name))
+            value = self.values.get(key_of("value", tree.name))
             if type(value) is int:
                 return value
         read, self.read = self.read, {}
@@ -125,11 +125,15 @@ class Case:
     def call(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
         if name in self.world or (self.given and any(key[:2] == ("result", name) for key in self.given)):
             return self._result(name, indices, arguments)
-        numbers = [entry for argument in arguments for entry in arrays.entries(argument)]
+        numbers: list[Value] = []
+        for argument in arguments:
+            numbers += arrays.entries(argument)
         if Infinity in map(type, numbers):
             raise Undefined("an unnamed function has no value at infinity")
-        domain = self.domain(Key("value", name))
+        domain = self.domain(key_of("value", name))
         terms = unnamed.UnnamedTerms(numbers)
+        if domain.shape == (1, 1):
+            return terms.combination(self.coefficients(name, indices, len(numbers), 0), domain)
         results = [
             terms.combination(self.coefficients(name, indices, len(numbers), output), domain)
             for output in range(domain.shape[0] * domain.shape[1])
@@ -137,7 +141,7 @@ class Case:
         return arrays.matrix([results[i : i + domain.shape[1]] for i in range(0, len(results), domain.shape[1])])
 
     def coefficients(self, name: str, indices: tuple[int, ...], count: int, output: int) -> list[Value]:
-        return arrays.entries(self.value(Key("coefficients", name, indices, (count, output))))
+        return arrays.entries(self.value(key_of("coefficients", name, indices, (count, output))))
 
     def _result(self, name: str, indices: tuple[int, ...], arguments: list[Value]) -> Value:
         if any(type(entry) not in EXACT for argument in arguments for entry in arrays.entries(argument)):

@@ -10,7 +10,7 @@ from flint import acb, arb
 from msgspec.structs import replace
 
 from percproof.engines.numeric import algebra, arrays, calculus, probability
-from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, weight
+from percproof.engines.numeric.frames import Builder, Code, Frame, Key, Scope, key_of, weight
 from percproof.engines.numeric.functions import MAX_BITS, SCALAR_FUNCTIONS, apply, extreme
 from percproof.engines.numeric.laws import with_support
 from percproof.engines.numeric.meter import Imprecise, TooCostly, Undefined, Unsupported, meter
@@ -87,19 +87,23 @@ def _sym(tree: Expr, scope: Scope) -> Code:
         value = frame.slots.get(slot)
         if value is None:
             meter.spend(10)
-            value = frame.slots[slot] = frame.case.value(Key("value", name, slot[1:]))
+            value = frame.slots[slot] = frame.case.value(key_of("value", name, slot[1:]))
         return value
-
-    letters = [index.name for index in tree.args]
-
-    def counted(frame: Frame) -> Value:
-        get = frame.slots.get
-        slot = (name, get(letters[0])) if len(letters) == 1 else (name, *map(get, letters))
-        value = get(slot)
-        return fetched(frame, slot) if value is None else value
 
     if not indices:
         return bare
+    letters = [index.name for index in tree.args]
+    first, last, count = letters[0], letters[-1], len(letters)
+
+    def counted(frame: Frame) -> Value:
+        get = frame.slots.get
+        if count > 2:
+            slot = (name, *map(get, letters))
+        else:
+            slot = (name, get(first)) if count == 1 else (name, get(first), get(last))
+        value = get(slot)
+        return fetched(frame, slot) if value is None else value
+
     return counted if all(index.op == "sym" and index.name in scope.counters for index in tree.args) else indexed
 
 
@@ -167,9 +171,11 @@ def _call(tree: Expr, scope: Scope) -> Code:
     if function.name in scope.random:
         raise Unsupported("a random function is not implemented")
 
+    name, only = function.name, codes[0] if len(codes) == 1 else None
+
     def run(frame: Frame) -> Value:
         place = tuple([integer(index(frame)) for index in indices]) if indices else ()
-        return frame.case.call(function.name, place, [code(frame) for code in codes])
+        return frame.case.call(name, place, [only(frame)] if only else [code(frame) for code in codes])
 
     return run
 

@@ -33,7 +33,12 @@ class Domain(Struct):
     def contains(self, value: Value) -> bool:
         if type(value) is not arrays.Matrix and not self.traits:
             return self.shape == (1, 1) and self.admits(value)
-        if arrays.shape(value) != self.shape or not all(map(self.admits, arrays.entries(value))):
+        if arrays.shape(value) != self.shape:
+            return False
+        entries = arrays.entries(value)
+        if self.kind == "real" and self.is_free():
+            return acb not in map(type, entries)
+        if not all(map(self.admits, entries)):
             return False
         if not self.traits:
             return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from flint import ctx
@@ -29,6 +30,9 @@ class Key(NamedTuple):
     name: str
     indices: tuple[int, ...] = ()
     part: tuple[Any, ...] = ()
+
+
+key_of = lru_cache(maxsize=4096)(Key)  # several times quicker than making one
 
 
 class Values(Protocol):

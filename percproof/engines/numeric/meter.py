@@ -69,11 +69,15 @@ class Meter:
     @contextmanager
     def setting(self, **changes: Any) -> Iterator[None]:
         before = {name: getattr(self, name) for name in changes}
-        vars(self).update(changes)
+        self._set(changes)
         try:
             yield
         finally:
-            vars(self).update(before)
+            self._set(before)
+
+    def _set(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():  # using `vars` would slow down every later look at an attribute
+            setattr(self, name, value)
 
 
 meter = Meter()

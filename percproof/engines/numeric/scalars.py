@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from flint import acb, arb, fmpq
+from msgspec import Struct
 
 from percproof.engines.numeric.meter import Imprecise, ShapeClash, Undefined, meter
 
@@ -34,15 +35,12 @@ class Subtracting:
         return -self + other
 
 
-class Dual(Subtracting):
+class Dual(Subtracting, Struct, eq=False, gc=False):
     """primal + tangent * epsilon. Each derivative has its own tag, and a part holds only lower tags."""
 
-    __slots__ = ("primal", "tag", "tangent")
-
-    def __init__(self, tag: int, primal: Value, tangent: Value) -> None:
-        self.tag = tag
-        self.primal = primal
-        self.tangent = tangent
+    tag: int
+    primal: Value
+    tangent: Value
 
     def __add__(self, other: Value) -> Value:
         if type(other) is Dual and other.tag >= self.tag:
@@ -122,11 +120,13 @@ def plain(value: Value) -> Value:
 
 def is_zero(value: Value) -> bool:
     """Whether it is certainly zero."""
-    return value == 0 if type(value) in EXACT else type(value) in BALLS and value.is_zero()
+    return not value if type(value) in EXACT else type(value) in BALLS and value.is_zero()
 
 
 def is_nonzero(value: Value) -> bool:
     """Whether it is certainly not zero."""
+    if type(value) is fmpq or type(value) is int:
+        return bool(value)
     while type(value) is Dual:
         value = value.primal
     if type(value) in BALLS:
@@ -136,9 +136,10 @@ def is_nonzero(value: Value) -> bool:
 
 def sign(value: Value) -> int:
     kind = type(value)
-    if kind is int or kind is fmpq:
-        top = value.numerator
-        return 1 if top > 0 else -1 if top else 0
+    if kind is int:
+        return 1 if value > 0 else -1 if value else 0
+    if kind is fmpq:
+        return (1 if value.p > 0 else -1) if value else 0
     if kind is arb:
         # A comparison of balls is true only when it is certain.
         if value > 0:
@@ -208,7 +209,9 @@ def reciprocal(value: Value) -> Value:
 
 def divide(top: Value, bottom: Value) -> Value:
     if type(bottom) is int and bottom:
-        return top * fmpq(1, bottom)
+        return top / bottom if type(top) is fmpq else top * fmpq(1, bottom)
+    if type(bottom) is fmpq and type(top) is fmpq and bottom:
+        return top / bottom
     return top * reciprocal(bottom)
 
 

@@ -17,9 +17,11 @@ Term = tuple[str, Callable[[Sequence[Value]], Value]]
 
 
 def _monomial(*places: int) -> Term:
+    first, rest = places[0] if places else None, places[1:]
+
     def compute(xs: Sequence[Value]) -> Value:
-        product = xs[places[0]] if places else 1
-        for place in places[1:]:
+        product = 1 if first is None else xs[first]
+        for place in rest:
             product = product * xs[place]
         return product
 
@@ -32,6 +34,8 @@ def _monomial(*places: int) -> Term:
 def _ridge(name: str, count: int, first: int) -> Term:
     slopes = [fmpq(1, first + place) for place in range(count)]
     text = " + ".join(f"{{{place}}}" + f"/{slope.q}" * (slope != 1) for place, slope in enumerate(slopes))
+    if count == 1:
+        return f"{name}({text})", lambda xs: apply(name, xs[0] * slopes[0])
     return f"{name}({text})", lambda xs: apply(name, reduce(add, map(mul, xs, slopes)))
 
 
