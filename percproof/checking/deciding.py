@@ -18,13 +18,14 @@ from percproof.steps.step import Step
 Mended = Mapping[tuple[Reading, ...], bool | Interrupted]  # whether a step holds once its neighbour is repaired
 
 
-def job_of(step: Step, budget: Budget) -> Job | None:
+def job_of(step: Step, budget: Budget, *, is_bare: bool = False) -> Job | None:
     if step.obligation and (check := step.obligation.check):
         arguments = step.subject, check.__module__, check.__name__, step.obligation.arguments
         return Job(gathering.check_obligation, arguments, Finding)
     if not step.readings:
         return None
-    return Job(gathering.examine, (gathering.question_of(step), budget), Evidence)
+    question = gathering.bare_question_of(step) if is_bare else gathering.question_of(step)
+    return Job(gathering.examine, (question, budget), Evidence)
 
 
 def needed_by(at: int, steps: Sequence[Step], positions: Mapping[Span, int]) -> set[int]:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _NEARLY = 1.5  # a score this far below the lower threshold is still worth the whole search
 _LIKELY_EDITS, _ALL_EDITS = 120, 500
+_SEARCH_IN_TRIALS = 2  # the work for all the edits of a reading; past its time limit, the failure would be lost too
 
 
 class Question(Struct, frozen=True):
@@ -39,16 +41,29 @@ class Question(Struct, frozen=True):
     doubts: tuple[Doubt, ...] = ()
     edits: int = 0  # how many to try on a failure
     editable: tuple[int, ...] = ()
+    is_bare: bool = False  # a failure needs no witness, and a reading that cannot confirm no trial
 
 
 def question_of(step: Step) -> Question:
     """The likelier it is that a failure would be an error, the further its slip is looked for."""
     is_likely = score(step.terms) >= weights().suspect - _NEARLY
+    edits = _ALL_EDITS if is_likely else _LIKELY_EDITS if may_be_found(step) else 0
+    readings = step.readings if edits else _confirming(step.readings)  # only a possible error needs explaining
     return Question(
-        *(step.readings, step.primary, step.following, step.next_line, step.may_collapse, step.doubts),
-        edits=_ALL_EDITS if is_likely else _LIKELY_EDITS if may_be_found(step) else 0,
+        *(readings, step.primary, step.following, step.next_line, step.may_collapse, step.doubts),
+        edits=edits,
         editable=step.editable if is_likely else (),
     )
+
+
+def bare_question_of(step: Step) -> Question:
+    """Only whether it is confirmed, for a step of which no failure would be shown."""
+    readings = _confirming(step.readings)
+    return Question(readings, step.primary, step.following, None, step.may_collapse, step.doubts, is_bare=True)
+
+
+def _confirming(readings: Sequence[Reading]) -> tuple[Reading, ...]:
+    return tuple(takewhile(lambda reading: not reading.concession, readings))
 
 
 def warm_up() -> None:
@@ -65,10 +80,12 @@ def examine(question: Question, budget: Budget) -> Evidence:
     for position, reading in enumerate(question.readings):
         if reading.concession and (attempts[0].trial.outcome != "fails" or not question.edits):
             break  # only a counterexample that might be an error needs explaining
+        if question.is_bare and reading.needs_proof and not _has_proof(reading, budget):
+            continue
         is_kept = position == question.primary or position in question.following
         if is_kept or numeric.screen(reading.goal(), budget, _worlds(reading.model)):
             may_be_shown = position == question.primary or (position == question.next_line and question.edits > 0)
-            attempt = _attempt(position, reading, budget, may_be_shown)
+            attempt = _attempt(position, reading, budget, may_be_shown and not question.is_bare)
             is_trivial = reading.needs_proof and attempt.trial.collapses and not question.may_collapse
             if is_trivial:
                 continue
@@ -88,6 +105,14 @@ def examine(question: Question, budget: Budget) -> Evidence:
     if (repairs or question.edits == _ALL_EDITS) and goal.model is None:
         attempts[0] = replace(failure, proof=prove(goal, budget))  # if the engines disagree, neither is believed
     return Evidence(tuple(attempts), repairs, repaired)
+
+
+def _has_proof(reading: Reading, budget: Budget) -> bool:
+    """Meeting the earlier lines in case after case takes longer than a few cases and a search for a proof."""
+    from percproof.engines import numeric
+    from percproof.engines.prover import prove
+
+    return numeric.screen(reading.goal(), budget) and prove(reading.goal(), budget) is not None
 
 
 def _upheld(doubts: Sequence[Doubt], reading: Reading, budget: Budget) -> str:
@@ -132,9 +157,11 @@ def _repairs(question: Question, failure: Attempt, budget: Budget) -> tuple[Repa
         rates = (Repair(-1, (1,), new, "exponent", cost=4) for new in (ONE, fn("sqrt", rate), node("pow", rate, TWO)))
         return tuple(repair for repair in rates if worlds and holds((mended(reading, repair),), budget))
 
+    is_affordable = numeric.allowance(budget, _SEARCH_IN_TRIALS)
+
     def plausible(candidate: Reading) -> bool:
         try:
-            return numeric.screen(candidate.goal(), budget, worlds, failure.trial.replay)
+            return is_affordable() and numeric.screen(candidate.goal(), budget, worlds, failure.trial.replay)
         except ExpansionError:
             return False
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,7 @@ from percproof.documents.model import Directive, Document, Problem, Prose
 from percproof.documents.reading import read_document, read_text
 from percproof.errors import is_fault
 from percproof.evidence import Finding, Interrupted
+from percproof.expr.tree import Span
 from percproof.goals import Budget
 from percproof.results import CheckedFile, Illustration, Report, Result
 from percproof.run.cache import Cache
@@ -55,6 +56,7 @@ class Source(Struct, frozen=True):
     subjects: dict[str, Subject]
     annotations: list[tuple[str, Directive]]
     until: int  # the offset from which no step is needed
+    defers: bool = False  # what the engines are asked of it depends on what its subjects prove
 
 
 class _File(Struct):
@@ -64,6 +66,7 @@ class _File(Struct):
     interpretation: Callable[[], Interpretation]  # all of it, which only a figure needs
     theorems: list[tuple[str, Theorem, int]]
     ranges: tuple[LineRange, ...]
+    defers: bool
     answers: list[Answer] = field(default_factory=list)
     keys: list[bytes | None] = field(default_factory=list)  # of the steps' jobs, unless it came with its answers
     theorem_keys: list[bytes] = field(default_factory=list)
@@ -108,7 +111,8 @@ def check_documents(
         def interpreter(source: Source, on_steps: OnSteps) -> tuple[Interpretation, None]:
             def start_jobs(steps: Sequence[Step], offset: int) -> None:
                 """The engines need not wait until all has been interpreted."""
-                for job in filter(None, (job_of(step, settings.budget) for step in steps if not settings.ranges)):
+                due = () if settings.ranges or source.defers else steps
+                for job in filter(None, (job_of(step, settings.budget) for step in due)):
                     runner.submit(job)
                 on_steps(steps, offset)
                 runner.poll(wait=False)
@@ -168,33 +172,49 @@ def check_with(
     for document in documents:
         with faults.contained(document.path, problems):
             own = _read(document, subjects, settings, problems, kept, interpreter, early)
-            for file in own:
+            for file in (file for file in own if not file.defers):
                 _submit(runner, file, settings.budget)
             passes.append(own)
     if early:
         early.finish()
     for own in passes:  # the workers are meanwhile busy with the later files
         with faults.contained(own[0].document.path, problems):
-            together = _together(own, [_checked(runner, file, settings.budget, reasons) for file in own])
+            together = _together(runner, own, settings.budget, reasons)
             checked.append(advised(runner, together, settings, trying_hints, problems) if trying_hints else together)
     problems += faults.as_problems(checked, sorted(filter(is_fault, reasons)))
     return Report(tuple(checked), (*problems, *_suggestion([own[-1] for own in passes], settings)))
 
 
-def _together(passes: Sequence[_File], checked: Sequence[CheckedFile]) -> CheckedFile:
-    if len(passes) == 1:
-        return checked[0]
-    results = added(checked[0].results, checked[-1].results, gives_notation(passes[-1].subjects.values()))
-    return replace(checked[-1], results=tuple(sorted(results, key=_place)))
+def _together(runner: Runner, passes: Sequence[_File], budget: Budget, reasons: set[str]) -> CheckedFile:
+    core, informed = passes[0], passes[-1]
+    checked = _checked(runner, informed, budget, reasons)
+    if core is informed:
+        return checked
+    if core.defers:
+        # A proof in the subjects' notation outranks the core's counterexample, so that need not be explained.
+        proved = {result.span for result in checked.results if (result.source, result.verdict) == ("text", "proved")}
+        _submit(runner, core, budget, proved, asked=set(informed.keys))
+    own = _checked(runner, core, budget, reasons)
+    results = added(own.results, checked.results, gives_notation(informed.subjects.values()))
+    return replace(checked, results=tuple(sorted(results, key=_place)))
 
 
 def _place(result: Result) -> tuple[int, int, bool, int]:
     return result.cell or 0, result.line, result.source == "subject", result.column
 
 
-def _submit(runner: Runner, file: _File, budget: Budget) -> None:
-    jobs = [] if file.answers else [job_of(step, budget) if step else None for step in _needed(file)]
-    file.keys = [runner.submit(job) if job else None for job in jobs]
+def _submit(
+    runner: Runner, file: _File, budget: Budget, proved: Container[Span] = (), asked: Container[bytes | None] = ()
+) -> None:
+    """Of a step that is `proved` already, only a confirmation is sought, unless all was `asked` of it anyway."""
+
+    def key_of_step(step: Step | None) -> bytes | None:
+        job = job_of(step, budget) if step else None
+        if step and job and step.span in proved and runner.key(job) not in asked:
+            job = job_of(step, budget, is_bare=True)
+        return runner.submit(job) if job else None
+
+    file.keys = [] if file.answers else list(map(key_of_step, _needed(file)))
     theorems = (Job(check_theorem, (key, theorem.name), Finding) for key, theorem, _ in file.theorems)
     file.theorem_keys = list(map(runner.submit, theorems))
 
@@ -240,7 +260,7 @@ def _read(
     suited = _suited({name: load_subject(name) for name in others}, document)
     # A subject looks at the whole text, and may explain away what the core finds.
     until, early = (len(document.text), None) if subjects or suited else (end_of_context(document, ranges), early)
-    core = Source(document, {}, annotations, until)
+    core = Source(document, {}, annotations, until, defers=gives_notation(_as_used(subjects, document).values()))
     passes = [_pass(core, ranges, kept, interpreter, lambda steps, _: early.take(document, steps) if early else None)]
     if early:
         early.take_all(document, passes[0].meaning.steps)
@@ -249,10 +269,14 @@ def _read(
         problems.append(Problem(document.path, message, "note"))
         subjects |= found
     if subjects:
-        used = {key: as_used(subject, document.text) for key, subject in subjects.items()}
-        passes.append(_pass(replace(core, subjects=used), ranges, kept, interpreter, lambda *_: None))
+        informed = Source(document, _as_used(subjects, document), annotations, until)
+        passes.append(_pass(informed, ranges, kept, interpreter, lambda *_: None))
     problems += passes[-1].meaning.problems
     return passes
+
+
+def _as_used(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:
+    return {key: as_used(subject, document.text) for key, subject in subjects.items()}
 
 
 def _by_their_roles(core: _File, suited: Mapping[str, Subject]) -> dict[str, Subject]:
@@ -271,8 +295,9 @@ def _pass(
     @cache
     def interpretation() -> Interpretation:
         interpreted, answered = interpreter(source, on_steps)
-        # A role may change what is asked of a step after its early answer.
-        answers.extend(() if any(step.obligation for step in interpreted.steps) else answered or ())
+        # A role or a subject may change what is asked of a step after its early answer.
+        is_stale = source.defers or any(step.obligation for step in interpreted.steps)
+        answers.extend(() if is_stale else answered or ())
         return interpreted
 
     def understood() -> Meaning:
@@ -290,7 +315,7 @@ def _pass(
     meaning = meaning.before(source.until, document)
     placed = [(key, t, meaning.places[tuple(t.terms)]) for key, subject in subjects.items() for t in subject.theorems]
     theorems = [(key, t, at) for key, t, at in placed if at is not None and is_selected((at, at), document, ranges)]
-    return _File(document, subjects, meaning, interpretation, theorems, ranges, answers)
+    return _File(document, subjects, meaning, interpretation, theorems, ranges, source.defers, answers)
 
 
 def _suited(subjects: Mapping[str, Subject], document: Document) -> dict[str, Subject]:

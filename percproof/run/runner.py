@@ -97,7 +97,7 @@ class Runner:
     def submit(self, job: Job, *, is_urgent: bool = False) -> bytes:
         """Returns the key of its result. Jobs start in the order in which they come, and only during a `poll`.
         Those that are urgent come first."""
-        key = self._key(job)
+        key = self.key(job)
         if is_urgent:
             self._urgent.append(key)
         if key in self._results or key in self._queued or key in self._running:
@@ -181,7 +181,7 @@ class Runner:
             self.cache.put(key, data)
         self._report()
 
-    def _key(self, job: Job) -> bytes:
+    def key(self, job: Job) -> bytes:
         name = f"{job.function.__module__}.{job.function.__qualname__}"
         try:
             return digest(self._salt, name.encode(), encode_canonically(job.arguments))

@@ -47,6 +47,7 @@ INVALID = (Undefined, Unmet, Imprecise, TooCostly)  # these spoil one case, and 
 
 class Meter:
     def __init__(self) -> None:
+        self.total = 0  # the work of all the cases so far
         self.reset(0, careful=False, imaginary=False)
 
     def reset(self, work: int, *, careful: bool, imaginary: bool) -> None:

@@ -99,6 +99,7 @@ class NumericProblem:
         finally:
             ctx.prec = before
             self.spent += work - meter.work
+            meter.total += work - meter.work
 
     def prepare(self, case: Case, build: bool) -> None:
         for name in self.symbols.companions:

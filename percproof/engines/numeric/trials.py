@@ -1,6 +1,6 @@
 """The engine's entry points."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -117,6 +117,12 @@ def _screened(problem: NumericProblem, budget: Budget, worlds: Worlds | None, kn
     if known and "values" in known and search.fails_quickly(search.from_record(known)) is not False:
         return False
     return search.run() is None and search.verdict().outcome == "holds"
+
+
+def allowance(budget: Budget, trials: float) -> Callable[[], bool]:
+    """It tells whether the work done from now on is still less than that many trials may take."""
+    limit = meter.total + trials * WORK_PER_CASE * max(budget.cases, SCREEN_CASES)
+    return lambda: meter.total < limit
 
 
 def replay(goal: Goal, data: dict[str, Any]) -> Trial:
