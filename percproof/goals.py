@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import Expr
@@ -82,9 +83,16 @@ class Reading(Struct, frozen=True, dict=True):
     concession: str = ""  # a condition that the text does not state; a step that needs one is qualified
     is_excuse: bool = False  # its concession only explains a failure, and leaves the step undecided
     needs_proof: bool = False  # it uses something said further back, which may leave only trivial cases to test
+    drawn: frozenset[str] = frozenset()  # functions whose definitions are only examples, to test it on
+    is_partial: bool = False  # it is only a consequence of the step, so a proof of it would be none of the step
 
     def goal(self) -> Goal:
         return self._goal
+
+    def to_prove(self) -> Goal | None:
+        """A proof has to hold of any function, and not only of the examples."""
+        general = tuple(one for one in self.definitions if one.name not in self.drawn)
+        return None if self.is_partial else replace(self, definitions=general).goal() if self.drawn else self.goal()
 
     @cached_property
     def _goal(self) -> Goal:

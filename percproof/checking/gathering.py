@@ -138,7 +138,8 @@ def _attempt(position: int, reading: Reading, budget: Budget, with_witness: bool
     if trial.outcome != "holds" or reading.concession:
         return Attempt(position, trial)
     start = time.monotonic()
-    if (attempt := Attempt(position, trial, prove(goal, budget))).is_proof:
+    general = reading.to_prove()
+    if general and (attempt := Attempt(position, trial, prove(general, budget))).is_proof:
         return attempt
     if trial.no_test:
         return Attempt(position, Trial("unknown", detail=trial.no_test))

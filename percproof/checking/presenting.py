@@ -115,7 +115,9 @@ class Presenter:
             proposal=proposal(step, answer, _shown(step.readings[answer.attempts[-1].reading]))
             if isinstance(answer, Evidence) and ruling.verdict in ("undecided", "qualified")
             else (),
-            certificate=certify(goal, ruling.attempt) if ruling.verdict in ("proved", "refuted") else None,
+            certificate=certify((proof and reading.to_prove()) or goal, ruling.attempt)
+            if ruling.verdict in ("proved", "refuted")
+            else None,
         )
 
     def _steps_of(self, fact: Fact) -> list[int | None]:

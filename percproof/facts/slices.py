@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -42,6 +42,9 @@ def reached(
         if name not in held and not store.defining(name) and (whole := _from_entries(store, name)):
             facts[whole] = None
             pending.append(_entry_of(name))
+        for vector, entry in _from_whole(store, name) if name.endswith("_{#}") and name not in held else ():
+            facts[entry] = None
+            pending.append(vector)
         for fact in about(name):
             content = fact.content
             if isinstance(content, Definition):
@@ -78,6 +81,28 @@ def _from_entries(store: Store, name: str) -> Fact | None:
                 body = node("array", index, body, UNSTATED)
             return replace(fact, content=Definition(sym(name), body))
     return None
+
+
+def _from_whole(store: Store, name: str) -> Iterator[tuple[str, Fact]]:
+    """The z_j of a vector z that has a formula, if nothing else is said of it."""
+    letter, index = name.removesuffix("_{#}"), sym("j")
+    for vector in () if store.about(name) else (letter, rf"\mathbf{{{letter}}}"):
+        if store.defining(vector) and _is_vector(store, sym(vector)):
+            entry = Definition(sym(name, index), node("at", sym(vector), index))
+            yield vector, replace(store.defining(vector)[-1], content=entry)
+
+
+def _is_vector(store: Store, tree: Expr, depth: int = 6) -> bool:
+    if tree.op == "sym":
+        said = [fact.content for fact in store.about(tree.name)]
+        bodies = (one.body for one in said if isinstance(one, Definition) and one.head == tree and depth)
+        is_declared = any(isinstance(one, Variable) and len(one.shape) == 1 for one in said)
+        return is_declared or any(_is_vector(store, body, depth - 1) for body in bodies)
+    if tree.op == "mul":
+        return len(tree.args) == 2 and tree.args[0].op == "sym" and _is_vector(store, tree.args[1], depth)
+    is_softmax = tree.op == "call" and "softmax" in tree.args[0].name.lower()
+    is_entrywise = tree.op == "add" or tree.name == "tanh" or (tree.op == "call" and tree.args[0].name == r"\sigma")
+    return is_softmax or (is_entrywise and any(_is_vector(store, one, depth) for one in tree.args))
 
 
 def parts_of(variable: Variable) -> list[Expr]:

@@ -11,10 +11,11 @@ from percproof.knowledge.differential import as_function_that_solves
 from percproof.knowledge.eigenpairs import as_eigenpair
 from percproof.knowledge.expansions import as_expansion
 from percproof.knowledge.iterations import as_iteration
+from percproof.knowledge.laws import as_law
 from percproof.knowledge.naming import as_standard
 from percproof.knowledge.optima import as_first_order_condition, as_optimum
 from percproof.knowledge.proportions import as_proportion
-from percproof.knowledge.recurrences import as_consequence_of_recurrence
+from percproof.knowledge.recurrences import as_consequence_of_recurrence, as_fixed_point
 from percproof.knowledge.roles import Context, RoleClaim
 from percproof.knowledge.solutions import as_solution, as_solved_inequality
 from percproof.knowledge.worded import as_claim_in_words
@@ -22,12 +23,14 @@ from percproof.knowledge.worded import as_claim_in_words
 ROLES: tuple[Callable[[Context], RoleClaim | None], ...] = (
     as_standard,
     as_density,
+    as_law,
     as_expansion,
     as_proportion,
     as_claim_in_words,
     as_eigenpair,
     as_iteration,
     as_function_that_solves,
+    as_fixed_point,
     as_consequence_of_recurrence,
     as_optimum,
     as_first_order_condition,
@@ -50,5 +53,9 @@ def role_of(context: Context) -> RoleClaim | None:
 def _is_understood(context: Context, role: RoleClaim) -> bool:
     """A line since the problem that could not be read may have set another."""
     since = [line for problem in role.problem for line in context.since(problem)]
-    is_read = not any(line.is_guessed for line in role.problem) and all(line.sign != "unread" for line in since)
+    # In k(T - A), the k is a factor if the answer has it as a number.
+    tree = context.line.tree
+    numbers = tuple(f"${name}$ before" for name in tree.free - {use.args[0].name for use in tree.find("call")})
+    guesses = [guess for line in role.problem for guess in line.guesses if not guess.startswith(numbers)]
+    is_read = not guesses and all(line.sign != "unread" for line in since)
     return is_read and "tentative" not in context.line.said

@@ -9,7 +9,7 @@ from percproof.facts.store import RECENT
 from percproof.knowledge.roles import TABLE, Context, Line, RoleClaim
 from percproof.knowledge.unknowns import all_of, answer_in, minus
 from percproof.latex.spelling import plain
-from percproof.prose.phrases import features
+from percproof.prose.phrases import features, grammar
 from percproof.prose.places import Place
 
 _LETTERS = (r"\lambda", r"\mu")
@@ -31,7 +31,8 @@ def as_eigenpair(context: Context) -> RoleClaim | None:
             len(one.args) in (1, len(matrix.args)) and (len(one.args) == 1 or len(one.args[0].args) == 1)
             for one in values[0].find("matrix")
         )
-        is_meant = "eigenvector" in line.said and is_column and not line.place.is_premise
+        is_attached = bool(grammar(r"<with eigenvector>\s*$", TABLE).search(line.place.mention.before))
+        is_meant = "eigenvector" in line.said and is_column and (is_attached or not line.place.is_premise)
         is_sure &= "eigenvector" in features(TABLE, line.place.words)
         return (
             replace(_vector(context, matrix, answer.values[0], answer.head, is_sure=is_sure), problem=problem)

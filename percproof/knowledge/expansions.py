@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from percproof.expr.binding import fresh, substitute
-from percproof.expr.tree import ZERO, Expr, node, num, rel, sym
-from percproof.knowledge.roles import Context, RoleClaim, Variant
+from percproof.expr.tree import INFINITY, ZERO, Expr, node, num, rel, sym
+from percproof.knowledge.roles import TABLE, Context, RoleClaim, Variant, unplaced
 from percproof.knowledge.unknowns import all_of, degree, minus
 from percproof.latex.spelling import is_bold, letters
-from percproof.prose.phrases import grammar
+from percproof.prose.phrases import features, grammar
+from percproof.prose.places import Place
 
 _DESCRIPTION = "it must hold as far as its last term"
+
+
+def is_centre(place: Place) -> bool:
+    """The x = 0 of "expanding about x = 0" gives x no value."""
+    before = place.mention.before
+    if grammar(r"<around>\s*$", TABLE).search(before):
+        return True
+    return bool(grammar(r"<attained>\s*$", TABLE).search(before)) and "expansion" in features(
+        TABLE, place.sentence.text
+    )
 
 
 def as_expansion(context: Context) -> RoleClaim | None:
@@ -18,13 +29,15 @@ def as_expansion(context: Context) -> RoleClaim | None:
         return None
     left, right = approximation.args
     is_named = "expansion" in context.line.nearby
-    said = _said_to_be_small(context)
+    near = {name: point[0] for name in left.free if (point := context.table.remarked(name, "tends to"))}
+    near = {name: unplaced(point) for name, point in near.items() if point != INFINITY}
+    said = _said_to_be_small(context) or (sym(min(near)) if len(near) == 1 else None)
     small = said or _small_by_shape(context, left, right, is_named=is_named)
     if small is None or (order := degree(right, small.free)) is None:
         return None
     if small.name not in context.expanded(left, small.free).free:
         return None
-    centre = _centre(right, small) or (_said_centre(context, small) if said is None else None) or ZERO
+    centre = near.get(small.name) or _centre(right, small) or (None if said else _said_centre(context, small)) or ZERO
     is_explicit = not context.table.expanded(approximation).has("call")
     is_smooth = is_explicit or (is_named and left.op == "call" and right.has("diff"))
     is_certain = is_smooth and (said is not None or "expansion" in context.line.said) and context.line.start is None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.expr.binding import free_names, fresh, substitute
+from percproof.expr.binding import exchange, free_names, fresh, substitute
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import BINDERS, INFINITY, ONE, TWO, ZERO, Expr, fn, joined, node, rel, sym
 from percproof.goals import Variable
@@ -73,17 +74,27 @@ class Instances(Struct):
     def rewritten(self, tree: Expr, bound: frozenset[str] = frozenset()) -> Expr:
         if not tree.has("call"):
             return tree
-        if tree.op == "mul" and tree.args[-1] == sym("s") and self._is_transform(tree.args[-2]):  # L{f}(s)
+        if tree.op == "mul" and self._is_transform(*tree.args[-2:]):  # L{f}(s)
             return self.rewritten(joined("mul", tree.args[:-1]).with_span(tree.span), bound)
-        if tree.op == "call" and (body := self._meaning(tree, bound)) is not None:
+        if tree.op == "call" and (known := self._plain_function(tree)):
+            # As a function of its own, it acts on each entry of a vector, and its argument can be mended.
+            head = node("call", sym(tree.args[0].name), *map(sym, known.parameters))
+            self.definitions[tree.args[0].name] = Definition(head, formula(known.definition))
+            self.used[known.name] = None
+        elif tree.op == "call" and (body := self._meaning(tree, bound)) is not None:
             head = sym(shown(tree, r"\|" if "divergence" in (one.name for one in self._objects(tree)) else r"\mid"))
             self.definitions[head.name] = Definition(head, Expr.from_data(body.to_data()))
             return head.with_span(tree.span)
         inner = bound | {tree.args[0].name} if tree.op in BINDERS else bound
         return tree.map(lambda child: self.rewritten(child, inner))
 
-    def _is_transform(self, use: Expr) -> bool:
-        return use.op == "call" and any(one.kind == "transform" for one in self._objects(use))
+    def _plain_function(self, use: Expr) -> StandardObject | None:
+        found = (one for one in self._objects(use) if one.kind == "function" and not one.domain)
+        return next((one for one in found if len(use.args) == 1 + len(one.parameters) and not use.args[0].args), None)
+
+    def _is_transform(self, use: Expr, point: Expr) -> bool:
+        transforms = (one for one in (self._objects(use) if use.op == "call" else ()) if one.kind == "transform")
+        return point.op == "sym" and any(point.name in one.parameters["s"].split() for one in transforms)
 
     def _objects(self, use: Expr) -> tuple[StandardObject, ...]:
         """The document's own meaning wins, even where it has lapsed or could not be read."""
@@ -105,10 +116,12 @@ class Instances(Struct):
         for known in self._objects(use):
             if known.kind in _OF_LAWS:
                 body = self._functional(known, use, bound)
-            elif len(arguments) != len(known.parameters) or not self._fits(known, arguments):
-                continue
-            elif known.kind == "transform":
+            elif known.kind == "transform" and len(arguments) == 1:
                 body = self._transform(known, self.rewritten(arguments[0], bound))
+            elif (
+                known.kind == "transform" or len(arguments) != len(known.parameters) or not self._fits(known, arguments)
+            ):
+                continue
             else:
                 values = [self.rewritten(argument, bound) for argument in arguments]
                 body = self._instance(known, "definition", dict(zip(known.parameters, values, strict=True)), bound)
@@ -149,7 +162,9 @@ class Instances(Struct):
         options = {one.words: one for one in known.conventions}
         chosen = options.get(self.convention, None if self.convention == _USUAL else known.likeliest(arguments))
         # Nobody writes σ² for a standard deviation.
-        open_ones = [one for one in known.conventions if arguments.get(one.parameter, ONE).op != "pow"]
+        open_ones = [
+            one for one in known.conventions if arguments.get(one.parameter, ONE).op != "pow" or one.parameter == "f"
+        ]
         self.conventions |= dict.fromkeys(_USUAL if one is chosen else one.words for one in open_ones)
         return {
             name: substitute(formula(chosen.value), {chosen.parameter: value})
@@ -198,17 +213,43 @@ class Instances(Struct):
 
     def _transform(self, known: StandardObject, function: Expr) -> Expr:
         """It is taken where it converges, and quickly: past every rate of growth or of oscillation in it."""
-        function = self.table.expanded(function)
-        if "s" in function.free or not ("t" in function.free or "x" not in function.free):
+        function, (times, frequencies) = self.table.expanded(function), (known.parameters[one].split() for one in "ts")
+        whole = expand(function, list(self.definitions.values()))
+        time = next((name for name in times if name in whole.free), times[0])
+        inside = free_names(*self.statement.find("call"))
+        frequency = sym(next((name for name in frequencies if name in self.statement.free - inside), frequencies[0]))
+        is_laplace = known.name == "laplace transform"
+        if frequency.name in whole.free or ("x" in whole.free and time not in whole.free):
             raise NoMeaningError
-        exponents = [part.args[-1] for part in function.find("fn", "pow") if part.name in _RATES]
-        rates = [fn("abs", substitute(one, {"t": ONE})) for one in exponents if "t" in one.free]
-        pieces = expand(function, list(self.definitions.values())).find("cases")
-        delays = free_names(*(part.args[1] for part in pieces)) - {"t"}
-        self.variables += (Variable(name, low=ZERO, open_low=True) for name in ("s", *sorted(delays)))
-        self.assumptions += [rel(sym("s"), ">", joined("add", [ONE, *rates]))] * bool(rates)
-        integral = formula(known.definition)
-        return integral.replaced((1,), substitute(integral.args[1], {"f": function}))
+        if not is_laplace and whole.has("call"):  # a drawn function does not decay
+            raise NoMeaningError
+        delays = free_names(*(part.args[1] for part in whole.find("cases"))) - {time}
+        self.variables += (Variable(name, low=ZERO, open_low=True) for name in sorted(delays))
+        values, total = self._conventional(known, {"s": frequency, "f": function}), formula(known.definition)
+        if known.name == "fourier transform":
+            total = exchange(total, {formula(r"\sqrt{-1}"): node("const", name="i")})
+            self._at_low_frequencies(whole, time, frequency, values["s"])
+        else:
+            self._past_its_rates(whole, time, values["s"], is_series=not is_laplace)
+        return total.with_args(sym(time), substitute(total.args[1], values | {"t": sym(time)}), *total.args[2:])
+
+    def _at_low_frequencies(self, function: Expr, time: str, frequency: Expr, angular: Expr) -> None:
+        """Where it decays faster than it turns."""
+        most = node("div", ONE, fn("abs", substitute(angular, {frequency.name: ONE})))
+        self.variables.append(Variable(frequency.name, low=node("neg", most), high=most))
+        exponents = (one.args[-1] for one in function.find("fn", "pow") if one.name in ("", "exp"))
+        rates = [fn("abs", substitute(one, {time: ONE})) for one in exponents if one.free > {time}]
+        self.assumptions += (rel(rate, ">", ONE) for rate in rates)
+
+    def _past_its_rates(self, function: Expr, time: str, frequency: Expr, *, is_series: bool) -> None:
+        growing = [one for one in function.find("fn", "pow") if one.name in _RATES and time in one.args[-1].free]
+        rates = [fn("abs", substitute(one if is_series else one.args[-1], {time: ONE})) for one in growing]
+        before = (one for one in function.find("cases", "fn") if one.op == "cases" or one.name in ("abs", "kronecker"))
+        if is_series and not all(map(partial(_is_causal, time=sym(time)), before)):
+            raise NoMeaningError  # a two-sided sum may be meant
+        self.variables += (Variable(name, low=ZERO, open_low=True) for name in frequency.free)
+        least = node("mul", TWO, joined("add", [ONE, *rates])) if is_series else joined("add", [ONE, *rates])
+        self.assumptions += [rel(frequency, ">", least)] * (is_series or bool(rates))
 
     def _functional(self, known: StandardObject, use: Expr, bound: frozenset[str]) -> Expr | None:
         arguments, count = use.args[1:], split_given(use.args[0].name)[1]
@@ -299,6 +340,13 @@ class Instances(Struct):
         for value in reversed(values):
             total = node(op, value, total, *((ONE, UNSTATED) if op == "sum" else (node("neg", INFINITY), INFINITY)))
         return total
+
+
+def _is_causal(piece: Expr, time: Expr) -> bool:
+    """As u[n] and δ[n - 1] are."""
+    start = piece.args[1].args[0] if piece.op == "cases" else piece.args[0]
+    is_delayed = start.op == "add" and start.args[0] == time and all(one.op == "neg" for one in start.args[1:])
+    return piece.name != "abs" and (start == time or is_delayed)
 
 
 def _lowered(distribution: Expr) -> str:

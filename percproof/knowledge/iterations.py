@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from percproof.expr.binding import free_names
 from percproof.expr.tree import TWO, Expr, node, rel, sym
 from percproof.knowledge.objectives import SENSES, is_explicit, objectives
 from percproof.knowledge.roles import Context, RoleClaim, Variant, unplaced
@@ -26,6 +27,8 @@ def as_iteration(context: Context) -> RoleClaim | None:
     if len(current) != 1 or update.has("diff"):
         return None
     [method], [old] = methods, current
+    if old.args and free_names(*old.args) != free_names(*head.args):  # x_t in terms of x_0 is many steps
+        return None
     for goal in objectives(context):
         body = goal.in_full(context, frozenset([stem(old.name), old.name]))
         variable = unknown_for(old, body) or sym(stem(old.name))
@@ -43,7 +46,7 @@ def as_iteration(context: Context) -> RoleClaim | None:
         )
         if not steps:
             return None
-        is_plain = method in line.said and not line.nearby & {"variant", "constraint"}
+        is_plain = (method in line.said or line.place.role == "claim") and not line.nearby & {"variant", "constraint"}
         role = "Newton step" if method == "newton" else "gradient step"
         statement, variants = steps[0].statement, tuple(steps[1:])
         return RoleClaim(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import ONE, ZERO, Expr, fn, node, sym
-from percproof.facts.store import SENTENCE, Fact
+from percproof.expr.tree import EXPECTATIONS, ONE, ZERO, Expr, fn, node, sym
+from percproof.facts.store import Fact
 from percproof.goals import Variable
+from percproof.knowledge.classes import with_function_class
+from percproof.knowledge.distributions import with_distribution
 from percproof.knowledge.instances import (
     Instances,
     NoMeaningError,
@@ -20,25 +22,27 @@ from percproof.knowledge.instances import (
     relates_functionals,
 )
 from percproof.knowledge.normals import from_standard_normals, normal_vectors
-from percproof.knowledge.objects import placeless, split_given
+from percproof.knowledge.objects import as_facts, placeless, split_given
 from percproof.knowledge.tables import NoTableError, Tables, is_extreme, is_rule, masses_in
 from percproof.latex.spelling import is_capital, plain, stem, unbold
 from percproof.prose.statements import UNSTATED, Remark
 from percproof.symbols.inference import Inference, Material
 from percproof.symbols.table import SymbolTable
 
-ORIGIN = "standard meaning"
 _STRUCTURE = "its distribution may have a structure that is stated only in words"
 _TABLE = "its probabilities are those of a finite table with no zero in it"
 _EXACT = ("=", "<", "<=", ">", ">=")
 
 
 def with_meanings(material: Material, inference: Inference) -> Material:
+    if found := with_function_class(material, inference) or with_distribution(material, inference):
+        return found
     table, topics = inference.table, inference.topics
     written = [material.statement, *(definition.body for definition in material.definitions)]
     names = free_names(*written)
+    averaged = [expand(tree, material.definitions) for tree in written if tree.has(*EXPECTATIONS)]
     has_objects = any(is_candidate(name, topics) or _kind_of(name, table) for name in names)
-    if not (has_objects or masses_in(written, table, topics, ()) or normal_vectors(material.facts, written)):
+    if not (has_objects or masses_in(written, table, topics, ()) or normal_vectors(material.facts, averaged)):
         return material
     try:
         return _Supplier(material, inference).supplied()
@@ -104,8 +108,7 @@ class _Supplier:
         self._normal_vectors()
         if not self.notes:
             return self.material
-        said: Iterable[Definition | Variable] = (*self.variables, *self.definitions)
-        facts = [Fact(one, SENTENCE, self.table.store.now, ORIGIN, "subject") for one in dict.fromkeys(said)]
+        facts = as_facts([*self.variables, *self.definitions], self.table)
         return Material(
             self.trees[0],
             (*dict.fromkeys(instances.assumptions), *self.trees[1:]),
@@ -174,7 +177,8 @@ class _Supplier:
         names, varied = free_names(*expanded), free_names(*(part.args[1] for part in expanded[0].find("diff")))
         for name in sorted(names - varied - self.helpers):
             remark = _kind_of(name, self.table)
-            if not (remark or name in self.instances.distributions) or stem(name) in map(unbold, names):
+            wholes = [one for one in sorted(names) if unbold(one) == stem(name)]
+            if not (remark or name in self.instances.distributions) or varied.intersection(wholes):
                 continue
             if self._is_strict() or self.table.definitions(name) or (size := _size_of(name, expanded)) is None:
                 continue
@@ -190,6 +194,7 @@ class _Supplier:
                 total = node("sum", index, sym(own, index), ONE, size)
                 body = node("div", ONE, size) if self.convention == uniform else node("div", sym(own, index), total)
             self.definitions.append(Definition(sym(name, index), body))
+            self.definitions += (Definition(sym(one), node("array", index, sym(name, index), size)) for one in wholes)
             self._change(partial(_up_to, name=name, size=size))
             self.variables += [Variable(size.name, "integer", low=ONE)] * (size.op == "sym")
             self.helpers |= {own, *size.free}
@@ -197,7 +202,7 @@ class _Supplier:
             self.notes.append(f"${stem(name)}$ is {'one-hot' if '#' not in own else 'positive and adds up to 1'}")
 
     def _normal_vectors(self) -> None:
-        for variable in normal_vectors(self.material.facts, self.trees):
+        for variable in normal_vectors(self.material.facts, self._expanded()):
             if said := from_standard_normals(variable, self.table):
                 self.definitions += [one for one in said if isinstance(one, Definition)]
                 self.variables += [one for one in said if isinstance(one, Variable)]

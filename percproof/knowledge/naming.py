@@ -23,6 +23,8 @@ def as_standard(context: Context) -> RoleClaim | None:
     written = written_as(definition.name, frozenset(() if "modified" in said else said)) if head.op == "call" else ()
     if table.defining(definition.name):
         return None
+    if body.op == "prod" and "likelihood" in said:
+        return _as_likelihood(context, body)
     named = [one for one in objects().values() if "modified" not in said and _is_named(one, said)]
     for known in (one for one in (*written, *named) if one.kind == "functional"):
         term, is_called_so = summand(body), known in written or stem(spelling_of(definition.name)) in known.heads
@@ -48,6 +50,20 @@ def as_standard(context: Context) -> RoleClaim | None:
     symbols = [one for one in symbols if not (has_arrays and one.name in DIMENSIONS)]
     arguments = _matched(known, facet, symbols, head.args[1] if head.op == "call" and facet != "entropy" else None)
     return _claim(known, body, named_use(known, facet, arguments)) if arguments else None
+
+
+def _as_likelihood(context: Context, product: Expr) -> RoleClaim | None:
+    """Each factor is the density of the one law that its sentence, or the one before, names."""
+    sentence, (index, factor) = context.place.sentence, product.args[:2]
+    words = f"{sentence.preamble} {sentence.text}"
+    said = {*features("objects", words), *features("laws", words)}
+    named = [one for one in objects().values() if one.kind == "law" and one.name in said]
+    symbols = list(dict.fromkeys(one for one in free_symbols(factor) if one != index))
+    data = [one for one in symbols if one.args == (index,)]
+    if len(named) != 1 or len(data) != 1 or factor.has("call", "sum", "prod") or any(map(is_bold, factor.free)):
+        return None
+    arguments = _matched(named[0], "definition", symbols, data[0])
+    return _claim(named[0], factor, named_use(named[0], "definition", arguments)) if arguments else None
 
 
 def _is_named(known: StandardObject, said: Collection[str]) -> bool:

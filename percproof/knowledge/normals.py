@@ -49,7 +49,7 @@ def from_standard_normals(variable: Variable, table: SymbolTable) -> list[Defini
     ):
         return []
     sizes = [*variable.shape, *stated.shape, *matrix.args]
-    size = next((one for one in sizes if one != UNSTATED), sym("N_{d}"))
+    size = next((one for one in sizes if one != UNSTATED), UNSTATED if is_identity else sym("N_{d}"))
     index, noise, root = sym("k"), rf"\check{{{plain(variable.name)}}}_{{#}}", sym(rf"\check{{{plain(matrix.name)}}}")
     law = node("law", ZERO, joined("mul", scale or [ONE]), name="normal")
     said: list[Definition | Variable] = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -9,11 +10,14 @@ from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
 from percproof.expr.tree import ZERO, Expr, node
+from percproof.knowledge.objects import split_given
 from percproof.knowledge.roles import TABLE, Context, Line, unplaced
 from percproof.knowledge.unknowns import name_of, unknown_for
-from percproof.prose.phrases import grammar
+from percproof.latex.spelling import plain
+from percproof.prose.phrases import features, grammar
 
 SENSES = frozenset({"minimise", "maximise"})
+_ESTIMATE = re.compile(r"[_^]\{(?:\\text\{)?(M ?L(?: ?E)?|M ?A ?P)\}", re.IGNORECASE)
 
 
 class Objective(Struct, frozen=True):
@@ -54,12 +58,35 @@ def objectives(context: Context) -> Iterator[Objective]:
         elif line.is_equation and line.head.op == "diff":
             found = _called(context, line.head.args[0], line)
             yield replace(found, is_sure=bool(found.variables))
+        elif likelihood := _likelihood(context, line):
+            yield likelihood
         elif line.is_equation and line.start is None and _is_scalar_formula(context, line.head):
             defined.append(line)
     used = free_names(*(line.tree.args[1] for line in defined))
     outermost = {line.head: line for line in defined[::-1] if name_of(line.head) not in used}
     for head, line in reversed(outermost.items()):
         yield replace(_called(context, head, line), is_sure=len(outermost) == 1)
+
+
+def _likelihood(context: Context, line: Line) -> Objective | None:
+    """A formula that defines no function, as those of p(θ | D) ∝ ..., log L(θ) = ... and -log p(x | θ) = ... do."""
+    if line.tree.op != "rel" or line.sign not in ("=", r"\propto") or not is_explicit(body := line.tree.args[1]):
+        return None
+    head = line.head.args[0] if line.head.op == "neg" else line.head
+    head = head.args[0] if head.op == "fn" and head.name == "log" else head
+    if head.op != "call" or context.table.definitions(name_of(head)) or not body.free & head.free:
+        return None
+    said, given = said_of(context), split_given(name_of(head))[1]
+    outcomes = free_names(*head.args[1 : len(head.args) - given]) if given or line.sign != "=" else set()
+    is_posterior = not set(map(plain, outcomes)).isdisjoint(map(plain, context.line.head.free))
+    sense = "" if "estimate" not in said else "minimise" if line.head.op == "neg" else "maximise"
+    return Objective(body, (), line, is_posterior == ("posterior" in said), sense)
+
+
+def said_of(context: Context) -> frozenset[str]:
+    """The features of an answer's sentence, and what a label such as that of θ_MAP says."""
+    labels = (found[1] for name in context.line.head.free if (found := _ESTIMATE.search(name)))
+    return context.line.said.union(*(features(TABLE, f"{label.replace(' ', '')} estimate") for label in labels))
 
 
 def _is_scalar_formula(context: Context, head: Expr) -> bool:

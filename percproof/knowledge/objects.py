@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, convert
+from msgspec.structs import replace
 
 from percproof.documents.model import Formula
+from percproof.expr.binding import substitute
+from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import Expr
+from percproof.expr.tree import Expr, sym
+from percproof.facts.store import SENTENCE, Fact
 from percproof.goals import Variable
 from percproof.latex.parser import parse
 from percproof.latex.spelling import plain
@@ -23,6 +27,7 @@ from percproof.notation.vocabulary import Vocabulary
 from percproof.prose.statements import combined
 from percproof.symbols.table import SymbolTable
 
+ORIGIN = "standard meaning"  # of a fact
 _GIVEN = re.compile(r"\^\{\\mid (\d+)\}$")
 
 
@@ -39,13 +44,14 @@ class StandardObject(Struct, frozen=True, dict=True, forbid_unknown_fields=True)
     name: str
     parameters: dict[str, str]  # each with its usual letters; a law's first is its variable
     definition: str
-    kind: Literal["law", "function", "functional", "information", "transform"] = "law"
+    kind: Literal["law", "function", "functional", "information", "transform", "example"] = "law"
     named: tuple[str, ...] = ()  # the features of the phrase tables that name it, besides its own
     notations: tuple[str, ...] = ()  # those that can mean nothing else
     letters: tuple[str, ...] = ()  # those that mean it only where the text names it
     heads: tuple[str, ...] = ()  # what an author who defines a functional calls it
     domain: tuple[str, ...] = ()
     conventions: tuple[Convention, ...] = ()
+    moments: tuple[str, ...] = ()  # the mean, and then the central ones
     mgf: str = ""
     entropy: str = ""
     divergence: str = ""  # from the same law, whose parameters have hats
@@ -72,6 +78,13 @@ class StandardObject(Struct, frozen=True, dict=True, forbid_unknown_fields=True)
         lone = {name: plain(argument.name) for name, argument in arguments.items() if argument.op == "sym"}
         return next((one for one in self.conventions if lone.get(one.parameter) in one.letters.split()), None)
 
+    def example(self, values: Mapping[str, Expr], mark: str) -> tuple[Expr, list[Variable]]:
+        """With these values for its parameters. Its other letters are drawn, and get names that no author uses."""
+        body = formula(self.definition)
+        names = {name: rf"\check{{{name}}}_{{{mark}}}" for name in sorted(body.free - self.parameters.keys())}
+        variables = [replace(self.variables.get(name, Variable(name)), name=new) for name, new in names.items()]
+        return substitute(body, {**{name: sym(new) for name, new in names.items()}, **values}), variables
+
 
 @cache
 def objects() -> dict[str, StandardObject]:
@@ -92,6 +105,10 @@ def _reader(latex: str, sides: Sequence[Expr]) -> Reader:
 def placeless(tree: Expr) -> Expr:
     """What has no place in the document is never edited."""
     return Expr.from_data(tree.to_data())
+
+
+def as_facts(said: Iterable[Definition | Variable], table: SymbolTable) -> list[Fact]:
+    return [Fact(one, SENTENCE, table.store.now, ORIGIN, "subject") for one in dict.fromkeys(said)]
 
 
 def split_given(name: str) -> tuple[str, int]:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from percproof.expr.binding import free_names
-from percproof.expr.tree import TWO, ZERO, Expr, node, rel
+from percproof.expr.tree import TWO, ZERO, Expr, node, rel, sym
 from percproof.goals import Variable
 from percproof.knowledge.objectives import (
     SENSES,
@@ -17,6 +17,7 @@ from percproof.knowledge.objectives import (
     is_about_slopes,
     is_objective,
     objectives,
+    said_of,
     written_slopes,
 )
 from percproof.knowledge.roles import TABLE, Context, Line, RoleClaim, Variant, unplaced
@@ -32,8 +33,9 @@ from percproof.knowledge.unknowns import (
     minus,
     other_values,
     put,
+    put_everywhere,
 )
-from percproof.latex.spelling import plain
+from percproof.latex.spelling import letters, plain, stem
 from percproof.prose.phrases import grammar
 from percproof.prose.statements import bounds_on
 
@@ -51,7 +53,7 @@ def as_optimum(context: Context) -> RoleClaim | None:
         goal = Objective(problem.args[0], problem.args[1:], replace(line, tree=problem), sense=problem.op)
         is_value = len(goal.variables) == 1 and goal.variables[0].name not in value.free
         return _extreme(context, Answer(goal.variables[0], (value,)), goal) if is_value else None
-    is_introduced, is_said = context.introduction[0] == "optimum", line.said & {*SENSES, "optimum", "estimate"}
+    is_introduced, is_said = context.introduction[0] == "optimum", said_of(context) & {*SENSES, "optimum", "estimate"}
     is_located = bool(grammar(r"<attained>\s*$", TABLE).search(context.listed[0].mention.before))
     is_zero = any(one.place.sentence is line.place.sentence and _is_zero_slope(one) for one in context.earlier[:1])
     is_located &= bool(is_said or is_zero or "stationary" in line.said) and context.listed[0].position == _first_value(
@@ -126,18 +128,40 @@ def _flat(context: Context, points: Sequence[Point], slopes: Mapping[Expr, Slope
     variants = [Variant(alone)] * bool(others)
     if profile := tuple(put(rel(slope.tree, "=", ZERO), own) for slope in rest.values()):
         variants.append(Variant(alone, profile, "it holds where the other derivatives vanish too"))
+    inside = tuple(put(one, others | point) for one in _domain(conditions, held) for point in points)
     new = free_names(*(context.expanded(value, held) for value in own.values())) - conditions.free
-    letters = set(map(plain, conditions.free))
-    is_known = all(name.startswith(r"\bar") and plain(name) in letters for name in new)  # a mean of the data
+    data = set(map(plain, conditions.free))
+    is_known = all(name.startswith(r"\bar") and plain(name) in data for name in new)  # a mean of the data
     is_known &= not any(name.startswith(r"\bar") and context.table.remark(name, "note") for name in together.free)
     return RoleClaim(
         together,
         "the derivative must vanish there",
         is_known and is_one_exercise(context, line),
         held,
+        inside,
         problem=(line,),
-        variants=tuple(variants),
+        variants=tuple(replace(one, assuming=(*one.assuming, *inside)) for one in variants),
     )
+
+
+def _domain(body: Expr, variables: frozenset[str]) -> list[Expr]:
+    """Where λ^x is defined for every x, as a likelihood has to be."""
+    powers = (one.args for one in body.find("pow") if one.args[0].free and one.args[0].free <= variables)
+    return list(dict.fromkeys(rel(unplaced(base), ">", ZERO) for base, power in powers if power.free))
+
+
+def _positive_data(body: Expr, variables: frozenset[str], context: Context) -> tuple[Expr, ...]:
+    """The counts of a likelihood: its exponents and the factors of its logarithms, where nothing gives their signs."""
+    counts = [one.args[1] for one in body.find("pow") if one.args[0].free & variables]
+    counts += (
+        factor
+        for one in body.find("mul")
+        if any(part.name == "log" and part.free & variables for part in one.args)
+        for factor in one.args
+        if not factor.free & variables
+    )
+    names = sorted(free_names(*counts) & body.free - variables)
+    return tuple(rel(sym(name), ">", ZERO) for name in names if "#" not in name and not context.table.knows(name))
 
 
 def _is_constrained(context: Context, slopes: Mapping[Expr, Slope]) -> bool:
@@ -172,17 +196,26 @@ def _best(context: Context, goal: Objective, body: Expr, points: Sequence[Point]
     constraints = [context.expanded(one.tree, held) for one in posed]
     declared = {one: context.table.variable(one.name) or Variable(one.name) for one in points[0]}
     edges = [unplaced(bound) for one, said in declared.items() for bound in bounds_on(one, said) if "=" in bound.name]
-    inside = [put(one, others | point) for one in (*constraints, *edges) for point in points]
-    values = [put(body, others | point) for point in points]
+    at = put_everywhere if constraints else put  # a constraint may tie the members of a family together
+    inside = [at(one, others | point) for one in (*constraints, *edges) for point in points]
+    values = [at(body, others | point) for point in points]
     best = all_of([*inside, *(rel(value, sign, body) for value in values)])
+    domain = (*flat.assuming, *_domain(body, held), *_positive_data(body, held, context))
     role = RoleClaim(
-        best, f"it must {sense} the objective", flat.is_certain and goal.is_sure, held, problem=flat.problem
+        best, f"it must {sense} the objective", flat.is_certain and goal.is_sure, held, domain, flat.problem
     )
     if constraints:
-        is_whole = free_names(*values, *inside).isdisjoint(held) and not free_names(*inside)
-        later = (one for one in sentence.mentions[goal.line.place.position + 1 :] if one.clause.signs)
+        # Whether an inequality binds may depend on the data, of which the answer may cover only one case.
+        is_whole = free_names(*values, *inside).isdisjoint(held)
+        is_whole &= not free_names(*inside) or all(one.name == "=" and not _has_free_index(one) for one in constraints)
+        names = sorted(name for name in body.free - held if "#" not in name and not context.table.knows(name))
+        signs = [rel(sym(name), ">", ZERO) for name in names]
+        role = replace(role, variants=(Variant(best, (*constraints, *signs), _LOCAL),) * bool(signs))
+        later = [one for one in sentence.mentions[goal.line.place.position + 1 :] if one.clause.signs]
+        later = [one for one in later if any(letters(side) & set(map(stem, held)) for side in one.clause.sides)]
         is_whole &= all(any(line.place.mention is one for line in posed) or "answer" in goal.line.said for one in later)
-        return replace(role, assuming=tuple(constraints), is_certain=role.is_certain and is_whole)
+        is_whole &= free_names(*values) <= free_names(body, *constraints) and is_one_exercise(context, goal.line)
+        return replace(role, assuming=(*domain, *constraints), is_certain=goal.is_sure and is_whole)
     is_smooth = not (edges or _has_kinks(body) or any(one.kind == "integer" or one.values for one in declared.values()))
     return replace(
         role,
@@ -190,6 +223,10 @@ def _best(context: Context, goal: Objective, body: Expr, points: Sequence[Point]
         is_certain=role.is_certain and not _is_constrained(context, slopes),
         variants=_local(context, flat, body, points, sign),
     )
+
+
+def _has_free_index(tree: Expr) -> bool:
+    return any(tree.free & free_names(*one.args) for one in tree.find("sym"))
 
 
 def _is_constraint(line: Line, objective: Line) -> bool:
@@ -207,7 +244,7 @@ def _has_kinks(body: Expr) -> bool:
 
 def _sense(context: Context, goal: Objective) -> str | None:
     is_cost = "cost" in goal.line.said
-    for said in ({goal.sense}, context.line.said, context.line.nearby, goal.line.nearby):
+    for said in ({goal.sense}, said_of(context), context.line.nearby, goal.line.nearby):
         if "estimate" in said:
             return "minimise" if is_cost else "maximise"
         if len(senses := SENSES & said) == 1:
@@ -221,13 +258,16 @@ def _local(context: Context, flat: RoleClaim, body: Expr, points: Sequence[Point
     if body.free == unknown.free and not (more or unknown.args or context.table.rank(unknown.name)):
         curvature = rel(ZERO, sign, node("diff", node("diff", body, unknown), unknown))
         statement = all_of([statement, *(put(curvature, point) for point in points)])
-    return Variant(statement, excuse=_LOCAL), *(replace(one, excuse=one.excuse or _LOCAL) for one in flat.variants)
+    others = (replace(one, excuse=one.excuse or _LOCAL) for one in flat.variants)
+    return Variant(statement, flat.assuming, _LOCAL), *others
 
 
 def as_first_order_condition(context: Context) -> RoleClaim | None:
     """The equation that "setting the derivative to zero" gives, before it is solved."""
     line = context.line
-    if not line.is_equation or line.start is not None or line.tree.has("diff", "call") or line.place.is_premise:
+    if not line.is_equation or line.start is not None or line.tree.has("diff", "call"):
+        return None
+    if line.place.is_premise and not grammar(r"<stationary> <attained>\s*$", TABLE).search(line.place.mention.before):
         return None
     is_solved = line.head.op == "sym" and line.head.name not in line.tree.args[1].free
     if is_solved or not (line.nearby & _ZEROING and _sets_to_zero(context, line)):
@@ -235,7 +275,11 @@ def as_first_order_condition(context: Context) -> RoleClaim | None:
     slopes, is_sure = written_slopes(context), bool(line.said & _ZEROING)
     if not slopes and (goal := next(objectives(context), None)) and is_objective(body := goal.in_full(context)):
         slopes, is_sure = _slopes(body, goal.variables, goal.line), is_sure and goal.is_sure
-    whole, held = node("row", *(slope.tree for slope in slopes.values())), frozenset(one.name for one in slopes)
+    named = [context.read(formulas[0]) for found, formulas in context.phrases() if found.feature == "in the variable"]
+    held = frozenset(one.name for one in slopes)
+    if len(named) == 1 and named[0] in slopes and not context.own[2:]:
+        slopes = {one: slope for one, slope in slopes.items() if one == named[0]}
+    whole = node("row", *(slope.tree for slope in slopes.values()))
     equation = in_terms_of(whole, line.tree)
     names = context.expanded(equation, held).free
     if not (slopes and names and names <= whole.free):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from percproof.expr.tree import ONE, Expr, fn, joined, node, rel, sym
 from percproof.goals import Variable
+from percproof.knowledge.instances import is_candidate
 from percproof.knowledge.roles import Context, RoleClaim, Variant
 from percproof.knowledge.unknowns import all_of, minus, put
 from percproof.latex.spelling import core, is_bold, is_group, items, letters
@@ -24,11 +25,11 @@ def as_proportion(context: Context) -> RoleClaim | None:
     if not (is_ratio or is_said or (left, right) != line.tree.args):
         return None
     one, other = (context.table.expanded(side) for side in (left, right))
-    if (
-        set(one.find("call")) != set(other.find("call"))
-        or one.op == "sym"
-        or (other.op == "sym" and not one.free & other.free)
-    ):
+    unknown = [
+        {use for use in side.find("call") if not is_candidate(use.args[0].name, context.vocabulary.topics)}
+        for side in (one, other)
+    ]
+    if unknown[0] != unknown[1] or one.op == "sym" or (other.op == "sym" and not one.free & other.free):
         return None
     named = _named_variables(context, one.free & other.free)
     shared = [symbol for symbol in dict.fromkeys(other.find("sym")) if symbol.name in one.free & other.free]
@@ -54,7 +55,7 @@ def as_proportion(context: Context) -> RoleClaim | None:
         )
         variants.append(Variant(over(variables, _same_ratio), excuse="it holds up to a constant factor"))
     is_certain = bool(named) or (len(variables) == 1 and not any("#" in one.name for one in shared))
-    is_certain &= not any(call.free.intersection(one.name for one in variables) for call in one.find("call"))
+    is_certain &= not any(call.free.intersection(one.name for one in variables) for call in unknown[0])
     kind = "ratio" if is_ratio else "difference"
     held = frozenset(one.name for one in variables)
     return RoleClaim(

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, substitute
-from percproof.expr.tree import INFINITY, Expr, literal, node, num, rel, sym
+from percproof.expr.tree import INFINITY, ZERO, Expr, literal, node, num, rel, sym
 from percproof.facts.store import PASSING
 from percproof.goals import Variable
 from percproof.knowledge.roles import Context, Line, RoleClaim, Variant, unplaced
-from percproof.knowledge.unknowns import all_of, is_one_exercise, name_of, replaced, rewritten
+from percproof.knowledge.unknowns import all_of, answer_in, is_one_exercise, name_of, replaced, rewritten
 from percproof.latex.spelling import plain
 
 _MAX_NODES = 1500  # of a formula in which the recurrence has been applied
@@ -109,13 +110,18 @@ def _recurrences(context: Context) -> Iterator[_Recurrence]:
     """Those of the line's sequences, newest first."""
     names = {name_of(one) for one in _members(context.line.tree)}
     for line in (one for one in context.earlier if names & one.tree.free and one.tree.op == "rel"):
-        if line.start is not None or line.sign not in ("=", ":=", "<=", ">=", "<", ">") or line.tree.has("diff"):
+        if line.start is not None or line.sign not in ("=", ":=", "<=", ">=", "<", ">") or _is_differential(line.tree):
             continue
         for name in sorted(names & line.tree.free):
             indices = {_index(one) for one in _members(line.tree, name) if _index(one).free}
             letters = free_names(*indices)
             if len(indices) > 1 and len(letters) == 1 and letters <= line.tree.free and "#" not in min(letters):
                 yield _Recurrence(line, name, min(letters), _starts(context, line, name))
+
+
+def _is_differential(tree: Expr) -> bool:
+    """It has a derivative other than one at a point, as that of a gradient step is."""
+    return tree.op == "diff" or (tree.op != "subs" and tree.has("diff") and any(map(_is_differential, tree.args)))
 
 
 def _starts(context: Context, recurrence: Line, name: str) -> dict[int, Line]:
@@ -152,15 +158,34 @@ def as_consequence_of_recurrence(context: Context) -> RoleClaim | None:
         return None
     head, body = line.tree.args
     is_general = head in _members(head, recurrence.name)[:1] and _index(head).op == "sym" and not _index(head).args
-    if line.tree.name == recurrence.tree.name == "=":
-        if is_general and not _has_general_term(body, recurrence) and not body.has("limit"):
-            return _closed_form(context, recurrence)
-        is_plain = recurrence.offsets and recurrence.is_solved and not line.tree.has("limit", "diff", "expect")
-        if is_plain and (applied := _applied(context, recurrence)):
+    is_closed = is_general and not _has_general_term(body, recurrence) and not body.has("limit")
+    if is_closed and line.tree.name == recurrence.tree.name == "=":
+        return _closed_form(context, recurrence)
+    is_plain = recurrence.offsets and recurrence.is_solved and not line.tree.has("limit", "expect")
+    if is_plain and not _is_differential(line.tree) and (applied := _applied(context, recurrence)):
+        if line.tree.name == "=":
             return applied
+        if "induction" not in line.nearby and _has_step(context, recurrence) and _is_settled(context, recurrence):
+            return replace(applied, is_certain=False, is_rewriting=True)
     return _by_induction(
         context, recurrence, [one for one in found if one.name != recurrence.name and one.line is not recurrence.line]
     )
+
+
+def as_fixed_point(context: Context) -> RoleClaim | None:
+    if context.introduction[0] != "fixed point" or (answer := answer_in(context)) is None:
+        return None
+    for line in (one for one in context.earlier[:2] if one.is_equation and one.start is None):
+        names = {name_of(one) for one in _members(line.tree) if _index(one).free}
+        if len(names) == 1 and line.head in _members(line.head) and _members(line.tree.args[1], min(names)):
+            tree, members = unplaced(line.tree), _members(line.tree, min(names))
+            statement = all_of(replaced(tree, dict.fromkeys(members, value)) for value in answer.values)
+            others = context.expanded(replaced(tree, dict.fromkeys(members, ZERO))).free
+            is_certain = context.expanded(statement).free <= others and not statement.has("call")
+            is_certain &= not any("." in one.name for one in context.line.tree.find("num"))
+            held = answer.head.free if answer.head else frozenset()
+            return RoleClaim(statement, "the recurrence must leave it unchanged", is_certain, held, problem=(line,))
+    return None
 
 
 def _has_general_term(tree: Expr, recurrence: _Recurrence) -> bool:
@@ -179,7 +204,15 @@ def _is_settled(context: Context, recurrence: _Recurrence) -> bool:
         for one in context.earlier
         if abs(one.place.sentence.moment.sentence - recurrence.line.place.sentence.moment.sentence) <= 1
     )
-    return not is_rivalled and is_one_exercise(context, recurrence.line) and not recurrence.line.place.is_under_a_case
+    gap = context.place.sentence.moment.sentence - recurrence.line.place.sentence.moment.sentence
+    is_in_its_case = gap <= 1 and context.place.role == "claim" and not context.place.is_under_a_case
+    is_in_force = not recurrence.line.place.is_under_a_case or (is_in_its_case and _has_step(context, recurrence))
+    return not is_rivalled and is_one_exercise(context, recurrence.line) and is_in_force
+
+
+def _has_step(context: Context, recurrence: _Recurrence) -> bool:
+    """The line is about the very term that the recurrence gives."""
+    return recurrence.tree.args[0] in _members(context.line.tree, recurrence.name)
 
 
 def _from(context: Context, recurrence: _Recurrence) -> int:

@@ -31,7 +31,7 @@ class Line(Struct, frozen=True, dict=True):
         ""  # as written, or one of objective, constraint, unread, arg (arg min = ...) and inequality (a whole clause)
     )
     start: Expr | None = None  # the first side of its chain, if it is a later link
-    is_guessed: bool = False  # its notation may mean something else
+    guesses: tuple[str, ...] = ()  # where its notation may mean something else
 
     @property
     def is_equation(self) -> bool:
@@ -80,6 +80,8 @@ class RoleClaim(Struct, frozen=True):
     needs_proof: bool = False  # its assumptions may leave only trivial cases to test
     factors: frozenset[str] = frozenset()  # symbols that it shows to be numbers, although brackets follow them
     is_definition: bool = False  # the formula is what its symbol means, even if it fails in its role
+    is_rewriting: bool = False  # it is the line itself with something put in, and is weighed as any step is
+    is_partial: bool = False  # the line claims more than this, so it can be tested but not proved
 
 
 class Context(Struct, frozen=True, dict=True):

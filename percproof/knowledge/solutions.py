@@ -73,7 +73,9 @@ def _is_about(context: Context, line: Line, answer: Answer) -> bool:
     )
     if (is_definition and line.place.role != "goal") or (line.start is not None and body != ZERO):
         return False
-    return answer.head is None or bool(assigned(answer, answer.values[0], line.tree))
+    # "Solving for r" may reach an r that is inside a definition.
+    whole = context.expanded(line.tree, answer.head.free) if answer.head and "solve" in context.line.said else line.tree
+    return answer.head is None or bool(assigned(answer, answer.values[0], node("row", line.tree, whole)))
 
 
 def _is_posed(line: Line) -> bool:

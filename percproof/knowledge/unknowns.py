@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from msgspec import Struct
 
 from percproof.expr.binding import free_symbols, substitute
+from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import BINDERS, TWO, Expr, fn, joined, literal, node, sym
 from percproof.knowledge.roles import Context, Line, unplaced
 from percproof.latex.spelling import stem
@@ -123,6 +124,14 @@ def put(tree: Expr, values: Mapping[Expr, Expr]) -> Expr:
     return tree
 
 
+def put_everywhere(tree: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """The same, where a value for π_k is one for every k."""
+    for unknown, value in values.items():
+        is_general = unknown.args and all(index.op == "sym" for index in unknown.args)
+        tree = expand(tree, [Definition(unknown, value)]) if is_general else put(tree, {unknown: value})
+    return tree
+
+
 def _singled_out(tree: Expr, member: Expr) -> tuple[Expr, Expr]:
     """The tree with a symbol of its own for one member of a family, also where a sum runs over them all."""
     indices = iter(index.name for index in member.args)
@@ -166,6 +175,8 @@ def degree(tree: Expr, names: frozenset[str]) -> int | None:
     if tree.op == "sym":
         return 1
     degrees = [found for part in tree.args if (found := degree(part, names)) is not None]
+    if tree.op == "sum" and len(degrees) == len(tree.args):
+        return degrees[1]
     power = literal(tree.args[1]) if tree.op == "pow" else None
     if len(degrees) < len(tree.args):
         return None

@@ -117,6 +117,12 @@ def is_capital(name: str) -> bool:
     return (len(letter) == 1 and letter.isupper()) or letter in _CAPITALS
 
 
+def own_name(member: Expr) -> str:
+    """W^{(1)} as a symbol by itself, and not as one of a family. Empty unless all of its indices are numbers."""
+    numbers = [index.name for index in member.args if index.op == "num"]
+    return re.sub("#", lambda _: numbers.pop(0), member.name) if numbers and len(numbers) == len(member.args) else ""
+
+
 def spell(node: Expr) -> str:
     """One LaTeX spelling of a syntax tree, so that a label or an opaque name is the same however it was spaced."""
     if node.op in ("letter", "num"):

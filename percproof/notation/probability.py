@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from percproof.expr.binding import free_names
-from percproof.expr.tree import INFINITY, LAWS, ONE, Expr, fn, joined, node, rel, sym
+from percproof.expr.tree import INFINITY, LAWS, ONE, TWO, Expr, fn, joined, node, rel, sym
 from percproof.latex.spelling import (
     NotUnderstoodError,
     bracketed,
@@ -68,6 +68,7 @@ def read_operator(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> tupl
     inside, given = node("list", *group.args), []
     if group.args[0].op == "chain" and group.args[0].name == "|":
         inside, given = group.args[0].args[0], [group.args[0].args[1]]
+    op = "variance" if op == "covariance" and len(items(inside)) == 1 else op  # the covariance matrix of a vector
     if op == "prob":
         if not all(_is_event(reader, test) for part in (inside, *given) for test in items(part)):
             return None  # a function of its arguments, like any other
@@ -280,6 +281,7 @@ def _random(reader: BaseReader, syntax: Expr) -> Expr:
     names = free_names(reader.table.expanded(tree)) - reader.bound
     if not any(map(reader.table.is_random, names)):
         unknown = {name for name in names if not (reader.table.is_constant(name) or reader.is_index(name))}
+        unknown = unknown or {name for name in names if is_capital(name) and not reader.table.knows(name)}
         noise = {name for name in unknown if "epsilon" in name or name.startswith(r"\hat")}
         vectors = {name for name in unknown if is_bold(name) and plain(name) in "xyXY"}
         scalars = {name for name in unknown if is_capital(name) and not is_bold(name)}
@@ -342,6 +344,10 @@ def _event(reader: BaseReader, syntax: Expr) -> Expr:
 def read_law(reader: BaseReader, syntax: Expr) -> Expr | None:
     """The distribution on the right of a tilde."""
     parts = factors(syntax)
+    if parts[0].op == "script" and is_letter(parts[0].args[0], r"\chi") and parts[0].args[2].name == "2":
+        counts = [*items(parts[0].args[1]), *parts[1:]]
+        half = [node("div", reader.read(count), TWO) for count in counts]
+        return node("law", *half, node("div", ONE, TWO), name="gamma") if len(half) == 1 else None
     if len(parts) < 2 or not is_group(parts[-1], "()", "[]") or not all(p.op in ("letter", "word") for p in parts[:-1]):
         return None
     written = "".join(part.name for part in parts[:-1])

@@ -230,6 +230,8 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
     is_inverse = any(upper.op == "neg" for upper in parts.operations)
     if table.is_function(symbol.name) or (is_inverse and _is_function(reader, name)):
         return True
+    if name == r"\sigma" and "sigmoid" in reader.vocabulary.topics and name not in reader.standalone:
+        return True
     if name in reader.called and name not in reader.standalone and _has_letter_argument(reader, name):
         return symbol.name not in reader.bound and name not in ("e", "i", *reader.vocabulary.families)
     if (variable := table.variable(symbol.name)) and (variable.low or variable.high) and name not in _FUNCTION_LETTERS:

@@ -20,6 +20,7 @@ from percproof.latex.spelling import (
     is_letter,
     items,
     letters,
+    own_name,
     spell,
     unbold,
 )
@@ -209,6 +210,9 @@ def _value(reader: BaseReader, parts: Scripted) -> Expr:
         return symbol if _is_pi_a_variable(reader) else node("const", name="pi")
     if (member := _family_member(reader, parts)) is not None:
         return member
+    own = table.variable(own_name(symbol)) if symbol.args else None
+    if own and (family := table.variable(symbol.name)) and own.shape != family.shape:
+        return sym(own.name)
     may_be_derivative = parts.primes and not table.knows(symbol.name)
     if may_be_derivative and (found := primes.primed_letter(reader, replace(parts, primes=0).symbol(), parts.primes)):
         return found
@@ -260,7 +264,8 @@ def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
 
 
 def _has_matrix(reader: BaseReader) -> bool:
-    return reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
+    is_declared = any(reader.table.rank(name) == 2 for side in reader.sides for name in letters(side))
+    return is_declared or reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
 
 
 def under_a_bar(reader: BaseReader, accent: Expr) -> Expr | None:
@@ -312,7 +317,10 @@ def _is_imaginary(reader: BaseReader, letter: str) -> bool:
 
 
 def _is_pi_a_variable(reader: BaseReader) -> bool:
-    is_likely = not reader.habits.has_angle and (reader.habits.has_chance or reader.table.knows(r"\pi"))
+    is_solved_for = is_letter(reader.sides[0], r"\pi") and r"\pi" in reader.table.store.related_in
+    is_likely = not reader.habits.has_angle and (
+        reader.habits.has_chance or reader.table.knows(r"\pi") or is_solved_for
+    )
     return is_likely and not reader.prefers(r"$\pi$ is the constant")
 
 

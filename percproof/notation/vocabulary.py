@@ -29,7 +29,7 @@ from percproof.latex.syntax import Clause
 USUAL_INDICES = frozenset([*"ijklmntdpNMKT", r"\ell"])
 _SCRIPT_LETTERS = USUAL_INDICES - {"M", "K"} | {r"\top", "*", "H", r"\dagger"}
 _LOG_BASES = frozenset({"base 2", "base 10", "base e"})
-_TRANSFORMS = frozenset({"laplace transform"})
+_TRANSFORMS = frozenset({"laplace transform", "fourier transform", "z transform"})
 _LAYOUTS = frozenset({"numerator layout", "denominator layout"})
 
 

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.expr.tree import ZERO, Expr, fn, rel
+from percproof.expr.tree import ONE, ZERO, Expr, fn, rel
 from percproof.goals import Trait, Variable
 from percproof.latex.spelling import is_bold, is_capital, plain
 from percproof.prose.laws import Noun, described_distribution, tabled_distribution
@@ -63,11 +63,13 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         symbols = list({symbol.name: symbol for noun in group for symbol in noun.symbols}.values())
         if not symbols:
             continue
+        position += is_signature(nouns, position)
         before, sizes = _words_before(nouns, first)
         after, later_sizes, end = _words_after(nouns, position - 1)
         after = after or _bare_predicate(group, symbols)
         description = Description(symbols, group[0].place)
-        words, verb = f"{before} {after}", re.match(r"\s*([a-z]+)\s*[,.]", group[-1].mention.after)
+        words = f"{before} {after}"
+        verb = not is_counted(nouns, first) and re.match(r"\s*([a-z]+)\s*[,.]", group[-1].mention.after)
         _describe(description, before, after, sizes or later_sizes, _space(nouns, position, after))
         if distribution := tabled_distribution(symbols, nouns, position - 1) or described_distribution(
             symbols, words, nouns, position - 1, description.said
@@ -82,8 +84,30 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         description.withdraws = description.place.is_waived or bool(grammar("<denied>").search(after))
         if description.place.is_waived:
             description.said = [sort_of(said) for said in description.said if isinstance(said, Variable)]
+        description.said += _extent(group) if description.said else ()
         position = max(position, end)
         yield description
+
+
+def is_signature(nouns: Sequence[Noun], position: int) -> bool:
+    """The ℝⁿ → ℝ of "f: ℝⁿ → ℝ". The words after it are about f."""
+    return any(one.mention.clause.lead == ":" and r"\to" in one.mention.clause.signs for one in nouns[position:][:1])
+
+
+def is_counted(nouns: Sequence[Noun], position: int) -> bool:
+    """In "with k heads and m tails", the words after the symbols are nouns and not verbs."""
+    before = nouns[position].mention.before
+    if position and grammar(r"\s*[a-z]+,? <and>\s*").fullmatch(before):
+        before = nouns[position - 1].mention.before
+    return bool(grammar(r"<before a count>\s*$").search(before))
+
+
+def _extent(group: Sequence[Noun]) -> list[Said]:
+    """The n of x_1, ..., x_n."""
+    if not (group[2:] and group[-2].mention.clause.sides[0].op == "dots" and group[0].symbols and group[-1].symbols):
+        return []
+    first, last = group[0].symbols[0], group[-1].symbols[0]
+    return [Remark(last.name, "listed", about=last.args)] if (first.name, first.args) == (last.name, (ONE,)) else []
 
 
 def _independence(symbols: Sequence[Expr], words: str, later: Sequence[Noun]) -> list[Said]:
@@ -232,6 +256,8 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         remarks += _kind_of_noun(description.place, before, after, space, is_arbitrary=is_arbitrary)
     is_owned = grammar(r"\s*<possesses>", "laws").match(description.place.mention.after)  # "X has a distribution"
     named = features("objects", f"{before} {'' if is_owned else after}")
+    phrase = grammar(r"[.,;，。；]|<and>").split(description.place.mention.after)[0]
+    named |= {kind: words for kind, words in features("objects", phrase).items() if kind == "one-hot" and not after}
     remarks += [(kind, named[kind]) for kind in _NORMALISED if kind in named]
     for symbol in description.symbols:
         if len(found.shape) == 2 and len(symbol.args) == 2:  # "the matrix a_{ij}"
@@ -243,7 +269,8 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         if "non-zero" in sorts and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
         is_mean = symbol.name.startswith(r"\bar") and grammar("<sample mean>").search(f"{before} {after}")
-        description.said += [Remark(symbol.name, kind, words) for kind, words in remarks if not is_mean]
+        own = [Remark(symbol.name, kind, words) for kind, words in remarks]
+        description.said += [Remark(symbol.name, "sample mean", about=symbol.args)] if is_mean else own
 
 
 def _kind_of_noun(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
 from percproof.goals import Variable
+from percproof.latex.spelling import is_bold
 from percproof.prose.phrases import features, grammar
 from percproof.prose.places import Place
 from percproof.prose.sentences import Mention
@@ -62,9 +63,13 @@ def described_distribution(
     for noun in nouns[position + 1 : position + 2] if count is None else ():
         if noun.law and _says(r"\s*<drawn from>\s*", noun.mention.before):
             return [with_law(symbol, noun.law) for symbol in symbols], position + 2
-    if law is None and "random" not in variable.traits:
-        return None
     stated, end = _parameters(nouns, position + 1)
+    if law is None and "random" not in variable.traits:
+        has_moments = "mean" in stated and stated.keys() & {"variance", "deviation"}
+        is_posed = nouns[position].place.is_premise and not nouns[position].mention.clause.signs
+        if not (has_moments and is_posed) or symbols[0].args or variable.shape or is_bold(symbols[0].name):
+            return None
+        variable = replace(variable, traits=("random",))
     if law is not None and not variable.shape:
         if (arguments := _arguments(law, words, stated)) is None:
             return None

@@ -23,6 +23,8 @@ RemarkKind = Literal[
     "unnormalised",
     "function of",  # the variables in `about`
     "tends to",  # the point in `about`
+    "listed",  # a family that is written out from 1 to the count in `about`
+    "sample mean",
     # Known only to be more than a default allows.
     "varies",
     "object",  # as an operator or a permutation is

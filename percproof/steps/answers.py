@@ -59,6 +59,10 @@ class Answers(Struct):
         if role is None or (not role.is_certain if plain is None else "subject" in plain.terms):
             return plain
         site, usage = _for_role(site, role), _usage(claim.read.usage, role)
+        if plain is not None and plain.readings and role.is_rewriting:
+            step = ask(replace(claim, site=site, read=Read(role.statement, usage), held=role.held))
+            cited = tuple(facts + _cited(role) for facts in step.facts)
+            return _or_as_it_stands(replace(step, tree=line.tree, facts=cited), plain, role) if cited else plain
         if plain is not None and plain.readings and not (role.is_certain or role.is_definition):
             main = Variant(role.statement, role.assuming, needs_proof=role.needs_proof)
             return _with(plain, site, usage, role, [main, *role.variants])
@@ -82,7 +86,7 @@ def _as_an_answer(step: Step, role: RoleClaim, context: Context) -> Step:
     readings = [
         replace(one, is_excuse=True)
         if one.concession
-        else replace(one, needs_proof=one.needs_proof or role.needs_proof)
+        else replace(one, needs_proof=one.needs_proof or role.needs_proof, is_partial=one.is_partial or role.is_partial)
         for one in step.readings
         if not (one.concession and role.statement.op == "iff")
     ]
@@ -152,4 +156,4 @@ def _extended(step: Step, more: Iterable[tuple[Reading, tuple[Fact, ...]]]) -> S
 
 
 def line_of(claim: Claim, sign: str, start: Expr | None = None) -> Line:
-    return Line(claim.read.tree, claim.site.place, claim.span, sign, start, bool(claim.read.usage.guesses))
+    return Line(claim.read.tree, claim.site.place, claim.span, sign, start, claim.read.usage.guesses)

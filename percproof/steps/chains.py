@@ -14,7 +14,8 @@ from percproof.facts.store import LASTING, PASSING, RECENT, SENTENCE, Equation, 
 from percproof.latex.spelling import NotUnderstoodError, core, is_lone, letters
 from percproof.latex.syntax import Clause
 from percproof.notation.habits import habits_of
-from percproof.notation.reader import SIGNS, Side
+from percproof.notation.probability import read_law
+from percproof.notation.reader import SIGNS, Reader, Side
 from percproof.prose.statements import Remark
 from percproof.steps import defining
 from percproof.steps.answers import Answers, line_of
@@ -88,6 +89,12 @@ class Chain(Struct):
             if sign in _READ_FOR_ROLES and left[1].op != "none":
                 with suppress(NotUnderstoodError):
                     step = self._in_role(Claim(site, self.read(left, "=", right), span, first), sign, step)
+            elif (
+                sign == r"\sim" and not place.is_premise and left[0] is right[0] and left[1].op not in ("none", "chain")
+            ):
+                with suppress(NotUnderstoodError):
+                    read = site.read(lambda reader: _distributed(reader, left[1], right[1]))
+                    step = self._in_role(Claim(site, read, span, first), sign, step)
             yield step
             if place.is_premise and left[1].op != "none" and sign not in (*_MEANINGS, r"\sim"):
                 yield from site.unusable([left[1], right[1]], "an earlier condition")  # as "if A ⊆ B" is
@@ -204,6 +211,12 @@ class Chain(Struct):
                 is_premise=not (place.is_disowned or place.is_waived or "aims" in place.leading),
                 is_worked=len(signs) > 1 and place.role != "goal",
             )
+
+
+def _distributed(reader: Reader, value: Expr, syntax: Expr) -> Expr:
+    if (law := read_law(reader, syntax)) is None:
+        raise NotUnderstoodError("this is no distribution", syntax)
+    return rel(reader.read(value), "~", law)
 
 
 def _head_name(tree: Expr) -> str:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr, node
 from percproof.facts.store import PASSING, Withdrawal
+from percproof.knowledge.laws import laws_in
 from percproof.knowledge.roles import TABLE, Line
 from percproof.knowledge.unknowns import unknown_for
 from percproof.latex.spelling import NotUnderstoodError
@@ -166,9 +167,11 @@ def _goes_on_listing(own: Sequence[Place], place: Place) -> bool:
 
 
 def _bounds_a_quantity(site: Site, name: str) -> bool:
-    """Of something defined, "E > 0" is a claim and not a declaration."""
-    is_known = bool(site.table.defining(name)) or site.setting.is_modelled(name)
-    return is_known and site.clause.signs[0][0] in "<>" and not site.place.is_premise
+    """Of something defined, "E > 0" is a claim and not a declaration. So is "Y ∼ N(0, 1)", if its law follows."""
+    definitions, sign = site.table.definitions(name), site.clause.signs[0]
+    if sign == r"\sim":
+        return not site.place.is_premise and any(laws_in(one.body, site.table) for one in definitions)
+    return (bool(definitions) or site.setting.is_modelled(name)) and sign[0] in "<>" and not site.place.is_premise
 
 
 def _implication(earlier: Site, site: Site) -> Yielded:

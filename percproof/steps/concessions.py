@@ -88,12 +88,19 @@ def _within(left: Expr, right: Expr, parts: int) -> Expr:
 def _totals_of_weights(main: Slice) -> list[Expr]:
     """The sums of the families that weight a sum's terms, as probabilities and one-hot labels do."""
     defined, found = {known.name for known in main.reading.definitions}, {}
-    for total in (part for part in main.reading.statement.find("sum") if part.args[1].op == "mul"):
+    written = node("row", main.reading.statement, *(known.body for known in main.reading.definitions))
+    for total in (part for part in written.find("sum") if part.args[1].op == "mul"):
         index, body, low, high = total.args
         for weight in (one for one in body.args[:1] if one.op == "sym" and one.args == (index,)):
-            if weight.name not in defined:
+            # Inside a definition, only the weights of logarithms are likely to be labels.
+            is_label = total in main.reading.statement.find("sum") or body.args[-1].name == "log"
+            if is_label and (weight.name not in defined or _is_entry(weight, main)):
                 found[weight.name] = Expr.from_data(node("sum", index, weight, low, high).to_data())
     return list(found.values())
+
+
+def _is_entry(weight: Expr, main: Slice) -> bool:
+    return any(known.name == weight.name and known.body.op == "at" for known in main.reading.definitions)
 
 
 def _past_the_first(main: Slice) -> Iterator[Slice]:
@@ -151,7 +158,8 @@ def _narrowed(main: Slice, place: Place) -> Iterator[Slice]:
     reals = [v for v in variables if v == Variable(v.name) and v.name not in stated]
     counters = [v for v in variables if v.name in _COUNTERS and v.kind == "real" and not (v.shape or v.traits)]
     square = [v for v in variables if len(v.shape) == 2 and v.shape[0] == v.shape[1] and not (v.traits or is_universal)]
-    random = [v for v in variables if "random" in v.traits and not (is_universal or main.expanded.has("covariance"))]
+    is_joint = main.expanded.has("covariance") or any(one.args[1:] for one in main.expanded.find("expect", "prob"))
+    random = [v for v in variables if "random" in v.traits and not (is_universal or is_joint)]
     partners = {v.name: tuple(o.name for o in random if o is not v or "#" in v.name) for v in random}
     dependent = [v for v in random if not set(partners[v.name]) <= set(v.independent_of)]
     has_bars = any(part.name == "abs" for part in main.expanded.find("fn"))

@@ -8,14 +8,16 @@ from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
-from percproof.expr.definitions import ExpansionError
-from percproof.expr.tree import INFINITY, ZERO, Expr
+from percproof.expr.definitions import Definition, ExpansionError
+from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, node, sym
 from percproof.facts.store import LASTING, SENTENCE, Fact, Withdrawal
 from percproof.goals import Variable
-from percproof.latex.spelling import NotUnderstoodError, core, letters, plain
+from percproof.knowledge.roles import unplaced
+from percproof.latex.spelling import NotUnderstoodError, core, letters, own_name, plain, stem
 from percproof.notation.declarations import declared, member_of, sizes_in, symbol_in
 from percproof.notation.probability import read_law
-from percproof.prose.descriptions import descriptions, independent
+from percproof.prose.descriptions import Description, descriptions, independent, is_counted
+from percproof.prose.functions import classes
 from percproof.prose.laws import Noun, as_stated
 from percproof.prose.phrases import features, find, grammar
 from percproof.prose.places import Place
@@ -37,13 +39,25 @@ def described(sites: Sequence[Site]) -> Iterator[tuple[Place, Fact | Withdrawal]
     if not sites or not sites[0].place.sentence.has_words:
         return
     nouns = [_noun(site) for site in sites]
-    for description in descriptions(nouns):
+    found, classed = list(descriptions(nouns)), list(classes(nouns))
+    functions = {remarks[0].name for _, remarks in classed}
+    for noun, remarks in classed:
+        site = sites[noun.place.position]
+        is_new = site.place.role == "let" and bool(grammar(r"<starts afresh>[^⟦]*$").search(noun.mention.before))
+        yield from ((site.place, site.fact(one, site.reach(lasting=True), introduces=is_new)) for one in remarks)
+        for constant in (one for remark in remarks for one in remark.about if one.op == "sym" and not one.args):
+            if not site.table.knows(constant.name):
+                yield site.place, site.fact(Variable(constant.name, low=ZERO, open_low=True), site.reach(lasting=True))
+    for description in found:
         site = sites[description.place.position]
         if description.withdraws:
             earlier = site.store.said_before(symbol.name for symbol in description.symbols)
             yield site.place, Withdrawal([fact for fact in earlier if fact.is_hypothesis], only_lapse=True)
-        for said in description.said:
+        for said in (one for one in description.said if not (isinstance(one, Remark) and one.name in functions)):
             if isinstance(said, Variable | Remark) and site.setting.vocabulary.is_entry(said.name):
+                continue
+            if isinstance(said, Remark) and said.kind == "sample mean":
+                yield from ((site.place, site.fact(one, LASTING)) for one in _sample_mean(site, said, found))
                 continue
             is_new = description.introduces and isinstance(said, Variable) and not _is_subjects(site, said.name)
             fact = site.fact(said, site.reach(lasting=True), introduces=is_new)
@@ -51,11 +65,24 @@ def described(sites: Sequence[Site]) -> Iterator[tuple[Place, Fact | Withdrawal]
                 yield from ((site.place, one) for one in _with_its_law(site, fact, said))
             else:
                 yield site.place, fact
-    for site, noun in zip(sites, nouns, strict=True):
-        yield from ((site.place, site.fact(said, LASTING)) for said in _beyond_defaults(noun))
+    for at, (site, noun) in enumerate(zip(sites, nouns, strict=True)):
+        is_classed = any(symbol.name in functions for symbol in noun.symbols)
+        beyond = () if is_classed else _beyond_defaults(noun, is_count=is_counted(nouns, at))
+        yield from ((site.place, site.fact(said, LASTING)) for said in beyond)
 
 
-def _beyond_defaults(noun: Noun) -> Iterator[Said]:
+def _sample_mean(site: Site, mean: Remark, found: Sequence[Description]) -> Iterator[Definition]:
+    """Its formula, if the text gives none but has listed the sample."""
+    family = stem(mean.name).removeprefix(r"\bar{")[:-1] + "_{#}"
+    own = (said for one in found for said in one.said if isinstance(said, Remark) and said.name == family)
+    listed = next((said.about for said in own if said.kind == "listed"), site.table.remarked(family, "listed"))
+    if len(listed) == 1 and not (site.clause.signs or site.table.defining(mean.name)):
+        count, index = unplaced((mean.about or listed)[0]), sym("i")
+        total = node("sum", index, sym(family, index), ONE, count)
+        yield Definition(sym(mean.name, *mean.about), node("div", total, count))
+
+
+def _beyond_defaults(noun: Noun, *, is_count: bool) -> Iterator[Said]:
     """What the sentence says that would make a default wrong for this symbol."""
     mention, text = noun.mention, noun.place.sentence.text
     for symbol in noun.symbols if not mention.clause.signs else ():
@@ -63,7 +90,7 @@ def _beyond_defaults(noun: Noun) -> Iterator[Said]:
         varying = [one for one in find("weights", text) if one.feature == "varies" and not one.is_negated]
         if varying and text[: varying[0].start].count("⟦") > noun.place.position:
             yield Remark(symbol.name, "varies", varying[0].words)
-        elif grammar(r"\s*<acts>").match(mention.after):  # only a verb that we know leaves it constant
+        elif not is_count and grammar(r"\s*<acts>").match(mention.after):  # only a known verb leaves it constant
             yield Remark(symbol.name, "varies", mention.after)
         if symbol.name.startswith(r"\bar") and (kind := features("weights", words).get("other mean")):
             yield Remark(symbol.name, "note", kind)
@@ -120,6 +147,8 @@ def declarations(site: Site, own: Sequence[Place]) -> list[Fact]:
             facts += (site.fact(bound, site.reach(lasting=False)) for bound in bounds_on(symbol, said))
         else:
             facts += _with_its_law(site, site.fact(said, site.reach(lasting=is_type), introduces=afresh), said)
+        if shape and own_name(symbol):  # the layers of a network differ in their sizes
+            facts.append(site.fact(replace(said, name=own_name(symbol)), site.reach(lasting=True)))
         if is_member and said.kind != "complex":
             kind: RemarkKind = "some field" if core(site.clause.sides[1]).name in _ANY_FIELD else "real"
             facts.append(site.fact(Remark(symbol.name, kind, "a member of a set"), site.reach(lasting=True)))
@@ -149,10 +178,10 @@ def looking_ahead(site: Site, own: Sequence[Place], where: Sequence[Place]) -> I
             break
         if (clause := later.mention.clause).signs:
             is_alongside = later.mention.formula is site.formula and clause.is_trailing
-            is_counted = _is_counted(own, later)
-            may_declare = later.role != "claim" or clause.signs == (r"\sim",) or is_counted
+            has_dots = _is_counted(own, later)
+            may_declare = later.role != "claim" or clause.signs == (r"\sim",) or has_dots
             facts = declarations(site.at(later), own) if may_declare else []
-            if not facts and is_counted:  # n = 1, 3, 5, ...
+            if not facts and has_dots:  # n = 1, 3, 5, ...
                 facts = list(site.at(later).unusable(clause.sides[:1], "a list of values"))
             facts = facts or (_explaining(site.at(later), site) if is_alongside or later.is_premise else [])
             if not facts:

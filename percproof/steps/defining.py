@@ -166,6 +166,7 @@ def solved_for_new_symbol(site: Site, known: Expr, other: Expr) -> Definition | 
     table = site.table
     seen = free_names(known, table.expanded(known))
     seen |= free_names(*(law for name in seen if (variable := table.variable(name)) and (law := variable.law)))
+    seen |= free_names(*(size for name in seen if (variable := table.variable(name)) for size in variable.shape))
     unseen = [symbol for symbol in free_symbols(other) if symbol.name not in seen and not table.defining(symbol.name)]
     wholes = {unbold(name) for name in seen}  # b_i is no new symbol beside the vector b
     unseen = [symbol for symbol in unseen if not (symbol.args and stem(symbol.name) in wholes)]

@@ -11,6 +11,7 @@ from percproof.expr.printing import to_latex
 from percproof.expr.tree import ZERO, Expr
 from percproof.facts.slices import nearest
 from percproof.facts.store import PASSING, SENTENCE, Fact, Withdrawal
+from percproof.knowledge.expansions import is_centre
 from percproof.knowledge.meanings import is_theorem
 from percproof.latex.spelling import factors
 from percproof.notation.declarations import symbol_in
@@ -95,6 +96,9 @@ class Link(Struct, frozen=True):
         is_explicit = self.sign in (":=", "=:") or self.explains or claim.is_assumed or not claim.first
         if self.sign == r"\approx":
             return self._set_aside(definition, "an approximate value")
+        if is_centre(site.place):
+            centre = Remark(definition.name, "tends to", about=(definition.body,))
+            return Defined(self._step("the point of an expansion"), (site.fact(centre, PASSING, introduces=True),))
         if defining.is_circular(definition):
             if definition.head.args and claim.first:
                 return self._recurrence(definition.name)

@@ -62,7 +62,7 @@ def as_identity(main: Slice, inference: Inference) -> Iterator[Slice]:
     is_balanced = tree.op == "rel" and tree.args[0].free == tree.args[1].free
     # Under an operator, a quantity may depend on the variable, but a function shows its argument.
     functions = {definition.name for definition in main.reading.definitions if definition.head.op == "call"}
-    held = tree.free & functions if tree.has("diff", "integral", "expect") else tree.free
+    held = tree.free & functions if tree.has("diff", "integral", *EXPECTATIONS) else tree.free
     is_complex = any(part.name == "i" for known in main.reading.definitions for part in known.body.find("const"))
     if is_balanced and not is_complex and any(definition.name in held for definition in main.reading.definitions):
         yield replace(inference, held=inference.held | held, is_bare=True).slice(tree)

@@ -15,9 +15,11 @@ from percproof.documents.model import Prose
 from percproof.expr.definitions import Definition
 from percproof.facts.store import PASSING, SENTENCE, Equation, Fact, Store, Turn, Withdrawal
 from percproof.goals import Trait, Variable
+from percproof.prose.functions import CLASSES
 from percproof.prose.phrases import features, find, grammar
 from percproof.prose.places import Place, places
 from percproof.prose.sentences import Sentence
+from percproof.prose.statements import Remark
 from percproof.steps.clauses import ClauseReader, set_aside
 from percproof.steps.declaring import described, looking_ahead
 from percproof.steps.passages import Lemma
@@ -131,11 +133,14 @@ def _is_unaccounted(step: Step) -> bool:
 
 def _traits_named(text: str) -> set[str]:
     """The properties whose stems the text has, as "without symmetry" has."""
-    return {trait for trait in get_args(Trait) if trait[:-2] in text} - {"random", "identical"}
+    traits = {trait for trait in get_args(Trait) if trait[:-2] in text} - {"random", "identical"}
+    return traits | {name for name in CLASSES if name.split()[-1] in text}
 
 
 def _gives_any(fact: Fact, traits: set[str]) -> bool:
-    if not isinstance(said := fact.content, Variable):
+    if isinstance(said := fact.content, Remark):
+        return said.kind == "condition" and said.words in traits
+    if not isinstance(said, Variable):
         return False
     return not traits.isdisjoint([*said.traits, *["independent"] * bool(said.independent_of)])
 

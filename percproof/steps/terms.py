@@ -148,6 +148,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
         yield "standard", self.part.is_standard
         yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
+        yield "known derivative", not (is_closed or claim.role) and self._is_known_derivative()
         if is_closed or claim.role or self.part.is_standard or self.part.doubt:  # a table's sums are not the author's
             return
         yield "arrow", is_arrow and "it may use more than the statement before it"
@@ -185,6 +186,18 @@ class Terms(Struct, frozen=True, dict=True):
         yield "zero right", is_zero and "universal" not in claim.site.place.around
         yield "one unknown", is_equation and len(left | right) == 1 and "it may be an equation to solve"
         yield "solved", is_solved and "it may be an equation to solve"
+
+    def _is_known_derivative(self) -> bool:
+        """The text has a formula for all that is differentiated, and the result brings in nothing else."""
+        left, (own, other) = self.claim.read.tree.args[0], self.names
+        left = next((known.body for known in self.part.reading.definitions if known.head == left), left)
+        left = left.args[1] if left.op == "subs" else left
+        # Of an unnamed function, the text may have said what its slope is.
+        is_open = self.relation.has("call") and not any(one.has("call") for one in self.relation.args[1].find("diff"))
+        if left.op != "diff" or self.relation.name != "=" or is_open or not other <= own:
+            return False
+        function = left.args[0].args[0] if left.args[0].op == "call" else left.args[0]
+        return any(known.name == function.name and known.body.free for known in self.part.reading.definitions)
 
     def _of_symbols(self) -> Iterator[Term]:
         part, relation, usage = self.part, self.relation, self.claim.read.usage

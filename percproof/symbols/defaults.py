@@ -64,7 +64,8 @@ def _commuting(step: _Step) -> Iterator[Doubt]:
     unknown = step.remarked("noun") & set(plain) - numbers if tree.name == "=" else set()
     looks = [name for name in plain if (is_capital(name) or name.startswith(r"\hat")) and name not in numbers]
     is_habit = not (objects or unknown)
-    looks = [name for name in looks if stem(name) not in _SCALAR_CAPITALS]
+    # Where derivatives are taken, W_ij is an entry and not a block.
+    looks = [name for name in looks if stem(name) not in _SCALAR_CAPITALS and not ("#,#" in name and tree.has("diff"))]
     has_arrays = any(variable.shape for variable in step.part.reading.variables)
     is_spoken_of = "objects" in step.place.around and not has_arrays
     by_habit = [] if tree.name != "=" else [n for n in plain if n not in numbers] if is_spoken_of else looks

@@ -49,11 +49,13 @@ class Spreader(Struct, frozen=True):
     length: Callable[[Expr], Expr | None]  # of a tree that is a column
 
     def spread(self, tree: Expr, *, is_factor: bool = False) -> Expr:
-        """`is_factor` is for an operand of ⊙, and its terms."""
+        """`is_factor` is for an operand of ⊙ or of another function of vectors, and its terms."""
         if is_factor and (slope := _slope(tree)) and slope[0].name in self.functions:
             function, point = slope[0], self.spread(slope[1])
             return self._each(point, lambda entry: derivative_at(function, entry)) or tree
-        goes_on = tree.name == "hadamard" or (is_factor and tree.op in ("add", "neg", "mul"))
+        goes_on = tree.name in ("hadamard", "log", "diag", "transpose") or (
+            is_factor and tree.op in ("add", "neg", "mul")
+        )
         tree = tree.map(lambda child: self.spread(child, is_factor=goes_on))
         if tree.op == "call" and tree.args[0].name in self.functions and len(tree.args) == 2:
             return self._each(tree.args[1], lambda entry: node("call", tree.args[0], entry)) or tree

@@ -51,6 +51,8 @@ class Material(Struct, frozen=True):
     conventions: tuple[str, ...] = ()  # the others that may be meant
     is_standard: bool = False  # with that meaning, nothing in the statement is left unexplained
     doubt: str = ""  # or else, why a failure would say little
+    drawn: frozenset[str] = frozenset()  # these two are as in a reading
+    is_partial: bool = False
 
 
 class Slice(Struct, frozen=True):
@@ -91,7 +93,7 @@ class Inference(Struct, frozen=True):
         remarks = [fact.content for fact in facts if isinstance(fact.content, Remark)]
         builder = _Builder(known.statement, list(known.definitions), list(known.assumptions), stated, remarks, self)
         reading, expanded = builder.reading(self.usage)
-        reading = replace(reading, note=known.note)
+        reading = replace(reading, note=known.note, drawn=known.drawn, is_partial=known.is_partial)
         return Slice(reading, known.facts, expanded, known.conventions, known.is_standard, known.doubt)
 
     def _held_arrays(self, names: set[str]) -> Iterable[Variable]:

@@ -36,6 +36,7 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
     divided = [part for part in parts if part.op == "div" or (part.op == "pow" and part.args[0].name != "e")]
     scalars = {s.name for part in divided for s in part.args[1:] if s.op == "sym"}
     scalars |= {part.args[0].name for part in parts if part.op == "call"} | _counts_and_factors(parts)
+    scalars |= _beside_numbers(parts)
     capitals = {name for name in symbols if is_capital(name) and name not in found and name not in scalars}
     if about_matrices or any(
         part.op == "identity" or part.name in _MATRIX_FUNCTIONS or _is_similarity(part) for part in parts
@@ -79,6 +80,29 @@ def _counts_and_factors(parts: Sequence[Expr]) -> set[str]:
     return free_names(*counts) | {factor.name for row in factors for factor in row if factor.op == "sym"}
 
 
+def _beside_numbers(parts: Sequence[Expr]) -> set[str]:
+    """A term that is added to a norm is a number. So is its only capital, if the rest of it has nothing bold."""
+    found = set[str]()
+    for terms in ([*map(_factors, part.args)] for part in parts if part.op == "add" and part.has("fn")):
+        if any(_is_measure(own[-1]) and not free_names(*own[:-1]) for own in terms):
+            for own in terms:
+                names = free_names(*(factor for factor in own if not _is_measure(factor)))
+                arrays = [sym(name) for name in names if is_bold(name) or (is_capital(name) and sym(name) in own)]
+                is_plain = not any(factor.has("fn") and not _is_measure(factor) for factor in own)
+                found |= {arrays[0].name} if len(arrays) == 1 and is_plain else set()
+    return found
+
+
+def _factors(term: Expr) -> list[Expr]:
+    if term.op in ("neg", "div", "mul"):
+        return [one for part in term.args[: None if term.op == "mul" else 1] for one in _factors(part)]
+    return [term]
+
+
+def _is_measure(factor: Expr) -> bool:
+    return (factor.args[0] if factor.op == "pow" else factor).name in ("norm", "inner")
+
+
 def _is_similarity(part: Expr) -> bool:
     """Nobody writes P D P^{-1} of numbers."""
     inverted = (one.args[0] for one in part.args if one.op == "pow" and literal(one.args[1]) == -1)
@@ -112,11 +136,20 @@ def _expect(tree: Expr, rank: int, found: dict[str, int], only: frozenset[str] |
 
 def _ends_in_vector(tree: Expr, found: Mapping[str, int]) -> bool:
     if tree.op == "mul":
-        is_number = any(f.name == "transpose" and _ends_in_vector(f.args[0], found) for f in tree.args[:-1])
+        rows = (one.args[0] for one in tree.args[:-1] if one.name == "transpose")
+        is_number = any(_ends_in_vector(row, found) or _is_gradient(row, found) for row in rows)
         return not is_number and _ends_in_vector(tree.args[-1], found)
     if tree.op in ("add", "neg"):
         return any(_ends_in_vector(term, found) for term in tree.args)
     return tree.op == "sym" and found.get(tree.name) == 1
+
+
+def _is_gradient(tree: Expr, found: Mapping[str, int]) -> bool:
+    """It is the derivative of something that is not known to be a vector."""
+    if tree.op in ("subs", "add", "neg"):
+        return _is_gradient(tree.args[tree.op == "subs"], found)
+    body = tree.args[0] if tree.op == "diff" else None
+    return body is not None and not _ends_in_vector(body.args[0] if body.op == "call" else body, found)
 
 
 def _acts_on_vectors(tree: Expr, found: Mapping[str, int]) -> bool:

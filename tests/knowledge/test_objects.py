@@ -9,8 +9,8 @@ import pytest
 from scipy import special, stats
 
 from percproof.engines.numeric import evaluate
-from percproof.expr.binding import substitute
-from percproof.expr.tree import node, num
+from percproof.expr.binding import exchange, substitute
+from percproof.expr.tree import node, num, sym
 from percproof.knowledge.objects import formula, objects
 from percproof.prose.phrases import LANGUAGES, phrases
 
@@ -34,11 +34,13 @@ FUNCTIONS = {
     "softplus": lambda x: np.logaddexp(0, x),
     "relu": lambda x: np.maximum(x, 0),
     "step": lambda x: np.heaviside(x, 0),
+    "step sequence": lambda x: np.heaviside(x, 1),
     "entropy": special.entr,
     "cross-entropy": lambda p, q: -special.xlogy(p, q),
     "divergence": special.rel_entr,
 }
-OTHERS = {"multivariate normal", "softmax", "mutual information", "laplace transform"}
+OTHERS = {"multivariate normal", "softmax", "mutual information", "laplace transform", "fourier transform"}
+OTHERS |= {"z transform", *(f"{name} example" for name in ("convex", "smooth", "lipschitz", "distribution"))}
 
 
 def exact(value):
@@ -71,7 +73,8 @@ def test_every_entry_is_checked_here():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_letter_that_needs_naming_can_be_named(language):
     named = {phrase.feature for phrase in phrases(language, "objects")}
-    assert all(named & {one.name, *one.named} for one in objects().values() if one.letters or not one.notations)
+    known = [one for one in objects().values() if one.kind != "example"]
+    assert all(named & {one.name, *one.named} for one in known if one.letters or not one.notations)
 
 
 @pytest.mark.parametrize("name", LAWS)
@@ -80,6 +83,9 @@ def test_a_law(name):
     law, values = make(*first), dict(zip(list(known.parameters)[1:], first, strict=True))
     assert value_of(known.definition, x=point, **values) == pytest.approx(math.exp(log_density(law)(point)))
     assert set(known.variables) <= set(known.parameters)
+    for order, latex in enumerate(known.moments, 1):
+        expected = mean_under(law, lambda x, order=order: (x - law.mean() * (order > 1)) ** order)
+        assert value_of(latex, **values) == pytest.approx(expected)
     if known.mgf:
         assert value_of(known.mgf, x=0.25, **values) == pytest.approx(mean_under(law, lambda x: np.exp(x / 4)))
     if known.entropy:
@@ -136,3 +142,31 @@ def test_the_laplace_transform():
     transform = integral.replaced((1,), substitute(integral.args[1], {"f": formula(r"t \sin(t)"), "s": num(2)}))
     expected = mpmath.quad(lambda t: t * mpmath.sin(t) * mpmath.exp(-2 * t), [0, 10, 40])
     assert float(evaluate(transform, {})) == pytest.approx(float(expected))
+
+
+def test_the_fourier_transform():
+    integrand = formula(objects()["fourier transform"].definition).args[1]
+    integrand = exchange(integrand, {formula(r"\sqrt{-1}"): node("const", name="i")})
+    assert evaluate(integrand, {"f": 3, "s": 2, "t": 5}) == pytest.approx(3 * np.exp(-10j))
+
+
+def test_the_z_transform():
+    total = formula(objects()["z transform"].definition)
+    transform = total.replaced((1,), substitute(total.args[1], {"f": formula("t"), "s": num(3)}))
+    assert float(evaluate(transform, {})) == pytest.approx(float(mpmath.nsum(lambda t: t / 3**t, [0, mpmath.inf])))
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "least", "most"),
+    [("convex", 2, 1, 3), ("smooth", 2, -3, 3), ("lipschitz", 1, -3, 3), ("distribution", 0, 0, 1)],
+)
+def test_an_example_stays_in_its_class_and_comes_near_its_ends(name, order, least, most):
+    tree, random = formula(objects()[f"{name} example"].definition), np.random.default_rng(0)
+    for _ in range(order):
+        tree = node("diff", tree, sym("z"))
+    drawn = (
+        {"z": z, "v": v, "c": c, "s": abs(s), "w": random.choice([0, 0.25, 1]), "l": 1, "h": 3}
+        for z, v, c, s in random.normal(size=(300, 4)) * 3
+    )
+    values = [float(evaluate(tree, {letter: Fraction(float(one)) for letter, one in case.items()})) for case in drawn]
+    assert least - 1e-9 <= min(values) < least + 0.1 and most - 0.1 < max(values) <= most + 1e-9

@@ -31,6 +31,7 @@ Label = tuple[object, ...]
 Tactics = dict[Label, Callable[[], Iterable[Change]]]
 
 _MOVABLE = ("value", "support", "weight", "coefficients")
+_SYMMETRIC = {"symmetric", "positive-definite", "positive-semidefinite"}
 _MARGINS = (0, 0, fmpq(1, 100), fmpq(1, 7), HALF, 1, fmpq(5, 3))
 _MAX_UNKNOWNS = 24
 _MAX_FAILURES = 8
@@ -173,7 +174,7 @@ class _Builder:
 
     def _is_discrete(self, key: Key) -> bool:
         domain = self.case.domain(key)
-        return bool(domain.values or domain.traits)
+        return bool(domain.values or set(domain.traits) - _SYMMETRIC)
 
     def _along(
         self, line: Line, curve: Function, solve: Callable[[Function, Sampler], list[Value]]
@@ -228,7 +229,10 @@ class _Builder:
         for (key, place), step in steps:
             value = change.get(key, self.case.values[key])
             entries = arrays.entries(value)
-            entries[place] = entries[place] + step
+            size = arrays.shape(value)[0]
+            is_symmetric = size > 1 and not _SYMMETRIC.isdisjoint(self.case.domain(key).traits)
+            for at in {place, place % size * size + place // size} if is_symmetric else (place,):
+                entries[at] = entries[at] + step
             change[key] = arrays.shaped_like(value, entries)
         return change
 

@@ -5,7 +5,7 @@ and the body is then averaged over that variable's outcomes, and so on, so only 
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from math import inf
 
 from percproof.engines.numeric import arrays, laws
@@ -50,13 +50,18 @@ def _lawful(tree: Expr, law: Expr, scope: Scope) -> Callable[[Frame, tuple[int, 
     if tree.name in law.free:
         raise Unsupported("a distribution is stated in terms of its own variable")
     parameters = [scope.compile(parameter) for parameter in law.args]
+    is_plain = not letters and law.free.isdisjoint({*scope.random, *scope.counters})
 
     def realise(frame: Frame, place: tuple[int, ...]) -> Value:
         source = Key("value", tree.name, place)
         if frame.outcome is None:
             return frame.case.value(source)
         if source not in frame.outcome:
-            raise _Unfixed(source, partial(laws.average, law.name, [parameter(frame) for parameter in parameters]))
+            # Where they can be, they are taken outside the mean: a derivative inside it does not vary the law.
+            values = [] if is_plain else [parameter(frame) for parameter in parameters]
+            raise _Unfixed(
+                source, lambda degree: laws.average(law.name, values or [one(frame) for one in parameters], degree)
+            )
         return frame.outcome[source]
 
     return realise

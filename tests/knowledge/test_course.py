@@ -1,0 +1,164 @@
+"""The derivations of a course, as different lecturers word them, each with a false twin."""
+
+import pytest
+from checking import CONFIRMED, FLAGGED, check_texts, is_found, twins, verdicts
+
+CLAIMS = {
+    "its Hessian": (
+        r"Let $\Phi \in \mathbb{R}^{N \times M}$, $\mathbf{t} \in \mathbb{R}^N$, $\mathbf{w} \in \mathbb{R}^M$ and "
+        r"$E(\mathbf{w}) = \|\Phi \mathbf{w} - \mathbf{t}\|^2 + \alpha \|\mathbf{w}\|^2$. Its Hessian is $$H = 2 "
+        r"\Phi^\top \Phi + «2¦» \alpha I.$$"
+    ),
+    "has gradient": (
+        r"Let $A \in \mathbb{R}^{m \times n}$, $b \in \mathbb{R}^m$, $x \in \mathbb{R}^n$, $\delta > 0$. The "
+        r"objective $\|Ax - b\|^2 + \delta \|x\|^2$ has gradient $2A^\top(Ax - b) + «2¦» \delta x$."
+    ),
+    "sample means": (
+        r"We minimise $S(a, b) = \sum_{i=1}^n (y_i - a - b x_i)^2$. Setting $\partial S / \partial a = 0$ gives "
+        r"$$a = \bar y «-¦+» b \bar x,$$ where $\bar x$ and $\bar y$ are the sample means."
+    ),
+    "counts": (
+        r"With $k$ heads in $n$ tosses, $0 < k < n$, the log-likelihood is $\ell(\theta) = k \log \theta + (n - k) "
+        r"\log(1 - \theta)$, and the maximum likelihood estimate is $$\hat\theta = \frac{k}{«n¦n - k»}.$$"
+    ),
+    "a product": (
+        r"Let $x_1, \dots, x_n$ be i.i.d. Poisson with rate $\lambda$. The likelihood is $$L(\lambda) = "
+        r"\prod_{i=1}^n \frac{\lambda^{x_i} e^{-\lambda}}{x_i!}.$$ It is maximised by $$\hat\lambda = «\frac{1}{n} "
+        r"\sum_{i=1}^n x_i¦\frac{n}{\sum_{i=1}^n x_i}».$$"
+    ),
+    "a mode": (
+        r"Let $\alpha > 1$ and $\beta > 1$. The posterior is $p(\theta \mid D) \propto \theta^{h + \alpha - 1} (1 "
+        r"- \theta)^{t + \beta - 1}$, and its mode is $$\theta_{\text{MAP}} = \frac{h + \alpha - 1}{h + t + \alpha "
+        r"+ \beta - «2¦1»}.$$"
+    ),
+    "a labelled variance": (
+        r"The log-likelihood is $$\log p(\mathbf{x} \mid \mu, \sigma^2) = -\frac{1}{2\sigma^2} \sum_{n=1}^N (x_n - "
+        r"\mu)^2 - \frac{N}{2} \ln \sigma^2 - \frac{N}{2} \ln(2\pi).$$ Maximising with respect to $\sigma^2$, we "
+        r"obtain $$\sigma^2_{\mathrm{ML}} = \frac{1}{«N¦N - 1»} \sum_{n=1}^N (x_n - \mu)^2.$$"
+    ),
+    "a probability called pi": (
+        r"In the M-step we maximise $Q(\pi) = N_1 \log \pi + N_2 \log(1 - \pi)$, where $N_1 > 0$ and $N_2 > 0$, "
+        r"which gives $$\pi = \frac{«N_1¦N_2»}{N_1 + N_2}.$$"
+    ),
+    "a whole family": (
+        r"We maximise $\sum_{k=1}^K N_k \log \pi_k$ subject to $\sum_{k=1}^K \pi_k = 1$, where $N_k > 0$. The "
+        r"solution is $$\pi_k = \frac{N_k}{«\sum_{j=1}^K N_j¦K»}.$$"
+    ),
+    "an equality constraint": (
+        r"Let $a \in \mathbb{R}^n$ be non-zero. Consider $$\min_x \frac12 \|x\|^2 \quad \text{subject to} \quad "
+        r"a^\top x = b.$$ The solution is $$x^* = \frac{b \, a}{«\|a\|^2¦\|a\|»}.$$"
+    ),
+    "by one variable": (
+        r"Let $S \in \mathbb{R}^{D \times D}$ be symmetric and $u \in \mathbb{R}^D$. The Lagrangian is "
+        r"$\mathcal{L}(u, \lambda) = u^\top S u + \lambda (1 - u^\top u)$. Setting its gradient with respect to "
+        r"$u$ to zero gives $$S u = «¦-» \lambda u.$$"
+    ),
+    "vanishes when": (
+        r"Let $\mathbf{X} \in \mathbb{R}^{N \times D}$, $\mathbf{y} \in \mathbb{R}^N$ and "
+        r"$\mathrm{MSE}(\mathbf{w}) = \frac{1}{N} (\mathbf{y} - \mathbf{X}\mathbf{w})^\top (\mathbf{y} - "
+        r"\mathbf{X}\mathbf{w})$. The gradient vanishes when $$\mathbf{X}^\top \mathbf{X} \mathbf{w} = «¦N» "
+        r"\mathbf{X}^\top \mathbf{y}.$$"
+    ),
+    "an estimator": (
+        r"Let $\hat\theta$ be an estimator of the constant $\theta$. Then $$\mathbb{E}[(\hat\theta - \theta)^2] = "
+        r"\operatorname{Var}(\hat\theta) «+¦-» (\mathbb{E}[\hat\theta] - \theta)^2.$$"
+    ),
+    "around a point": (
+        r"To second order around $z = 0$, $$\log(1 + e^z) \approx \log 2 + \frac{z}{2} + \frac{z^2}{«8¦4»}.$$"
+    ),
+    "a sigmoid layer": (
+        r"Let $x \in \mathbb{R}^n$, $W_1 \in \mathbb{R}^{h \times n}$, $b_1, w_2 \in \mathbb{R}^h$, and let "
+        r"$\sigma$ be the sigmoid. The network computes $$a = \sigma(W_1 x + b_1), \qquad o = w_2^\top a, \qquad E "
+        r"= \tfrac12 (o - t)^2.$$ Backpropagation gives $$\frac{\partial E}{\partial b_1} = (o - t) \, w_2 \odot a "
+        r"\odot (1 «-¦+» a).$$"
+    ),
+    "layers of two sizes": (
+        r"Let $x \in \mathbb{R}^d$, $W^{(1)} \in \mathbb{R}^{m \times d}$, $W^{(2)} \in \mathbb{R}^{k \times m}$, "
+        r"$t \in \mathbb{R}^k$, and $$z = W^{(1)} x, \quad h = \mathrm{ReLU}(z), \quad y = W^{(2)} h, \quad "
+        r"\mathcal{L} = \frac12 \|y - t\|^2.$$ Then $$\frac{\partial \mathcal{L}}{\partial W^{(2)}} = (y - t) "
+        r"«h¦z»^\top.$$"
+    ),
+    "entries of a softmax": (
+        r"Let $z, y \in \mathbb{R}^K$ with $y$ one-hot, $\hat y = \operatorname{softmax}(z)$ and $L = "
+        r"-\sum_{k=1}^K y_k \log \hat y_k$. Then $$\nabla_z L = \hat y «-¦+» y.$$"
+    ),
+    "1-of-K": (
+        r"Let $\mathbf{w}_k, \mathbf{x} \in \mathbb{R}^D$. The class probabilities are $y_k = "
+        r"\frac{\exp(\mathbf{w}_k^\top \mathbf{x})}{\sum_{j=1}^K \exp(\mathbf{w}_j^\top \mathbf{x})}$. The targets "
+        r"$t_k$ use a 1-of-K coding, and $E = -\sum_{k=1}^K t_k \ln y_k$. So $$\nabla_{\mathbf{w}_j} E = (y_j "
+        r"«-¦+» t_j) \mathbf{x}.$$"
+    ),
+    "one minus a vector": (
+        r"Let $X \in \mathbb{R}^{n \times d}$, $\beta \in \mathbb{R}^d$, $y \in \mathbb{R}^n$, and let $\sigma$ be "
+        r"the logistic sigmoid, applied elementwise. With $p = \sigma(X\beta)$ and $L(\beta) = -y^\top \log p - (1 "
+        r"- y)^\top \log(1 - p)$, $$\nabla_\beta L = X^\top («p - y¦y - p»).$$"
+    ),
+    "a named derivative": (
+        r"A unit computes $u = \sum_{i=1}^n w_i x_i + b$ and $y = \sigma(u)$, where $\sigma(u) = 1/(1 + e^{-u})$. "
+        r"With the error $E = -t \ln y - (1 - t) \ln(1 - y)$, define $\delta = \partial E / \partial u$. A short "
+        r"calculation shows $$\delta = «y - t¦t - y».$$"
+    ),
+    "a bare identity": (
+        r"Let $A \in \mathbb{R}^{n \times n}$ and $v \in \mathbb{R}^n$, and suppose $A v = \lambda v$. Then $$(I - "
+        r"\eta A) v = (1 «-¦+» \eta \lambda) v.$$"
+    ),
+    "with eigenvector": (
+        r"The covariance matrix $C = \begin{bmatrix} 5 & 2 \\ 2 & 2 \end{bmatrix}$ has largest eigenvalue "
+        r"$\lambda_1 = 6$, with eigenvector $v_1 = \begin{bmatrix} «2¦1» \\ 1 \end{bmatrix}$."
+    ),
+    "a characteristic polynomial": (
+        r"Let $B = \begin{pmatrix} 1 & 2 \\ 3 & 2 \end{pmatrix}$. Its characteristic polynomial is $\lambda^2 - "
+        r"3\lambda «-¦+» 4$."
+    ),
+    "Newton, a sentence later": (
+        r"To find $\sqrt{a}$, apply Newton's method to $g(x) = x^2 - a$. This gives the iteration $$x_{n+1} = "
+        r"\frac12 \left(x_n «+¦-» \frac{a}{x_n}\right).$$"
+    ),
+    "a product of normals": (
+        r"As a function of $\theta$, $$\mathcal{N}(x \mid \theta, 1) \, \mathcal{N}(\theta \mid 0, 1) \propto "
+        r"\exp\left(-\left(\theta - \frac{x}{2}\right)^2«¦/2»\right).$$"
+    ),
+    "inside a definition": (
+        r"Let $w, x \in \mathbb{R}^d$ and let $x_p = x - r \frac{w}{\|w\|}$ satisfy $w^\top x_p + b = 0$. Solving "
+        r"for $r$, $$r = \frac{w^\top x «+¦-» b}{\|w\|}.$$"
+    ),
+    "arriving at": (
+        r"Newton's law of cooling reads $\frac{dT}{dt} = -k (T - A)$, with $T(0) = T_0$. Separating variables, we "
+        r"arrive at $$T(t) = A + (T_0 «-¦+» A) e^{-kt}.$$"
+    ),
+    "integrating": r"Integrating $x e^{x}$ gives $(x «-¦+» 1) e^x + C$.",
+    "converging": r"The sequence $a_n = \frac{2n + 1}{n + 3}$ converges to $«2¦1»$.",
+    "a fixed point": r"Let $x_{n+1} = \frac{x_n}{3} + 2$. Its fixed point is $x^* = «3¦6»$.",
+}
+OPEN = [
+    (
+        r"Let $s_k = e^{a_k} / \sum_{j=1}^K e^{a_j}$ and $E = -\sum_{k=1}^K t_k \ln s_k$. So $$\frac{\partial "
+        r"E}{\partial a_i} = s_i - t_i.$$"
+    ),
+    (
+        r"The posterior is $p(\theta \mid D) \propto \theta^{h + 1} (1 - \theta)^{t + 1}$. The MLE is $$\hat\theta "
+        r"= \frac{h}{h + t}.$$"
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def checked():
+    return check_texts([*(text for pair in map(twins, CLAIMS.values()) for text in pair), *OPEN])
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_true_claim_is_confirmed(checked, name):
+    results = checked[twins(CLAIMS[name])[0]]
+    assert results[-1].verdict in CONFIRMED
+    assert not verdicts(results) & FLAGGED and not is_found(results, or_suspect=True)
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_its_twin_is_refuted(checked, name):
+    assert is_found(checked[twins(CLAIMS[name])[1]])
+
+
+@pytest.mark.parametrize("text", OPEN)
+def test_what_may_be_meant_otherwise_is_neither_confirmed_nor_found(checked, text):
+    assert checked[text][-1].verdict not in CONFIRMED | FLAGGED and not is_found(checked[text], or_suspect=True)
