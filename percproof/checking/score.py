@@ -44,7 +44,12 @@ def score(terms: Mapping[str, float]) -> float:
 def may_be_found(step: Step) -> bool:
     """Whether any evidence could make it a finding. If not, a search for its slip would be wasted."""
     best = _AT_BEST | {"follows when mended": float("next line" in step.terms or step.next_line is not None)}
-    return score(step.terms | best | {"standard slip": step.terms.get("standard", 0)}) >= weights().suspect
+    return score(step.terms | best | {"standard slip": _is_exacting(step)}) >= weights().suspect
+
+
+def _is_exacting(step: Step) -> float:
+    """No edit would mend it by chance."""
+    return float(bool(step.terms.keys() & {"standard", "intricate"}))
 
 
 def of_neighbours(
@@ -87,7 +92,7 @@ def with_evidence(
         terms["whole side"] = float(len(repairs[0].path) < 2)
         terms["rivals"] = log(sum(repair.cost <= repairs[0].cost + _RIVALS_WITHIN for repair in repairs))
         terms["follows when mended"] = float("next line" in step.terms or evidence.repaired == step.next_line)
-        terms["standard slip"] = step.terms.get("standard", 0)
+        terms["standard slip"] = _is_exacting(step)
     return step.terms | terms
 
 

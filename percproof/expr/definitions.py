@@ -120,7 +120,7 @@ class _Expander:
         if self.remaining < 0:
             raise ExpansionError(f"its definitions unfold more than {MAX_EXPANSIONS} times")
         branches: list[Expr] = []
-        for definition in self.table[signature(use)]:
+        for definition in (one for one in self.table[signature(use)] if len(slots(one.head)) == len(slots(use))):
             pairs = list(zip(slots(definition.head), slots(use), strict=True))
             picked = [(wanted, given) for wanted, given in pairs if not is_parameter(wanted)]
             if any(literal(given) not in (None, literal(wanted)) for wanted, given in picked):

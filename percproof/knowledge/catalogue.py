@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from percproof.knowledge.backward import as_backward_step
 from percproof.knowledge.densities import as_density
 from percproof.knowledge.differential import as_function_that_solves
 from percproof.knowledge.eigenpairs import as_eigenpair
@@ -14,6 +15,7 @@ from percproof.knowledge.iterations import as_iteration
 from percproof.knowledge.laws import as_law
 from percproof.knowledge.naming import as_standard
 from percproof.knowledge.optima import as_first_order_condition, as_optimum
+from percproof.knowledge.posteriors import as_posterior
 from percproof.knowledge.proportions import as_proportion
 from percproof.knowledge.recurrences import as_consequence_of_recurrence, as_fixed_point
 from percproof.knowledge.roles import Context, RoleClaim
@@ -23,7 +25,9 @@ from percproof.knowledge.worded import as_claim_in_words
 ROLES: tuple[Callable[[Context], RoleClaim | None], ...] = (
     as_standard,
     as_density,
+    as_posterior,
     as_law,
+    as_backward_step,
     as_expansion,
     as_proportion,
     as_claim_in_words,

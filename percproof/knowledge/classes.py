@@ -44,6 +44,15 @@ def with_function_class(material: Material, inference: Inference) -> Material | 
     return _Example(material, inference, name, statement, constants).supplied()
 
 
+def without_classes(material: Material) -> Material:
+    """No class makes an equation true, unless it is about the minimum."""
+    slopes = (one for one in material.statement.find("subs", "diff") if any("*" in name for name in one.free))
+    if material.statement.name != "=" or any(slopes):
+        return material
+    kept = (fact for fact in material.facts if not (isinstance(fact.content, Remark) and _is_class(fact.content)))
+    return replace(material, facts=tuple(kept))
+
+
 def _is_class(remark: Remark) -> bool:
     return remark.kind == "condition" and remark.words in CLASSES and bool(remark.about or " " not in remark.words)
 

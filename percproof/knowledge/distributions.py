@@ -1,23 +1,22 @@
-"""The distribution function and the density of a random variable that has no named law."""
+"""Random variables that have no named law: their distribution functions, densities and shared moments."""
 
 from __future__ import annotations
 
 from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, fresh, substitute
-from percproof.expr.definitions import Definition
-from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, node, rel, sym
+from percproof.expr.definitions import Definition, expand
+from percproof.expr.tree import EXPECTATIONS, INFINITY, ONE, ZERO, Expr, node, rel, sym
 from percproof.facts.store import Fact
 from percproof.goals import Variable
 from percproof.knowledge.objects import as_facts, objects
-from percproof.knowledge.unknowns import minus
+from percproof.knowledge.unknowns import degree, minus
 from percproof.prose.phrases import grammar
 from percproof.prose.statements import Remark
 from percproof.symbols.inference import Inference, Material
 
 _CONTINUOUS = "the variable has a density"
 _POINT = sym(r"\check{x}")
-_NO_MORE = r"(?:\W|<cdf>|<continuous law>|<its law>)*"
 
 
 def with_distribution(material: Material, inference: Inference) -> Material | None:
@@ -72,7 +71,10 @@ def with_distribution(material: Material, inference: Inference) -> Material | No
 
 
 def _says_no_more(fact: Fact) -> bool:
-    return isinstance(fact.content, Remark) and bool(grammar(_NO_MORE, "objects").fullmatch(fact.content.words))
+    if not isinstance(fact.content, Remark):
+        return False
+    rest = grammar("<cdf>|<continuous law>", "objects").sub(" ", fact.content.words)
+    return bool(grammar(r"(?:\W|<its law>)*", "laws").fullmatch(rest))
 
 
 def _interval(event: Expr, variable: Expr) -> tuple[Expr | None, Expr | None] | None:
@@ -102,3 +104,25 @@ def _integrated(tree: Expr, variable: Expr, cumulative: Expr) -> Expr:
     density = node("diff", substitute(cumulative, {_POINT.name: point}), point)
     body = node("cases", density, value, ZERO) if tree.op == "prob" else node("mul", value, density)
     return node("integral", point, body, node("neg", INFINITY), INFINITY).with_span(tree.span)
+
+
+def with_moments(material: Material) -> Material:
+    """Variables that share a mean or a variance may as well share their law, if the step uses nothing else of it."""
+    statement, facts = expand(material.statement, material.definitions), list(material.facts)
+    for at, fact in enumerate(material.facts):
+        if isinstance(said := fact.content, Remark) and said.kind == "alike":
+            is_enough = "variance" in said.words and _needs_no_more(statement, said.name, has_mean="mean" in said.words)
+            is_enough |= "mean" in said.words and _needs_no_more(statement, said.name, has_mean=True, most=1)
+            content = Variable(said.name, traits=("identical",)) if is_enough else replace(said, kind="condition")
+            facts[at] = replace(fact, content=content)
+    return replace(material, facts=tuple(facts))
+
+
+def _needs_no_more(tree: Expr, name: str, *, has_mean: bool, most: int = 2) -> bool:
+    if tree.op not in EXPECTATIONS or name not in tree.free:
+        return all(_needs_no_more(part, name, has_mean=has_mean, most=most) for part in tree.args)
+    degrees = [degree(part, frozenset([name])) for part in tree.args]
+    if tree.op == "expect":
+        return has_mean and len(degrees) == 1 and degrees[0] is not None and degrees[0] <= most
+    is_sum = has_mean or all("#" not in other for other in tree.free - {name})
+    return tree.op != "prob" and most == 2 and is_sum and all(one in (0, 1) for one in degrees)

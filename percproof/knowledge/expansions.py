@@ -13,9 +13,11 @@ from percproof.prose.places import Place
 _DESCRIPTION = "it must hold as far as its last term"
 
 
-def is_centre(place: Place) -> bool:
-    """The x = 0 of "expanding about x = 0" gives x no value."""
+def is_centre(place: Place, head: Expr) -> bool:
+    """The x = 0 of "expanding about x = 0" gives x no value. An a or an x_0 is the point itself."""
     before = place.mention.before
+    if head.args or head.name in ("a", "b", "c"):
+        return False
     if grammar(r"<around>\s*$", TABLE).search(before):
         return True
     return bool(grammar(r"<attained>\s*$", TABLE).search(before)) and "expansion" in features(

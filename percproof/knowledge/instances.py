@@ -50,6 +50,20 @@ def relates_functionals(relation: Expr, topics: frozenset[str]) -> bool:
     return is_functional(relation.args[0]) and bool(uses) and all(map(is_functional, uses))
 
 
+def is_of_named_laws(head: Expr, table: SymbolTable, topics: frozenset[str]) -> bool:
+    """After q = N(μ, σ²) and p = N(0, 1), KL(q ‖ p) has a value already."""
+    written = written_as(head.args[0].name, topics) if head.op == "call" else ()
+    return any(one.kind == "functional" for one in written) and all(
+        _law_of(one, table, topics) for one in head.args[1:]
+    )
+
+
+def _law_of(distribution: Expr, table: SymbolTable, topics: frozenset[str]) -> Expr | None:
+    law = table.expanded(distribution)
+    is_law = law.op == "call" and any(one.kind == "law" for one in written_as(law.args[0].name, topics))
+    return law if is_law and law != distribution else None
+
+
 def is_evaluated(head: Expr, topics: frozenset[str]) -> bool:
     """σ(0) and L{t} are values of a standard object, and do not define another."""
     written = written_as(head.args[0].name, topics) if head.op == "call" else ()
@@ -257,7 +271,8 @@ class Instances(Struct):
             return self._of_variables(known, arguments, count)
         if len(arguments) != len(known.parameters) or known.kind != "functional":
             return None
-        if all(one.op == "call" for one in arguments) and (closed := self._of_laws(known, arguments, bound)):
+        laws = [_law_of(one, self.table, self.topics) or one for one in arguments]
+        if all(one.op == "call" for one in laws) and (closed := self._of_laws(known, laws, bound)):
             return closed
         return self._of_distributions(known, arguments)
 

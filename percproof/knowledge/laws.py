@@ -9,6 +9,7 @@ from percproof.expr.tree import ONE, Expr, fn, node, num, rel
 from percproof.knowledge.objects import formula, objects
 from percproof.knowledge.roles import Context, RoleClaim, Variant
 from percproof.knowledge.unknowns import all_of, degree, minus
+from percproof.latex.spelling import is_bold
 from percproof.prose.laws import as_stated
 from percproof.prose.phrases import features
 from percproof.symbols.table import SymbolTable
@@ -27,12 +28,14 @@ def laws_in(tree: Expr, table: SymbolTable) -> dict[str, Expr]:
 
 def as_law(context: Context) -> RoleClaim | None:
     line, table = context.line, context.table
-    if line.sign != r"\sim" or line.place.is_premise:
+    if line.place.mention.clause.signs[:1] == ("|",) or line.sign != r"\sim" or line.place.is_premise:
         return None
     value, written = context.expanded(line.tree.args[0]), line.tree.args[1]
     law, sources = as_stated(written, line.place.sentence.text) or written, laws_in(value, table)
     known = objects().get(law.name)
     if not (sources and known and known.moments) or value.op == "sym" or value.has("call"):
+        return None
+    if any(is_bold(name) or table.rank(name) for name in free_names(value, law)):
         return None
     given = value.free | free_names(*(context.expanded(one) for one in sources.values()))
     if not context.expanded(law).free <= given - sources.keys():  # it names new parameters

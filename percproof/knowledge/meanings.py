@@ -6,23 +6,26 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import EXPECTATIONS, ONE, ZERO, Expr, fn, node, sym
 from percproof.facts.store import Fact
 from percproof.goals import Variable
-from percproof.knowledge.classes import with_function_class
-from percproof.knowledge.distributions import with_distribution
+from percproof.knowledge.classes import with_function_class, without_classes
+from percproof.knowledge.distributions import with_distribution, with_moments
 from percproof.knowledge.instances import (
     Instances,
     NoMeaningError,
     functionals,
     is_candidate,
     is_evaluated,
+    is_of_named_laws,
     relates_functionals,
 )
 from percproof.knowledge.normals import from_standard_normals, normal_vectors
-from percproof.knowledge.objects import as_facts, placeless, split_given
+from percproof.knowledge.objects import as_facts, is_activation, placeless, split_given
 from percproof.knowledge.tables import NoTableError, Tables, is_extreme, is_rule, masses_in
 from percproof.latex.spelling import is_capital, plain, stem, unbold
 from percproof.prose.statements import UNSTATED, Remark
@@ -38,6 +41,7 @@ def with_meanings(material: Material, inference: Inference) -> Material:
     if found := with_function_class(material, inference) or with_distribution(material, inference):
         return found
     table, topics = inference.table, inference.topics
+    material = with_moments(_with_own_functions(without_classes(material), table))
     written = [material.statement, *(definition.body for definition in material.definitions)]
     names = free_names(*written)
     averaged = [expand(tree, material.definitions) for tree in written if tree.has(*EXPECTATIONS)]
@@ -50,10 +54,27 @@ def with_meanings(material: Material, inference: Inference) -> Material:
         return material
 
 
+def _with_own_functions(material: Material, table: SymbolTable) -> Material:
+    """The formula that the document gave to a σ or a ReLU lasts as its standard meaning would."""
+    trees = (material.statement, *(one.body for one in material.definitions))
+    called = {use.args[0].name for tree in trees for use in tree.find("call")} & table.store.ever_defined
+    recalled = []
+    for name in sorted(name for name in called if is_activation(name) and not table.knows(name)):
+        said = [fact for fact in table.store.about(name, lapsed=True) if isinstance(fact.content, Definition)]
+        recalled += [fact for fact in said[-1:] if isinstance(one := fact.content, Definition) and _is_closed(one)]
+    definitions = (one for fact in recalled if isinstance(one := fact.content, Definition))
+    return replace(material, definitions=(*material.definitions, *definitions), facts=(*recalled, *material.facts))
+
+
+def _is_closed(definition: Definition) -> bool:
+    return definition.head.op == "call" and bool(definition.parameters) and not definition.ingredients
+
+
 def is_theorem(relation: Expr, table: SymbolTable, topics: frozenset[str]) -> bool:
     """It looks like a definition of its left side, but all that is in it has a meaning already."""
     head = relation.args[0]
     is_value = is_evaluated(head, topics) and not table.definitions(head.args[0].name, lapsed=True)
+    is_value |= is_of_named_laws(head, table, topics)
     return is_value or is_rule(relation, table, topics) or relates_functionals(relation, topics)
 
 

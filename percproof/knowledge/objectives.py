@@ -15,6 +15,7 @@ from percproof.knowledge.roles import TABLE, Context, Line, unplaced
 from percproof.knowledge.unknowns import name_of, unknown_for
 from percproof.latex.spelling import plain
 from percproof.prose.phrases import features, grammar
+from percproof.prose.places import places
 
 SENSES = frozenset({"minimise", "maximise"})
 _ESTIMATE = re.compile(r"[_^]\{(?:\\text\{)?(M ?L(?: ?E)?|M ?A ?P)\}", re.IGNORECASE)
@@ -66,6 +67,19 @@ def objectives(context: Context) -> Iterator[Objective]:
     outermost = {line.head: line for line in defined[::-1] if name_of(line.head) not in used}
     for head, line in reversed(outermost.items()):
         yield replace(_called(context, head, line), is_sure=len(outermost) == 1)
+    yield from () if outermost else _just_before(context)
+
+
+def _just_before(context: Context) -> Iterator[Objective]:
+    """The formula, or the bound, that "this is minimised by" speaks of."""
+    place, unknown = context.place, context.line.head
+    if not context.line.said & SENSES or "refers back" not in context.line.said or unknown.op != "sym":
+        return
+    for other in [*(places(place.preceding) if place.preceding else ()), *context.own[: place.position]][::-1]:
+        body = context.read(other, -1) if not other.is_premise else None
+        if body and body.op == "add" and (variable := unknown_for(unknown, body)):
+            yield Objective(body, (variable,), Line(body, other, other.span))
+            return
 
 
 def _likelihood(context: Context, line: Line) -> Objective | None:

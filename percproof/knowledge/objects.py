@@ -129,6 +129,12 @@ def written_as(name: str, topics: frozenset[str]) -> tuple[StandardObject, ...]:
     return tuple(one for one in objects().values() if one.is_written(spelling_of(name), topics))
 
 
+def is_activation(name: str) -> bool:
+    """A function of the table is written so, with a word or a Greek letter that has few other uses."""
+    written = written_as(name, frozenset(objects()))
+    return len(name) > 1 and any(one.kind == "function" for one in written)
+
+
 def shown(use: Expr, bar: str = r"\mid") -> str:
     """A call in LaTeX, with its bar."""
     if use.op != "call":

@@ -40,6 +40,7 @@ from percproof.prose.phrases import grammar
 from percproof.prose.statements import bounds_on
 
 _MULTIPLIERS = (r"\lambda", r"\alpha", r"\nu", r"\mu", r"\beta", r"\gamma")
+_RATES = {r"\eta", r"\alpha", r"\gamma"}
 _KINKS = {"abs", "max", "min", "sgn", "floor", "ceil", "indicator"}
 _ZEROING = {"to zero", "stationary"}
 _WORKING = 8  # lines
@@ -64,11 +65,16 @@ def as_optimum(context: Context) -> RoleClaim | None:
     working = takewhile(lambda one: one.tree.op not in SENSES and one.head.op != "call", context.earlier[:_WORKING])
     is_flat = any(_sets_to_zero(context, one) for one in (line, *working))
     is_marked = answer.head is not None and ("*" in answer.head.name or r"\hat" in answer.head.name)
+    is_labelled = answer.head is not None and r"\text" in answer.head.name
     # "The minimiser is" claims more than that it is stationary, however it was found.
     for goal in objectives(context) if not is_flat or (line.said & SENSES and not line.said & _ZEROING) else ():
-        is_asked = goal.sense and ("answer" in line.said or is_marked)
+        is_posed = goal.sense or (goal.variables and goal.line.said & SENSES)
+        is_asked = is_posed and ("answer" in line.said or is_marked)
         if (is_said or is_asked) and (found := _extreme(context, answer, goal)):
             return found
+        is_possible = goal.variables and line.tree.args[-1:] and ("answer" in line.said or is_marked or is_labelled)
+        if is_possible and not is_flat and (found := _extreme(context, answer, goal)) and found.is_certain:
+            return replace(found, is_certain=False)
     return _stationary(context, answer) if is_flat else None
 
 
@@ -145,9 +151,11 @@ def _flat(context: Context, points: Sequence[Point], slopes: Mapping[Expr, Slope
 
 
 def _domain(body: Expr, variables: frozenset[str]) -> list[Expr]:
-    """Where λ^x is defined for every x, as a likelihood has to be."""
-    powers = (one.args for one in body.find("pow") if one.args[0].free and one.args[0].free <= variables)
-    return list(dict.fromkeys(rel(unplaced(base), ">", ZERO) for base, power in powers if power.free))
+    """Where λ^x is defined for every x, as a likelihood has to be. A step size that divides is positive."""
+    powers = (one.args for one in body.find("pow") if one.args[0].free & variables)
+    rates = free_names(*(one.args[1] for one in body.find("div"))) & variables & _RATES
+    bases = [*(unplaced(base) for base, power in powers if power.free), *map(sym, sorted(rates))]
+    return list(dict.fromkeys(rel(base, ">", ZERO) for base in bases))
 
 
 def _positive_data(body: Expr, variables: frozenset[str], context: Context) -> tuple[Expr, ...]:

@@ -8,7 +8,7 @@ from percproof.expr.tree import ONE, Expr, fn, joined, node, rel, sym
 from percproof.goals import Variable
 from percproof.knowledge.instances import is_candidate
 from percproof.knowledge.roles import Context, RoleClaim, Variant
-from percproof.knowledge.unknowns import all_of, minus, put
+from percproof.knowledge.unknowns import all_of, degree, minus, put
 from percproof.latex.spelling import core, is_bold, is_group, items, letters
 
 _WORDS = ("const", "const.", "constant", "constants", "cst", "cte")
@@ -21,7 +21,7 @@ def as_proportion(context: Context) -> RoleClaim | None:
         return None
     is_ratio = line.sign == r"\propto"
     is_said = "up to a constant" in line.said
-    left, right = (_without_constant(side, line.tree, is_said=is_said) for side in line.tree.args)
+    left, right = (without_constant(side, line.tree, is_said=is_said) for side in line.tree.args)
     if not (is_ratio or is_said or (left, right) != line.tree.args):
         return None
     one, other = (context.table.expanded(side) for side in (left, right))
@@ -36,6 +36,8 @@ def as_proportion(context: Context) -> RoleClaim | None:
     counts = {name for part in (*one.find("sum", "prod"), *other.find("sum", "prod")) for name in part.args[3].free}
     functions = {call.args[0].name for call in one.find("call")}
     variables = named or [one for one in shared if not one.args and one.name not in counts | functions]
+    if not (named or is_ratio) and len(kept := [one for one in variables if _is_in_each_term(one, right)]) == 1:
+        named = variables = kept
     if not variables or len(variables) > _MOST_VARIABLES:
         return None
     test = _same_ratio if is_ratio else _same_difference
@@ -63,7 +65,12 @@ def as_proportion(context: Context) -> RoleClaim | None:
     )
 
 
-def _without_constant(side: Expr, whole: Expr, *, is_said: bool) -> Expr:
+def _is_in_each_term(variable: Expr, side: Expr) -> bool:
+    """As the variable of a polynomial is, once its constant terms are gone."""
+    return side.op == "add" and all(degree(term, variable.free) for term in side.args)
+
+
+def without_constant(side: Expr, whole: Expr, *, is_said: bool) -> Expr:
     def is_constant(term: Expr) -> bool:
         term = term.args[0] if term.op == "neg" else term
         spelt = (

@@ -13,7 +13,16 @@ from percproof.expr.tree import INFINITY, ZERO, Expr, literal, node, num, rel, s
 from percproof.facts.store import PASSING
 from percproof.goals import Variable
 from percproof.knowledge.roles import Context, Line, RoleClaim, Variant, unplaced
-from percproof.knowledge.unknowns import all_of, answer_in, is_one_exercise, name_of, replaced, rewritten
+from percproof.knowledge.unknowns import (
+    all_of,
+    answer_in,
+    is_one_exercise,
+    name_of,
+    replaced,
+    rewritten,
+    shift_of,
+    shifted,
+)
 from percproof.latex.spelling import plain
 
 _MAX_NODES = 1500  # of a formula in which the recurrence has been applied
@@ -31,25 +40,6 @@ def _members(tree: Expr, name: str = "") -> list[Expr]:
     return [one for one in found if not name or name_of(one) == name]
 
 
-def _shift(index: Expr) -> tuple[str, int] | None:
-    """n and 2, for n + 2. A number has no letter."""
-    letters, total = [], 0
-    for term in index.args if index.op == "add" else (index,):
-        if (value := literal(term)) is not None and value.denominator == 1:
-            total += int(value)
-        elif term.op == "sym" and not term.args:
-            letters.append(term.name)
-        elif term.op == "add" and (inner := _shift(term)):
-            letters, total = letters + [inner[0]] * bool(inner[0]), total + inner[1]
-        else:
-            return None
-    return None if letters[1:] else ("".join(letters), total)
-
-
-def _shifted(letter: str, offset: int) -> Expr:
-    return num(offset) if not letter else node("add", sym(letter), num(offset)) if offset else sym(letter)
-
-
 class _Recurrence(Struct, frozen=True, dict=True):
     line: Line
     name: str
@@ -63,14 +53,16 @@ class _Recurrence(Struct, frozen=True, dict=True):
     @cached_property
     def offsets(self) -> list[int]:
         """Empty for one such as T(n) = 2 T(n/2) + n."""
-        shifts = [_shift(_index(one)) for one in _members(self.tree, self.name) if _index(one).free]
+        shifts = [shift_of(_index(one)) for one in _members(self.tree, self.name) if _index(one).free]
         return [] if None in shifts else sorted({shift[1] for shift in shifts if shift})
 
     @property
     def is_solved(self) -> bool:
         """It gives its latest term by the earlier ones."""
         head, body = self.tree.args
-        is_latest = head in _members(head, self.name) and self.offsets[-1:] == [(_shift(_index(head)) or ("", None))[1]]
+        is_latest = head in _members(head, self.name) and self.offsets[-1:] == [
+            (shift_of(_index(head)) or ("", None))[1]
+        ]
         return self.tree.name == "=" and is_latest and head not in body.walk()
 
     @property
@@ -87,15 +79,15 @@ class _Recurrence(Struct, frozen=True, dict=True):
         order = self.offsets[-1] - self.offsets[0]
 
         def earlier(part: Expr) -> Expr | None:
-            if part not in _members(part, self.name)[:1] or (shift := _shift(_index(part))) is None:
+            if part not in _members(part, self.name)[:1] or (shift := shift_of(_index(part))) is None:
                 return None
             letter, offset = shift
             if not letter and offset in self.starts:
                 return unplaced(self.starts[offset].tree.args[1])
             floor = lowest if letter else min(self.starts, default=0)
             if floor is None or offset - order < floor:
-                return normal if (normal := self.member(_shifted(letter, offset))) != part else part
-            return substitute(self.tree.args[1], {self.letter: _shifted(letter, offset - self.offsets[-1])})
+                return normal if (normal := self.member(shifted(letter, offset))) != part else part
+            return substitute(self.tree.args[1], {self.letter: shifted(letter, offset - self.offsets[-1])})
 
         for _ in range(_MAX_STEPS):
             before, tree = tree, rewritten(tree, earlier)
@@ -133,12 +125,20 @@ def _starts(context: Context, recurrence: Line, name: str) -> dict[int, Line]:
         is_given &= line.place.sentence.moment.paragraph >= recurrence.place.sentence.moment.paragraph - PASSING
         is_term = line.is_equation and head in _members(head, name)[:1] and not _index(head).free
         is_term = is_term and head not in line.tree.args[1].walk()
-        if is_term and is_given and (shift := _shift(_index(head))):
+        if is_term and is_given and (shift := shift_of(_index(head))):
             found.setdefault(shift[1], line)
     return found
 
 
 def as_consequence_of_recurrence(context: Context) -> RoleClaim | None:
+    """The update rule of another section may still be put in, but nothing is answered against it."""
+    if any(_recurrences(context)):
+        return _consequence(context)
+    role = _consequence(replace(context, earlier=context.remembered), is_far=True)
+    return role if role and role.is_rewriting else None
+
+
+def _consequence(context: Context, *, is_far: bool = False) -> RoleClaim | None:
     line, place = context.line, context.place
     if line.tree.op != "rel" or line.sign not in ("=", "<=", ">=", "<", ">") or place.is_premise:
         return None
@@ -163,10 +163,11 @@ def as_consequence_of_recurrence(context: Context) -> RoleClaim | None:
         return _closed_form(context, recurrence)
     is_plain = recurrence.offsets and recurrence.is_solved and not line.tree.has("limit", "expect")
     if is_plain and not _is_differential(line.tree) and (applied := _applied(context, recurrence)):
+        is_step = "induction" not in line.nearby and _has_step(context, recurrence) and _is_settled(context, recurrence)
+        if is_step and not (line.tree.name == "=" and ((applied.is_certain and not is_far) or head.op == "sym")):
+            return replace(applied, is_certain=False, is_rewriting=True)
         if line.tree.name == "=":
             return applied
-        if "induction" not in line.nearby and _has_step(context, recurrence) and _is_settled(context, recurrence):
-            return replace(applied, is_certain=False, is_rewriting=True)
     return _by_induction(
         context, recurrence, [one for one in found if one.name != recurrence.name and one.line is not recurrence.line]
     )
@@ -276,7 +277,7 @@ def _closed_form(context: Context, recurrence: _Recurrence) -> RoleClaim | None:
 
 def _applied(context: Context, recurrence: _Recurrence) -> RoleClaim | None:
     tree, name = context.line.tree, recurrence.name
-    shifts = [_shift(_index(one)) for one in _members(tree, name)]
+    shifts = [shift_of(_index(one)) for one in _members(tree, name)]
     letters = {shift[0] for shift in shifts if shift} - {""}
     if None in shifts or len(letters) > 1 or tree == recurrence.tree:
         return None
@@ -290,7 +291,7 @@ def _applied(context: Context, recurrence: _Recurrence) -> RoleClaim | None:
     held = frozenset([name, *letters])
     sides = [context.expanded(side, held).free for side in statement.args]
     # Another sequence that moves on a step too has a recurrence of its own.
-    terms = [{(name_of(one), _shift(_index(one))) for one in _members(side)} for side in statement.args]
+    terms = [{(name_of(one), shift_of(_index(one))) for one in _members(side)} for side in statement.args]
     others = [other for other, _ in terms[0] if other != name]
     is_certain = terms[0] == terms[1] and len(others) == len(set(others)) and sides[0] - letters == sides[1] - letters
     # One that is not drawn from it may be another recurrence.
@@ -325,7 +326,7 @@ def _by_induction(context: Context, recurrence: _Recurrence, others: list[_Recur
     has_start = bool(recurrence.starts) or any(not _index(one).free for one in _members(tree, name))
     is_certain = is_said and has_start and _is_settled(context, recurrence) and not tree.has("call", "expect")
     is_certain &= context.expanded(tree, held).free - letters == known
-    offset = (_shift(min(indices, key=repr)) or ("", 0))[1]
+    offset = (shift_of(min(indices, key=repr)) or ("", 0))[1]
     least = max(_from(context, recurrence) - offset, 0)
     later = Variant(
         tree, (*assuming, rel(sym(min(letters)), ">", num(least))), "only at the start, which may not be meant"

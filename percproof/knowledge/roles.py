@@ -10,6 +10,7 @@ from msgspec import Struct
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import ZERO, Expr, Span
 from percproof.facts.store import PASSING, Fact
+from percproof.goals import Variable
 from percproof.latex.spelling import NotUnderstoodError, plain
 from percproof.notation.reader import Reader
 from percproof.notation.vocabulary import Vocabulary
@@ -77,10 +78,13 @@ class RoleClaim(Struct, frozen=True):
     problem: tuple[Line, ...] = ()  # the lines that it answers
     variants: tuple[Variant, ...] = ()
     counters: tuple[tuple[str, int], ...] = ()  # letters that range over the integers from a number, whatever was said
+    variables: tuple[Variable, ...] = ()  # what it shows some symbols to be
     needs_proof: bool = False  # its assumptions may leave only trivial cases to test
     factors: frozenset[str] = frozenset()  # symbols that it shows to be numbers, although brackets follow them
+    settles: str = ""  # the end of a guess that was made in reading the line, and that it does not need
     is_definition: bool = False  # the formula is what its symbol means, even if it fails in its role
     is_rewriting: bool = False  # it is the line itself with something put in, and is weighed as any step is
+    is_unconditional: bool = False  # no unstated condition excuses it
     is_partial: bool = False  # the line claims more than this, so it can be tested but not proved
 
 
@@ -91,6 +95,7 @@ class Context(Struct, frozen=True, dict=True):
     table: SymbolTable
     vocabulary: Vocabulary
     definition: Definition | None = None  # what the line would define
+    remembered: Sequence[Line] = ()  # the same as `earlier`, of any section
 
     @property
     def place(self) -> Place:
@@ -126,6 +131,7 @@ class Context(Struct, frozen=True, dict=True):
             one for line in (self.line, *self.earlier[:_DATA_LINES]) for one in self.table.definitions_for(line.tree)
         ]
         noisy = {one.name for one in known if one.body.op == "add" and self._is_noise(one.body.args[-1])}
+        noisy |= {one.name for one in known if self.table.remark(one.name, "held fixed")}
         value = tree.args[-1] if head.op == "sym" and tree.op == "rel" else ZERO
         if plain(head.name) in map(plain, value.free):  # an update
             return frozenset(noisy)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from percproof.expr.binding import free_symbols, substitute
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import BINDERS, TWO, Expr, fn, joined, literal, node, sym
+from percproof.expr.tree import BINDERS, TWO, Expr, fn, joined, literal, node, num, sym
 from percproof.knowledge.roles import Context, Line, unplaced
 from percproof.latex.spelling import stem
 
@@ -154,6 +154,25 @@ def _singled_out(tree: Expr, member: Expr) -> tuple[Expr, Expr]:
 
 def is_numbered(member: Expr) -> bool:
     return all(literal(index) is not None for index in member.args)
+
+
+def shift_of(index: Expr) -> tuple[str, int] | None:
+    """n and 2, for n + 2. A number has no letter."""
+    letters, total = [], 0
+    for term in index.args if index.op == "add" else (index,):
+        if (value := literal(term)) is not None and value.denominator == 1:
+            total += int(value)
+        elif term.op == "sym" and not term.args:
+            letters.append(term.name)
+        elif term.op == "add" and (inner := shift_of(term)):
+            letters, total = letters + [inner[0]] * bool(inner[0]), total + inner[1]
+        else:
+            return None
+    return None if letters[1:] else ("".join(letters), total)
+
+
+def shifted(letter: str, offset: int) -> Expr:
+    return num(offset) if not letter else node("add", sym(letter), num(offset)) if offset else sym(letter)
 
 
 def minus(left: Expr, right: Expr) -> Expr:

@@ -9,6 +9,8 @@ from percproof.expr.tree import Expr, fn, node
 from percproof.latex.spelling import is_bold, is_capital, stem
 from percproof.notation.base import BaseReader
 
+OTHER_PATHS = "in other ways too"
+
 
 def through_intermediates(reader: BaseReader, left: Expr, right: Expr) -> None:
     """In ∂L/∂w = ∂L/∂z ∂z/∂w, an L of which nothing more is known depends on w only through z."""
@@ -27,7 +29,7 @@ def through_intermediates(reader: BaseReader, left: Expr, right: Expr) -> None:
         is_only_path = free_names(*other.args) <= start.free | {index.name for index in summed}
         if not (is_only_path and _depends(reader, other, start, {name})):
             return
-    reader.guesses.append(f"${stem(name)}$ may depend on ${stem(start.name)}$ in other ways too")
+    reader.guesses.append(f"${stem(name)}$ may depend on ${stem(start.name)}$ {OTHER_PATHS}")
     reader.dependent[name] = [_whole(other, summed) for other in others]
 
 

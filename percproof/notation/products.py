@@ -217,6 +217,10 @@ def _arguments(syntax: Expr) -> Expr | None:
     return group if is_group(group, "()") and group.args else None
 
 
+def _is_transposed(reader: BaseReader, script: Expr) -> bool:
+    return scripts.is_transpose(reader, script.args[2])
+
+
 def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> bool:
     name, table = core(first).name, reader.table
     if core(first).op == "word" or len(group.args) > 1 or group.args[0].op == "chain" or name in reader.functions:
@@ -248,6 +252,10 @@ def _is_called(reader: BaseReader, first: Expr, prefix: str, group: Expr) -> boo
         return False
     if name in ("O", r"\mathcal{O}", "o") and parts.is_bare and not table.knows(name):
         return True
+    if table.is_value(symbol.name) and group in (
+        one.args[0] for one in reader.habits.scripts if _is_transposed(reader, one)
+    ):
+        return False  # δ (a)ᵀ
     if is_simple or parts.primes:
         return (
             not (parts.operations or parts.lower) or name not in reader.standalone or plain(name) in _FUNCTION_LETTERS

@@ -29,6 +29,7 @@ from percproof.notation.base import BaseReader
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp", r"\#")
 UNPROMPTED_J = "$j$ may be the imaginary unit"  # more often it is an index, so this reading confirms nothing
+_OF_CLASSES = {"softmax", "cross-entropy"}
 _CONSTANTS = {"e": "e", r"\infty": "inf"}
 
 
@@ -92,11 +93,17 @@ def _lower_indices(reader: BaseReader, item: Expr, base: str) -> list[Expr]:
     if item.op == "num" and item.name.isdigit():
         is_pair = len(item.name) == 2 and (item.name[1] != "0" or reader.vocabulary.counts_from_zero)
         return [node("num", name=digit) for digit in item.name] if is_pair else [reader.read(item)]
+    if core(item).name == "y" and reader.vocabulary.topics & _OF_CLASSES and not _has_subscript_x(reader):
+        return [reader.read(item)]  # the p_y of the right class
     if item.has("word", "chain", "dots") or not all(map(reader.is_index, letters(item))):
         return []
     is_multiple = item.op == "row" and item.args[0].op == "num" and item.args[0].name != "1"
     is_multiple &= base not in reader.habits.paired
     return [reader.read(part) for part in ((item,) if is_multiple else factors(item))]
+
+
+def _has_subscript_x(reader: BaseReader) -> bool:
+    return any(is_letter(script.args[1], "x") for script in reader.habits.scripts)
 
 
 def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None:
@@ -114,9 +121,12 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
         parts.upper += map(reader.read, upper.args)
     elif is_transpose(reader, upper, parts.base):
         parts.operations.append(upper)
-    elif is_letter(upper) and (
-        upper.name in vocabulary.upper_indices | reader.habits.upper_indices
-        or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
+    elif _is_layer(reader, upper) or (
+        is_letter(upper)
+        and (
+            upper.name in vocabulary.upper_indices | reader.habits.upper_indices
+            or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
+        )
     ):
         parts.upper.append(reader.read(upper))
     elif upper.op == "add" and is_bold(parts.base) and letters(upper) and letters(upper) <= vocabulary.upper_indices:
@@ -139,6 +149,12 @@ def _may_be_adjoint(reader: BaseReader, base: str) -> bool:
     pairs = (pair for pair in reader.habits.neighbours if pair[0].op == "script" and pair[0].args[0].name == base)
     is_row = any(one.args[2].name in reader.vocabulary.adjoints and is_letter(core(after)) for one, after in pairs)
     return is_capital(base) or is_row
+
+
+def _is_layer(reader: BaseReader, upper: Expr) -> bool:
+    """The l + 1 of z^{l+1}, in a passage on networks."""
+    is_shaped = upper.op in ("letter", "add") and letters(upper) in ({"l"}, {r"\ell"}) and not upper.has("row", "frac")
+    return is_shaped and "layers" in reader.vocabulary.topics and not reader.prefers("a superscript is a power")
 
 
 def _is_counter(group: Expr) -> bool:
@@ -264,7 +280,9 @@ def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
 
 
 def _has_matrix(reader: BaseReader) -> bool:
-    is_declared = any(reader.table.rank(name) == 2 for side in reader.sides for name in letters(side))
+    own = node("row", *(sym(name) for side in reader.sides for name in sorted(letters(side))))
+    parts = own.free.union(*(known.ingredients for known in reader.table.definitions_for(own)))
+    is_declared = any(reader.table.rank(name) == 2 for name in parts)
     return is_declared or reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
 
 

@@ -189,7 +189,7 @@ def _words_before(nouns: Sequence[Noun], position: int) -> tuple[str, tuple[Expr
     else:
         sizes = ()
     start = opening.end() if (opening := grammar(_ADJECTIVES_START).match(words)) else 0
-    is_arbitrary = opening and grammar("<arbitrary>").search(words[max(0, start - 14) :])
+    is_arbitrary = opening and grammar("<arbitrary>[^,;:，；：]*$").search(words[max(0, start - 14) :])
     return " any " * bool(is_arbitrary) + words[start:], sizes
 
 

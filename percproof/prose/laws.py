@@ -64,9 +64,11 @@ def described_distribution(
         if noun.law and _says(r"\s*<drawn from>\s*", noun.mention.before):
             return [with_law(symbol, noun.law) for symbol in symbols], position + 2
     stated, end = _parameters(nouns, position + 1)
+    stated = _in_words(nouns[position:end], nouns[position].mention.before) | stated
     if law is None and "random" not in variable.traits:
         has_moments = "mean" in stated and stated.keys() & {"variance", "deviation"}
         is_posed = nouns[position].place.is_premise and not nouns[position].mention.clause.signs
+        is_posed |= "noise" in features("laws", nouns[position].mention.before[-20:])
         if not (has_moments and is_posed) or symbols[0].args or variable.shape or is_bold(symbols[0].name):
             return None
         variable = replace(variable, traits=("random",))
@@ -85,7 +87,10 @@ def described_distribution(
         if role in stated and (value := stated[role].value) is not None:
             found.append(_equal(value, moment))
     is_alike = len(symbols) == 1 and (not symbols[0].args or "identical" in variable.traits)
-    if not is_alike or set(stated) - {"mean", "variance", "deviation", "range"}:
+    is_understood = set(stated) <= {"mean", "variance", "deviation", "range"}
+    if not is_alike and is_understood and len(symbols) == 1 and not count:
+        found.append(Remark(symbols[0].name, "alike", " and ".join(stated).replace("deviation", "variance")))
+    elif not (is_alike and is_understood):
         found += [Remark(symbol.name, "condition", words.strip()) for symbol in symbols]
     return found, end
 
@@ -117,6 +122,14 @@ def _parameters(nouns: Sequence[Noun], position: int) -> tuple[dict[str, Noun], 
             break
         stated.setdefault(roles[0] if roles else "next", noun)
     return stated, position + len(stated)
+
+
+def _in_words(nouns: Sequence[Noun], before: str) -> dict[str, Noun]:
+    """As in "with zero mean and unit variance"."""
+    parts = (grammar(r"[.;:]|<predicate end>").split(noun.mention.after)[0] for noun in nouns)
+    said = features("laws", " ".join([grammar(r"[,.;:]|<and>").split(before)[-1], *parts]))
+    values = {"mean": ("zero mean", ZERO), "variance": ("unit variance", ONE)}
+    return {role: Noun(nouns[0].place, [], value=value) for role, (words, value) in values.items() if words in said}
 
 
 def _arguments(law: str, words: str, stated: dict[str, Noun]) -> list[Expr] | None:

@@ -173,6 +173,8 @@ def _role_of(mention: Mention, previous: Role) -> Role:
         return found
     if not mention.formula.display and grammar(r"\s*<when>").match(mention.after):
         return "case"
+    if previous == "case" and grammar("<main clause>").search(clause):
+        return ""
     if is_set_apart:
         carries_on = previous == "goal" or (grammar(_GLUE).fullmatch(clause) and clause.strip())
         return previous if carries_on and not earlier else ""

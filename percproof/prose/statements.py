@@ -25,6 +25,8 @@ RemarkKind = Literal[
     "tends to",  # the point in `about`
     "listed",  # a family that is written out from 1 to the count in `about`
     "sample mean",
+    "held fixed",  # under a derivative, although it has a formula
+    "alike",  # the members of a family share the moments in `words`
     # Known only to be more than a default allows.
     "varies",
     "object",  # as an operator or a permutation is

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +24,7 @@ from percproof.symbols.inference import Usage
 from percproof.symbols.table import SymbolTable
 
 _LINES = 24
+_FEW_SYMBOLS = 3
 _EXPLAINED = ("condition", "approximates", "property", "words before")  # terms whose words may be the role's own
 
 
@@ -46,7 +46,7 @@ class Answers(Struct):
             then = line.place.sentence.moment
             return then.headings == now.headings[: len(then.headings)] and now.paragraph - then.paragraph <= LASTING
 
-        return list(takewhile(is_near, self._lines))
+        return list(filter(is_near, self._lines))
 
     def step(self, claim: Claim, line: Line, plain: Step | None, definition: Definition | None = None) -> Step | None:
         """The line's step, given the `plain` one that it would be without a role. A role that is not certain takes
@@ -54,7 +54,8 @@ class Answers(Struct):
         site, place = claim.site, line.place
         if place.is_disowned or place.is_waived or not place.is_step or site.setting.model_for([line.tree]):
             return plain
-        context = Context(line, self._earlier(site), self.own, site.table, site.setting.vocabulary, definition)
+        vocabulary = site.setting.vocabulary
+        context = Context(line, self._earlier(site), self.own, site.table, vocabulary, definition, self._lines)
         role = role_of(context)
         if role is None or (not role.is_certain if plain is None else "subject" in plain.terms):
             return plain
@@ -63,7 +64,9 @@ class Answers(Struct):
             step = ask(replace(claim, site=site, read=Read(role.statement, usage), held=role.held))
             cited = tuple(facts + _cited(role) for facts in step.facts)
             return _or_as_it_stands(replace(step, tree=line.tree, facts=cited), plain, role) if cited else plain
-        if plain is not None and plain.readings and not (role.is_certain or role.is_definition):
+        is_intricate = len(line.tree.free) > _FEW_SYMBOLS and line.tree.name == "=" and not role.is_definition
+        is_weighed = plain is not None and plain.readings and not (is_intricate and "new value" in plain.terms)
+        if plain is not None and is_weighed and not (role.is_certain or role.is_definition):
             main = Variant(role.statement, role.assuming, needs_proof=role.needs_proof)
             return _with(plain, site, usage, role, [main, *role.variants])
         step = ask(Claim(site, Read(role.statement, usage), claim.span, claim.first, held=role.held, role=role))
@@ -76,6 +79,7 @@ class Answers(Struct):
             tree=line.tree if line.sign in ("=", r"\approx") else role.statement,
             is_posed=role.is_definition or (not role.is_certain and plain is not None and plain.is_posed),
         )
+        step.terms |= {"intricate": 1.0} if is_intricate else {}
         step = _with(step, site, usage, role, role.variants)
         return step if plain is None or role.is_definition else _or_as_it_stands(step, plain, role)
 
@@ -88,7 +92,7 @@ def _as_an_answer(step: Step, role: RoleClaim, context: Context) -> Step:
         if one.concession
         else replace(one, needs_proof=one.needs_proof or role.needs_proof, is_partial=one.is_partial or role.is_partial)
         for one in step.readings
-        if not (one.concession and role.statement.op == "iff")
+        if not (one.concession and (role.statement.op == "iff" or (role.is_unconditional and not one.is_excuse)))
     ]
     explained = {term for term in _EXPLAINED if features(TABLE, step.reasons.get(term, ""))}
     working = context.since(role.problem[0]) if role.problem else []
@@ -108,14 +112,17 @@ def _or_as_it_stands(step: Step, plain: Step, role: RoleClaim) -> Step:
     own = (
         (reading, facts)
         for reading, facts in zip(plain.readings, plain.facts, strict=True)
-        if role.problem and not reading.concession and all(working.isdisjoint(fact.steps) for fact in facts)
+        if (role.problem or not role.is_certain)
+        and not reading.concession
+        and all(working.isdisjoint(fact.steps) for fact in facts)
     )
     return _extended(step, own)
 
 
 def _usage(read: Usage, role: RoleClaim) -> Usage:
     guesses = (one for one in read.guesses if not any(one.startswith(f"${name}$ before") for name in role.factors))
-    return Usage(guesses=tuple(guesses), unsure=read.unsure)
+    kept = (one for one in guesses if not (role.settles and one.endswith(role.settles)))
+    return Usage(guesses=tuple(kept), unsure=read.unsure)
 
 
 def _for_role(site: Site, role: RoleClaim) -> Site:
@@ -128,6 +135,8 @@ def _for_role(site: Site, role: RoleClaim) -> Site:
     for name, low in role.counters:
         store.facts.pop(name, None)
         store.record(site.fact(Variable(name, "integer", low=num(low), high=INFINITY, open_high=True), SENTENCE))
+    for variable in role.variables:
+        store.record(site.fact(variable, SENTENCE))
     return replace(site, table=SymbolTable(store))
 
 

@@ -48,6 +48,10 @@ class Chain(Struct):
         continues = clause.sides[0].op == "none"
         for position, sign in enumerate(clause.signs):
             left, right = sides[position : position + 2]
+            if clause.signs == ("|", r"\sim") and is_lone(clause.sides[0]):  # θ | D ∼ Beta(a, b)
+                if not position:
+                    continue
+                left, position = sides[0], 0
             first, last = position == 0 and not continues, position == len(clause.signs) - 1
             span = span_of(formula, clause.sides[position], right[1])
             span = (whole[0], span[1]) if continues and not position else span  # with its sign

@@ -10,11 +10,13 @@ from percproof.expr.binding import free_symbols, substitute
 from percproof.expr.printing import listed, to_latex
 from percproof.expr.tree import ONE, ZERO, Expr, fn, node, num, rel, sym
 from percproof.goals import Variable
+from percproof.latex.spelling import stem
 from percproof.prose.phrases import features
 from percproof.prose.places import Place
 from percproof.prose.statements import UNSTATED
 from percproof.steps.claims import Claim
 from percproof.steps.passages import Applied, read_latex
+from percproof.steps.readings import has_constant_derivative, varying_parts
 from percproof.symbols.inference import Inference, Slice
 
 _COUNTERS = frozenset("ijkmndJKMN")
@@ -35,6 +37,10 @@ def excuses(claim: Claim, main: Slice, inference: Inference) -> Iterator[Slice]:
     for total in _totals_of_weights(main)[:2]:
         weighted = inference.slice(claim.read.tree, assuming=[rel(total, "=", ONE)])
         yield _conceded(weighted, f"it holds if ${to_latex(total)} = 1$", is_excuse=True)
+    for name in varying_parts(claim.read.tree, claim.site)[:3]:
+        fixed = replace(inference, held=inference.held | {name}).slice(claim.read.tree)
+        if fixed.reading != main.reading and not has_constant_derivative(fixed.expanded):
+            yield _conceded(fixed, f"${stem(name)}$ may be held fixed", is_excuse=True)
     yield from _other_parameters(main)
     yield from _past_the_first(main)
 

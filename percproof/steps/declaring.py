@@ -92,6 +92,8 @@ def _beyond_defaults(noun: Noun, *, is_count: bool) -> Iterator[Said]:
             yield Remark(symbol.name, "varies", varying[0].words)
         elif not is_count and grammar(r"\s*<acts>").match(mention.after):  # only a known verb leaves it constant
             yield Remark(symbol.name, "varies", mention.after)
+        if grammar("<held fixed>").search(f"{mention.before[-30:]}⟦{mention.after[:40]}"):
+            yield Remark(symbol.name, "held fixed")
         if symbol.name.startswith(r"\bar") and (kind := features("weights", words).get("other mean")):
             yield Remark(symbol.name, "note", kind)
         is_named = grammar(r"(?:<definite>|<supposing>).*⟦|⟦\s*<copula>").search(words)

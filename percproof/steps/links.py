@@ -96,7 +96,7 @@ class Link(Struct, frozen=True):
         is_explicit = self.sign in (":=", "=:") or self.explains or claim.is_assumed or not claim.first
         if self.sign == r"\approx":
             return self._set_aside(definition, "an approximate value")
-        if is_centre(site.place):
+        if is_centre(site.place, definition.head):
             centre = Remark(definition.name, "tends to", about=(definition.body,))
             return Defined(self._step("the point of an expansion"), (site.fact(centre, PASSING, introduces=True),))
         if defining.is_circular(definition):
@@ -176,7 +176,8 @@ class Link(Struct, frozen=True):
 
     def _reach(self, definition: Definition, implicit: bool) -> float:
         site = self.site
-        reach = site.reach(lasting=not implicit and (definition.head.op == "call" or site.formula.display))
+        is_family = bool(definition.parameters and definition.ingredients) and self.claim.is_posed
+        reach = site.reach(lasting=not implicit and (definition.head.op == "call" or site.formula.display or is_family))
         is_special = definition.body == ZERO or {definition.name, definition.body.name} <= set("ijkl")
         if (
             is_special

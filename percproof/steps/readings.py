@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from percproof.expr.binding import free_symbols
+from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node, rel, sym
 from percproof.facts import slices
@@ -38,6 +38,7 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     # In a chain rule, an entry that is built from another of the variables keeps its definition.
     built = {one.name: site.table.definitions_for(one) for one in variables if one.op == "sym" and one.args}
     held -= {name for name, known in built.items() if any(one.ingredients & held - {name} for one in known)}
+    held |= {name for name in varying_parts(tree, site) if site.table.remark(name, "held fixed")}
     if "generic" in site.place.leading:
         held |= {name for fact in site.store.said_before(tree.free) if _is_an_example(fact) for name in fact.names}
     # A rule about an arbitrary g is about an arbitrary f too, whatever f was in an example further back.
@@ -49,6 +50,17 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
 
 def _is_given_a_value(site: Site, name: str) -> bool:
     return not site.table.expanded(sym(name)).free
+
+
+def varying_parts(tree: Expr, site: Site) -> list[str]:
+    """What is differentiated along with the left side, and yet stands in the result as it is."""
+    if tree.op != "rel" or not (derivatives := tree.args[0].find("diff")):
+        return []
+    variables, own = free_names(*(part.args[1] for part in derivatives)), free_names(*derivatives)
+    inner = (one for one in site.table.definitions_for(tree.args[0]) if one.head.op == "sym" and one.name not in own)
+    return [
+        one.name for one in inner if one.name in tree.args[1].free and variables & site.table.expanded(one.body).free
+    ]
 
 
 def _is_an_example(fact: Fact) -> bool:

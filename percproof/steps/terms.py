@@ -148,7 +148,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
         yield "standard", self.part.is_standard
         yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
-        yield "known derivative", not (is_closed or claim.role) and self._is_known_derivative()
+        yield "worked out", not (is_closed or claim.role) and (self._is_known_derivative() or self._is_known_moment())
         if is_closed or claim.role or self.part.is_standard or self.part.doubt:  # a table's sums are not the author's
             return
         yield "arrow", is_arrow and "it may use more than the statement before it"
@@ -156,7 +156,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "approximate", relation.name in ("~=", "~") and "the text does not say in what limit it is meant"
         if relation.name[0] in "<>":
             counters = {variable.name for variable in self.part.reading.variables if variable.kind == "integer"}
-            is_universal = "universal" in claim.site.place.around and left == right
+            is_universal = "universal" in claim.site.place.around and right in (left, set())
             ranged = (
                 left
                 if is_universal
@@ -194,10 +194,20 @@ class Terms(Struct, frozen=True, dict=True):
         left = left.args[1] if left.op == "subs" else left
         # Of an unnamed function, the text may have said what its slope is.
         is_open = self.relation.has("call") and not any(one.has("call") for one in self.relation.args[1].find("diff"))
-        if left.op != "diff" or self.relation.name != "=" or is_open or not other <= own:
+        if left.op != "diff" or self.relation.name != "=" or is_open or not (other and other <= own):
             return False
         function = left.args[0].args[0] if left.args[0].op == "call" else left.args[0]
+        result = self.claim.read.tree.args[1]
+        if self.claim.is_assumed or function.name in result.free or result.op == "diff":  # it may be an equation
+            return False
         return any(known.name == function.name and known.body.free for known in self.part.reading.definitions)
+
+    def _is_known_moment(self) -> bool:
+        left, right = self.relation.args
+        random = [one for one in self.part.reading.variables if "random" in one.traits]
+        is_moment = self.relation.name == "=" and left.op in ("expect", "variance") and not left.args[1:]
+        is_known = len(random) == 1 and random[0].law is not None and "#" not in random[0].name
+        return is_moment and is_known and self.names[1] <= self.names[0] and not right.has("call", *EXPECTATIONS)
 
     def _of_symbols(self) -> Iterator[Term]:
         part, relation, usage = self.part, self.relation, self.claim.read.usage
@@ -249,6 +259,9 @@ class Terms(Struct, frozen=True, dict=True):
                 yield f"${name}$ may be orthogonal"
         if tree.has("order") and set(self.one_sided) - free_names(*tree.find("order")) - self.described:
             yield "it may be expanded round a point that is not stated"
+        samples = {stem(name) for name in free_names(*tree.find("sum")) if "#" in name}
+        if any(name.startswith(("s_{", "S_{")) and {*name[3:-1].split()} <= samples for name in self.one_sided):
+            yield "an s that is labelled with a sample may be its spread"
         summands = (one.args[1] for one in tree.find("sum") if one.args[1].op == "sym")
         if any(stem(one.name) in ("p", "q", r"\pi") for one in summands) and self.names[0] != self.names[1]:
             yield "probabilities may sum to 1"
@@ -371,7 +384,8 @@ def _finite_ring(claim: Claim) -> str:
 
 def _entries(side: Expr) -> set[Expr]:
     """a_1 and a_2 are of one family, but they are not one symbol. Under an operator, one may stand for them all."""
-    return set() if side.has("diff", "sum", "prod", "array") else {part for part in free_symbols(side) if part.args}
+    is_varied = side.has("sum", "prod", "array") or any(one.args[1].args for one in side.find("diff"))
+    return set() if is_varied else {part for part in free_symbols(side) if part.args}
 
 
 def _likeness(left: Expr, right: Expr) -> float:

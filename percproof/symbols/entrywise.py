@@ -11,7 +11,7 @@ from percproof.expr.definitions import Definition, derivative_at
 from percproof.expr.tree import TWO, Expr, fn, literal, node
 
 _ON_ARRAYS = ("transpose", "det", "trace", "rank", "norm", "inner", "cross", "hadamard", "diag", "abs")
-_ACTIVATIONS = (r"\sigma", "g", r"\phi", r"\varphi")
+_ACTIVATIONS = (r"\sigma", "f", "g", "h", r"\phi", r"\varphi", r"\psi")
 
 
 def functions_of_numbers(trees: Sequence[Expr], definitions: Sequence[Definition]) -> frozenset[str]:

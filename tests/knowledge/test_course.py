@@ -129,6 +129,40 @@ CLAIMS = {
     "integrating": r"Integrating $x e^{x}$ gives $(x «-¦+» 1) e^x + C$.",
     "converging": r"The sequence $a_n = \frac{2n + 1}{n + 3}$ converges to $«2¦1»$.",
     "a fixed point": r"Let $x_{n+1} = \frac{x_n}{3} + 2$. Its fixed point is $x^* = «3¦6»$.",
+    "its solution": (
+        r"Let $A \in \mathbb{R}^{m \times n}$, $b \in \mathbb{R}^m$, and let $W \in \mathbb{R}^{m \times m}$ be "
+        r"symmetric positive definite. Weighted least squares minimises $f(x) = (Ax - b)^\top W (Ax - b)$. Its "
+        r"solution is $$\hat x = (A^\top W A)^{-1} A^\top «W¦» b.$$"
+    ),
+    "a labelled optimum": (
+        r"Let $X \in \mathbb{R}^{n \times d}$, $y \in \mathbb{R}^n$, $w \in \mathbb{R}^d$, $\lambda > 0$ and $$J(w) "
+        r"= \|y - X w\|^2 + \lambda \|w\|^2.$$ A little algebra leads to $$w_{\text{ridge}} = (X^\top X «+¦-» "
+        r"\lambda I)^{-1} X^\top y.$$"
+    ),
+    "the best bound": (
+        r"The regret is at most $\frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}$, where $D, G, T > 0$. This bound is "
+        r"minimised by $$\eta = \frac{D}{G «\sqrt{T}¦T»}.$$"
+    ),
+    "the best step": (
+        r"The weighted loss is $Z(\alpha) = (1 - \epsilon) e^{-\alpha} + \epsilon e^{\alpha}$ with $0 < \epsilon < "
+        r"1$. The best step is $$\alpha^* = «\frac12¦» \ln \frac{1 - \epsilon}{\epsilon}.$$"
+    ),
+    "many gradient steps": (
+        r"Take $f(x) = \frac{a}{2} x^2$ with $a > 0$. Gradient descent with step $\eta$ reads $x_{t+1} = x_t - \eta "
+        r"f'(x_t)$, so that $$x_t = (1 «-¦+» \eta a)^t x_0.$$"
+    ),
+    "a divergence of named laws": (
+        r"For the encoder $q = \mathcal{N}(\mu, \sigma^2)$ and the prior $p = \mathcal{N}(0, 1)$, $$D_{KL}(q \| p) ="
+        r" \frac12 \left( \mu^2 + \sigma^2 - 1 «-¦+» \log \sigma^2 \right).$$"
+    ),
+    "noise in words": (
+        r"Let $y = f + \varepsilon$, where $f$ is a constant and the noise $\varepsilon$ has mean zero and variance "
+        r"$\sigma^2$. For a fixed prediction $c$, $$\mathbb{E}[(y - c)^2] = (f - c)^2 + «\sigma^2¦\sigma».$$"
+    ),
+    "a shared variance": (
+        r"Let $Z_1, \ldots, Z_m$ be independent, each with variance $s^2$. The variance of their average is "
+        r"$$\operatorname{Var}\left(\frac1m \sum_{j=1}^m Z_j\right) = \frac{s^2}{«m¦m^2»}.$$"
+    ),
 }
 OPEN = [
     (
@@ -138,6 +172,10 @@ OPEN = [
     (
         r"The posterior is $p(\theta \mid D) \propto \theta^{h + 1} (1 - \theta)^{t + 1}$. The MLE is $$\hat\theta "
         r"= \frac{h}{h + t}.$$"
+    ),
+    (
+        r"Let $Z_1, \ldots, Z_m$ be independent, each with variance $s^2$. Then $$\mathbb{E}[Z_1 + Z_2] = 2 "
+        r"\mathbb{E}[Z_1].$$"
     ),
 ]
 

@@ -1,0 +1,66 @@
+"""What is read off a posterior density, each with a false twin."""
+
+import pytest
+from checking import CONFIRMED, FLAGGED, check_texts, is_found, twins, verdicts
+
+CLAIMS = {
+    "a law in words": (
+        r"The posterior is $$p(\theta \mid D) \propto \theta^{h} (1 - \theta)^{t} \theta^{a-1} (1 - \theta)^{b-1}.$$"
+        r" So the posterior is $\mathrm{Beta}(a + «h¦t», b + t)$."
+    ),
+    "a law after a bar": (
+        r"Multiplying, $$p(\lambda \mid x) \propto \lambda^{\sum_{i=1}^n x_i} e^{-n \lambda} \lambda^{\alpha - 1} "
+        r"e^{-\beta \lambda}.$$ Hence $$\lambda \mid x \sim \mathrm{Gamma}\left(\alpha + \sum_{i=1}^n x_i, \beta "
+        r"«+¦-» n\right).$$"
+    ),
+    "a precision": (
+        r"With $\Phi \in \mathbb{R}^{N \times M}$, $\mathbf{t} \in \mathbb{R}^N$, $\mathbf{w} \in \mathbb{R}^M$, the"
+        r" log posterior is $$\ln p(\mathbf{w} \mid \mathbf{t}) = -\frac{\beta}{2} \|\mathbf{t} - \Phi "
+        r"\mathbf{w}\|^2 - \frac{\alpha}{2} \mathbf{w}^\top \mathbf{w} + \text{const}.$$ Completing the square, the "
+        r"posterior is Gaussian with $$S_N^{-1} = \alpha I + «\beta¦» \Phi^\top \Phi.$$"
+    ),
+    "a mean": (
+        r"With $\Phi \in \mathbb{R}^{N \times M}$, $\mathbf{t} \in \mathbb{R}^N$, $\mathbf{w} \in \mathbb{R}^M$, the"
+        r" log posterior is $$\ln p(\mathbf{w} \mid \mathbf{t}) = -\frac{\beta}{2} \|\mathbf{t} - \Phi "
+        r"\mathbf{w}\|^2 - \frac{\alpha}{2} \mathbf{w}^\top \mathbf{w} + \text{const}.$$ Completing the square, the "
+        r"posterior is Gaussian with $$\mathbf{m}_N = «\beta¦\alpha» S_N \Phi^\top \mathbf{t}.$$"
+    ),
+    "completing the square": (
+        r"The prior is $\mu \sim \mathcal{N}(\mu_0, \tau^2)$ and we observe $x \mid \mu \sim \mathcal{N}(\mu, "
+        r"\sigma^2)$. Completing the square, $$\frac{(x - \mu)^2}{\sigma^2} + \frac{(\mu - \mu_0)^2}{\tau^2} = "
+        r"\left(\frac{1}{\sigma^2} + \frac{1}{\tau^2}\right) \mu^2 - «2¦» \left(\frac{x}{\sigma^2} + "
+        r"\frac{\mu_0}{\tau^2}\right) \mu + \text{const}.$$"
+    ),
+    "a moment": (
+        r"If $\theta \sim \mathrm{Beta}(a + k, b + n - k)$, the posterior mean is $$\mathbb{E}[\theta] = \frac{a + "
+        r"k}{a + b + «n¦k»}.$$"
+    ),
+}
+OPEN = [
+    (
+        r"The log posterior is $$\log p(\mu \mid x) = -\frac{(x - \mu)^2}{2 \sigma^2} - \frac{\mu^2}{2} + "
+        r"\text{const}.$$ The posterior predictive variance is $$s^2 = \sigma^2 + \frac{\sigma^2}{1 + \sigma^2}.$$"
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def checked():
+    return check_texts([*(text for pair in map(twins, CLAIMS.values()) for text in pair), *OPEN])
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_true_claim_is_confirmed(checked, name):
+    results = checked[twins(CLAIMS[name])[0]]
+    assert results[-1].verdict in CONFIRMED
+    assert not verdicts(results) & FLAGGED and not is_found(results, or_suspect=True)
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_its_twin_is_refuted(checked, name):
+    assert is_found(checked[twins(CLAIMS[name])[1]])
+
+
+@pytest.mark.parametrize("text", OPEN)
+def test_what_may_be_meant_otherwise_is_neither_confirmed_nor_found(checked, text):
+    assert checked[text][-1].verdict not in CONFIRMED | FLAGGED and not is_found(checked[text], or_suspect=True)
