@@ -162,6 +162,7 @@ def check_with(
     interpreter: Interpreter,
     *,
     recalls: bool = False,
+    core_first: bool = False,
     early: EarlyFindings | None = None,
     trying_hints: Interpreter | None = None,
 ) -> Report:
@@ -171,7 +172,7 @@ def check_with(
     passes, checked, problems, reasons = [], [], list[Problem](), set[str]()
     for document in documents:
         with faults.contained(document.path, problems):
-            own = _read(document, subjects, settings, problems, kept, interpreter, early)
+            own = _read(document, subjects, settings, problems, kept, interpreter, early, core_first)
             for file in (file for file in own if not file.defers):
                 _submit(runner, file, settings.budget)
             passes.append(own)
@@ -246,6 +247,7 @@ def _read(
     kept: Cache | None,
     interpreter: Interpreter,
     early: EarlyFindings | None = None,
+    core_first: bool = False,
 ) -> list[_File]:
     """As the core reads it, and then as it is read with its subjects, if it has any."""
     problems += document.problems
@@ -261,6 +263,13 @@ def _read(
     # A subject looks at the whole text, and may explain away what the core finds.
     until, early = (len(document.text), None) if subjects or suited else (end_of_context(document, ranges), early)
     core = Source(document, {}, annotations, until, defers=gives_notation(_as_used(subjects, document).values()))
+
+    def informed() -> _File:
+        source = Source(document, _as_used(subjects, document), annotations, until)
+        return _pass(source, ranges, kept, interpreter, lambda *_: None)
+
+    # The workers would wait for it. But the core may yet find more subjects, and an editor shows its results first.
+    ahead = informed() if core.defers and not (suited or core_first) else None
     passes = [_pass(core, ranges, kept, interpreter, lambda steps, _: early.take(document, steps) if early else None)]
     if early:
         early.take_all(document, passes[0].meaning.steps)
@@ -269,8 +278,7 @@ def _read(
         problems.append(Problem(document.path, message, "note"))
         subjects |= found
     if subjects:
-        informed = Source(document, _as_used(subjects, document), annotations, until)
-        passes.append(_pass(informed, ranges, kept, interpreter, lambda *_: None))
+        passes.append(ahead or informed())
     problems += passes[-1].meaning.problems
     return passes
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from percproof.checking import deciding, gathering, pipeline
 from percproof.checking.judge import CONFIRMED, Answer
@@ -21,6 +22,8 @@ from percproof.steps.tracing import Memory
 
 _PATIENCE = 0.5  # seconds for which the steps at an edit have the machine to themselves
 _INTERVAL = 0.3  # seconds between two showings
+_MEMO = type(lru_cache(len))
+_LEAST_CHECKS = 100  # between two clearings of the memos
 
 
 class Session:
@@ -30,6 +33,7 @@ class Session:
         self.settings = settings
         self.memories: dict[str, Memory] = {}  # by path
         self._of_trials: dict[str, Memory] = {}  # of the copies in which hints are tried
+        self._checks = 0  # since the memos were cleared
         self._runner = pipeline.runner_for(settings)
         self._runner.warm(gathering.warm_up)
 
@@ -37,7 +41,7 @@ class Session:
         self._runner.close()
 
     def check(self, documents: Sequence[Document], progress: pipeline.Progress = None) -> Report:
-        self._runner.start_over()
+        self._start_over()
         self._runner.progress = progress
         # Storing the steps of a file would take longer than interpreting an edit to it.
         is_new = self.memories.keys().isdisjoint(document.path for document in documents)
@@ -54,6 +58,15 @@ class Session:
         for memories in (self.memories, self._of_trials):
             for path in memories.keys() - paths:
                 del memories[path]
+
+    def _start_over(self) -> None:
+        """Each edit leaves a formula in the memos that is gone from the text. Once those outnumber the sentences that
+        are there, parsing these again costs no more than the edits did."""
+        self._runner.start_over()
+        self._checks += 1
+        if self._checks > max(_LEAST_CHECKS, sum(len(memory.whole.traces) for memory in self.memories.values())):
+            self._checks = 0
+            _clear_memos()
 
     def _interpreted(
         self, memories: dict[str, Memory], source: Source, on_steps: OnSteps
@@ -85,9 +98,9 @@ class Session:
             meaning = interpret(document, subjects, annotations, memory, early.take)
             return meaning, early.finish(meaning.steps)
 
-        self._runner.start_over()
+        self._start_over()
         self._runner.pause = pause
-        return pipeline.check_with(self._runner, [document], self.settings, interpreted)
+        return pipeline.check_with(self._runner, [document], self.settings, interpreted, core_first=True)
 
     def settle(self, pause: Callable[[], None]) -> None:
         """See to the jobs of a check that was given up, so that no worker is left running."""
@@ -95,6 +108,14 @@ class Session:
         self._runner.pause = pause
         while self._runner.is_busy:
             self._runner.poll(wait=True)
+
+
+def _clear_memos() -> None:
+    """Those that have a bound hold what came from the notes. The others hold our own tables."""
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("percproof.")]
+    for member in (member for module in modules for member in list(vars(module).values())):
+        if isinstance(member, _MEMO) and member.cache_info().maxsize:
+            member.cache_clear()
 
 
 class _PastTheEditError(Exception):

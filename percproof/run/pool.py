@@ -131,6 +131,7 @@ class Pool:
         self._paths = [path for path in paths if path not in current] + (current if has_plug_in else [])
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._size = size or min(cores or 1, _MOST_WORKERS)
+        self._beside_the_caller = min(self._size, max((cores or 1) - 1, 1))
         self._budget = budget
         self._idle: list[Worker] = []
         self._busy: dict[Worker, bytes] = {}  # to the key of its job
@@ -147,8 +148,8 @@ class Pool:
                 self._busy[worker] = b""
                 worker.submit(job)
 
-    def has_room(self) -> bool:
-        if len(self._busy) >= self._size:
+    def has_room(self, *, spares_a_core: bool) -> bool:
+        if len(self._busy) >= (self._beside_the_caller if spares_a_core else self._size):
             return False
         if self._idle or not self._busy:
             return True

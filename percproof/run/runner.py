@@ -124,14 +124,15 @@ class Runner:
         return bool(self._queued or self._running or (self._pool and self._pool.has_abandoned))
 
     def poll(self, *, wait: bool) -> None:
-        """Start the jobs that there is room for, and take the replies. It waits for one only a moment."""
+        """Start the jobs that there is room for, and take the replies. It waits for one only a moment. A caller that
+        does not `wait` has work of its own, and only an urgent job may take the last core from it."""
         self.pause()
         if self.is_busy:
-            self._start_jobs()
+            self._start_jobs(wait)
             for key, reply in self._workers().replies(wait=wait and self.is_busy):
                 if key:  # and not a warm-up
                     self._take(key, reply)
-            self._start_jobs()
+            self._start_jobs(wait)
 
     def start_over(self) -> None:
         """For another check, with the same workers. Jobs that have not ended are given up, and faults are forgotten."""
@@ -145,10 +146,12 @@ class Runner:
         self._results, self._queued, self._running, self._retried = {}, OrderedDict(), {}, set()
         self._urgent.clear()
 
-    def _start_jobs(self) -> None:
-        while self._queued and self._workers().has_room():
+    def _start_jobs(self, is_caller_idle: bool) -> None:
+        while self._queued:
             while self._urgent and self._urgent[0] not in self._queued:
                 self._urgent.popleft()
+            if not self._workers().has_room(spares_a_core=not (is_caller_idle or self._urgent)):
+                return
             key = self._urgent.popleft() if self._urgent else next(iter(self._queued))
             job = self._queued.pop(key)
             try:

@@ -13,6 +13,7 @@ from percproof.errors import is_fault
 from percproof.evidence import Evidence, Interrupted
 from percproof.expr.tree import Expr, node, sym
 from percproof.goals import Budget
+from percproof.run import pool
 from percproof.run.runner import Job, Runner
 from percproof.settings import Settings
 
@@ -211,3 +212,17 @@ def test_starting_over_keeps_results_forgets_faults_and_stops_what_is_no_longer_
         assert is_gone(int(started.read_text()))
         assert not (runner.result(failed) or runner.is_busy)
     assert log.read_text().split() == ["3", "4"]
+
+
+def test_a_caller_with_work_of_its_own_keeps_a_core_unless_a_job_is_urgent(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(pool, "_WAIT_BEFORE_GROWING", 0)
+    with Runner(Settings(jobs=2)) as runner:
+        runner.submit(Job(jobs.nap, (100,), int))
+        ordinary, urgent = runner.submit(*squares(2)), runner.submit(*squares(3))
+        runner.poll(wait=False)
+        runner.submit(*squares(3), is_urgent=True)
+        assert eventually(lambda: runner.poll(wait=False) or runner.result(urgent))
+        assert runner.result(ordinary) is None
+        runner.wait_for([ordinary])
+        assert runner.result(ordinary) == 4

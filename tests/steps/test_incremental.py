@@ -15,6 +15,7 @@ from percproof.documents.changes import Change
 from percproof.documents.directives import parse_directive
 from percproof.documents.reading import read_text
 from percproof.expr.tree import Expr
+from percproof.prose.sentences import _parse
 from percproof.settings import Settings
 from percproof.steps import sentences
 from percproof.steps.interpretation import interpret
@@ -206,3 +207,16 @@ def test_a_session_gives_the_results_of_a_fresh_check(tmp_path):
     finally:
         session.close()
     assert len(verdicts) > 2
+
+
+def test_a_session_forgets_the_formulas_that_edits_have_replaced(monkeypatch):
+    monkeypatch.setattr("percproof.checking.session._LEAST_CHECKS", 3)
+    session, held = Session(Settings(jobs=1)), []
+    try:
+        for number in range(2, 12):
+            report = session.follow(read_text(f"Then ${number} + 1 = {number + 1}$."), (0, 0), list, lambda: None)
+            assert [result.verdict for result in report.results] == ["proved"]
+            held.append(_parse.cache_info().currsize)
+    finally:
+        session.close()
+    assert max(held[4:]) <= 4

@@ -37,7 +37,7 @@ ORDERINGS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 _FARTHEST = 10_000  # that a limit, whose points are balls, may push an upper bound
 _MAX_DIGITS = 2_000
-_MAX_CODES = 10_000
+_MAX_CODES = 2_000
 _CONSTANTS: dict[str, Callable[[], Value]] = {
     "pi": arb.pi,
     "e": arb.const_e,

@@ -18,7 +18,7 @@ from percproof.goals import Variable
 
 _COSTLY = {"fn", "call", "pow", "dot", "matrix", "diff", "antiderivative", "expect", "prob", "variance", "covariance"}
 _WORTH_KEEPING = BINDERS | _COSTLY
-_MAX_WEIGHTS = 20_000
+_MAX_WEIGHTS = 4_000
 
 
 class Key(NamedTuple):
