@@ -30,6 +30,7 @@ class Run(Struct, frozen=True):
     megabytes: float  # the most that the command and its workers held at once
     output: bytes
     work: float  # seconds of processor time, without that of sympy's processes
+    first: float  # seconds until it printed anything
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s ({self.work:.2f} s of work), {self.megabytes:.0f} MB"
@@ -37,15 +38,17 @@ class Run(Struct, frozen=True):
 
 def run(folder: Path, *arguments: str | Path) -> Run:
     with tempfile.TemporaryFile() as output:
-        start, peak, before = time.perf_counter(), 0, sum(os.times()[2:4])
+        start, peak, before, first = time.perf_counter(), 0, sum(os.times()[2:4]), None
         process = psutil.Popen([COMMAND, *arguments], cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
         while (status := _finished(process)) is None:
             peak = max(peak, _memory(process))
+            if first is None and os.fstat(output.fileno()).st_size:
+                first = time.perf_counter() - start
         seconds = time.perf_counter() - start
         if status > 1:
             sys.exit(f"percproof {' '.join(map(str, arguments))} exited with {status}")
         output.seek(0)
-        return Run(seconds, peak / 2**20, output.read(), sum(os.times()[2:4]) - before)
+        return Run(seconds, peak / 2**20, output.read(), sum(os.times()[2:4]) - before, first or seconds)
 
 
 def _finished(process: psutil.Popen) -> int | None:
@@ -214,7 +217,8 @@ def time_book(folder: Path, book: Path) -> None:
         editor.wait_for(lambda found: True)
         seconds, work = time.perf_counter() - start, _work(editor.process) - before
         print(f"the book, to its first finding in the server: {seconds:.1f} s ({work:.1f} s of work)")
-    print("the book, no cache:", run(folder, "check", book, "--no-cache"))
+    whole = run(folder, "check", book, "--no-cache")
+    print(f"the book, no cache: {whole}; its first finding after {whole.first:.1f} s")
 
 
 def time_corpus(folder: Path, corpus: Path) -> None:
