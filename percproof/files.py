@@ -9,9 +9,9 @@ OWN_FOLDER = Path(__file__).absolute().parent
 
 
 def relative(path: str | Path, start: str | Path = ".") -> str:
-    """Absolute if there is no way from `start`, as between two drives of Windows."""
+    """Absolute if there is no way from `start`, as between two drives of Windows, or if that is our own folder."""
     try:
-        return os.path.relpath(path, start)
+        return os.path.abspath(path) if os.path.abspath(start) == str(OWN_FOLDER) else os.path.relpath(path, start)
     except ValueError:
         return os.path.abspath(path)
 

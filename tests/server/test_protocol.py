@@ -252,6 +252,7 @@ async def test_python_in_the_workspace_runs_only_if_the_user_has_said_so(client,
     (tmp_path / "percproof.toml").write_text('subjects = ["own.py"]')
     found = await opened(client, tmp_path / "a.md", f"Then $${WRONG}$$\n").diagnostics("refuted", None)
     assert "--trust-config" in found[1].message
+    assert f"file {tmp_path / 'own.py'}." in found[1].message
     assert not (tmp_path / "loaded").exists()
     await opened(trusting, tmp_path / "a.md", f"Then $${WRONG}$$\n").diagnostics("refuted")
     assert (tmp_path / "loaded").exists()
