@@ -3,6 +3,7 @@ the end of the paragraph, so a stray delimiter neither swallows the file nor mak
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -67,9 +68,8 @@ def find_extent(text: str, start: int, opener: str, limit: int, *, markdown: boo
         return Extent(start, closer.end(), start, closer.end(), True)
 
     bracket = markdown and opener != "$$"
-    ending = re.escape(opener.replace("(", ")").replace("[", "]"))
     try:
-        closer = find_closer(text, inner, limit, ending, re.escape(opener), markdown)
+        closer = find_closer(text, inner, limit, *_as_patterns(opener), markdown)
     except UnclosedError:
         if bracket and not _MATHEMATICAL.search(text[inner : min(inner + 80, limit)].partition("\n")[0]):
             return None
@@ -84,18 +84,30 @@ def find_extent(text: str, start: int, opener: str, limit: int, *, markdown: boo
     return Extent(start, closer.end(), inner, closer.start(), not opener.endswith("("))
 
 
+@lru_cache(maxsize=64)
+def _as_patterns(opener: str) -> tuple[str, str]:
+    """Its partner, and itself."""
+    return re.escape(opener.replace("(", ")").replace("[", "]")), re.escape(opener)
+
+
 def find_closer(text: str, position: int, limit: int, closer: str, opener: str, markdown: bool) -> re.Match[str]:
     """The match of the pattern `closer` that answers an `opener` just before `position`."""
-    skipped = r"\\." if markdown else r"\\.|%[^\n]*"
-    nests = re.search("array|matrix|cases|aligned", opener)
-    depth = 1
-    for found in re.compile(f"(?P<closer>{closer})|(?P<opener>{opener})|{skipped}").finditer(text, position, limit):
+    (pattern, nests), depth = _edges(closer, opener, markdown), 1
+    for found in pattern.finditer(text, position, limit):
         depth += (found.lastgroup == "opener") - (found.lastgroup == "closer")
         if depth == 0 and not (opener == closer and _runs_into_prose(text, position, found)):
             return found
         if depth == 0 or depth > (_MAX_DEPTH if nests else 1):
             break
     raise UnclosedError
+
+
+@lru_cache(maxsize=64)
+def _edges(closer: str, opener: str, markdown: bool) -> tuple[re.Pattern[str], bool]:
+    """What finds them, and whether they may nest."""
+    skipped = r"\\." if markdown else r"\\.|%[^\n]*"
+    pattern = re.compile(f"(?P<closer>{closer})|(?P<opener>{opener})|{skipped}")
+    return pattern, bool(re.search("array|matrix|cases|aligned", opener))
 
 
 def enclosed_formulas(printed: str) -> Iterator[tuple[int, int, bool]]:
@@ -114,6 +126,8 @@ def end_of_unclosed(text: str, position: int, limit: int) -> int:
 def _runs_into_prose(text: str, start: int, closer: re.Match[str]) -> bool:
     """Whether a `$$` is the start of the next formula. A display may hold blank lines, but no paragraph of words."""
     bare = text[start : closer.start()] + "."  # so that its last line is not blank
+    if "\n" not in bare and "`" not in bare:
+        return False
     for _ in range(_MAX_DEPTH):
         bare = _BRACED.sub("", bare)
     if _MARKS_OF_PROSE.search(bare):

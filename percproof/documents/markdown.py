@@ -90,8 +90,12 @@ class MarkdownScanner(Scanner):
         return self._line(start)
 
     def on_newline(self, found: re.Match[str]) -> int:
-        self.words(*found.span(), " ")
-        return self._line(found.end())
+        start, end = found.span()
+        self.words(start, end, " ")
+        if self.text.startswith("\n", end, self.limit) and not self.blocks:  # half of all lines, so a short cut
+            self._quotes = 0
+            return self._break(end)
+        return self._line(end)
 
     def on_formula(self, found: re.Match[str]) -> int:
         extent = self.extent(found)
@@ -103,7 +107,8 @@ class MarkdownScanner(Scanner):
                 return label.end()
             preceded, followed = extent.start > self._line_start, _WORDS_FOLLOW.match(self.text, extent.end, self.limit)
             inline = (preceded or followed) if self._jekyll else (preceded and followed)
-            extent = replace(extent, display=not inline or "\n" in self.text[extent.start : extent.end])
+            if inline and "\n" not in self.text[extent.start : extent.end]:
+                extent = replace(extent, display=False)
         return self.formula(extent, self._quotes)
 
     def on_call(self, found: re.Match[str]) -> int:

@@ -5,6 +5,8 @@ and let lists and headings cut through a display; LaTeX parsers let one stray br
 """
 
 import re
+import sys
+from functools import cache
 from heapq import heappop, heappush
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -31,6 +33,11 @@ def rules(first_characters: str, **patterns: str) -> re.Pattern[str]:
     """One pattern for a scanner. A match of `name` goes to its method `on_name`, which returns where to go on."""
     choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
     return lazily(f"(?=[{re.escape(first_characters)}])(?:{choices})")
+
+
+@cache
+def _handler(rule: str) -> str:
+    return sys.intern(f"on_{rule}")  # looking up a new string misses Python's cache of methods
 
 
 class SharedContext:
@@ -249,15 +256,18 @@ class Scanner:
                 self.words(position, start)
                 position = end
             else:
-                self.words(position, start)
-                position = getattr(self, f"on_{found.lastgroup}")(found) if found else start
+                if position < start:
+                    self.words(position, start)
+                position = getattr(self, _handler(found.lastgroup))(found) if found else start
         self.paragraph()
 
     def _flush(self) -> None:
-        words, self._words = self._words, []
-        if not words or (len(words) == 1 and words[0][2] == " "):
+        if not self._words:
             return
-        text = _SPACE.sub(" ", "".join(text for _, _, text in words))
+        words, self._words = self._words, []
+        if len(words) == 1 and words[0][2] == " ":
+            return
+        text = _SPACE.sub(" ", "".join([text for _, _, text in words]))
         if text.strip():
             solid = [(start, end) for start, end, part in words if part.strip()]
             self._append(Prose(solid[0][0], solid[-1][1], text.lstrip() if self._fresh else text))

@@ -68,8 +68,10 @@ class Sentence(Struct):
     @property
     def with_numbers(self) -> str:
         """Its text, in which a formula that is only a number is written out."""
-        clauses = (mention.clause for mention in self.mentions)
+        clauses = [mention.clause for mention in self.mentions]
         shown = [one.sides[0].name if not one.signs and one.sides[0].op == "num" else MARK for one in clauses]
+        if shown.count(MARK) == len(shown):
+            return self.text
         return "".join(words + mark for words, mark in zip(self.text.split(MARK), [*shown, ""], strict=True))
 
 
@@ -222,7 +224,8 @@ class _Builder:
             sentence = self._current(piece.start)
             start = len(sentence.mentions)
             _append(sentence, piece)
-            self._give_order(sentence.mentions[start:], piece)
+            if self.order:
+                self._give_order(sentence.mentions[start:], piece)
             if _ENDS_IN_STOP.search(piece.tex[-200:]):
                 self.sentence = None
             return
