@@ -155,7 +155,8 @@ class _Splitter:
             passed = sum(mark.kind == "cell" for mark in space)
             cells += passed
             between_columns = layout not in _TABLES and passed > cells % 2  # every second & parts two equations
-            if 0 < len(space) < position and self.is_parted(space, token, between_columns, position < last_sign):
+            is_apart = 0 < len(space) < position and self.is_parted(space, token, between_columns, position < last_sign)
+            if is_apart or _starts_again(self.current.tokens, row[position : position + 2]):
                 self.part(";")
             space = []
             if token.kind in _SEPARATORS:
@@ -220,6 +221,18 @@ class _Splitter:
             return bool(current.signs) and between_columns and len(space) > 1
         wide = between_columns or any(token.kind == "gap" for token in space)
         return bool(current.signs) and wide and sign_ahead and after.text == "-"
+
+
+def _starts_again(clause: Sequence[Token], ahead: Sequence[Token]) -> bool:
+    """A symbol has been given a value, and after a mere space it is given another."""
+    if len(clause) < 3 or ahead[0].kind != "letter" or clause[-1].end == ahead[0].start:
+        return False
+    is_repeated = [token.text for token in clause[:2]] == [token.text for token in ahead] and clause[1].text == "="
+    return is_repeated and ends_operand(clause) and not any(map(_has_letter_or_sign, clause[2:]))
+
+
+def _has_letter_or_sign(token: Token) -> bool:
+    return token.kind in ("letter", "word", "sign") or any(map(_has_letter_or_sign, token.inner))
 
 
 def _without_pointer(row: list[Token]) -> list[Token]:

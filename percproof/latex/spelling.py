@@ -108,7 +108,7 @@ def unbold(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def is_bold(name: str) -> bool:
-    return unbold(stem(name)) != stem(name) and "(" not in stem(name)
+    return unbold(stem(name)) != stem(name) and not set("(|").intersection(stem(name))
 
 
 @lru_cache(maxsize=1024)

@@ -125,6 +125,8 @@ def _of(reader: BaseReader, tree: Expr, written: Sequence[Expr], syntax: Expr, *
     subscripted = {(part.args[0].name, part.args[1]) for part in reader.habits.find("script")}
     if any((name, by) in subscripted for name in tree.free for by in written if is_letter(by, *"xyzt")):
         reader.doubt("a subscript may mark a partial derivative")
+    if any(_may_be_wirtingers(reader, tree, by) for by in written):
+        reader.doubt("a derivative by a complex variable may hold its conjugate fixed")
     if is_row:
         return fn("transpose", _by(reader, tree, variables, "denominator"))
     layout = _layout(reader, variables, syntax)
@@ -132,6 +134,17 @@ def _of(reader: BaseReader, tree: Expr, written: Sequence[Expr], syntax: Expr, *
         point, tree = tree.args[place], tree.replaced((place,), variables[0].with_span(None))
         return node("subs", variables[0].with_span(None), _by(reader, tree, variables, layout), point)
     return _by(reader, tree, variables, layout)
+
+
+def _may_be_wirtingers(reader: BaseReader, tree: Expr, by: Expr) -> bool:
+    """By z or its conjugate, where the formula has the conjugate, a modulus or the parts x and y."""
+    if plain(by.name) not in ("z", "w", r"\zeta") or not is_letter(by):
+        return False
+    written, conjugate = frozenset().union(*map(letters, reader.sides)), rf"\bar{{{plain(by.name)}}}"
+    if not (reader.vocabulary.complex_numbers or conjugate in reader.vocabulary.mentioned):
+        return False
+    has_parts = any(part.name in ("abs", "re", "im", "conj") for part in reader.table.expanded(tree).find("fn"))
+    return conjugate in written or (reader.vocabulary.complex_numbers and (has_parts or bool(written & {"x", "y"})))
 
 
 def _by_a_part(reader: BaseReader, tree: Expr, part: Expr) -> Expr | None:

@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from percproof.expr.tree import ONE, ZERO, Expr, fn, joined, node
-from percproof.latex.spelling import core, is_bold, is_capital, is_letter
+from percproof.expr.tree import ONE, ZERO, Expr, fn, joined, node, sym
+from percproof.latex.spelling import core, is_bold, is_capital, is_group, is_letter, plain, spell
 from percproof.notation import ellipses
 from percproof.notation.base import BaseReader
+from percproof.notation.vocabulary import is_array
 
 Table = Sequence[Sequence[Expr]]
 
@@ -47,6 +48,22 @@ def read_blocks(reader: BaseReader, group: Expr) -> Expr | None:
     if not (is_parted and group in reader.sides and reader.habits.find("matrix")):
         return None
     return node("matrix", node("row", *map(reader.read, inside.args)))
+
+
+def is_in_a_basis(syntax: Expr) -> bool:
+    """[v]_B, with a script letter for the basis."""
+    if syntax.op != "script" or not is_group(syntax.args[0], "[]") or len(syntax.args[0].args) != 1:
+        return False
+    inside, basis = syntax.args[0].args[0], core(syntax.args[1])
+    return basis.name.startswith((r"\mathcal", r"\mathscr")) and is_array(inside) and not inside.has("chain", "big")
+
+
+def read_coordinates(reader: BaseReader, inside: Expr, basis: Expr) -> Expr:
+    """Those of a vector are some matrix times it, and those of a map are some matrix."""
+    reader.guesses.append("coordinates in a basis are only known to be linear")
+    if is_letter(inside) and is_capital(inside.name):
+        return sym(rf"\mathbf{{{plain(inside.name)}}}_{{[{spell(basis)}]}}")
+    return node("mul", sym(rf"\mathbf{{M}}_{{\to {spell(basis)}}}"), reader.read(inside))
 
 
 def _columns(reader: BaseReader, row: Sequence[Expr]) -> list[Expr]:

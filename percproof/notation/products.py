@@ -31,6 +31,7 @@ from percproof.notation import (
     functions,
     inverses,
     logic,
+    matrices,
     primes,
     probability,
     scripts,
@@ -101,6 +102,8 @@ def next_factor(reader: BaseReader, row: Rest) -> tuple[Expr, Rest]:
         return reader.read(extreme).with_span(reader.span(first, rest[0])), rest[1:]
     if core(first).op not in ("letter", "word") or indicated(first):
         return reader.read(first), rest
+    if rest and is_letter(core(first)) and matrices.is_in_a_basis(rest[0]):  # these brackets hold no argument
+        return next_factor(reader, (first,))[0], rest
     if name := _typed_name(reader, row):
         return next_factor(reader, (name, *row[2:]))
     factor, rest = probability.read_operator(reader, first, rest) or _named(reader, first, rest)
@@ -201,10 +204,16 @@ def _is_function(reader: BaseReader, name: str) -> bool:
 def _is_prefix(reader: BaseReader, name: str, following: Expr) -> bool:
     if name == r"\Delta":
         return is_letter(following) or (is_group(following, "()", "<>") and not reader.table.knows(name))
-    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not reader.table.knows("d"):
+    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not _is_d_a_number(reader):
         reader.guesses.append("differentials on their own are taken as symbols")
         return True
     return name == r"\delta" and is_letter(following, *reader.vocabulary.compounds or ("",))
+
+
+def _is_d_a_number(reader: BaseReader) -> bool:
+    """It is known as one, or the chain also has it with no letter after it, as that of cx + dy may."""
+    prefixes = sum(is_letter(one, "d") for one, _ in reader.habits.neighbours)
+    return reader.table.knows("d") or sum(one.name == "d" for one in reader.habits.find("letter")) > prefixes
 
 
 def _is_lone_vector(group: Expr) -> bool:

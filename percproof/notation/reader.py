@@ -101,7 +101,9 @@ class Reader(BaseReader):
                 return node("div", *map(self.read, parts))
             case "root":
                 return fn("sqrt", self.read(parts[0])) if parts[1].op == "none" else fn("root", *map(self.read, parts))
-            case "binom" if parts[1].op == "list":  # a multinomial coefficient
+            case "binom" if parts[1].op == "list" or (
+                is_group(parts[1], "") and parts[1].args[1:]
+            ):  # a multinomial coefficient
                 self.guesses.append("the parts of a multinomial coefficient are taken to make up the whole")
                 below = [node("factorial", part) if part.op != "dots" else part for part in parts[1].args]
                 return node("div", fn("factorial", self.read(parts[0])), self.read(node("row", *below)))
@@ -243,6 +245,8 @@ class Reader(BaseReader):
             value = self.read(base)
         elif is_group(base, "{}", "()") and is_letter(upper, r"\infty") and lower.op == "chain":
             raise NotUnderstoodError("a sequence as a whole is not checked", base)
+        elif matrices.is_in_a_basis(node("script", base, lower, upper)):
+            value = matrices.read_coordinates(self, base.args[0], lower)
         elif operators.is_evaluated(base, lower, upper):
             return operators.evaluated(self, base, lower, upper)
         elif is_group(base, "[]", "()") and len(base.args) == 1 and is_letter(lower, "+"):

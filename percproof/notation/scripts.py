@@ -121,16 +121,12 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
         parts.upper += map(reader.read, upper.args)
     elif is_transpose(reader, upper, parts.base):
         parts.operations.append(upper)
-    elif _is_layer(reader, upper) or (
-        is_letter(upper)
-        and (
-            upper.name in vocabulary.upper_indices | reader.habits.upper_indices
-            or (parts.base in vocabulary.raised and upper.name not in vocabulary.indices and parts.lower)
-        )
+    elif (
+        _is_layer(reader, upper)
+        or _is_upper_index(reader, parts, upper)
+        or _numbers_an_iterate(reader, parts.base, upper)
     ):
         parts.upper.append(reader.read(upper))
-    elif upper.op == "add" and is_bold(parts.base) and letters(upper) and letters(upper) <= vocabulary.upper_indices:
-        parts.upper.append(reader.read(upper))  # a vector has no such power
     elif is_letter(upper) and parts.lower and upper.name not in vocabulary.standalone | vocabulary.indices:
         parts.mark += upper.name
     elif (
@@ -142,6 +138,30 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
         parts.upper.append(reader.read(upper))
     else:
         parts.operations.append(upper)
+
+
+def _is_upper_index(reader: BaseReader, parts: Scripted, upper: Expr) -> bool:
+    vocabulary = reader.vocabulary
+    is_raised = parts.base in vocabulary.raised and upper.name not in vocabulary.indices and bool(parts.lower)
+    return is_letter(upper) and (is_raised or upper.name in vocabulary.upper_indices | reader.habits.upper_indices)
+
+
+def _numbers_an_iterate(reader: BaseReader, base: str, upper: Expr) -> bool:
+    """A vector has no power k or k + 1. Nor has the x of a document with x^{k+1} = x^k - ..."""
+    vocabulary, counter = reader.vocabulary, upper.args[0] if upper.op == "add" else upper
+    if upper.op == "add" and is_bold(base) and letters(upper) and letters(upper) <= vocabulary.upper_indices:
+        return True
+    if not (is_letter(counter) and letters(upper) == {counter.name}):
+        return False
+    if (base, counter.name) in vocabulary.iterates and not is_bold(base):
+        reader.guesses.append(f"a superscript on ${base}$ may be a power")
+    is_vector = is_bold(base) and not is_capital(base) and counter.name in ("i", "j", "k", "l", "m", "n", "t", r"\ell")
+    is_row = upper.name == "t" and not _counts_iterates(reader, "t")  # a transpose
+    return (base, counter.name) in vocabulary.iterates or (is_vector and not is_row)
+
+
+def _counts_iterates(reader: BaseReader, letter: str) -> bool:
+    return any(counter == letter for _, counter in reader.vocabulary.iterates)
 
 
 def _may_be_adjoint(reader: BaseReader, base: str) -> bool:
@@ -167,7 +187,8 @@ def is_transpose(reader: BaseReader, upper: Expr, base: str = "") -> bool:
         return True
     if is_letter(upper, "T"):
         return base != "e" and (is_bold(base) or "T" not in reader.standalone)
-    return is_letter(upper, "t") and reader.table.rank(base) > 0 and "t" not in reader.standalone
+    is_mark = is_letter(upper, "t") and "t" not in reader.standalone and not _counts_iterates(reader, "t")
+    return is_mark and reader.table.rank(base) > 0
 
 
 def read_symbol(reader: BaseReader, syntax: Expr, prefix: str = "") -> Expr:

@@ -54,6 +54,7 @@ class Vocabulary(Struct, frozen=True):
     primes_transpose: bool = False  # it has a product such as X'X
     adjoints: frozenset[str] = frozenset()  # the marks with which it has a product such as A^* A
     derivatives: frozenset[tuple[str, str]] = frozenset()  # the y and x of each dy/dx
+    iterates: frozenset[tuple[str, str]] = frozenset()  # the x and k of each x^{k+1} that is no power
     decimal_commas: bool = False  # it has a number such as 0{,}5, so 1{,}250 is no thousand
     units: dict[str, set[str]] = field(default_factory=dict)  # those in which each letter is given a value
     sequences: frozenset[str] = frozenset()  # letters that are somewhere written as in x[n]
@@ -112,7 +113,7 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
     units: dict[str, set[str]] = {}
     sequences, norm_orders, own_norms, has_floors = set[str](), set[str](), set[str](), False
     spaces, mentioned, adjoints = set[str](), set[str](), set[str]()
-    derivatives = set[tuple[str, str]]()
+    derivatives, iterates = set[tuple[str, str]](), set[tuple[str, str]]()
     for clause in clauses:
         decimal_commas |= clause.has_decimal_comma
         for side in clause.sides:
@@ -143,12 +144,15 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
                     counts_from_zero = True
                 elif part.op == "script" and _is_index_pair(part.args[1]):
                     indices.update(letters(part.args[1]))
+                if part.op == "script" and is_bold(part.args[0].name) and not is_capital(part.args[0].name):
+                    iterates.update((part.args[0].name, one.name) for one in _shifted(part.args[2]))
                 if part.op == "script" and is_letter(part.args[0]) and is_letter(part.args[2]):
                     superscripts.add((part.args[0].name, part.args[2].name))
         if len(clause.sides) == 1 and is_letter(core(alone := clause.sides[0]), r"\ell", "l", "L", r"\infty"):
             spaces.update(part.name for part in alone.args[1:] or [alone])
         if clause.signs:
             head = factors(clause.sides[0])
+            iterates.update(_updated(*clause.sides[:2]))
             if clause.signs[0] in ("=", ":=") and _is_unusual_norm(*clause.sides[:2]):
                 own_norms |= letters(clause.sides[0])
             for quantity in (part for side in clause.sides for part in side.find("quantity")):
@@ -170,6 +174,7 @@ def _survey(clauses: Iterable[Clause]) -> tuple[Vocabulary, set[tuple[str, str]]
         primes_transpose=primes_transpose,
         adjoints=frozenset(adjoints),
         derivatives=frozenset(derivatives),
+        iterates=frozenset(iterates),
         units=units,
         sequences=frozenset(sequences),
         norm_orders=frozenset(norm_orders),
@@ -211,6 +216,19 @@ def _transposes_by_prime(node: Expr) -> bool:
         for at, part in enumerate(node.args)
         if not any(is_group(following, "()") for following in node.args[at + 1 : at + 2])
     )
+
+
+def _shifted(upper: Expr) -> tuple[Expr, ...]:
+    """The k of k + 1."""
+    return upper.args[:1] if upper.op == "add" and is_letter(upper.args[0]) and len(letters(upper)) == 1 else ()
+
+
+def _updated(head: Expr, body: Expr) -> Iterator[tuple[str, str]]:
+    """x^{k+1} = x^k + ... is an update if what is added is more than powers of x."""
+    if head.op == "script" and is_letter(head.args[0]) and body.op == "add" and letters(body) - letters(head):
+        for counter in _shifted(head.args[2]):
+            if body.args[0] == head.with_args(*head.args[:2], counter):
+                yield head.args[0].name, counter.name
 
 
 def _is_gram(first: Expr, second: Expr) -> bool:

@@ -127,14 +127,9 @@ class ClauseReader(Struct):
             yield from _implication(site.at(own[place.position - 1]), site)
         is_conditional = follows or _is_implication(clause, after) or clause.signs[-1] == r"\to"
         # It is one side of "if and only if", even where the other side cannot be checked.
-        is_conditional |= len(clause.signs) == 1 and after.lead == r"\Leftrightarrow"
-        is_conditional |= (
-            any(
-                one.mention.formula is site.formula and one.mention.clause.lead == r"\Leftrightarrow"
-                for one in own[: place.position + 1]
-            )
-            and not follows_problem
-        )
+        reached = own[: place.position + 1 + (len(clause.signs) == 1)]
+        leads = {one.mention.clause.lead for one in reached if one.mention.formula is site.formula}
+        is_conditional |= r"\Leftrightarrow" in leads and not follows_problem
         is_conditional |= _is_one_alternative(own, place, of_inequalities=False)
         goes_on = clause.sides[0].op == "none" and (site.formula.display or not mention.before.strip())
         modulus = after.sides[0] if after.lead == r"\pmod" else None

@@ -59,6 +59,8 @@ def described(sites: Sequence[Site]) -> Iterator[tuple[Place, Fact | Withdrawal]
             if isinstance(said, Remark) and said.kind == "sample mean":
                 yield from ((site.place, site.fact(one, LASTING)) for one in _sample_mean(site, said, found))
                 continue
+            if isinstance(said, Variable | Remark) and _is_the_constant(site, said.name):
+                continue
             is_new = description.introduces and isinstance(said, Variable) and not _is_subjects(site, said.name)
             fact = site.fact(said, site.reach(lasting=True), introduces=is_new)
             if isinstance(said, Variable) and said.law and any(said.law is noun.law for noun in nouns):
@@ -99,6 +101,15 @@ def _beyond_defaults(noun: Noun, *, is_count: bool) -> Iterator[Said]:
         is_named = grammar(r"(?:<definite>|<supposing>).*⟦|⟦\s*<copula>").search(words)
         if symbol.name in ("e", r"\pi") and is_named and not grammar("<known constant>").search(words):
             yield Variable(symbol.name)
+
+
+def _is_the_constant(site: Site, name: str) -> bool:
+    """As in "the number e", and not in "the number e of edges"."""
+    mention = site.place.mention
+    is_named = name in ("e", r"\pi") and grammar(r"<definite> <known constant>\s*$").search(mention.before)
+    return bool(is_named) and not (
+        mention.clause.signs or grammar(r"\s*(?:<preposition>|<copula>)").match(mention.after)
+    )
 
 
 def _is_subjects(site: Site, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import inf
 
 from percproof.expr.binding import exchange, free_names, free_symbols
@@ -95,6 +96,14 @@ def is_solved_back(site: Site, definition: Definition) -> bool:
     if definition.name in definition.body.free:
         return False
     return is_circular(Definition(definition.head, site.table.expanded(definition.body)))
+
+
+def hidden_arguments(definition: Definition) -> Iterator[str]:
+    """In P(w_c) = exp(u_c), the formula has its argument only by way of the subscript."""
+    for name in sorted(definition.parameters - definition.body.free):
+        label = name.removeprefix(stem(name))
+        if label.startswith("_") and any(other.endswith(label) for other in definition.ingredients):
+            yield f"it is not clear how a formula depends on ${name.replace('#', '')}$"
 
 
 def on_its_domain(site: Site, definition: Definition, end: int) -> Definition:

@@ -165,9 +165,8 @@ class Link(Struct, frozen=True):
         reach, definition = self._reach(definition, implicit), defining.on_its_domain(site, definition, step.span[1])
         fact = site.fact(definition, reach, steps=(step.span,), introduces=defining.is_general(definition))
         usage = self.claim.read.usage
-        return Defined(
-            step, (Withdrawal(over), replace(fact, implicit=implicit, guesses=usage.guesses, unsure=usage.unsure))
-        )
+        guesses = (*usage.guesses, *defining.hidden_arguments(definition))
+        return Defined(step, (Withdrawal(over), replace(fact, implicit=implicit, guesses=guesses, unsure=usage.unsure)))
 
     def _rivals(self, definition: Definition) -> list[Fact]:
         """Two values in one sentence are two cases, and neither outlasts it."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.printing import to_latex
-from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node
+from percproof.expr.tree import INFINITY, Expr, literal, node
 from percproof.facts import slices
 from percproof.facts.store import Equation
 from percproof.goals import Doubt
@@ -26,7 +26,7 @@ from percproof.symbols.inference import Inference, Slice
 
 _INFINITIES = (INFINITY, node("neg", INFINITY))
 _OF_NUMBERS = ("pi", "re", "im", "sin", "cos", "sqrt", "log")  # no group or ring has these
-_TOTAL = ("exp", "sin", "cos", "transpose", "trace", "det", "inner")
+_TOTAL = ("exp", "sin", "cos", "transpose", "trace", "det", "inner", "abs", "norm", "tanh", "max", "min")
 _IGNORANCE = {"misread", "pattern", "doubted default", "unstated role", "unsure role", "unknown condition", "new value"}
 _IGNORANCE |= {"unknown function", "undescribed", "property", "other algebra", "other arithmetic", "other entries"}
 
@@ -95,7 +95,7 @@ def ask(claim: Claim) -> Step:
 def _is_total(claim: Claim, main: Slice) -> bool:
     """It is claimed for all values, or under a condition that may be just where a side is undefined."""
     left, right = (_risks(side) for side in (*main.expanded.args, main.expanded)[:2])
-    if left and left == right:  # its sides are undefined together
+    if left == right:  # its sides are undefined together
         return False
     narrowed = {remark.name for remark in main.remarks("condition")}
     return bool(narrowed & free_names(*left, *right) or claim.site.place.around.keys() & {"total", "withdraws"})
@@ -105,8 +105,14 @@ def _risks(tree: Expr) -> set[Expr]:
     """The parts that may make it undefined."""
     found = {part.args[1] for part in tree.find("div")}
     found |= {part.args[0] for part in tree.find("pow") if not part.args[1].name.isdigit()}
-    found |= {*tree.find("limit", "integral", "cases", *EXPECTATIONS)}
-    return {part for part in found | {one for one in tree.find("fn") if one.name not in _TOTAL} if part.free}
+    found |= {*tree.find("limit", "integral", "cases"), *(one for one in tree.find("sum") if INFINITY in one.args)}
+    found |= {part for part in tree.find("expect", "prob") if part.args[1:]}  # what is given may be impossible
+    found |= {part for part in tree.find("fn") if part.name not in _TOTAL}
+    return {part for part in found if part.free and not _is_exponential(part)}
+
+
+def _is_exponential(tree: Expr) -> bool:
+    return tree.name == "exp" or (tree.op == "pow" and (tree.args[0].op == "const" or bool(literal(tree.args[0]))))
 
 
 def _may_be_misread(terms: Terms, found: Collection[str]) -> bool:

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from percproof.expr.binding import free_names, free_symbols
-from percproof.expr.definitions import Definition
+from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node, rel, sym
 from percproof.facts import slices
 from percproof.facts.store import ELSEWHERE, RECENT, SENTENCE, Equation, Fact
 from percproof.goals import Variable
+from percproof.latex.spelling import plain
 from percproof.steps.claims import Claim
 from percproof.steps.sites import Site
 from percproof.symbols.inference import Inference, Slice
@@ -22,6 +23,7 @@ _REFERENCE = re.compile(
 )
 _NUMBER = re.compile(r"[(（](\d+(?:[.-]\d+)*[a-z]?)[)）]")
 _OPERATORS = ("diff", "integral", "limit", *EXPECTATIONS)
+_NOISES = (r"\epsilon", r"\varepsilon")
 _MOST_PREMISES = _MOST_LAYERS = 3
 
 
@@ -34,7 +36,7 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     formula = tree.args[1].free if tree.op == "rel" and tree.args[0].op == "diff" else frozenset()
     for call in tree.args[0].find("call") if formula else ():
         if call.args[1:] == site.table.parameters(call.args[0].name):
-            held |= {one.name for one in call.args[1:] if one.name in formula and _is_given_a_value(site, one.name)}
+            held |= {one.name for one in call.args[1:] if one.name in formula and _is_given_a_value(site, one, call)}
     # In a chain rule, an entry that is built from another of the variables keeps its definition.
     built = {one.name: site.table.definitions_for(one) for one in variables if one.op == "sym" and one.args}
     held -= {name for name, known in built.items() if any(one.ingredients & held - {name} for one in known)}
@@ -45,11 +47,27 @@ def held_in(tree: Expr, site: Site) -> frozenset[str]:
     functions = {name: site.table.defining(name) for name in {c.args[0].name for c in tree.find("call")} & set("fgh")}
     if not all(functions.values()):
         held |= {name for name, facts in functions.items() if facts and site.store.distance(facts[-1]) > RECENT}
-    return frozenset(held).union(filter(site.setting.is_modelled, tree.free))
+    return frozenset(held).union(filter(site.setting.is_modelled, tree.free), _observed(tree, site))
 
 
-def _is_given_a_value(site: Site, name: str) -> bool:
-    return not site.table.expanded(sym(name)).free
+def _is_given_a_value(site: Site, variable: Expr, call: Expr) -> bool:
+    """After a = b = 0, the value of a is b."""
+    value = site.table.expanded(variable)
+    return not value.free or (value != variable and value in call.args[1:])
+
+
+def _observed(tree: Expr, site: Site) -> Iterator[str]:
+    """After y = Xβ + ε, a step that has no use for the noise is about the data, which do not vary with β."""
+    known = site.table.definitions_for(tree)
+    for model in (one for one in known if one.head.op == "sym" and one.body.op == "add"):
+        last = model.body.args[-1]
+        is_likely = plain(last.name) in _NOISES and "statistics" in site.setting.vocabulary.topics
+        if last.op != "sym" or not (is_likely or site.table.has_law(last.name)) or site.table.defining(last.name):
+            continue
+        rest = expand(tree, [one for one in known if one is not model])
+        is_varied = any(part.args[0].free.isdisjoint(part.args[1].free) for part in rest.find("diff"))
+        if not (last.name in rest.free or rest.has("limit", "order", *EXPECTATIONS) or is_varied):
+            yield model.name
 
 
 def varying_parts(tree: Expr, site: Site) -> list[str]:

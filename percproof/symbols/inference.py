@@ -169,6 +169,10 @@ class _Builder(Struct):
                 for name in sorted(self._expanded().symbols.keys() - real - {*self.declared} | arrays.keys() - real)
             )
         self._adopt(self._spreads() if "statistics" in self.inference.topics else ())
+        logs = (part for part in self._expanded().trees[0].find("fn") if part.name == "log")
+        bases = [base.name for part in logs for base in part.args[1:] if base.op == "sym"]
+        if self.statement.name[:1] in ("<", ">"):  # an inequality turns round for a base below 1
+            self._adopt(Variable(name, low=ONE, open_low=True) for name in bases if name not in self.declared)
         self._adopt(Variable(name, "integer", low=ONE) for name in _USUALLY_WHOLE if name not in self.declared)
         self.assumptions += dict.fromkeys(ordered_limits(self._expanded().trees[0]))
         variables = self._variables()
@@ -178,6 +182,7 @@ class _Builder(Struct):
     def _arrays(self) -> Mapping[str, int]:
         forest, is_topic = self._expanded(), "matrices" in self.inference.topics
         settled = {name for name, variable in self.declared.items() if shapes.settles_rank(variable)}
+        settled -= {name for name in self.inference.held if not self.inference.table.variable(name)}  # only guessed
         settled |= {remark.name for remark in self.remarks if remark.kind == "real" and not is_bold(remark.name)}
         return fitted(forest, shapes.ranks(forest, self.declared, about_matrices=is_topic), settled)
 

@@ -14,6 +14,7 @@ from percproof.symbols.sizes import Classes, Forest
 
 Shape = tuple[Expr, Expr] | None  # None for a scalar, or for what fits anything
 
+_E = node("const", name="e")
 _MATRIX_FUNCTIONS = ("transpose", "det", "trace", "hadamard", "diag", "rank")
 _SCALAR_VALUED = ("det", "trace", "norm", "inner", "rank", "abs", "max", "min", "indicator")
 _VECTOR_LETTERS = frozenset([*"xyzbuvwe", r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon"])
@@ -38,6 +39,11 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
     scalars |= {part.args[0].name for part in parts if part.op == "call"} | _counts_and_factors(parts)
     scalars |= _beside_numbers(parts)
     capitals = {name for name in symbols if is_capital(name) and name not in found and name not in scalars}
+    capitals -= {"Y_{#}"}  # one observation
+    waves = [part.args[-1] for part in parts if part.name in ("sin", "cos") or part.args[:1] == (_E,)]
+    columns = _VECTOR_LETTERS - free_names(
+        *(part for part in waves if not part.has("fn", "dot"))
+    )  # not the x of e^{4x}
     if about_matrices or any(
         part.op == "identity" or part.name in _MATRIX_FUNCTIONS or _is_similarity(part) for part in parts
     ):
@@ -64,7 +70,7 @@ def ranks(forest: Forest, declared: Mapping[str, Variable], *, about_matrices: b
                     found[term.name] = 1  # as in Y = Xβ + ε, whatever its font
         elif part.op == "mul" and len(part.args) > 1 and _acts_on_vectors(part.args[-2], found):
             is_inner = part.args[-2].name == "transpose" and _ends_in_vector(part.args[-2].args[0], found)
-            _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS | _FEATURE_LETTERS if is_inner else _VECTOR_LETTERS)
+            _expect(part.args[-1], 1, found, only=_VECTOR_LETTERS | _FEATURE_LETTERS if is_inner else columns)
     for before, after in (part.args[-2:] for part in parts if part.op == "mul" and len(part.args) > 1):
         if before.name in capitals & {"A", "W", "X"} and found.get(after.name) == 1:  # as in ‖Xw - y‖
             found.setdefault(before.name, 2)

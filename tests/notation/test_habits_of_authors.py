@@ -39,6 +39,21 @@ STEPS = {
     ),
     "a conjugate transpose": r"For matrices, $$(B^* B C)^* = «C^* B^* B¦B^* B C^*»$$",
     "a conjugate transpose is no transpose": r"For matrices, $$B^* B = «(B^* B)^*¦B^T B»$$",
+    "iterates of a vector": (
+        r"$$\|\mathbf{u}^{k+1} - \mathbf{u}^k\|^2 = "
+        r"\|\mathbf{u}^{k+1}\|^2 - «2¦3» \mathbf{u}^{k+1} \cdot \mathbf{u}^k + \|\mathbf{u}^k\|^2$$"
+    ),
+    "iterates of a number": r"$$«x^{k+1} = x^k - a g¦y = a g»$$ So $$x^{k+1} - x^k + b = b - a g$$",
+    "iterates are no powers": r"$$«y¦x^{k+1}» = x^k - a g$$ Also $$x^{k+1} + b = x^k x + b$$",
+    "a zero with its size": r"$$B \mathbf{v} - «¦2» B \mathbf{v} = 0_n$$",
+    "a multinomial in braces": r"$${n \choose {a, b}} = \frac{n!}{«b!¦b» \, a!}$$",
+    "coordinates": (
+        r"$$[c \mathbf{u} + \mathbf{v}]_{\mathcal{B}} = "
+        r"c [\mathbf{u}]_{\mathcal{B}} + [\mathbf{v}]_{\mathcal{«B¦C»}}$$"
+    ),
+    "a coefficient named d": (
+        r"$$\begin{pmatrix} c & d \end{pmatrix} \begin{pmatrix} x \\ y \end{pmatrix} = cx «+¦-» dy$$"
+    ),
     "a law of logic": r"$$\neg(p \land q) = \neg p «\lor¦\land» \neg q$$",
     "and binds more tightly": (
         r"By the truth table, $$p \lor q \land r = «(p \lor q) \land (p \lor r)¦(p \lor q) \land r»$$"

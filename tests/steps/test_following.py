@@ -41,6 +41,11 @@ STEPS = {
     "features in rows": (
         r"In terms of the design matrix, $$\sum_{n=1}^N \phi(x_n) \phi(x_n)^T = «\Phi^T \Phi¦\Phi \Phi^T»$$"
     ),
+    "constants beside an exponential": r"Take a matrix. $$(C_1 + C_2 x) e^{3x} = C_1 e^{3x} + «C_2¦C_1» x e^{3x}$$",
+    "one observation": (
+        r"Take a matrix. $$\sum_{n=1}^N Y_n \mathbf{w}^T \mathbf{x}_n = "
+        r"«¦2» \mathbf{w}^T \sum_{n=1}^N Y_n \mathbf{x}_n$$"
+    ),
     # Definitions.
     "layers of definitions further back": (
         r"The score is $s = 3 u + 1$, and the cost is $c = s^2$." + FILLER + r"So $$c - 1 = 9 u^2 + «6¦3» u$$"
@@ -67,6 +72,23 @@ STEPS = {
     "a note is for use outside": (
         "```{admonition} Side «note¦example»\n$$h(s) = s^2$$\n```\n\nThen $h(s) + h(-s) = 2 s^2$."
     ),
+    "two variables given one value": (
+        rf"We minimise $$C(p, q) = (p - 1)^2 q^3.$$ Start at $p = q = 0$. So $${PARTIAL('C', 'q')} = 3 (p - 1)^2 q^2$$"
+        rf" is 0 at $p = q = 0$. Next, $${PARTIAL('C', 'q')} = «3¦2» q^2 (p - 1)^2$$"
+    ),
+    "data do not vary with a parameter": (
+        r"Let $y = a t + \varepsilon$, where $\varepsilon \sim N(0, 1)$. "
+        r"Then $$\frac{d}{da} (y - a t)^2 = «-2 t (y - a t)¦0»$$"
+    ),
+    "a draw does vary with it": (
+        r"Let $z = m + \epsilon$, where $\epsilon \sim N(0, 1)$. Then $$\frac{d}{dm} z^2 = «2 z¦0»$$"
+    ),
+    "the number e": r"We now meet the number $e$«¦ of edges». So $$\ln e^2 = 2$$",
+    "noise that is spoken of": (
+        r"Let $y = a t + \varepsilon$, where $\varepsilon \sim N(0, 1)$. Then $$2 (y - a t) = «2¦3» \varepsilon$$"
+    ),
+    "a base is more than 1": r"Let $u > 1$. Then $$\log_c u «<¦>» \log_c u^2$$",
+    "a mean under a condition on its variable": (r"Let $U \sim B(n, p)$. For all $p$, $$E(U) = «n p¦p»$$"),
     # Earlier lines.
     "one of two rivals": r"$$m Var(U) = 2$$ $$(m + k) Var(U) = 2 k$$ From the first, $$Var(U) = \frac{«2¦3»}{m}$$",
     "a recurrence solved": r"$$(k + 1) c_{k+1} - 2 c_k = 0$$ Thus $$c_{k+1} = «¦-»\frac{2 c_k}{k + 1}$$",
@@ -117,3 +139,16 @@ def test_only_the_true_twin_is_confirmed(results, name):
     assert true[-1].verdict in CONFIRMED, true[-1].message
     assert not is_found(true[-1:], or_suspect=True)
     assert false[-1].verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$Q(w_c) = \exp(u_c)$$ So $$\sum_{j=1}^n u_j \exp(u_j) = \sum_{j=1}^n u_j Q(w_j)$$",
+        r"For complex numbers $z$, we get $$\frac{\partial}{\partial z} (z \bar{z}) = \bar{z}$$",
+        r"For complex numbers $z$, we get $$\frac{\partial}{\partial z} |z|^2 = \bar{z}$$",
+        r"Three choices: $$K = \begin{pmatrix} 3 \\ 1 \end{pmatrix} K = \begin{pmatrix} 4 \\ 1 \end{pmatrix}$$",
+    ],
+)
+def test_a_misreading_raises_no_alarm(text):
+    assert not is_found(check_texts([text])[text], or_suspect=True)
