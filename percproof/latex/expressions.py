@@ -302,7 +302,8 @@ class _Enclosure:
         return self.node("group", items)
 
     def content(self) -> Expr:
-        items = self.items(self.token.inner)
+        is_stacked = self.token.kind == "script" and len(self.rows()) > 1  # as if it had a \substack
+        items = [item for row in (self.rows() if is_stacked else [self.token.inner]) for item in self.items(row)]
         if not items:
             raise Unreadable("an argument is empty", self.token.start, self.token.end)
         return _unbraced(items[0]) if len(items) == 1 else _over(self.token.inner, "list", items)

@@ -33,7 +33,7 @@ _SPELLINGS = {
         \in ∈  \notin ∉  \subset \subseteq \subsetneq ⊂ ⊆  \supset \supseteq ⊃ ⊇  \ll ≪  \gg ≫  \perp \bot ⊥
         \to \rightarrow \longrightarrow -> → ⟶  \leftarrow \gets \longleftarrow ←  \mapsto \longmapsto ↦
         \uparrow \nearrow ↑  \downarrow \searrow ↓  \succ ≻  \succeq ⪰  \prec ≺  \preceq ⪯
-        \lesssim  \gtrsim  \nmid""",
+        \lesssim \lessapprox  \gtrsim \gtrapprox  \nmid  \ni""",
     "logic": r"""\Rightarrow \Longrightarrow \implies \therefore \Downarrow => ⇒ ⟹ ∴
         \Leftarrow \Longleftarrow \impliedby ⇐ ⟸
         \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow <=> ⇔ ⟺ ↔
@@ -98,11 +98,11 @@ _INVISIBLE = r"""\, \; \: \! \> \/ ~ $ \displaystyle \textstyle \scriptstyle \sc
     \nonumber \notag \hline \hdashline \strut \mathstrut \thinspace \medspace \thickspace \negthinspace \space \rm \it
     \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \allowbreak \nobreak \relax
     \displaybreak \pause \xspace \protect \begingroup \endgroup \boldmath \unboldmath \normalcolor \negmedspace
-    \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \@ \toprule \midrule \bottomrule"""
+    \negthickspace \displaylimits \IEEEnonumber \IEEEyesnumber \@ \toprule \midrule \bottomrule \popQED"""
 INVISIBLE = frozenset(_INVISIBLE.split())
 _HIDING = r"""\label \tag \color \textcolor \mathcolor \colorbox \cellcolor \rowcolor \class \style \cssId \htmlClass
     \htmlId \htmlStyle \href \enclose \raisebox \scalebox \phantom \hphantom \vphantom \vspace \mspace \cline \noalign
-    \leftroot \uproot \require"""
+    \leftroot \uproot \require \pushQED"""
 # How many of a command's first arguments print nothing. Any that follows is an ordinary group.
 UNPRINTED_ARGUMENTS = {
     **dict.fromkeys(_HIDING.split(), 1),

@@ -21,6 +21,7 @@ from percproof.notation.derivatives import read_derivative
 from percproof.notation.vocabulary import USUAL_INDICES, bound_letters, is_array
 
 REACH = "it is not clear how far a sum reaches"
+_APPROACHES = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 
 
 def read_operator(reader: BaseReader, syntax: Expr) -> Expr:
@@ -76,9 +77,10 @@ def _unbound_letters(syntax: Expr) -> set[str]:
 
 
 def _limit(reader: BaseReader, body: Expr, lower: Expr) -> Expr:
-    if lower.op != "chain" or lower.name != r"\to":
+    if lower.op != "chain" or lower.name not in _APPROACHES or lower.args[1].op == "none":
         raise NotUnderstoodError("this limit is not understood", lower)
-    variable, point, side = _variable(reader, lower.args[0]), lower.args[1], ""
+    variable, point, side = _variable(reader, lower.args[0]), lower.args[1], _APPROACHES[lower.name]
+    side = "" if r"\infty" in letters(point) else side
     if point.op == "script" and is_letter(point.args[2], "+", "-"):
         side, point = point.args[2].name, point.with_args(*point.args[:2], node("none"))
     with reader.binding(variable.name):

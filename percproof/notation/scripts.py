@@ -212,7 +212,9 @@ def read_symbol(reader: BaseReader, syntax: Expr, prefix: str = "") -> Expr:
 def raised(reader: BaseReader, base: Expr, upper: Expr, name: str = "") -> Expr:
     if base.op != "num" and is_transpose(reader, upper, name):
         return node("fn", base, name="transpose")
-    if upper.op == "neg" and is_letter(upper.args[0], r"\top", "T") and (is_capital(name) or not name):
+    is_last_power = "T" in reader.habits.counts and reader.habits.find("dots") and not is_bold(name)
+    marks = (r"\top",) if is_last_power else (r"\top", "T")
+    if upper.op == "neg" and is_letter(upper.args[0], *marks) and (is_capital(name) or not name):
         return node("fn", node("pow", base, node("neg", ONE)), name="transpose")
     if is_letter(upper) and upper.name in reader.vocabulary.adjoints and base.op != "num":
         reader.guesses.append("a mark on a matrix was taken for its conjugate transpose")
@@ -277,7 +279,8 @@ def _partial_derivative(reader: BaseReader, parts: Scripted) -> Expr | None:
 
 def _standard_meaning(reader: BaseReader, parts: Scripted) -> Expr | None:
     letter = unbold(parts.base)
-    if parts.is_bare and parts.base in _CONSTANTS:
+    is_varied = any(is_letter(by, "e") for part in reader.habits.find("derivative") for by in part.args[1:])
+    if parts.is_bare and parts.base in _CONSTANTS and not (parts.base == "e" and is_varied):
         return node("const", name=_CONSTANTS[parts.base])
     if parts.is_bare and parts.base in ("i", "j") and _is_imaginary(reader, parts.base):
         return node("const", name="i")

@@ -48,7 +48,8 @@ def read_size(reader: BaseReader, collection: Expr) -> Expr | None:
 
 def as_argument(reader: BaseReader, syntax: Expr) -> Expr | None:
     """A set that an unnamed function is given is known by its spelling."""
-    if not is_operation(syntax) and not (is_group(syntax, "{}") and len(syntax.args) > 1):
+    is_family = syntax.op == "script" and is_group(syntax.args[0], "{}") and syntax.args[1].op == "chain"
+    if not (is_operation(syntax) or is_family or (is_group(syntax, "{}") and len(syntax.args) > 1)):
         return None
     reader.guesses.append(members.UNLISTED)
     members.doubt_a_moving_set(reader, letters(syntax))

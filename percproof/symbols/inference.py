@@ -182,7 +182,6 @@ class _Builder(Struct):
     def _arrays(self) -> Mapping[str, int]:
         forest, is_topic = self._expanded(), "matrices" in self.inference.topics
         settled = {name for name, variable in self.declared.items() if shapes.settles_rank(variable)}
-        settled -= {name for name in self.inference.held if not self.inference.table.variable(name)}  # only guessed
         settled |= {remark.name for remark in self.remarks if remark.kind == "real" and not is_bold(remark.name)}
         return fitted(forest, shapes.ranks(forest, self.declared, about_matrices=is_topic), settled)
 

@@ -54,6 +54,12 @@ STEPS = {
     "a coefficient named d": (
         r"$$\begin{pmatrix} c & d \end{pmatrix} \begin{pmatrix} x \\ y \end{pmatrix} = cx «+¦-» dy$$"
     ),
+    "a limit from above": r"$$\lim_{u «\downarrow¦\uparrow» 0} \frac{|u|}{u} = 1$$",
+    "a data set as an argument": (r"$$2 L(b; \{u_k\}_{k=1}^n) - L(b; \{u_k\}_{k=1}^n) = L(b; \{«u¦v»_k\}_{k=1}^n)$$"),
+    "a derivative by e": r"$$\frac{d}{de} (q e^2) = «2¦3» q e$$",
+    "a horizon named T": r"$$1 + R^{-1} + R^{-2} + \dots + R^{-T} = \sum_{t=«0¦1»}^T R^{-t}$$",
+    "a transpose beside a horizon": r"For matrices, $$\sum_{t=1}^T B^{-T} x_t = (B^{-1})«^\top¦» \sum_{t=1}^T x_t$$",
+    "rows in a subscript": r"$$u_1 + \sum_{k=1 \\ k \neq «1¦2»}^n u_k = \sum_{k=1}^n u_k$$",
     "a law of logic": r"$$\neg(p \land q) = \neg p «\lor¦\land» \neg q$$",
     "and binds more tightly": (
         r"By the truth table, $$p \lor q \land r = «(p \lor q) \land (p \lor r)¦(p \lor q) \land r»$$"

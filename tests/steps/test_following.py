@@ -28,6 +28,10 @@ STEPS = {
         r"= \begin{pmatrix} 0 & 1 \\ 1 & 1 \end{pmatrix}$."
         r" Then $$(C + D)^2 = C^2 + «C D + D C¦2 C D» + D^2$$"
     ),
+    "a matrix that is given a vector": (
+        r"Take a matrix. Let $z = P^{-1} R$. Hence $$z = P \mathbf{v} + \mathbf{w}$$ "
+        r"So $$2 z - \mathbf{w} = z «+¦-» P \mathbf{v}$$"
+    ),
     "an identity makes a product square": (
         r"For matrices, suppose $$G H = I.$$ Then $$(G H - I) \mathbf{v} + \mathbf{v} = «¦2»\mathbf{v}$$"
     ),
