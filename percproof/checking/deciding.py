@@ -28,6 +28,10 @@ def job_of(step: Step, budget: Budget, *, is_bare: bool = False) -> Job | None:
     return Job(gathering.examine, (question, budget), Evidence)
 
 
+def may_be_finding(step: Step) -> bool:
+    return bool(step.slip or (step.readings and gathering.question_of(step).edits))
+
+
 def needed_by(at: int, steps: Sequence[Step], positions: Mapping[Span, int]) -> set[int]:
     """The step, its premises and its working, and the other links of its chain."""
     step = steps[at]

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from msgspec import Struct, field
 
-from percproof.checking import deciding, gathering
+from percproof.checking import deciding
 from percproof.checking.judge import Answer
 from percproof.checking.score import score, weights, with_evidence
 from percproof.documents.model import Document
@@ -75,7 +75,7 @@ class EarlyFindings:
     def _start_batch(self, text: _Text) -> None:
         keys: dict[int, bytes | None] = {}
         for at, step in enumerate(text.steps[text.batched :], text.batched):
-            if _is_settled(step) and (step.slip or (step.readings and gathering.question_of(step).edits)):
+            if _is_settled(step) and deciding.may_be_finding(step):
                 job = deciding.job_of(step, self._budget)
                 keys[at] = self._runner.submit(job, is_urgent=True) if job else None
         text.batched = len(text.steps)

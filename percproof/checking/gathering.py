@@ -112,7 +112,8 @@ def _has_proof(reading: Reading, budget: Budget) -> bool:
     from percproof.engines import numeric
     from percproof.engines.prover import prove
 
-    return numeric.screen(reading.goal(), budget) and prove(reading.goal(), budget) is not None
+    general = reading.to_prove()
+    return general is not None and numeric.screen(reading.goal(), budget) and prove(general, budget) is not None
 
 
 def _upheld(doubts: Sequence[Doubt], reading: Reading, budget: Budget) -> str:

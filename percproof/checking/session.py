@@ -192,10 +192,11 @@ class _EarlyResults:
 
     def _start(self, at: int) -> None:
         needed = deciding.needed_by(at, self._steps, self._positions)
+        is_urgent = self._is_first and deciding.may_be_finding(self._steps[at])  # there is no edit to start from
         for other in (at, *needed):
-            if other not in self._keys:
+            if other not in self._keys or (is_urgent and not self._is_answered(other)):
                 job = deciding.job_of(self._steps[other], self._budget)
-                self._keys[other] = self._runner.submit(job) if job else None
+                self._keys[other] = self._runner.submit(job, is_urgent=is_urgent) if job else None
         is_known = not self._is_first and all(map(self._is_answered, needed))
         (self._known if is_known else self._unshown)[at] = needed
 
