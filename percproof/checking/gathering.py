@@ -138,6 +138,8 @@ def _attempt(position: int, reading: Reading, budget: Budget, with_witness: bool
     trial = numeric.trial(goal, budget, worlds, with_witness=with_witness)
     if trial.outcome != "holds" or reading.concession:
         return Attempt(position, trial)
+    if reading.is_partial or reading.drawn:  # all the cases of a consequence, or of an example, are not all the step's
+        trial = replace(trial, exhaustive=False)
     start = time.monotonic()
     general = reading.to_prove()
     if general and (attempt := Attempt(position, trial, prove(general, budget))).is_proof:

@@ -95,3 +95,13 @@ def test_three_moments_only_test_a_law_that_is_not_normal(checked):
         "tested",
         "proved",
     ]
+
+
+def test_equal_moments_prove_no_law_even_where_they_are_exact_numbers():
+    true, false = twins(
+        r"Let $M \sim \text{Poisson}(2)$ and $N \sim \text{Poisson}(3)$ be independent. Then $$M + N \sim "
+        r"\text{Poisson}(«5¦6»).$$"
+    )
+    results = check_texts([true, false])
+    assert results[true][-1].verdict == "tested"
+    assert results[false][-1].verdict not in CONFIRMED
