@@ -31,7 +31,7 @@ def minus_itself(line: Line) -> Iterator[Slip]:
                     and not line.sides[0].has("add")
                 )
                 if is_last or (
-                    at < len(line.signs) and _is_factor(part, side) and not (part is side and is_zero(line.sides[0]))
+                    at < len(line.signs) and _is_factor(part, side) and not (at == 1 and is_zero(line.sides[0]))
                 ):
                     yield line.slip(part, f"{line.quote(first)} is taken from itself")
 
