@@ -87,9 +87,17 @@ def with_evidence(
         **neighbours,
         "lines untested": float(any(outcome != "fails" for outcome in outcomes)),
     }
-    if repairs and not step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended
+    context = step.terms.get("open context", 0)
+    if step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended
+        terms["shared slip"] *= "rival value" not in step.terms
+    elif not repairs:
+        terms["unexplained"] = context
+        terms["unexplained role"] = context * step.terms.get("role", 0)
+        terms["holds in a region"] = terms["regional"] * max(step.terms.get("size", 0), 0)
+    else:
         terms["slip"], terms["slip cost"] = 1, max((repairs[0].cost - _USUAL_COST) / 2, -1)
         terms["whole side"] = float(len(repairs[0].path) < 2)
+        terms["far-fetched"] = context * max(terms["slip cost"], 0, terms["whole side"] / 2)
         terms["rivals"] = log(sum(repair.cost <= repairs[0].cost + _RIVALS_WITHIN for repair in repairs))
         terms["follows when mended"] = float("next line" in step.terms or evidence.repaired == step.next_line)
         terms["standard slip"] = _is_exacting(step)

@@ -204,7 +204,8 @@ def _is_function(reader: BaseReader, name: str) -> bool:
 def _is_prefix(reader: BaseReader, name: str, following: Expr) -> bool:
     if name == r"\Delta":
         return is_letter(following) or (is_group(following, "()", "<>") and not reader.table.knows(name))
-    if name == "d" and is_letter(following, *_DIFFERENTIALS) and not _is_d_a_number(reader):
+    varied = (one.name for part in reader.habits.find("derivative") for one in part.args[1:])
+    if name == "d" and is_letter(following, *_DIFFERENTIALS, *varied) and not _is_d_a_number(reader):
         reader.guesses.append("differentials on their own are taken as symbols")
         return True
     return name == r"\delta" and is_letter(following, *reader.vocabulary.compounds or ("",))

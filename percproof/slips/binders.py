@@ -49,8 +49,9 @@ def _is_idle(line: Line, binder: Expr, variable: Expr) -> bool:
 def unused_index(line: Line) -> Iterator[Slip]:
     for binder, index in _series(line):
         body, lower, upper = binder.args
-        is_symmetric = lower.op == "chain" and lower.name not in ("=", r"\in", "|", "<= <=", "<= <")
-        if not _is_idle(line, binder, index) or (is_symmetric and letters(lower) & letters(body)):
+        # A condition may be on any of its letters. A range has two ends.
+        is_condition = lower.op == "chain" and (not _is_range(lower) or (lower.name == "=" and upper.op == "none"))
+        if not _is_idle(line, binder, index) or (is_condition and letters(lower) & letters(body)):
             continue
         standing = [use for use in line.inside(binder) if _may_stand_in(line, binder, use)]
         standing = [use for use in standing if use.name not in letters(upper)] or standing
@@ -69,9 +70,14 @@ def unused_index(line: Line) -> Iterator[Slip]:
                 yield line.slip(binder, said, line.renaming([index], names[0]))
 
 
+def _is_range(lower: Expr) -> bool:
+    is_between = lower.name in ("<= <=", "<= <") and letters(lower.args[0]).isdisjoint(letters(lower.args[2]))
+    return is_between or lower.name in ("=", r"\in", "|")
+
+
 def _may_stand_in(line: Line, binder: Expr, use: Use) -> bool:
     depth = next(at for at, one in enumerate(use.binders) if one is binder)
-    if use.position in ("value", "limit") or line.is_in_word(use.node) or use.is_called:
+    if use.position in ("value", "limit") or line.is_in_word(use.node) or use.is_called or line.has_index(use):
         return False
     if any(use.name in bound_names(inner) for inner in use.binders[depth:]):
         return False

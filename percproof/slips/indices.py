@@ -50,6 +50,8 @@ def one_sided_index(line: Line) -> Iterator[Slip]:
         own = {name: found for name, found in _free_indices(line, at).items() if name not in others}
         for name, found in own.items():
             around = _sum_round(found[0])
+            if around and letters(around[0].args[1]) >= {name, *lost} and around[0].args[2].op == "none":
+                continue  # a sum over all that meets a condition
             if not lost or (around and around[0].args[1].op != "chain" and plain(name) not in "ijkl"):
                 continue
             if around and around[1].name in lost:
@@ -79,7 +81,7 @@ def stray_in_sum(line: Line) -> Iterator[Slip]:
     for at, free in enumerate(line.free_by_side) if line.is_plain else ():
         for name in sorted(free.keys() & set("ijkmn") - line.free_elsewhere(at)):
             found, around = free[name], _sum_round(free[name][0])
-            if not around or not all(_sum_round(use) and not use.is_called for use in found):
+            if not around or not all(_sum_round(use) and not (use.is_called or line.has_index(use)) for use in found):
                 continue
             owners = (use.owner for use in found if use.owner and use.owner.op == "script")
             if any({around[1], found[0].node} <= set(indices(owner.args[1])) for owner in owners):

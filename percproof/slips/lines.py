@@ -117,6 +117,10 @@ class Line(Struct, dict=True, eq=False):
     def subscripted(self) -> list[Expr]:
         return subscripted(self.nodes)
 
+    def has_index(self, use: Use) -> bool:
+        """Then it names a family, as the k of p^{k_i} does, and counts nothing."""
+        return any(core(member) is use.node for member in self.subscripted)
+
     @cached_property
     def bare(self) -> list[Use]:
         """The letters that stand as values, with no index."""

@@ -41,6 +41,9 @@ def excuses(claim: Claim, main: Slice, inference: Inference) -> Iterator[Slice]:
         fixed = replace(inference, held=inference.held | {name}).slice(claim.read.tree)
         if fixed.reading != main.reading and not has_constant_derivative(fixed.expanded):
             yield _conceded(fixed, f"${stem(name)}$ may be held fixed", is_excuse=True)
+    if main.expanded.has("prob") and (spreads := dict.fromkeys(main.expanded.find("variance"))):
+        varying = inference.slice(claim.read.tree, assuming=[rel(one, ">", ZERO) for one in spreads])
+        yield _conceded(varying, "it holds if no random variable is constant", is_excuse=True)
     yield from _other_parameters(main)
     yield from _past_the_first(main)
 

@@ -13,7 +13,7 @@ from percproof.expr.tree import INFINITY, ONE, ZERO, Expr, node, sym
 from percproof.facts.store import LASTING, SENTENCE, Fact, Withdrawal
 from percproof.goals import Variable
 from percproof.knowledge.roles import unplaced
-from percproof.latex.spelling import NotUnderstoodError, core, letters, own_name, plain, stem
+from percproof.latex.spelling import NotUnderstoodError, core, factors, letters, own_name, plain, stem
 from percproof.notation.declarations import declared, member_of, sizes_in, symbol_in
 from percproof.notation.probability import read_law
 from percproof.prose.descriptions import Description, descriptions, independent, is_counted
@@ -127,7 +127,8 @@ def _noun(site: Site) -> Noun:
         if not site.clause.signs:
             noun.sizes, noun.interval = sizes_in(reader, sides[0]), member_of(reader, sides[0], "")
             noun.value = reader.read(sides[0])
-            noun.law = read_law(reader, sides[0])
+            is_function = factors(sides[0])[0].name == "exp"  # only a tilde makes a law of it
+            noun.law = None if is_function else read_law(reader, sides[0])
     return noun
 
 

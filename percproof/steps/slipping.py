@@ -32,7 +32,7 @@ def with_slips_of_form(survey: Survey, sentences: Sequence[Sentence], steps: Seq
         is_excused = mention.order is not None and mention.order.keyword != "claim"
         if not is_excused and (line := survey.line(mention)) and (slips := slips_in(line)):
             place = places(sentence, *sentences[1:2])[position]
-            is_problem = place.is_solved or place.is_exercise or place.is_option
+            is_problem = place.is_solved or place.is_exercise or place.is_option or place.is_premise
             slips = [slip for slip in slips if not (place.is_disowned or (slip.needs_claim and is_problem))]
             result = marked(place, slips, result) if slips else result
     return result

@@ -25,6 +25,7 @@ from percproof.notation.operators import REACH
 from percproof.prose.phrases import MARK, features, find, grammar
 from percproof.prose.statements import Remark
 from percproof.steps.claims import Claim
+from percproof.steps.misreadings import misreadings, unused_condition
 from percproof.symbols.inference import Slice
 
 Term = tuple[str, float | str]  # a string counts as 1, and is the reason that a result may give
@@ -42,8 +43,6 @@ _OWN_REMARKS = {  # these are no words of the author's
 _CONDITIONS = ("unknown condition", "condition", "property", "words before")
 _NARROWING = {"condition", "property", "function property"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
-_BRANCHING = {"sqrt", "root", "log", "abs", "sgn", "arcsin", "arccos", "arctan", "arg", "floor", "ceil", "max", "min"}
-_BRANCHING |= {"binom", "cases", "sum", "prod"}
 
 
 class Terms(Struct, frozen=True, dict=True):
@@ -108,6 +107,10 @@ class Terms(Struct, frozen=True, dict=True):
         is_rule = left.op == "diff" and left.args[0].op not in ("call", "diff") and not written.usage.dependent
         return is_rule or (self.relation.has(*_OPERATORS) and not self.relation.has("call"))
 
+    @cached_property
+    def misread(self) -> list[str]:
+        return list(misreadings(self.claim, self.part))
+
     def shown(self, name: str) -> str:
         return to_latex(next((s for s in free_symbols(self.part.expanded) if s.name == name), sym(name)))
 
@@ -144,7 +147,7 @@ class Terms(Struct, frozen=True, dict=True):
             (claim.is_conditional or claim.site.place.is_option)
             and "it is one case of several, or one side of an arrow",
         )
-        yield "role", bool(claim.role and claim.role.is_certain and not claim.read.usage.guesses)
+        yield "role", bool(claim.role and claim.role.is_certain and not (claim.read.usage.guesses or self.misread))
         yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
         yield "standard", self.part.is_standard
         yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
@@ -212,6 +215,7 @@ class Terms(Struct, frozen=True, dict=True):
     def _of_symbols(self) -> Iterator[Term]:
         part, relation, usage = self.part, self.relation, self.claim.read.usage
         guesses = [*usage.guesses, *(guess for fact in part.facts for guess in fact.guesses)]
+        guesses += self.misread
         yield "misread", next((guess for guess in guesses if guess not in (PATTERN, REACH)), "")
         yield "pattern", next((guess for guess in guesses if guess in (PATTERN, REACH)), "")
         yield "doubted default", next((doubt.reason for doubt in self.doubts), "")
@@ -221,7 +225,7 @@ class Terms(Struct, frozen=True, dict=True):
         narrowing = [one for one in part.remarks("note") if features("weights", one.words).keys() & _NARROWING]
         for remark in [*part.remarks("condition"), *narrowing][:1]:
             yield "unknown condition", _depending(remark.words)
-        yield "branches", any(one.name in _BRANCHING or one.op in _BRANCHING for one in relation.walk())
+        yield "unused condition", unused_condition(self.claim, part, self.related)
         if self.claim.role or part.is_standard:
             return
         defined = {known.name for known in part.reading.definitions if known.head.op == "call"}
@@ -232,7 +236,7 @@ class Terms(Struct, frozen=True, dict=True):
         counters = {variable.name for variable in part.reading.variables if variable.kind == "integer"}
         names = (self.names[0] | self.names[1]) - counters
         is_quantified = "universal" in self.claim.site.place.around and self.names[0] | self.names[1] <= stated
-        is_quantified &= relation.name == "="
+        is_quantified &= relation.name == "=" and any(self.names)
         yield "all declared", is_quantified or (bool(names) and names <= stated and not self.one_sided)
         yield "plain", bool(names) and not (self.rich or self.one_sided)
         left, right = (_entries(side) for side in relation.args)
@@ -327,7 +331,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "solves", is_stated and place.role == "goal" and "it may be a requirement, or an equation to solve"
         yield "concludes", place.role == "claim"
         yield "derives", "derives" in place.leading
-        yield "universal", "universal" in around and is_symbolic
+        yield "universal", "universal" in around and any(self.names)
         yield "disowns", place.is_disowned and "it is shown as a mistake, or as a question"
         yield "afterthought", bool(place.afterthought) and "the words after it may say that it fails"
         yield "exercise", place.is_exercise and claim.first

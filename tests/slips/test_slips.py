@@ -87,6 +87,9 @@ SLIPS = [
     ("bare_member", r"Given $c_1$, $c_2$, $c_3$ and $c_4$, $$q = c«_1¦» t_2 - c_2 t_1$$", False),
 ]
 SOUND = [
+    r"$$\sum_k a_k = 1$$ Much later, $$m = \prod_{i=1}^s p_i^{k_i}$$",
+    r"$$c_i = \sum_{i = j + k} a_j b_k$$",
+    r"$$S = \sum_{n/2 \le y \le n} g(n) 2^{n}$$",
     r"$$T = \sum_{i=1}^n c = n c$$",
     r"$$T = \sum_{i=1}^m b_{jj} = m b_{jj}$$",
     r"$$T = \sum_{i=1}^k \sum_{j=1}^{n_i} (u_i - v)^2$$",

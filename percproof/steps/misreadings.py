@@ -1,0 +1,94 @@
+"""Signs that a step which fails was not understood. Each is a reason for its result, and lowers its score."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.tree import Expr
+from percproof.facts.store import Equation
+from percproof.goals import Variable
+from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, stem
+from percproof.steps.claims import Claim
+from percproof.symbols.inference import Slice
+
+_RUN = re.compile(r"\\(?:begin|end|label|tag|text\w*|mathrm|operatorname) ?\{[^{}]*\}|\\[A-Za-z]+|([a-z]{4,})")
+_ORDERS = ("<", "<=", ">", ">=")
+_DENSITIES = ("p", "q", "P")
+_EARLIER = 6  # clauses
+
+
+def misreadings(claim: Claim, part: Slice) -> Iterator[str]:
+    yield from _other_notation(claim, part)
+    if claim.role is None and claim.read.tree.op == part.expanded.op == "rel":
+        yield from _unstated_meaning(claim, part)
+
+
+def _other_notation(claim: Claim, part: Slice) -> Iterator[str]:
+    """Notation that was read as arithmetic, and often is none."""
+    clause, written = claim.site.clause, claim.read.tree
+    if not written.free and {r"\ll", r"\gg"} & set(clause.signs):
+        yield "a doubled angle may shift the bits of a number"
+    if len(clause.sides) > 1 and all(_is_cycle(one) for side in clause.sides[-2:] for one in factors(side)):
+        yield "digits in brackets may be the cycles of a permutation"
+    for word in filter(None, (run[1] for run in _RUN.finditer(claim.site.formula.tex, *clause.span))):
+        if list(word) != sorted(word) and re.search("[aeiou]", word) and len(set(word) & written.free) > 2:
+            yield f"${word}$ may be one name, and not a product"
+    if any(_is_over_unstated_range(one, clause.sides) for side in clause.sides for one in side.find("big", "integral")):
+        yield "a sum or an integral without limits may run over a range that is not stated"
+    for known in (one for one in part.reading.definitions if one.head.op == "call" and one.name in _DENSITIES):
+        uses = (call.args[1:] for call in written.find("call") if call.args[0].name == known.name)
+        is_other = any(all(one.op == "sym" and one not in known.head.args for one in own) for own in uses)
+        if is_other and "statistics" in claim.site.setting.vocabulary.topics:
+            yield f"${known.name}$ of other variables may be another density"
+
+
+def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
+    """Symbols of which the text has more in mind than their definitions or their defaults."""
+    written, tree, definitions = claim.read.tree, part.expanded, part.reading.definitions
+    barred = free_names(*(one for one in tree.find("fn") if one.name == "abs")) - _declared(part)
+    for name in sorted(filter(is_capital, map(stem, barred))) if tree.name == "=" else ():
+        yield f"bars round ${name}$ may mean a determinant, or the size of a set"
+    for name in sorted({one.name for one in definitions if one.head.op == "sym"} & tree.free):
+        if any(symbol.name == name and symbol in free_symbols(written) for symbol in free_symbols(tree)):
+            yield f"only some members of ${stem(name)}$ have a formula"
+    if claim.first and written.has("diff") and claim.site.place.role != "claim":
+        varied = free_names(*(one.args[0] for one in written.args[0].find("diff")))
+        solved = (one for one in definitions if one.name in varied & written.args[1].free)
+        if any(stem(name) in ("C", "c") for one in solved for name in one.ingredients - written.free):
+            yield "it may be a new differential equation, and not one for the solution before it"
+
+
+def unused_condition(claim: Claim, part: Slice, related: Sequence[Equation]) -> str:
+    """A relation that its sentence has stated of its symbols, and that none of its facts comes from."""
+    place, tree = claim.site.place, claim.read.tree
+    used = {fact.origin for fact in (*part.facts, *(one.fact for one in related))}
+    own = {name for side in place.mention.clause.sides for name in letters(side)} & set(map(stem, tree.free))
+    for mention in place.sentence.mentions[max(0, place.position - _EARLIER) : place.position]:
+        clause, formula = mention.clause, mention.formula
+        signs = set(clause.signs) - {"=", ":=", r"\in", r"\to", r"\sim", *(() if tree.name == "=" else _ORDERS)}
+        about = {core(one).name for side in clause.sides for one in side.find("letter")}
+        if signs and not formula.display and about <= own and formula.source_span(*clause.span)[0] not in used:
+            return f"it may rest on ${formula.tex[slice(*clause.span)].strip()}$, which percproof could not use"
+    return ""
+
+
+def _declared(part: Slice) -> set[str]:
+    return {name for fact in part.facts if isinstance(fact.content, Variable) for name in fact.names}
+
+
+def _is_cycle(factor: Expr) -> bool:
+    digits = factor.args[0].name if is_group(factor, "()") and len(factor.args) == 1 else ""
+    return digits.isdecimal() and len(set(digits) - {"0"}) == len(digits)
+
+
+def _is_over_unstated_range(binder: Expr, sides: Sequence[Expr]) -> bool:
+    """As a sum over a set that its terms do not mention is, and an integral whose variable is in no other side."""
+    if binder.op == "big":
+        lower = binder.args[1]
+        return binder.name == "sum" and is_letter(lower) and is_capital(lower.name) and binder.args[2].op == "none"
+    variable = letters(binder.args[3])
+    others = [side for side in sides if not any(one is binder for one in side.walk())]
+    is_open = binder.args[1].op == binder.args[2].op == "none"
+    return is_open and bool(variable and others) and not any(variable & letters(side) for side in others)

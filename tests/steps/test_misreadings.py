@@ -1,0 +1,63 @@
+"""A step that fails is no finding where its notation or its context may have been misunderstood."""
+
+import pytest
+from checking import check_texts, is_found, twins
+
+UNREAD = "We saw $\\weird{a} = 1$.\n\n" * 12
+DENSITY = r"The samples have the density $$p(u, v) = e^{-u^2 - 3 v^2}.$$ "
+# As first written, there is no finding. As second written, there is one.
+TEXTS = {
+    "a shift": r"We get $12 «\gg¦+» 2 = 6 / 2$.",
+    "cycles": r"We get $$(12)(23) = «(231)¦231».$$",
+    "a word": r"Expanding, $$«rate¦r»^2 - 1 = («rate¦r» - 1)(«rate¦r» + «1¦2»).$$",
+    "differentials": (
+        r"Here $r$ is a function of $p$ and $q$. Hence "
+        r"$$«dr = \frac{\partial r}{\partial p} dp + \frac{\partial r}{\partial q} dq¦"
+        r"(p + q) r = p r - q r».$$"
+    ),
+    "a sum over a set": r"We get $$\sum_«S x¦{k=0}^{x-1} k» = \frac{x(x+1)}{2}.$$",
+    "an integral over everything": r"We get $$\int «f \, d\mu = f(0)¦3 x^2 \, dx = 2 x^3».$$",
+    "another density": DENSITY
+    + r"Then $$p(«r, t¦u, v») \propto e^{«-r^2 \cos^2 t - 3 r^2 \sin^2 t¦-2 u^2 - 2 v^2»}.$$",
+    "sizes of sets": r"Hence $$«|T_n| = \sum_{j=1}^{n} |T_{n-j}|¦n^2 = \sum_{j=1}^{n} (n - j)».$$",
+    "some members": (
+        r"Let $s_1 = 1$ and $s_2 = 1 + x$. Hence«, for all $n \geq 1$,¦» $$s_«n¦2» = \sum_{k=0}^{«n-1¦2»} x^k.$$"
+    ),
+    "the next equation": (
+        "$y' = 2y$ has the solution $y(t) = «C ¦»e^{2t}$.\n\n«Next comes¦Hence» $$\\frac{dy}{dt} = 4 y.$$"
+    ),
+    "a relation that is not read": (
+        r"Let $u, v \in \mathbb{R}^n$. «Now $u \perp v$ gives¦We get» $$\|u\|^2 + 2 u^\top v = \|u\|^2 - 2 u^\top v.$$"
+    ),
+    "a case": r"Let $m$ and $n$ be positive integers. «Case $m \neq n$:¦We get» $\int_0^\pi \cos((m-n)t)\,dt = 0 m n$.",
+    "a constant random variable": (
+        r"Let $Z$ be a random variable with mean $m$ and variance $s^2$. Then for all $c > 0$ we have "
+        r"$$P(|Z - m| \geq c s) \leq \frac{1}{«¦4 »c^2}.$$"
+    ),
+    "the exponential function": (r"«¦Let $Y \sim \mathrm{Exp}(2)$. »The mean of $Y$ is $\exp(«a + b¦1»)$."),
+    "a new table of values": (
+        r"Let $A = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$. For every entry we take its double, and we get "
+        r"$$«¦2 »A = \begin{pmatrix} 2 & «4¦5» \\ 6 & 8 \end{pmatrix}.$$"
+    ),
+    "no slip, amid much that is unread": UNREAD
+    + r"Expanding, $$(x + y)^2 = «x^3 y + 5 y^4 - 7 x y^2 + 11 x^5 + 3¦x^2 - 2xy + y^2»$$",
+    "an answer to another problem": (
+        "«" + UNREAD + r"¦»We solve $$3x + 2y = 12.$$ This gives $$x = \frac{7 y^2 + 5}{11}.$$"
+    ),
+    "a failure in one region": (
+        r"Let $v$ be real and $n$ a positive integer. Hence "
+        r"$$\frac{(x + 1)^2}{\sqrt{4^n v^{2n}}} = \frac{x^2 + «2¦3» x + 1}{2^n v^n}.$$"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    return check_texts([version for text in TEXTS.values() for version in twins(text)])
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_only_the_second_version_is_a_finding(results, name):
+    sound, wrong = twins(TEXTS[name])
+    assert not is_found(results[sound], or_suspect=True)
+    assert is_found(results[wrong], or_suspect=True)
