@@ -117,6 +117,9 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
     elif is_group(upper, "()") and _is_counter(upper):
         parts.upper += map(reader.read, upper.args)
         parts.bracketed = True
+    elif _ends_in_transpose(upper):
+        _place_superscript(reader, parts, upper.args[0])
+        parts.operations.append(node("letter", name=r"\top"))
     elif upper.op == "list" and all(map(reader.is_index, letters(upper))) and not upper.has("dots"):
         parts.upper += map(reader.read, upper.args)
     elif is_transpose(reader, upper, parts.base):
@@ -175,6 +178,13 @@ def _is_layer(reader: BaseReader, upper: Expr) -> bool:
     """The l + 1 of z^{l+1}, in a passage on networks."""
     is_shaped = upper.op in ("letter", "add") and letters(upper) in ({"l"}, {r"\ell"}) and not upper.has("row", "frac")
     return is_shaped and "layers" in reader.vocabulary.topics and not reader.prefers("a superscript is a power")
+
+
+def _ends_in_transpose(upper: Expr) -> bool:
+    """As in w^{*T} and x^{(i)T}."""
+    if upper.op != "row" or len(upper.args) != 2 or not is_letter(upper.args[1], "T", r"\top"):
+        return False
+    return is_letter(upper.args[0], "*") or (is_group(upper.args[0], "()") and _is_counter(upper.args[0]))
 
 
 def _is_counter(group: Expr) -> bool:

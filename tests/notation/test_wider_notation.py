@@ -28,6 +28,7 @@ FOUND = [
     LAYERS + r"Then $$\frac{\partial L}{\partial z_j} = (1 «-¦+» h_j^2) \frac{\partial L}{\partial h_j}.$$",
     VECTORS + r"Put $$h = \tanh(Wx), \quad L = c^\top h.$$ Then $$\nabla_x L = W^\top (c \odot (1 «-¦+» h^2)).$$",
     VECTORS + LOGISTIC + NEURONS + r"Then $$\nabla_W L = (c \odot h \odot (1 «-¦+» h)) x^\top.$$",
+    r"Let $w^*, x^{(i)} \in \mathbb{R}^d$. So $$w^{*T} x^{(i)} + x^{(i)T} w^* = «2¦3» \langle w^*, x^{(i)} \rangle.$$",
     r"So $$[3 - 5]_+ + (5 - 3)_+ = «2¦0».$$",
     r"So $$\sum_{d \mid 12} d = «28¦27».$$",
     r"So $$\sum_{k \in \{1, \dots, n\}} k = \frac{n (n «+¦-» 1)}{2}.$$",
