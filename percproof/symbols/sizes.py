@@ -70,6 +70,11 @@ class Ranges:
                 self.summed.add(letter)
                 if limits[1] not in (UNSTATED, INFINITY) and not free_names(*limits) & bound:
                     self.stated.setdefault(letter, (limits[0], limits[1]))
+        for letter in usual.keys() & self.stated.keys():
+            # A notation says how far a letter counts. A sum that stops elsewhere does not move that for the others.
+            (low, high), size = self.stated[letter], usual[letter]
+            if size.free <= high.free:
+                self.stated[letter] = low if low == ZERO else ONE, size
         self.usual = {letter: (ONE, size) for letter, size in usual.items()} | dict(known)
 
     def of(self, letter: str) -> Range | None:
