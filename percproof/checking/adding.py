@@ -26,6 +26,8 @@ def _adds(informed: Result, core: Result, renotated: bool) -> bool:
         return informed.verdict in CONFIRMED or _is_finding(informed) or renotated
     if informed.verdict == "refuted":
         return informed.fix is not None or core.fix is None or core.verdict != "refuted"
+    if core.suspect and informed.verdict == "qualified":
+        return True
     # The core's counterexample is explained by an earlier error, or gave the symbols values that they cannot have.
     return informed.caused_by is not None or (renotated and informed.verdict == "proved")
 

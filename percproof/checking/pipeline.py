@@ -288,10 +288,10 @@ def _as_used(subjects: Mapping[str, Subject], document: Document) -> dict[str, S
 
 
 def _by_their_roles(core: _File, suited: Mapping[str, Subject]) -> dict[str, Subject]:
-    from percproof.steps.duties import statements_of  # slow to import
+    from percproof.steps.duties import has_roles, statements_of  # slow to import
 
     statements = statements_of(core.meaning.steps, core.document.text)
-    return {name: subject for name, subject in suited.items() if subject.roles and any(subject.roles(statements))}
+    return {name: subject for name, subject in suited.items() if has_roles(subject, statements)}
 
 
 def _pass(

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from math import inf
 
 from msgspec.structs import replace
 
 from percproof.engines.convex import NotQuadratic, Optimum, certificate, compare, solve
 from percproof.engines.convex.building import Value
-from percproof.engines.convex.instances import ENTRIES, layout_of
+from percproof.engines.convex.instances import ENTRIES, KINDS, layout_of
 from percproof.engines.convex.optimum import attained
 from percproof.evidence import Finding, Witness
 from percproof.expr.definitions import ExpansionError
@@ -23,7 +24,7 @@ from percproof.knowledge.problems import Rivals, Trees, quantities
 
 CASES = 100
 METHOD = "exact optima, found with cvxpy"
-_MAX_DRAWS, _FIRST_DRAWS = 400, 20
+_MAX_DRAWS, _FIRST_DRAWS, _PATIENCE = 500, 20, 4
 _SCREENING, _EDITS = 14, 150
 
 Case = tuple[dict[str, Value], Optimum]  # data, and the first problem's optimum on them
@@ -38,21 +39,37 @@ class Contest:
         self.first = [*map(self.layout.closed, first)]
         # A dual is often negated, to be minimised as well.
         self.sign = -1 if rivals.are_dual == (first[0].op == second[0].op) else 1
-        self._cases: list[Case] = []
-        self._drawn = 0
+        self._refusal: NotQuadratic | None = None
+        self._cases = self._drawn()
+        self._solutions = self._solved()
 
     def cases(self) -> Iterator[Case]:
         """Those in which the first problem has an optimum."""
-        yield from list(self._cases)
-        while self._drawn < (_MAX_DRAWS if self._cases else _FIRST_DRAWS) and len(self._cases) < CASES:
-            self._drawn += 1
-            if case := self._case(self._drawn - 1):
-                self._cases.append(case)
-                yield case
+        if self._refusal:  # a generator raises only once, and each caller must get the same answer
+            raise self._refusal
+        self._cases, found = tee(self._cases)
+        return found
+
+    def _drawn(self) -> Iterator[Case]:
+        """A kind of data on which there is seldom an optimum is given up, so that the others get the time."""
+        tries, optima = Counter[int](), Counter[int]()
+        for number in range(KINDS * _MAX_DRAWS):
+            kind = number % KINDS
+            if tries.total() >= (_MAX_DRAWS if optima else _FIRST_DRAWS):
+                return
+            if tries[kind] <= _PATIENCE * (optima[kind] + 1):
+                tries[kind] += 1
+                if case := self._case(number):
+                    optima[kind] += 1
+                    yield case
 
     def _case(self, number: int, variant: int = 0) -> Case | None:
         data = self.layout.draw(number, variant)
-        best = attained(self.layout.problem(self.first, data))
+        try:
+            best = attained(self.layout.problem(self.first, data))
+        except NotQuadratic as error:
+            self._refusal = error
+            raise
         return (data, best) if best else None
 
     def _closed(self, second: Trees) -> Trees:
@@ -62,24 +79,36 @@ class Contest:
         best = attained(self.layout.problem(second, case[0]))
         if not best or self.sign * best.lower != case[1].lower:
             return None
-        # Equivalent problems have the same solution too. An intercept or a slack need not be unique.
-        shared = (name for name in best.values.keys() & case[1].values if self.layout.shapes[name] == (ENTRIES,))
-        return best if all(best.values[name] == case[1].values[name] for name in shared) else None
+        return best if all(best.values[name] == case[1].values[name] for name in self._shared(best, case[1])) else None
+
+    def _shared(self, first: Optimum, second: Optimum) -> list[str]:
+        """Equivalent problems have the same solution too. An intercept or a slack need not be unique."""
+        return [name for name in sorted(first.values.keys() & second.values) if self.layout.shapes[name] == (ENTRIES,)]
 
     @cached_property
     def outcome(self) -> tuple[list[tuple[Case, Optimum]], Case | None]:
         """The cases in which the two agree, up to the first in which they do not."""
         agreed, second = list[tuple[Case, Optimum]](), self._closed(self.rivals.second)
-        for case in self.cases():
+        for case in islice(self.cases(), CASES):
             if not (best := self._agrees(second, case)):
                 return agreed, case
             agreed.append((case, best))
         return agreed, None
 
     def solutions(self) -> Iterator[dict[str, Value]]:
-        """The data with the optimal values of both problems' unknowns, if the two are found to agree."""
-        agreed, failure = self.outcome
-        return (data | first.values | second.values for (data, first), second in ([] if failure else agreed))
+        """The data with the optimal values of both problems' unknowns, if the two are found to agree. Past those
+        that showed this, each is solved when it is first needed."""
+        self._solutions, found = tee(self._solutions)
+        return found
+
+    def _solved(self) -> Iterator[dict[str, Value]]:
+        (agreed, failure), second = self.outcome, self._closed(self.rivals.second)
+        further = islice(self.cases(), CASES, None)
+        for (data, first), best in (
+            () if failure else chain(agreed, ((one, self._agrees(second, one)) for one in further))
+        ):
+            if best:
+                yield data | first.values | best.values
 
     def confirmation(self) -> Finding | None:
         agreed, failure = self.outcome
@@ -98,7 +127,9 @@ class Contest:
         if case is None or len({best.lower for _, best in islice(self.cases(), _SCREENING)}) < 3 or self._is_rescaled():
             return {}
         first, second = case[1], solve(self.layout.problem(self._closed(written), case[0]))
-        if second.lower <= self.sign * first.lower <= second.upper:
+        is_level = second.lower <= self.sign * first.lower <= second.upper
+        moved = [name for name in self._shared(first, second) if first.values[name] != second.values[name]]
+        if is_level and not (second.exact and moved):
             return {}
 
         def passes(trees: Trees) -> bool:
@@ -118,6 +149,10 @@ class Contest:
         }
         witness = Witness(values, f"{first.lower} (the earlier problem's optimum)", f"{_value(second)} (this one's)")
         message = "The two problems have different optima" + (", even up to their sign." if self.sign < 0 else ".")
+        if is_level:
+            ours, theirs = (f"{moved[0]} = {in_words(best.values[moved[0]])}" for best in (second, first))
+            witness = Witness(values, f"{theirs} (the earlier problem's solution)", f"{ours} (this one's)")
+            message = "The two problems have different solutions."
         found = refutation(written[number], slip, METHOD, message, witness)
         return {number: replace(found, certificate=certificate([first, second]) if compare(first, second) else None)}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from percproof.evidence import Finding
 from percproof.expr.definitions import ExpansionError
@@ -22,8 +22,11 @@ def duals(statements: Sequence[Statement]) -> Iterator[Obligation]:
             yield Obligation(statement=statement, description=description, check=check_part, arguments=(rivals, number))
 
 
-def pairs(statements: Sequence[Statement]) -> Iterator[tuple[Optimisation, tuple[Rivals, ...]]]:
-    """Each problem that is said to go with an earlier one, with those that may be meant, the nearest first."""
+def pairs(
+    statements: Sequence[Statement], unsaid: Collection[str] = ()
+) -> Iterator[tuple[Optimisation, tuple[Rivals, ...]]]:
+    """Each problem that is said to go with an earlier one, with those that may be meant, the nearest first.
+    In some fields it goes `unsaid` that a problem is the "dual" of another, or "equivalent" to it."""
     found = list(problems(statements))
     for number, problem in enumerate(found):
         end = found[number + 1].position if found[number + 1 :] else statements[-1].position + 1
@@ -31,7 +34,7 @@ def pairs(statements: Sequence[Statement]) -> Iterator[tuple[Optimisation, tuple
         start = earlier[-1].position if earlier else problem.position
         near = [one for one in statements if start - _MAX_STEPS < one.position < end] if earlier else []
         between = " ".join(one.words for one in near if start < one.position <= problem.position)
-        said = features("duality", between).keys() & {"dual"}
+        said = features("duality", between).keys() & {"dual"} | {*unsaid}
         if problem.trees[0].op == "minimise":
             said |= features("duality", problem.statements[0].words).keys() & {"equivalent"}
         offered = (_rivals(other.trees, problem.trees, near) for other in reversed(earlier) if said)

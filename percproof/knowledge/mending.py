@@ -14,8 +14,22 @@ USUAL_COST = 7.0  # of a slip; a rarer one is no evidence
 def slip_in(tree: Expr, passes: Callable[[Expr], bool], limit: int, nearby: tuple[Expr, ...] = ()) -> Repair | None:
     """`nearby` are symbols that the slip may have left out."""
     reading = Reading(tree, variables=tuple(Variable(name) for name in sorted(tree.free)), lemmas=nearby)
-    found = find_repairs(reading, lambda edited: passes(edited.statement), limit=limit)
-    return next((repair for repair in found if repair.cost <= USUAL_COST), None)
+    passed = list[Expr]()
+
+    def is_wanted(edited: Reading) -> bool:
+        """The rivals of an edit are of no use, unless it only turns a bound round."""
+        is_found = any(_sides(one) != _sides(tree) for one in passed)
+        passed.extend([edited.statement] if not is_found and passes(edited.statement) else [])
+        return edited.statement in passed
+
+    found = find_repairs(reading, is_wanted, limit=limit)
+    usual = (repair for repair in found if repair.cost <= USUAL_COST)
+    # Turning a bound round may only make up for a sign that is wrong elsewhere.
+    return min(usual, key=lambda repair: repair.kind == "direction", default=None)
+
+
+def _sides(tree: Expr) -> list[tuple[Expr, ...]]:
+    return [relation.args for relation in tree.find("rel")]
 
 
 def refutation(tree: Expr, slip: Repair, method: str, message: str, witness: Witness) -> Finding:

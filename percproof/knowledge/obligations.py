@@ -24,6 +24,7 @@ class Statement(Struct, frozen=True):
     words: str  # the prose that leads up to it, in its sentence or formula
     definitions: tuple[Definition, ...]  # those in force
     position: int  # among the document's steps
+    is_assumed: bool = False
 
 
 class Obligation(Struct, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
@@ -27,7 +27,7 @@ from percproof.steps.answers import Answers, line_of
 from percproof.steps.chains import Chain, head_of
 from percproof.steps.claims import Claim
 from percproof.steps.declaring import declarations
-from percproof.steps.objectives import objective, optimised
+from percproof.steps.objectives import bounds, constraints, is_a_range, objective, optimised
 from percproof.steps.questions import ask
 from percproof.steps.sites import Site, Yielded, span_of
 from percproof.steps.step import Step
@@ -55,7 +55,7 @@ class ClauseReader(Struct):
         follows_problem, self.answers.own = self.in_problem, own
         self.in_problem &= bool(grammar(r"(?:[\s,;]|<constraint>)*").fullmatch(mention.before))
         if self.in_problem and clause.signs[:1] == ("=",) and head_of(site, clause.sides[0]):
-            self.in_problem = False  # its solution
+            self.in_problem = is_a_range(clause)  # or else it is the solution
         if steps := objective(site):
             self.in_problem = True
             yield from self._posing(site, steps)
@@ -69,13 +69,14 @@ class ClauseReader(Struct):
                     self.answers.remember(Line(site.reader().read(clause.sides[0]), place, place.span))
         elif place.is_ordered:
             yield from self._chain(site, own)
-        elif self.in_problem:
-            yield from self._posing(site, _constraints(site))
+        elif self.in_problem and not is_a_range(clause):
+            yield from self._posing(site, constraints(site, own))
         elif _is_one_alternative(own, place, of_inequalities=True):
             yield from set_aside(site, "one of several alternatives")
             yield from site.unusable(clause.sides, "or")
         elif (facts := declarations(site, own)) and not _bounds_a_quantity(site, min(facts[0].names)):
             yield Step(place.span, "condition", "it says what a symbol ranges over")
+            yield from bounds(site, own) if site.setting.has_subjects else ()
             if place.is_waived:
                 said = site.store.said_before(facts[0].names)
                 yield Withdrawal([fact for fact in said if fact.is_hypothesis], only_lapse=True)
@@ -85,6 +86,8 @@ class ClauseReader(Struct):
             yield from self._chain(site, own, follows_problem=follows_problem, explains=explains)
         if clause.signs == (r"\leftarrow",):
             yield from _assignment(site)
+        elif site.setting.has_subjects and clause.signs == ("=",) and (problem := optimised(site, clause.sides[1])):
+            yield Step(span_of(site.formula, clause.sides[1], clause.sides[1]), "label", tree=problem)
 
     def _posing(self, site: Site, steps: Iterable[Step]) -> Yielded:
         for step in steps:
@@ -191,15 +194,6 @@ def _is_renamed(equation: Expr, answer: Expr) -> bool:
     """As in "... w = y ⟹ ŵ = ...". That is a claim of the answer's own."""
     head = answer.args[0]
     return head.op == "sym" and unknown_for(head, equation) not in (None, head)
-
-
-def _constraints(site: Site) -> Iterator[Step]:
-    reader = site.reader()
-    for (left, right), sign in zip(pairwise(site.clause.sides), site.clause.signs, strict=True):
-        step = Step(span_of(site.formula, left, right), "constraint", "a constraint")
-        with suppress(NotUnderstoodError):
-            step.tree = reader.relation(left, sign, right)
-        yield step
 
 
 def _assignment(site: Site) -> Yielded:

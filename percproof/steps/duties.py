@@ -70,21 +70,33 @@ def statements_of(steps: Sequence[Step], text: str) -> list[Statement]:
     """All of a document's. The words of each are the text since the one before, and no definitions are filled in."""
     found, end = [], 0
     for position, step in enumerate(steps):
-        if step.role in ("objective", "constraint") or step.tree is not None:
-            is_set_aside = bool(step.terms.keys() & {"disowns", "alternative"}) or "directive" in step.terms
+        is_mention = step.role == "label" and step.tree is not None and step.tree.op in ("sym", "num", "call")
+        if step.role in ("objective", "constraint") or (step.tree is not None and not is_mention):
+            is_set_aside = bool(step.terms.keys() & {"disowns", "directive"})
             role = "condition" if step.role == "unread" or (is_set_aside and step.role != "label") else step.role
             words = text[max(end, step.span[0] - _WORDS) : step.span[0]]
-            found.append(Statement(role, step.tree or Expr("unread"), words, (), position))
-            end = step.span[1]
+            found.append(Statement(role, step.tree or Expr("unread"), words, (), position, "assumes" in step.terms))
+            end = max(end, step.span[1])
     return found
+
+
+def has_roles(subject: Subject, statements: Sequence[Statement]) -> bool:
+    try:
+        return bool(subject.roles and any(subject.roles(statements)))
+    except Exception:
+        return True  # `in_their_roles` then reports the fault
 
 
 def in_their_roles(steps: Sequence[Step], text: str, subjects: Mapping[str, Subject]) -> Iterator[Step]:
     """With the checks that take several steps to set up. The first to be asked of a step is the one that it gets."""
     statements, asked = statements_of(steps, text), dict[int, tuple[str, Obligation]]()
-    for key, roles in (("", duals), *((key, subject.roles) for key, subject in subjects.items())):
-        for obligation in roles(statements) if roles else ():
-            asked.setdefault(obligation.statement.position, (key, obligation))
+    faults = list[Step]()
+    for key, roles in (*((key, subject.roles) for key, subject in subjects.items()), ("", duals)):
+        try:
+            for obligation in roles(statements) if roles else ():
+                asked.setdefault(obligation.statement.position, (key, obligation))
+        except Exception as error:  # it must not cost the author the other checks
+            faults.append(Step((0, 0), "unread", f"an internal error stopped the search for roles ({error!r})"))
     for position, step in enumerate(steps):
         if (
             position not in asked
@@ -96,3 +108,4 @@ def in_their_roles(steps: Sequence[Step], text: str, subjects: Mapping[str, Subj
         else:
             key, obligation = asked[position]
             yield replace(step, obligation=obligation, subject=key, message=obligation.description, is_posed=False)
+    yield from faults

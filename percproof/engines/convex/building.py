@@ -167,6 +167,8 @@ class _Builder:
         if tree.op == "forall":
             for inner in self._range(tree, indices):
                 yield from self._constraints(tree.args[1], inner)
+        elif tree.op == "and":
+            yield from (found for part in tree.args for found in self._constraints(part, indices))
         elif tree.op == "rel" and tree.name in ("=", "<=", ">="):
             left, right = (self._value(side, indices) for side in tree.args)
             left, right = _spread(left, right), _spread(right, left)
@@ -208,6 +210,8 @@ class _Builder:
             return self.length
         if tree.op == "num":
             return self._lift(Fraction(tree.name))
+        if tree.name == "kronecker":
+            return self._lift(int(len({self._integer(index, indices) for index in tree.args}) == 1))
         return self._operation(tree.name or tree.op, [self._value(child, indices) for child in tree.args])
 
     def _piecewise(self, tree: Expr, indices: Indices) -> fmpq_mpoly:

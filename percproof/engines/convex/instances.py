@@ -20,6 +20,7 @@ POINTS, ENTRIES, _ROW = "@n", "@d", "1"
 _VECTORS = [(ENTRIES,), (POINTS,)]
 _MATRICES = [(POINTS, ENTRIES), (POINTS, POINTS), (ENTRIES, POINTS), (ENTRIES, ENTRIES)]
 _SIZES = ((2, 1), (3, 2), (2, 3), (4, 2), (3, 3), (5, 2), (4, 3))
+KINDS = 3 * len(_SIZES)  # draws whose numbers differ by this have the same sizes, and the same range of entries
 _CONSTANTS = (Fraction(1, 2), 2, Fraction(1, 3), 3, Fraction(1, 10), 5, 1)
 _MAX_TRIES = 2_000
 
@@ -46,7 +47,7 @@ class Layout(Struct, frozen=True):
             body, shape = reader.read(tree, indices)
         except _ClashError:
             shape = None
-        if shape is None or (indices and tree.op != "rel"):
+        if shape is None or (indices and tree.op not in ("rel", "and")):
             raise NotQuadratic("its symbols do not fit those of the problem")
         return substitute(body, {name: sym(size) for name, size in reader.sizes.items()}), indices
 
@@ -141,7 +142,9 @@ class _Reader:
             tree = sym("I")
         if tree.op == "sym":
             return tree, self._symbol(tree, indices)
-        if tree.op in ("sum", "array", "forall"):
+        if tree.name == "kronecker":
+            return tree, ()
+        if tree.op in ("sum", "array", "forall", "minimum", "maximum"):
             return self._binder(tree, indices)
         parts = [self.read(child, indices) for child in tree.args[: 1 if tree.op.endswith("imise") else None]]
         tree = Expr(tree.op, tuple(child for child, _ in parts), tree.name)
@@ -174,8 +177,10 @@ def _result(tree: Expr, shapes: Sequence[Shape]) -> Shape:
     match tree.name if tree.op == "fn" else tree.op, shapes:
         case "num" | "const", _:
             return ()
-        case "minimise" | "maximise", [()]:
+        case "minimise" | "maximise" | "and", _ if not any(shapes):
             return ()
+        case "cases", [shape, (), ()]:
+            return shape
         case "rel", [left, right] if left == right or ZERO in tree.args or (not all(shapes) and _is_bound(tree)):
             return ()
         case "dot" | "inner", [(left,), (right,)] if left == right:
@@ -184,7 +189,7 @@ def _result(tree: Expr, shapes: Sequence[Shape]) -> Shape:
             return reduce(_product, shapes)
         case "add" | "neg" | "max" | "min" | "hadamard", _ if len(set(filter(None, shapes))) < 2:
             return max(shapes)
-        case ("div", [shape, ()]) | ("pow" | "sqrt" | "abs", [() as shape, *_]):
+        case ("div", [shape, ()]) | ("pow" | "sqrt" | "abs" | "sgn", [() as shape, *_]):
             return shape
         case "pow", [(rows, columns), ()] if rows == columns:
             return rows, columns
@@ -201,9 +206,8 @@ def _result(tree: Expr, shapes: Sequence[Shape]) -> Shape:
 
 def _is_bound(relation: Expr) -> bool:
     """One number may bound each entry of a lone vector."""
-    return relation.name != "=" and all(
-        side.op == "sym" or not side.has("transpose", "dot", "mul") for side in relation.args
-    )
+    products = (part for side in relation.args for part in side.find("mul", "dot"))
+    return relation.name != "=" and all(sum(bool(one.free) for one in part.args) < 2 for part in products)
 
 
 def _product(left: Shape, right: Shape) -> Shape:

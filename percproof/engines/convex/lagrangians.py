@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from percproof.engines.convex.building import ConvexProblem, NotQuadratic, Value, build
-from percproof.engines.convex.program import Affine, Program, Vector
+from percproof.engines.convex.program import Affine, Program, Vector, apply
 from percproof.engines.convex.recovery import solve_near
 from percproof.engines.convex.solving import optimal_pair
 
@@ -31,10 +31,17 @@ class Lagrangian(Struct, frozen=True):
 
     def stationary(self, near: Sequence[Fraction]) -> dict[str, Value] | None:
         """A point at which the derivative by each unknown is 0, and of which nothing more is true."""
-        own = self.program
-        slopes = [[*own.hessian[k], *(-row[k] for row in own.inequalities), own.linear[k]] for k in range(own.size)]
-        point = solve_near(slopes, list(near))
+        point = solve_near(self._slopes()[: self.program.size], list(near))
         return self.named(point) if point else None
+
+    def gradient(self, point: Vector) -> dict[str, Value]:
+        """By each unknown and each multiplier."""
+        return self.named(tuple(apply(tuple(row), point) for row in self._slopes()))
+
+    def _slopes(self) -> list[list[Fraction]]:
+        own, none = self.program, [Fraction(0)] * len(self.program.inequalities)
+        inner = [[*own.hessian[k], *(-row[k] for row in own.inequalities), own.linear[k]] for k in range(own.size)]
+        return inner + [[*(-entry for entry in row[:-1]), *none, -row[-1]] for row in own.inequalities]
 
     def named(self, point: Vector) -> dict[str, Value]:
         return self.problem.named(tuple(value for _, value in sorted(zip(self.order, point, strict=True))))

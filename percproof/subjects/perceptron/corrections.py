@@ -1,4 +1,4 @@
-"""An update that is written as an assignment must move the author's own field of a pattern towards its label."""
+"""An update must move the author's own field of a pattern towards its label, or the output towards its target."""
 
 from __future__ import annotations
 
@@ -8,83 +8,114 @@ from random import Random
 
 from percproof.evidence import Finding
 from percproof.expr.binding import substitute
-from percproof.expr.tree import Expr, joined, node, rel, sym
-from percproof.knowledge.problems import base_name
+from percproof.expr.tree import Expr, literal, node, rel
+from percproof.prose.phrases import features
 from percproof.subjects import Obligation, Statement
+from percproof.subjects.perceptron.updates import Update, factors, fields_in, flat, label_for, plain, update_in
 
 _REACH = 15  # statements
+_MAX_DRAWS = 200
+_FAR = 20  # a target that no drawn field meets
 
 
-def factors(tree: Expr) -> list[Expr]:
-    """Of a product in any form, without their signs."""
-    if tree.op in ("mul", "dot", "neg") or tree.name in ("inner", "transpose"):
-        return [factor for child in tree.args for factor in factors(child)]
-    return [tree]
-
-
-def _flat(tree: Expr) -> Expr:
-    """For one pattern with one entry. Nothing is lost, as an update that is a product treats all entries alike."""
-    if tree.op == "sym":
-        return sym(base_name(tree.name) + "".join(index.name for index in tree.args if index.op == "num"))
-    parts = tuple(map(_flat, tree.args))
-    return joined("mul", parts) if tree.op == "dot" or tree.name in ("inner", "transpose") else tree.with_args(*parts)
-
-
-def corrections(statements: Sequence[Statement]) -> Iterator[Obligation]:
-    trees = [_flat(statement.tree) for statement in statements]
-    for number, (statement, tree) in enumerate(zip(statements, trees, strict=True)):
-        if tree.name != "=" or statement.role not in ("label", "definition") or tree.args[1].op != "add":
+def corrections(statements: Sequence[Statement], trees: Sequence[Expr], timed: tuple[str, ...]) -> Iterator[Obligation]:
+    for number, statement in enumerate(statements):
+        if not (update := update_in(trees[number])):
             continue
-        head, (old, *changes) = tree.args[0], tree.args[1].args
-        if statement.tree.args[0] != statement.tree.args[1].args[0] or head != old or head.op != "sym" or changes[1:]:
-            continue
-        used = factors(changes[0])
-        fields = (
-            one
-            for near in trees[max(0, number - _REACH) : number + _REACH]
-            if near is not tree
-            for one in _fields(near)
+        places = sorted(
+            range(max(0, number - _REACH), min(len(trees), number + _REACH)), key=lambda at: abs(at - number)
         )
-        for label, field in fields if all(one.op in ("sym", "num") for one in used) else ():
-            if label in used and head.name in field.free and head != label and _is_of(head, used, field):
-                description = "an update must move the field of its pattern towards the label"
-                yield Obligation(
-                    statement=statement, description=description, check=check, arguments=(statement.tree, label, field)
-                )
-                break
+        near = [trees[at] for at in places[1:]]
+        if any(term.args[0] == update.new != update.old for tree in near for term in tree.find("neg")):
+            continue  # a change that is then subtracted
+        if number and _is_right(trees[number - 1]) and not {*statement.words} & {*".;。；\n"}:
+            continue
+        if found := _to_its_label(update, near, is_a_case(number, statements, trees)) or _to_its_target(update, near):
+            description = "an update must move the field of its pattern towards the label"
+            arguments = statement.tree, timed, *found
+            yield Obligation(statement=statement, description=description, check=check, arguments=arguments)
 
 
-def _fields(tree: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """Each label, with the field that it multiplies: the weights times a pattern, perhaps with a bias."""
-    for product in tree.find("mul"):
-        label, *rest = factors(product)
-        terms = rest[0].args if len(rest) == 1 and rest[0].op == "add" else [joined("mul", rest or [label])]
-        parts = [factors(term) for term in terms]
-        if (
-            label.op == "sym"
-            and sorted(map(len, parts)) in ([2], [1, 2])
-            and all(one.op == "sym" for part in parts for one in part)
-        ):
-            yield label, joined("add", terms)
+def _is_right(tree: Expr) -> bool:
+    """An update that is said to be for a pattern on the right side corrects nothing."""
+    return tree.name == ">" and literal(tree.args[1]) == 0 and any(fields_in(flat(tree)))
 
 
-def _is_of(head: Expr, used: Sequence[Expr], field: Expr) -> bool:
-    """The change has whatever the field multiplies its head by, and no other symbol of the field."""
-    own = next(factors(term) for term in (field.args if field.op == "add" else [field]) if head.name in term.free)
-    return {one.name for one in used} & field.free == {one.name for one in own} - {head.name}
+def is_a_case(number: int, statements: Sequence[Statement], trees: Sequence[Expr]) -> bool:
+    """It may be for one class, and so rightly have no label."""
+    own, near = flat(trees[number]), trees[max(0, number - 4) : number + 5]
+    others = [tree for tree in near if tree.name == "=" and tree.args[0].op == "sym" and flat(tree) != own]
+    said = " ".join(one.words for one in statements[max(0, number - 1) : number + 2])
+    is_split = any(
+        flat(tree.args[0]) == own.args[0] if update_in(tree) else literal(tree.args[1]) in (1, -1) for tree in others
+    )
+    return is_split or "class" in features("duality", said)
 
 
-def check(tree: Expr, label: Expr, field: Expr) -> Finding:
+def _to_its_label(update: Update, near: Sequence[Expr], may_be_a_case: bool) -> tuple[Expr, Expr] | None:
+    """The change has what the field multiplies its head by, and otherwise only the label and a rate."""
+    head, used = flat(update.old), factors(flat(update.change))
+    if any(one.op not in ("sym", "num") for one in used):
+        return None
+    for label, field in (found for tree in near if not update_in(tree) for found in fields_in(flat(tree))):
+        terms = [factors(term) for term in (field.args if field.op == "add" else [field])]
+        if not (own := next((term for term in terms if head in term), None)):
+            continue
+        wanted = {one for one in own if own.count(one) == 1} - {head, label}
+        is_labelled = label in used or label in own or not may_be_a_case
+        extra = {one for one in used if one.op == "sym"} - wanted - {label}
+        if is_labelled and wanted <= {*used} and len(extra) < 2 and not any(one.name in field.free for one in extra):
+            return label, field
+    return None
+
+
+def _to_its_target(update: Update, near: Sequence[Expr]) -> tuple[Expr, Expr] | None:
+    """As in η (t - o) x. The output o has the weights in it, or in its definition, or is the target with a hat."""
+    head, used = flat(update.old), factors(flat(update.change))
+    errors = [one for one in used if one.op == "add" and [term.op == "neg" for term in one.args] == [False, True]]
+    rest = [one for one in used if one not in errors and one.op != "num"]
+    if len(errors) != 1 or len(rest) > 2 or any(one.op != "sym" for one in rest):
+        return None
+    first, second = errors[0].args[0], errors[0].args[1].args[0]
+    others = [flat(tree) for tree in near if not update_in(tree)]
+    defined = {tree.args[0]: tree.args[1] for tree in others if tree.name == "="}
+    field = next(filter(None, (_field_of(head, rest, tree) for tree in (first, second, *others))), None)
+    for target, output in ((first, second), (second, first)):
+        is_output = output.name == rf"\hat{{{target.name}}}" or head.name in defined.get(output, output).free
+        is_plain = output == field or (output.op == "sym" and target not in defined)
+        if field and is_output and is_plain and target.op == "sym":
+            return node("add", target, node("neg", output)), field
+    return None
+
+
+def _field_of(head: Expr, rest: Sequence[Expr], tree: Expr) -> Expr | None:
+    """Weights times the pattern among `rest`, or a sum of such a product and a bias. Only a rate may be left over."""
+    for part in tree.find("add", "mul"):
+        terms = [factors(term) for term in (part.args if part.op == "add" else [part])]
+        is_field = sorted(map(len, terms)) in ([2], [1, 2]) and all(one.op == "sym" for term in terms for one in term)
+        own = next((term for term in terms if head in term), [])
+        left_over = {one.name for one in {*rest} - {*own}}
+        if is_field and own and {*own} - {head} <= {*rest} and len(left_over) < 2 and not left_over & part.free:
+            return part
+    return None
+
+
+def check(tree: Expr, timed: tuple[str, ...], label: Expr, field: Expr) -> Finding:
     from percproof.subjects.claims import Sense, judged  # it loads the engine
 
-    def worlds(update: Expr) -> Iterator[list[tuple[Expr, dict[str, Fraction]]]]:
-        head, new = _flat(update).args
-        if update.args[0] != tree.args[0]:
+    def worlds(written: Expr) -> Iterator[list[tuple[Expr, dict[str, Fraction]]]]:
+        if written.args[0] != tree.args[0] or not (update := update_in(plain(written, timed))):
             raise ValueError("it updates something else")
-        raised = rel(node("mul", label, substitute(field, {head.name: new})), ">", node("mul", label, field))
-        for rng in map(Random, range(200)):
+        head = flat(update.old)
+        moved = substitute(field, {head.name: node("add", head, flat(update.change))})
+        raised = rel(node("mul", label, moved), ">", node("mul", label, field))
+        for rng in map(Random, range(_MAX_DRAWS)):
             values = {name: Fraction(rng.randint(1, 9), 4) for name in sorted(raised.free)}
             values |= {name: values[name] * rng.choice((1, -1)) for name in sorted(field.free)}
-            yield [(raised, values | {label.name: Fraction(rng.choice((1, -1)))})]
+            sign = rng.choice((1, -1))
+            signed = (one.name for one in label.find("sym") if one.name not in field.free)
+            size = _FAR if label.free & field.free else 1
+            yield [(raised, values | {name: Fraction(size * sign * (-1) ** k) for k, name in enumerate(signed)})]
 
-    return judged(tree, [Sense("for either label, at any positive rate", worlds)], "exact updates")
+    sense = Sense("for either label, at any positive rate", worlds)
+    return judged(tree, [sense], "exact updates", label_for(tree, label.name))

@@ -14,6 +14,14 @@ def dichotomies(p: int, n: int) -> int:
     return len(separable_labellings(moment_curve(p, n))) if n > 0 else 0
 
 
+@cache
+def count(p: int, n: int) -> int | None:
+    """By enumeration while that is quick. Beyond, by the closed form, which a theorem checks against enumeration."""
+    if p != int(p) or n != int(n) or p < 1:
+        return None
+    return dichotomies(int(p), int(n)) if p <= 8 and n <= 6 else cover(int(p), int(n))
+
+
 def cover(p: int, n: int) -> int:
     """Cover's closed form of C(p, N), for p >= 1."""
     total, binomial = 0, 1

@@ -66,7 +66,7 @@ MODELS = (
         symbols=["C"],
         draw=deferred(_WORLDS, "points"),
         grow=deferred(_WORLDS, "more_points"),
-        notation=Notation(terms=[r"(?-i:C)\s*(?:\\left)?\("]),
+        notation=Notation(terms=[terms.PATTERN_INDEX]),
         concessions={"$j < N$": ["j < N"]},
     ),
 )

@@ -2,13 +2,12 @@
 
 import itertools
 from fractions import Fraction
-from functools import cache
 from math import isqrt
 from random import Random
 from typing import Any
 
 from percproof.expr.tree import Expr, fn, node, num
-from percproof.subjects.perceptron.counting import cover, dichotomies
+from percproof.subjects.perceptron.counting import count
 from percproof.subjects.perceptron.linear import Number, Rows, dot
 from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
 
@@ -28,9 +27,11 @@ def _separable(rng: Random) -> tuple[list[list[int]], list[int]]:
     return [row if dot(row, teacher) > 0 else [-entry for entry in row] for row in inputs], teacher
 
 
-def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run: list[int], count: int) -> World:
-    """The state of a training run after `count` of its updates."""
-    totals = [weights_after(patterns, 1, run[:done]) for done in range(min(count + 2, len(run) + 1))]
+def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run: list[int], made: int) -> World:
+    """The state of a training run after `made` of its updates."""
+    totals: list[list[Number]] = [[0] * len(solution)]
+    for number in run[: made + 1]:
+        totals.append([weight + entry for weight, entry in zip(totals[-1], patterns[number], strict=True)])
     squares = [dot(total, total) for total in totals]  # in units of eta, to keep to integers
     increases = [later - earlier for earlier, later in itertools.pairwise(squares)]
     return {
@@ -39,27 +40,26 @@ def _after(patterns: Rows, solution: list[Any], eta: Number, kappa: Number, run:
         r"\eta": eta,
         r"\kappa": kappa,
         r"x_k^\mu": [list(column) for column in zip(*patterns, strict=True)],
-        "w_k": [eta * entry for entry in totals[count]],
+        "w_k": [eta * entry for entry in totals[made]],
         "w_k^*": solution,
-        r"\Delta w_{tk}": [[eta * entry for entry in patterns[number]] for number in run[:count]],
-        "M": count,
-        r"M^\mu": [run[:count].count(number) for number in range(len(patterns))],
-        r"\alpha": run[count] + 1 if count < len(run) else None,
-        r"\Delta(\|\vec{w}\|^2)": eta**2 * increases[count] if count < len(run) else None,
-        r"\Delta_{\text{max}}": eta**2 * max(increases[:count]),
+        r"\Delta w_{tk}": [[eta * entry for entry in patterns[number]] for number in run[:made]],
+        "M": made,
+        r"M^\mu": [run[:made].count(number) for number in range(len(patterns))],
+        r"\alpha": run[made] + 1 if made < len(run) else None,
+        r"\Delta(\|\vec{w}\|^2)": eta**2 * increases[made] if made < len(run) else None,
+        r"\Delta_{\text{max}}": eta**2 * max(increases[:made]),
     }
 
 
 def training_run(rng: Random, *, optimal: bool = False) -> World:
     patterns, teacher = _separable(rng)
-    eta, kappa = (
-        rng.choice((1, 2, Fraction(1, 2), Fraction(1, 3))),
-        rng.choice((0, 1, 2, Fraction(1, 2), Fraction(1, 4))),
-    )
+    # Both range from far below 1 to far above, or a bound with a root or a square too many would never fail.
+    eta = rng.choice((1, 2, 12, Fraction(1, 2), Fraction(1, 3), Fraction(1, 20)))
+    kappa = eta * rng.choice((0, 1, 2, 4, Fraction(1, 2), Fraction(1, 4)))
     best = optimal_weights(patterns) if optimal else None
     run = train(patterns, eta, kappa)
-    count = len(run) if optimal and rng.random() < 0.7 else rng.randint(1, min(len(run), 12))
-    world = _after(patterns, best or teacher, eta, kappa, run, count)
+    made = len(run) if optimal and rng.random() < 0.7 else rng.randint(1, min(len(run), 12))
+    world = _after(patterns, best or teacher, eta, kappa, run, made)
     return world | ({r"D_{\text{max}}": _over_root(1, dot(best, best))} if best else {})
 
 
@@ -84,33 +84,25 @@ def longer_runs(rng: Random) -> list[World]:
 
 def noisy_units(rng: Random) -> World:
     """Weights far enough from 0 that some patterns are saturated and wrong, which is where a batch update misleads."""
-    size, count = rng.randint(1, 3), rng.choice((1, 1, 2, 3, 3))
+    size, total = rng.randint(1, 3), rng.choice((1, 1, 2, 3, 3))
     return {
         "K": 1,
         "N": size,
-        "p": count,
-        r"\xi_k^\mu": [[rng.choice((1, 1, -1)) for _ in range(count)] for _ in range(size)],
-        r"\zeta_i^\mu": [[rng.choice((1, -1)) for _ in range(count)]],
+        "p": total,
+        r"\xi_k^\mu": [[rng.choice((1, 1, -1)) for _ in range(total)] for _ in range(size)],
+        r"\zeta_i^\mu": [[rng.choice((1, -1)) for _ in range(total)]],
         "w_{ik}": [[Fraction(rng.randint(-4, 4), 4) for _ in range(size)]],
         r"\eta": Fraction(1, rng.choice((1, 10, 100))),
         r"\beta": rng.choice((1, 2, Fraction(1, 2))),
     }
 
 
-@cache
-def _count(p: int, n: int) -> int | None:
-    """By enumeration while that is quick. Beyond, by the closed form, which a theorem checks against enumeration."""
-    if p != int(p) or n != int(n) or p < 1:
-        return None
-    return dichotomies(int(p), int(n)) if p <= 8 and n <= 6 else cover(int(p), int(n))
-
-
 def points(rng: Random) -> World:
     size = rng.randint(1, 4)
-    return {"C": _count, "N": size, "p": 2 * size if rng.random() < 0.3 else rng.randint(1, 7)}
+    return {"C": count, "N": size, "p": 2 * size if rng.random() < 0.3 else rng.randint(1, 7)}
 
 
 def more_points(rng: Random) -> list[World]:
     """The fraction falls from 1 to 0 within a few times the root of N of p = 2N."""
     offset = rng.uniform(-4, 4)
-    return [{"C": _count, "N": size, "p": 2 * size + round(offset * isqrt(size))} for size in (16, 64, 256, 1024)]
+    return [{"C": count, "N": size, "p": 2 * size + round(offset * isqrt(size))} for size in (16, 64, 256, 1024)]

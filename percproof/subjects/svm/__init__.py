@@ -1,32 +1,21 @@
 """Support vector machines: the margin, the hinge loss, and the primal and dual problems, linear and with a kernel."""
 
-from percproof.subjects import Duty, Figure, Notation, Subject
+from percproof.subjects import Duty, Figure, Subject
 from percproof.subjects.deferring import deferred
 from percproof.subjects.svm.theorems import THEOREMS
 
-_DUTIES, _LABELS, _DRAWING = f"{__name__}.duties", f"{__name__}.labels", f"{__name__}.figures"
+_LABELS, _DRAWING = f"{__name__}.labels", f"{__name__}.figures"
 _SVM = r"(?<![a-z])SVMs?(?![a-z])|support[\s-]+vector|支持向量|(?:hard|soft)[\s-]+margin|[硬软]间隔"
 _DUAL = r"\bdual(?:ity)?\b|对偶"
 
 SUBJECT = Subject(
     name="svm",
     terms=[_SVM],
-    notation=Notation(
-        terms=[r"(?s)\A(?=.*\|w\\?\|)(?=.*y_i\s*\()"],  # the usual letters, for the weights and the labels both
-        indices={"i j": "n"},
-        facts=[
-            r"w \in \mathbb{R}^d",
-            r"x_i \in \mathbb{R}^d",
-            r"x \in \mathbb{R}^d",
-            r"y_i \in \{-1, 1\}",
-            r"\phi(x) \in \mathbb{R}^m",
-        ],
-    ),
     roles=deferred(f"{__name__}.roles", "obligations"),
     duties=[
-        Duty(terms=[_SVM, _DUAL], obligations=deferred(_DUTIES, "dual_obligations")),
         Duty(terms=["margin|间隔"], obligations=deferred(_LABELS, "margin_obligations")),
         Duty(terms=["hinge|合页|铰链"], obligations=deferred(_LABELS, "hinge_obligations")),
+        Duty(terms=[r"\^\{?t\b"], obligations=deferred(_LABELS, "transposes")),
     ],
     theorems=THEOREMS,
     figures=[

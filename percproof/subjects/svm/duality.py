@@ -27,22 +27,22 @@ GAP = "exact duality gap"
 SQUARE = "the primal's norm is squared"
 
 
-def judge(primal: Trees, dual: Trees, number: int) -> Finding:
+def judge(primal: Trees, dual: Trees, stated: Trees, number: int) -> Finding:
     """`dual` is the objective, the constraints and perhaps the value of the weights. `number` picks one of them."""
     try:
-        return _case(primal, dual).finding(number)
+        return _case(primal, dual, stated).finding(number)
     except (NotUnderstood, NotQuadratic) as reason:
         return Finding("unknown", "Lagrangian in sympy", f"Not compared with the primal: {reason}.")
 
 
 @lru_cache(maxsize=16)
-def _case(primal: Trees, dual: Trees) -> "_Case":
-    return _Case(primal, dual)
+def _case(primal: Trees, dual: Trees, stated: Trees) -> "_Case":
+    return _Case(primal, dual, stated)
 
 
 class _Case:
-    def __init__(self, primal: Trees, dual: Trees) -> None:
-        self.source = dual
+    def __init__(self, primal: Trees, dual: Trees, stated: Trees) -> None:
+        self.source, self.stated = dual, stated
         self.vocabulary = identify(primal, dual)
         self.say = Wording(self.vocabulary)
         self.primal = tuple(map(self.vocabulary.primal, primal))
@@ -88,6 +88,8 @@ class _Case:
             return self._gap(contest, "The primal has a negative coefficient: it has no minimum, and so no dual.")
         if actual.dual.has(printed):
             return (number == 0 and self._missing_constraint()) or self._proof(tree, printed)
+        if not self.complete:
+            raise NotUnderstood("the dual has a constraint of another kind, and may be that of another problem")
         if actual is not intended and number == 0:
             return self._unsquared_objective(tree)
         if actual is not intended and intended.dual.has(printed):
@@ -127,7 +129,10 @@ class _Case:
         """Not refuted, since the author may have stated it in words."""
         derived = self.actual.dual.constraints
         absent = [part for part in derived if not any(part is self._counterpart(self.actual, p) for p in self.pieces)]
-        if not absent or not self.complete:
+        for tree in self.stated:
+            with suppress(NotUnderstood):
+                absent = [part for part in absent if not part.agrees(piece(self.vocabulary.dual(tree)))]
+        if not absent or not self.complete or not self.source[1:]:
             return None
         kept = tuple(part.tree() for part in derived if part not in absent)
         contest = replace(self._contest(self.actual, *self.printed[0]), dual=(self.printed[0][0], *kept))
@@ -142,7 +147,7 @@ class _Case:
             "A quadratic objective comes from a squared norm, and the primal's is not squared. "
             "The optima differ even with the dual's constraints mended, as they are in the witness"
         )
-        if self.complete and (found := contest.gap()):
+        if found := contest.gap():
             message += f" (as printed, the maximum is {value_of(optimum(self.as_printed, found.sample))})"
         message += f". The dual of the printed primal is: {self.say.problem(self.actual.dual.problem)}."
         fix = f"Square the norm in the primal: minimise {self.say.formula(self.intended.primal[0])}."
@@ -169,7 +174,8 @@ class _Case:
         if wanted is None:
             message = f"The dual of the primal has no such part. It is: {self.say.problem(self.intended.dual.problem)}."
             return self._gap(contest, message + self._once_squared() + self._belonging())
-        formula = self.say.formula(wanted.tree())
+        is_negated = self.source[number].op == "minimise"
+        formula = self.say.formula((wanted.scaled(-1, 1) if is_negated else wanted).tree())
         message = f"The Lagrangian of the primal gives {formula} here.{self._once_squared()}{self._belonging()}"
         mend = edit(self.source[number], wanted, self.vocabulary)
         return self._gap(contest, message, fix=f"Write {formula}.", edit=mend)
@@ -218,5 +224,5 @@ class _Case:
         return remark if self.actual is not self.intended else ""
 
     def _belonging(self) -> str:
-        owner = primal_of(self.pieces) if self.complete else None
+        owner = primal_of(self.pieces)
         return f" The printed dual belongs to: {self.say.problem(owner)}." if owner else ""

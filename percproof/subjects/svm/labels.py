@@ -1,4 +1,4 @@
-"""Expressions that the words before them call the margin, or the hinge loss."""
+"""Expressions that the words before them call the margin, or the hinge loss, and weights with a raised t."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from percproof.evidence import Finding
 from percproof.expr.binding import free_names, fresh
 from percproof.expr.definitions import ExpansionError, expand
 from percproof.expr.tree import ONE, ZERO, Expr, node, rel
+from percproof.knowledge.problems import transposed
 from percproof.subjects import Obligation, Passage, Statement
 from percproof.subjects.svm.vocabulary import vectors
 
@@ -29,14 +30,15 @@ def margin_obligations(passage: Passage) -> Iterator[Obligation]:
     # Many authors mean the width of the whole band, so that is a slip only where the margin is defined otherwise.
     either_sense = not _ONE_SIDED.search(passage.text) or bool(_TWO_SIDED.search(passage.text))
     for statement in _labelled(passage, _MARGIN):
-        names = free_names(statement.tree)
-        if len(names) == 1 and names == vectors(statement.tree):
+        value = statement.tree.args[1] if statement.tree.name == "=" else statement.tree
+        is_length = value.op == "div" or statement.role == "label"
+        if is_length and len(value.free) == 1 and value.free == vectors(value):
             yield Obligation(
                 statement=statement,
                 description="the margin is the distance from the separator to the closest point",
                 name="margin-is-inverse-norm",
                 check=check_margin,
-                arguments=(statement.tree, int(either_sense)),
+                arguments=(value, int(either_sense)),
             )
 
 
@@ -48,27 +50,43 @@ def check_margin(tree: Expr, either_sense: int) -> Finding:
 
 def hinge_obligations(passage: Passage) -> Iterator[Obligation]:
     for statement in _labelled(passage, _HINGE):
-        if agreement := _agreement(statement):
+        loss = statement.tree.args[1] if statement.tree.name == "=" else statement.tree
+        if loss.op != "rel" and (agreement := _agreement(loss, statement)):
             slack = fresh(r"\xi", free_names(statement.tree))
             feasible = node("and", rel(slack, ">=", ZERO), rel(agreement, ">=", node("add", ONE, node("neg", slack))))
             yield Obligation(
                 statement=statement,
                 description="the hinge loss is the least slack that the margin constraint allows",
                 name="hinge-is-least-slack",
-                claim=node("iff", rel(slack, ">=", statement.tree), feasible),
+                claim=node("iff", rel(slack, ">=", loss), feasible),
             )
+
+
+def transposes(passage: Passage) -> Iterator[Obligation]:
+    """The weights have a length, so w^t before a factor is their transpose and no power."""
+    weights = {name for statement in passage.statements for name in vectors(statement.tree)}
+
+    def meant(part: Expr) -> Expr:
+        first = part.args[0] if part.op == "mul" else part
+        if part.op == "mul" and first.op == "pow" and first.args[0].name in weights:
+            part = part.replaced((0,), transposed(first))
+        return part.map(meant)
+
+    for statement in passage.statements:
+        is_claim = statement.role in ("claim", "condition") and statement.tree.name == "=" and statement.tree.has("sum")
+        if is_claim and (claim := meant(statement.tree)) != statement.tree:
+            yield Obligation(statement=statement, description="with the weights transposed", claim=claim)
 
 
 def _labelled(passage: Passage, naming: re.Pattern[str]) -> Iterator[Statement]:
     for statement in passage.statements:
-        name = naming.search(statement.words) if statement.role == "label" else None
+        name = naming.search(statement.words) if statement.role not in ("objective", "constraint") else None
         if name and not _ALTERED.search(statement.words, max(0, name.start() - _REACH)):
             yield statement
 
 
-def _agreement(statement: Statement) -> Expr | None:
+def _agreement(tree: Expr, statement: Statement) -> Expr | None:
     """The label times the output, in the symbols of the expression, if it is clear which they are."""
-    tree = statement.tree
     if tree.has("sum") or not any(part.op == "fn" and part.name in ("max", "min") for part in tree.walk()):
         return None
     atoms = list(dict.fromkeys(_atoms(tree)))

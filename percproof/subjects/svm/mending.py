@@ -29,13 +29,13 @@ def _candidates(tree: Expr, wanted: Piece, vocabulary: AuthorsNames) -> Iterator
         yield from (((side,), new) for side in (0, 1) for new in reversed(whole.args))
         yield from (((), node("rel", *tree.args, name=sign)) for sign in ("=", "<=", ">="))
     elif wanted.kind == "objective":
-        body = tree.args[0]
+        body, sign = tree.args[0], -1 if tree.op == "minimise" else 1
         for position in range(len(body.args) if body.op == "add" else 0):
             others = vocabulary.dual(tree.replaced((0, position), ZERO)).args[0]
-            missing = terms(from_terms(wanted.terms) - form(others))
+            missing = terms(sign * (from_terms(wanted.terms) - form(others)))
             if len(missing) == 1:
                 yield (0, position), vocabulary.written(tree_of(missing))
-        yield (0,), whole.args[0]
+        yield (0,), vocabulary.written(tree_of(terms(sign * from_terms(wanted.terms))))
     else:
         yield (), whole
 

@@ -79,6 +79,8 @@ def piece(tree: Expr) -> Piece:
     if tree.op in ("minimise", "maximise"):
         return Piece("objective", terms(form(tree.args[0])))
     statement = tree.args[1] if tree.op == "forall" else tree
+    if statement.op == "and":
+        raise NotUnderstood("it has two bounds in one")
     if statement.op != "rel":
         return Piece("weights", terms(form(tree, "column")))
     if statement.name not in ("=", "<=", ">="):

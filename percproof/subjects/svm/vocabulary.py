@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import ONE, Expr, fn, literal, node, sym
+from percproof.knowledge.problems import transposed
 
 Trees = tuple[Expr, ...]  # a problem: its objective, then its constraints
 
@@ -40,6 +41,8 @@ class AuthorsNames(Struct, frozen=True):
         return self._closed(plain(tree), roles)
 
     def dual(self, tree: Expr) -> Expr:
+        """As a maximisation, though it may be written negated."""
+        tree = node("maximise", node("neg", tree.args[0])) if tree.op == "minimise" else tree
         return self._closed(plain(tree), {LABEL, MULTIPLIER} | (set() if self.mapped else {POINT}))
 
     def written(self, tree: Expr) -> Expr:
@@ -118,12 +121,12 @@ def identify(primal: Trees, dual: Trees) -> AuthorsNames:
 
 def is_problem_part(tree: Expr) -> bool:
     """An objective or a constraint, and not the value of the weights."""
-    return tree.op in ("minimise", "maximise", "rel", "forall")
+    return tree.op in ("minimise", "maximise", "rel", "forall", "and")
 
 
 def plain(tree: Expr) -> Expr:
     """An entry of a vector becomes an indexed symbol, and one with a fixed index, such as w_0, a symbol of its own."""
-    tree = sym(IMPLIED_SIZE) if tree.op == "implied" else tree.map(plain)
+    tree = sym(IMPLIED_SIZE) if tree.op == "implied" else transposed(tree).map(plain)
     if tree.op == "at" and len(tree.args) == 2 and tree.args[0].op == "sym" and not tree.args[0].args:
         tree = sym(tree.args[0].name + "_{#}", tree.args[1])
     if tree.op == "sym" and len(tree.args) == 1 and tree.args[0].op == "num":

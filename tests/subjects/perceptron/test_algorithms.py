@@ -6,7 +6,8 @@ import pytest
 
 from percproof.subjects.perceptron.counting import cover, dichotomies, separable_labellings
 from percproof.subjects.perceptron.linear import combine, dot, fields, null_space, rank, signed, solve
-from percproof.subjects.perceptron.training import nearest_mixture, optimal_weights, train, weights_after
+from percproof.subjects.perceptron.mixtures import nearest_mixture, shortest_weights
+from percproof.subjects.perceptron.training import optimal_weights, train, weights_after
 
 
 def random_rows(rng):
@@ -49,6 +50,7 @@ def test_the_optimum_meets_the_kkt_conditions_or_a_mixture_vanishes():
     for _ in range(300):
         patterns = random_rows(rng)
         shares, best = nearest_mixture(patterns), optimal_weights(patterns)
+        assert best == shortest_weights(patterns)  # cvxpy's, made exact, and Wolfe's
         assert min(shares) >= 0
         assert sum(shares) == 1
         if best is None:

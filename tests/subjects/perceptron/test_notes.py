@@ -13,6 +13,7 @@ CLAIMS = {
     "vectors and their entries": RUN + r"$$\vec{w} \cdot \vec{x}^\mu = «¦2»\sum_k w_k x_k^\mu$$",
     "weights after training": RUN + r"$$\vec{w} = «\eta¦\eta^2» \sum_\mu M^\mu \vec{x}^\mu$$",
     "length of the weights": RUN + r"$$\|\vec{w}\|^2 \leq M «N¦» \eta (\eta + 2\kappa)$$",
+    "a large margin": RUN + r"$$\|\vec{w}\|^2 \leq M N \eta (\eta + 2 «\kappa¦\sqrt{\kappa}»)$$",
     "number of updates": RUN + r"$$M \leq «N¦» \frac{1 + 2\kappa/\eta}{D_{\text{max}}^2}$$",
     "rate of growth": RUN + r"$$\vec{w} \cdot \vec{w}^* \sim «M¦M^2»$$",
     "update for one pattern": COST
@@ -36,3 +37,10 @@ def test_the_true_claim_is_confirmed_and_its_twin_refuted(results, name):
     assert right & CONFIRMED
     assert not right & FLAGGED
     assert "refuted" in wrong
+
+
+def test_a_sum_does_not_change_how_far_the_notation_counts():
+    text = RUN + r"Let $\xi_0 = -1$. Then $$O_i = g\left(\sum_{k=0}^{N« ¦- 1»} w_{ik} \xi_k\right)$$"
+    right, wrong = map(verdicts, check_texts(twins(text), ("perceptron",)).values())
+    assert "proved" in right
+    assert not wrong & CONFIRMED

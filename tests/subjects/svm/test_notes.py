@@ -86,11 +86,9 @@ BROKEN = {
     "equality": (edited("y_i a_i = 0", "y_i a_i = 1"), {EQUALITY}),
     "weights": (edited("a_i y_i x_i", "a_i x_i"), {WEIGHTS}),
     "weights without multipliers": (edited("a_i y_i x_i", "y_i x_i"), {WEIGHTS}),
-    "primal bracket": (edited(r"(w^T x_i - b)", " w^T x_i - b"), {EQUALITY}),
     "primal lost term": (edited(r" + \lambda \sum_i \xi_i", ""), {BOX}),
     "primal unbounded": (edited(r"+ \lambda", r"- \lambda"), {OBJECTIVE}),
     "primal margin": (edited(r"1 - \xi_i", r"2 - \xi_i"), {OBJECTIVE}),
-    "primal slack": (edited(r"1 - \xi_i", r"1 + \xi_i"), {BOX}),
     "primal concave": (edited(r"\frac{1}{2}\|w\|^2", r"-\frac{1}{2}\|w\|^2"), {OBJECTIVE}),
     "other letters": (edited(r"\leq \frac{C}{N}", r"\leq C", text=OTHER_LETTERS), {BOX}),
     "rescaled": (edited(r"\frac{1}{2\lambda}", r"\frac{1}{\lambda}", text=RESCALED), {BOX}),
@@ -99,6 +97,8 @@ BROKEN = {
     "hinge form": (edited("0, 1 - y_i", "0, 3 - y_i", text=HINGE_FORM), {OBJECTIVE}),
     "squared slacks": (edited(r"4\lambda", r"2\lambda", text=SQUARED_SLACKS), {OBJECTIVE}),
 }
+# The margin constraint itself is wrong, so the dual, which is right, is not blamed.
+MISPOSED = {"bracket": edited(r"(w^T x_i - b)", " w^T x_i - b"), "slack": edited(r"1 - \xi_i", r"1 + \xi_i")}
 INCOMPLETE = {
     "no bias": (edited(" - b)", ")"), EQUALITY),
     "no equality": (edited(r"$$\sum_i y_i a_i = 0$$", BLANK), OBJECTIVE),
@@ -121,6 +121,8 @@ LABELS = {
     "hinge": (CLOSEST + r"Hinge loss: $\max(0, 1 - y f(x))$", "proved"),
     "hinge of one symbol": (CLOSEST + r"Hinge loss: $\max(0, 1 - z)$", "proved"),
     "hinge sign": (CLOSEST + r"Hinge loss: $\max(0, 1 + y f(x))$", "refuted"),
+    "named hinge": (CLOSEST + r"Hinge loss: $\ell(y, z) = \max(0, 1 - y z)$", "proved"),
+    "named hinge sign": (CLOSEST + r"Hinge loss: $\ell(y, z) = \max(0, 1 + y z)$", "refuted"),
     "hinge minimum": (CLOSEST + r"Hinge loss: $\min(0, 1 - ty)$", "refuted"),
     "not the hinge": (CLOSEST + r"Squared hinge loss: $\max(0, 1 - ty)^2$", None),
 }
@@ -132,7 +134,7 @@ def results(tmp_path_factory):
     """A document's text, to its results."""
     folder = tmp_path_factory.mktemp("notes")
     cases = (text for table in (BROKEN, INCOMPLETE, UNCLEAR, LABELS) for text, _ in table.values())
-    texts = list(dict.fromkeys([DEMO, *CONSISTENT.values(), *cases]))
+    texts = list(dict.fromkeys([DEMO, *CONSISTENT.values(), *MISPOSED.values(), *cases]))
     paths = [folder / f"{number}.md" for number in range(len(texts))]
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text, encoding="utf-8")
@@ -160,6 +162,12 @@ def test_a_break_is_refuted_at_its_own_line_with_a_certified_gap(results, name):
         if result.verdict == "refuted":
             assert verify_certificate(result.certificate)
             assert result.certificate["claims"][0]["relation"] != "="
+
+
+@pytest.mark.parametrize("name", MISPOSED)
+def test_a_slip_in_the_margin_constraint_is_refuted_there_alone(results, name):
+    (refuted,) = (result for result in results[MISPOSED[name]] if result.verdict == "refuted")
+    assert (refuted.line, bool(refuted.fix.edit)) == (5, True)
 
 
 @pytest.mark.parametrize("name", ["box", "direction", "floor", "factor", "sign", "equality"])

@@ -11,8 +11,8 @@ from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, identity, lemma, matrix_identity
 from percproof.subjects.perceptron.counting import Labelling, cover, dichotomies, separable_labellings
 from percproof.subjects.perceptron.linear import Rows, dot, fields, null_space, signed
+from percproof.subjects.perceptron.mixtures import shortest_weights
 from percproof.subjects.perceptron.proofs.samples import integer_rows, moved
-from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import sign
 from percproof.subjects.steps import ENOUGH_CASES, ProofStep, argued, checked, tested
 
@@ -120,7 +120,7 @@ def new_point_cases() -> Finding:
 def projection_argument() -> Finding:
     def realised(points: Rows, labels: Labelling) -> bool:
         *old, new = points
-        w = optimal_weights(signed([moved(x, Fraction(-dot(x, new), dot(new, new)), new) for x in old], labels))
+        w = shortest_weights(signed([moved(x, Fraction(-dot(x, new), dot(new, new)), new) for x in old], labels))
         return w is not None and dot(w, new) == 0 and tuple(map(sign, fields(old, w))) == labels
 
     return tested(

@@ -17,8 +17,8 @@ from percproof.subjects.perceptron.linear import (
     signed,
     solve,
 )
+from percproof.subjects.perceptron.mixtures import shortest_weights
 from percproof.subjects.perceptron.proofs.samples import Task, independent_tasks, integer_rows, moved, tasks
-from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import AND, GATE_INPUTS
 from percproof.subjects.steps import ENOUGH_CASES, ProofStep, certified, checked, tested
 
@@ -102,7 +102,7 @@ def unseen_directions() -> tuple[ProofStep, ...]:
 
 
 def independent_implies_separable() -> Finding:
-    weights = optimal_weights(signed(GATE_INPUTS, AND))
+    weights = shortest_weights(signed(GATE_INPUTS, AND))
     return tested(
         f"A linear unit meets the targets exactly, so their signs too. AND is separable, though its "
         f"{len(GATE_INPUTS)} patterns have rank {rank(GATE_INPUTS)}.",

@@ -7,7 +7,8 @@ from random import Random
 from msgspec import Struct
 
 from percproof.subjects.perceptron.linear import Number, Rows, Vector, dot, null_space, rank, signed
-from percproof.subjects.perceptron.training import optimal_weights, train
+from percproof.subjects.perceptron.mixtures import shortest_weights
+from percproof.subjects.perceptron.training import train
 from percproof.subjects.perceptron.units import sign
 from percproof.subjects.steps import ENOUGH_CASES
 
@@ -50,7 +51,7 @@ class Run(Struct, frozen=True, dict=True):
 
 def optimal_margin_squared(patterns: Rows) -> Fraction:
     """The square of D_max, or 0 if no plane separates the patterns."""
-    best = optimal_weights(patterns)
+    best = shortest_weights(patterns)
     return Fraction(1, dot(best, best)) if best else Fraction(0)
 
 

@@ -8,8 +8,8 @@ from random import Random
 from percproof.subjects import Finding
 from percproof.subjects.lemmas import given, identity, lemma
 from percproof.subjects.perceptron.linear import Number, Rows, Vector, dot, fields, rank, signed
+from percproof.subjects.perceptron.mixtures import shortest_weights
 from percproof.subjects.perceptron.proofs.samples import integer_rows, moved, tasks
-from percproof.subjects.perceptron.training import optimal_weights
 from percproof.subjects.perceptron.units import GATE_INPUTS, sign
 from percproof.subjects.steps import ENOUGH_CASES, argued, certified, checked, conditional, require, show, tested
 
@@ -58,7 +58,7 @@ def hyperplane_offset() -> Finding:
 
 def separating_weights(targets: Vector) -> list[Fraction]:
     """The optimal threshold and weights of a gate."""
-    weights = optimal_weights(signed(GATE_INPUTS, targets))
+    weights = shortest_weights(signed(GATE_INPUTS, targets))
     require(weights, f"some plane separates the targets {show(targets)}")
     return weights or []
 
