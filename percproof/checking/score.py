@@ -17,6 +17,7 @@ from percproof.repair.repairs import edited_tree, mended
 from percproof.steps.step import Step
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+_LONG = 0.5  # a step's size
 _USUAL_COST, _RIVALS_WITHIN = 4.0, 0.75
 # The most that evidence can add: a common slip, which makes the step follow, in a chain that otherwise holds.
 _AT_BEST = {"slip": 1.0, "slip cost": -1.0, "follows when mended": 1.0, "chain holds": 1.0, "shared slip": 1.0}
@@ -44,12 +45,23 @@ def score(terms: Mapping[str, float]) -> float:
 def may_be_found(step: Step) -> bool:
     """Whether any evidence could make it a finding. If not, a search for its slip would be wasted."""
     best = _AT_BEST | {"follows when mended": float("next line" in step.terms or step.next_line is not None)}
+    best["slip despite words"] = float(_may_be_beyond_words(step))
     return score(step.terms | best | {"standard slip": _is_exacting(step)}) >= weights().suspect
 
 
 def _is_exacting(step: Step) -> float:
     """No edit would mend it by chance."""
     return float(bool(step.terms.keys() & {"standard", "intricate"}))
+
+
+def _may_be_beyond_words(step: Step) -> bool:
+    is_long = step.terms.get("size", 0) >= _LONG and "balanced" in step.terms
+    return is_long and bool(step.terms.keys() & {"unknown condition", "property"})
+
+
+def _is_beyond_words(step: Step, repair: Repair) -> bool:
+    """Where a property makes a long identity true, it drops a term. It does not change a sign or a number."""
+    return _may_be_beyond_words(step) and repair.kind in ("sign", "number", "factor") and repair.cost <= _USUAL_COST
 
 
 def of_neighbours(
@@ -99,7 +111,10 @@ def with_evidence(
         terms["whole side"] = float(len(repairs[0].path) < 2)
         terms["far-fetched"] = context * max(terms["slip cost"], 0, terms["whole side"] / 2)
         terms["rivals"] = log(sum(repair.cost <= repairs[0].cost + _RIVALS_WITHIN for repair in repairs))
-        terms["follows when mended"] = float("next line" in step.terms or evidence.repaired == step.next_line)
+        is_open = any(one.reading == step.next_line and one.trial.outcome == "unknown" for one in evidence.attempts)
+        follows = evidence.repaired == step.next_line or ("next line" in step.terms and not is_open)
+        terms["follows when mended"] = float(follows)
+        terms["slip despite words"] = float(_is_beyond_words(step, repairs[0]))
         terms["standard slip"] = _is_exacting(step)
     return step.terms | terms
 

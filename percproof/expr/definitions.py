@@ -125,6 +125,8 @@ class _Expander:
             picked = [(wanted, given) for wanted, given in pairs if not is_parameter(wanted)]
             if any(literal(given) not in (None, literal(wanted)) for wanted, given in picked):
                 continue
+            if use.op == "sym" and use.args and not free_names(*use.args) and use in definition.body.find("sym"):
+                continue  # a_n = a_0 + y says nothing of a_0
             # One entry may be defined by another, as y_1 is by y_0.
             own = repr(definition.head) if picked else definition.name
             if own in hidden:

@@ -11,11 +11,12 @@ from percproof.facts.store import Fact
 from percproof.goals import Variable
 from percproof.knowledge.objects import as_facts, objects
 from percproof.knowledge.unknowns import degree, minus
-from percproof.prose.phrases import grammar
+from percproof.prose.phrases import features, grammar
 from percproof.prose.statements import Remark
 from percproof.symbols.inference import Inference, Material
 
 _CONTINUOUS = "the variable has a density"
+_BOUNDED = {"bernoulli", "binomial", "uniform", "takes", "range"}  # these say what its values are
 _POINT = sym(r"\check{x}")
 
 
@@ -108,14 +109,35 @@ def _integrated(tree: Expr, variable: Expr, cumulative: Expr) -> Expr:
 
 def with_moments(material: Material) -> Material:
     """Variables that share a mean or a variance may as well share their law, if the step uses nothing else of it."""
+    said_of_chance = any(isinstance(one := fact.content, Remark) and _is_about_chance(one) for fact in material.facts)
+    if not (said_of_chance or any(one.has(*EXPECTATIONS) for one in material.assumptions)):
+        return material
     statement, facts = expand(material.statement, material.definitions), list(material.facts)
     for at, fact in enumerate(material.facts):
-        if isinstance(said := fact.content, Remark) and said.kind == "alike":
+        said = fact.content
+        if isinstance(said, Remark) and not statement.has(*EXPECTATIONS) and _is_about_chance(said):
+            facts[at] = replace(fact, content=replace(said, kind="note", words=""))
+        elif isinstance(said, Remark) and said.kind == "alike":
             is_enough = "variance" in said.words and _needs_no_more(statement, said.name, has_mean="mean" in said.words)
             is_enough |= "mean" in said.words and _needs_no_more(statement, said.name, has_mean=True, most=1)
             content = Variable(said.name, traits=("identical",)) if is_enough else replace(said, kind="condition")
             facts[at] = replace(fact, content=content)
-    return replace(material, facts=tuple(facts))
+    random = {said.name for fact in facts if isinstance(said := fact.content, Variable) and "random" in said.traits}
+    kept = (one for one in material.assumptions if not _is_idle(one, statement, random))
+    return replace(material, assumptions=tuple(kept), facts=tuple(facts))
+
+
+def _is_idle(assumption: Expr, statement: Expr, random: set[str]) -> bool:
+    """It gives a moment, and the step has neither a moment nor what that one was said to be."""
+    if assumption.name != "=" or assumption.args[0].op not in EXPECTATIONS or statement.has(*EXPECTATIONS):
+        return False
+    return statement.free.isdisjoint(assumption.args[1].free - random)
+
+
+def _is_about_chance(remark: Remark) -> bool:
+    """It says how a value is drawn, which no formula in the values alone can rest on."""
+    is_drawn = remark.kind == "condition" and features("sorts", remark.words).keys() & {"independent", "iid", "random"}
+    return remark.kind == "alike" or (bool(is_drawn) and not features("laws", remark.words).keys() & _BOUNDED)
 
 
 def _needs_no_more(tree: Expr, name: str, *, has_mean: bool, most: int = 2) -> bool:

@@ -44,7 +44,7 @@ def as_expansion(context: Context) -> RoleClaim | None:
     is_smooth = is_explicit or (is_named and left.op == "call" and right.has("diff"))
     is_certain = is_smooth and (said is not None or "expansion" in context.line.said) and context.line.start is None
     is_certain |= said is not None and is_explicit
-    if context.table.rank(small.name) or is_bold(small.name):
+    if context.table.rank(small.name) or is_bold(small.name) or _is_a_column(small, right):
         return RoleClaim(_along_a_line(left, right, small, centre, order), _DESCRIPTION, is_certain, small.free)
     size = small if centre == ZERO else minus(small, centre)
     remainder = node("order", node("pow", size, num(order)), small, centre, name="o")
@@ -54,6 +54,11 @@ def as_expansion(context: Context) -> RoleClaim | None:
         touches = rel(node("subs", small, minus(left, right), ZERO), "!=", ZERO)
         variants = (Variant(touches, excuse="it may be an expansion about another point"),)
     return RoleClaim(expansion, _DESCRIPTION, is_certain, small.free, variants=variants)
+
+
+def _is_a_column(small: Expr, polynomial: Expr) -> bool:
+    products = (one for one in polynomial.find("mul", "fn") if small.name in one.free)
+    return any(one.name == "inner" or any(part.name == "transpose" for part in one.args) for one in products)
 
 
 def _along_a_line(left: Expr, right: Expr, small: Expr, centre: Expr, order: int) -> Expr:

@@ -12,9 +12,18 @@ from percproof.expr.binding import exchange, free_names, fresh, substitute
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import BINDERS, INFINITY, ONE, TWO, ZERO, Expr, fn, joined, node, rel, sym
 from percproof.goals import Variable
-from percproof.knowledge.objects import StandardObject, formula, objects, shown, spelling_of, split_given, written_as
+from percproof.knowledge.objects import (
+    StandardObject,
+    formula,
+    objects,
+    placeless,
+    shown,
+    spelling_of,
+    split_given,
+    written_as,
+)
 from percproof.knowledge.tables import as_mass
-from percproof.latex.spelling import is_bold, is_capital, plain, stem
+from percproof.latex.spelling import is_bold, is_capital, plain, stem, unbold
 from percproof.prose.statements import UNSTATED, bounds_on
 from percproof.symbols.table import SymbolTable
 
@@ -153,7 +162,7 @@ class Instances(Struct):
         is_matrix = any(
             (is_capital(name) and plain(name) not in "NMT") or self.table.rank(name) == 2 for name in last.free
         )
-        return known.is_of_vectors == (is_matrix or last.has("identity"))
+        return known.is_of_vectors == (is_matrix or last.has("identity") or last.name == "diag")
 
     def _instance(self, known: StandardObject, facet: str, arguments: dict[str, Expr], bound: frozenset[str]) -> Expr:
         size = self._dimension(list(arguments.values())) if known.is_of_vectors else UNSTATED
@@ -170,6 +179,8 @@ class Instances(Struct):
             else:
                 self._within(argument, replace(variable, shape=(size,) * len(variable.shape)), bound)
         self.used[known.name] = None
+        if size != UNSTATED:
+            values = {name: _sized(value, size) for name, value in values.items()}
         return substitute(body, values | {"d": size})
 
     def _conventional(self, known: StandardObject, arguments: dict[str, Expr]) -> dict[str, Expr]:
@@ -207,6 +218,8 @@ class Instances(Struct):
             *(index for part in self.statement.find("sym", "at") for index in part.args[part.op == "at" :])
         )
         spare = sorted(self.statement.free & DIMENSIONS - inside - indices)
+        entries = {f"{unbold(name)}_{{#}}" for name in free_names(*arguments)}
+        sizes += [placeless(one.args[3]) for one in self.statement.find("sum") if one.free & entries]
         return sizes[0] if sizes else sym(spare[0]) if len(spare) == 1 else UNSTATED
 
     def _in_its_base(self, body: Expr) -> Expr:
@@ -355,6 +368,13 @@ class Instances(Struct):
         for value in reversed(values):
             total = node(op, value, total, *((ONE, UNSTATED) if op == "sum" else (node("neg", INFINITY), INFINITY)))
         return total
+
+
+def _sized(argument: Expr, size: Expr) -> Expr:
+    """The 0 and the I of N(0, I)."""
+    if argument == ZERO:
+        return node("array", fresh("j", set(size.free)), ZERO, size)
+    return exchange(argument, {node("identity"): node("identity", size)})
 
 
 def _is_causal(piece: Expr, time: Expr) -> bool:

@@ -88,7 +88,11 @@ def _likelihood(context: Context, line: Line) -> Objective | None:
         return None
     head = line.head.args[0] if line.head.op == "neg" else line.head
     head = head.args[0] if head.op == "fn" and head.name == "log" else head
-    if head.op != "call" or context.table.definitions(name_of(head)) or not body.free & head.free:
+    if (
+        head.op != "call"
+        or (line.sign == "=" and context.table.definitions(name_of(head)))
+        or not body.free & head.free
+    ):
         return None
     said, given = said_of(context), split_given(name_of(head))[1]
     outcomes = free_names(*head.args[1 : len(head.args) - given]) if given or line.sign != "=" else set()

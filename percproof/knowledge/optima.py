@@ -57,13 +57,15 @@ def as_optimum(context: Context) -> RoleClaim | None:
     is_introduced, is_said = context.introduction[0] == "optimum", said_of(context) & {*SENSES, "optimum", "estimate"}
     is_located = bool(grammar(r"<attained>\s*$", TABLE).search(context.listed[0].mention.before))
     is_zero = any(one.place.sentence is line.place.sentence and _is_zero_slope(one) for one in context.earlier[:1])
+    is_zero |= _vanishes(context)
     is_located &= bool(is_said or is_zero or "stationary" in line.said) and context.listed[0].position == _first_value(
         context
     )
+    is_located |= line.place.role == "goal" and "stationary" in line.said and line.place.mention.formula.display
     if answer is None or not (is_introduced or (answer.head and (may_be_an_answer(context) or is_located))):
         return None
     working = takewhile(lambda one: one.tree.op not in SENSES and one.head.op != "call", context.earlier[:_WORKING])
-    is_flat = any(_sets_to_zero(context, one) for one in (line, *working))
+    is_flat = _vanishes(context) or any(_sets_to_zero(context, one) for one in (line, *working))
     is_marked = answer.head is not None and ("*" in answer.head.name or r"\hat" in answer.head.name)
     is_labelled = answer.head is not None and r"\text" in answer.head.name
     # "The minimiser is" claims more than that it is stationary, however it was found.
@@ -75,7 +77,18 @@ def as_optimum(context: Context) -> RoleClaim | None:
         is_possible = goal.variables and line.tree.args[-1:] and ("answer" in line.said or is_marked or is_labelled)
         if is_possible and not is_flat and (found := _extreme(context, answer, goal)) and found.is_certain:
             return replace(found, is_certain=False)
-    return _stationary(context, answer) if is_flat else None
+    if is_flat:
+        return _stationary(context, answer)
+    is_next = line.sign == "=" and any(one.head.op == "diff" and one.is_equation for one in context.earlier[:1])
+    found = _stationary(context, answer) if is_next and answer.values[0].free else None
+    return replace(found, is_certain=False) if found and found.is_certain else None
+
+
+def _vanishes(context: Context) -> bool:
+    """The derivative just before it is said to be zero there."""
+    now = context.place.sentence.moment.sentence
+    last = (one for one in context.earlier[:1] if now - one.place.sentence.moment.sentence <= 1)
+    return "vanishes" in context.line.said and any(one.head.op == "diff" for one in last)
 
 
 def _first_value(context: Context) -> int:
@@ -281,9 +294,10 @@ def as_first_order_condition(context: Context) -> RoleClaim | None:
     if is_solved or not (line.nearby & _ZEROING and _sets_to_zero(context, line)):
         return None
     slopes, is_sure = written_slopes(context), bool(line.said & _ZEROING)
-    if not slopes and (goal := next(objectives(context), None)) and is_objective(body := goal.in_full(context)):
-        slopes, is_sure = _slopes(body, goal.variables, goal.line), is_sure and goal.is_sure
     named = [context.read(formulas[0]) for found, formulas in context.phrases() if found.feature == "in the variable"]
+    if not slopes and (goal := next(objectives(context), None)) and is_objective(body := goal.in_full(context)):
+        variables = goal.variables or [one for one in named if one and one.op == "sym" and one.name in body.free]
+        slopes, is_sure = _slopes(body, variables, goal.line), is_sure and goal.is_sure
     held = frozenset(one.name for one in slopes)
     if len(named) == 1 and named[0] in slopes and not context.own[2:]:
         slopes = {one: slope for one, slope in slopes.items() if one == named[0]}
@@ -293,7 +307,8 @@ def as_first_order_condition(context: Context) -> RoleClaim | None:
     if not (slopes and names and names <= whole.free):
         return None
     conditions = tuple(rel(slope.tree, "=", ZERO) for slope in slopes.values())
-    gaps = minus(*equation.args), minus(*equation.args[::-1])
+    gaps = [minus(*equation.args), minus(*equation.args[::-1])]
+    gaps += node("mul", TWO, gaps[0]), node("mul", TWO, gaps[1])
     variants = [Variant(rel(gap, "=", slope.tree)) for slope in slopes.values() for gap in gaps]
     variants += [Variant(equation, (one,), needs_proof=True) for one in conditions if conditions[1:]]
     is_sure &= not _is_constrained(context, slopes) or _has_multiplier(names, slopes)
@@ -301,7 +316,10 @@ def as_first_order_condition(context: Context) -> RoleClaim | None:
     return RoleClaim(
         equation,
         "it must hold where the derivative vanishes",
-        is_sure and is_about_slopes(context, slopes) and bool(names & held) and is_one_exercise(context, source),
+        is_sure
+        and is_about_slopes(context, slopes)
+        and bool(names & held or named)
+        and is_one_exercise(context, source),
         held,
         conditions,
         (source,),

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from percproof.expr.binding import exchange, free_symbols
-from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, literal, node, num, rel
+from percproof.expr.binding import exchange, free_names, free_symbols, substitute
+from percproof.expr.tree import ONE, TWO, ZERO, Expr, fn, literal, node, num, rel, sym
 from percproof.knowledge.instances import is_candidate, named_use
-from percproof.knowledge.objects import StandardObject, objects, split_given, written_as
+from percproof.knowledge.objects import StandardObject, formula, objects, split_given, written_as
 from percproof.knowledge.proportions import without_constant
 from percproof.knowledge.roles import Context, Line, RoleClaim, Variant, unplaced
-from percproof.knowledge.unknowns import degree, name_of, put
+from percproof.knowledge.unknowns import degree, minus, name_of, put
 from percproof.latex.spelling import is_bold, plain
 
 _LINES = 10
@@ -20,11 +20,35 @@ _DEVIATIONS, _COVARIANCES, _PRECISIONS = (r"\sigma", "s", r"\tau"), (r"\Sigma", 
 
 def as_posterior(context: Context) -> RoleClaim | None:
     line = context.line
-    if not (line.nearby & {"posterior", "read off"} or line.sign == r"\sim"):
+    if not (line.nearby & {"posterior", "read off"} or line.sign == r"\sim" or line.head.op == "call"):
         return None
     for source, variable, logarithm in _densities(context):
-        return _as_a_law(context, source, variable, logarithm) or _as_a_parameter(context, variable, logarithm)
-    return None
+        role = _as_a_law(context, source, variable, logarithm) or _as_a_moment(context, variable)
+        return role or _as_a_parameter(context, variable, logarithm)
+    found = _of_normals(context) if "posterior" in line.nearby and line.is_equation else None
+    return _as_a_parameter(context, *found) if found else None
+
+
+def _of_normals(context: Context) -> tuple[Expr, Expr] | None:
+    """The mean of normal data, if it has a normal prior, with the logarithm of its posterior."""
+    table = context.table
+    said = (table.variable(name) for name in sorted(table.store.facts))
+    laws = {one.name: unplaced(one.law) for one in said if one and one.law and one.law.name == "normal"}
+    pairs = [(name, law.args[0]) for name, law in laws.items() if law.args[0].op == "sym" and law.args[0].name in laws]
+    if len(pairs) != 1 or any(_is_vector(context, one) for one in (sym(pairs[0][0]), pairs[0][1])):
+        return None
+    [(name, variable)], index = pairs, sym("i")
+
+    def exponent(value: Expr, law: Expr) -> Expr:
+        return node("neg", node("div", node("pow", minus(value, law.args[0]), TWO), node("mul", TWO, law.args[1])))
+
+    data = exponent(sym(name, *[index] * name.count("#")), laws[name])
+    if "#" in name:
+        counts = table.remarked(name, "listed") or [sym(one) for one in "nN" if one in context.line.tree.free]
+        if len(counts) != 1:
+            return None
+        data = node("sum", index, data, ONE, unplaced(counts[0]))
+    return variable, node("add", data, exponent(variable, laws[variable.name]))
 
 
 def _densities(context: Context) -> Iterator[tuple[Line, Expr, Expr]]:
@@ -44,14 +68,17 @@ def _densities(context: Context) -> Iterator[tuple[Line, Expr, Expr]]:
             yield line, variable, body if is_log else body.args[0] if body.name == "exp" else fn("log", body)
 
 
-def _named_law(context: Context, variable: Expr) -> tuple[StandardObject, tuple[Expr, ...]] | None:
+def _named_law(context: Context, line: Line, variable: Expr) -> tuple[StandardObject, tuple[Expr, ...]] | None:
     """From "θ | D ∼ Beta(a, b)", "p(θ | D) = Beta(θ | a, b)" or "the posterior is Beta(a, b)"."""
-    line = context.line
-    value = line.tree.args[1] if line.sign else line.tree
+    value = line.tree.args[1] if line.tree.op == "rel" else line.tree
     if line.sign == r"\sim":
         known = objects().get(value.name) if line.head == variable else None
         return (known, value.args) if known else None
-    is_of_it = variable in line.head.args[1:2] if line.sign else context.introduction[0] == "posterior"
+    is_of_it = (
+        variable in line.head.args[1:2]
+        if line.sign
+        else line is not context.line or context.introduction[0] == "posterior"
+    )
     if is_of_it and value.op == "fn" and value.name == "beta":  # it was read as Euler's function
         return objects()["beta"], value.args
     if value.op != "call" or not is_of_it:
@@ -63,7 +90,7 @@ def _named_law(context: Context, variable: Expr) -> tuple[StandardObject, tuple[
 
 
 def _as_a_law(context: Context, source: Line, variable: Expr, logarithm: Expr) -> RoleClaim | None:
-    if (found := _named_law(context, variable)) is None:
+    if (found := _named_law(context, context.line, variable)) is None:
         return None
     known, arguments = found
     if not context.expanded(node("row", *arguments)).free <= logarithm.free - variable.free:
@@ -78,6 +105,30 @@ def _as_a_law(context: Context, source: Line, variable: Expr, logarithm: Expr) -
     )
 
 
+def _as_a_moment(context: Context, variable: Expr) -> RoleClaim | None:
+    """The mean or the variance of the law that the posterior was just said to have."""
+    line, kind = context.line, _moment_named(context, variable)
+    laws = ((one, found) for one in context.earlier[:3] if kind and (found := _named_law(context, one, variable)))
+    for source, (known, arguments) in laws:
+        values = dict(zip(list(known.parameters)[1:], map(unplaced, arguments), strict=True))
+        value = line.tree.args[1] if line.sign else line.tree
+        if not known.moments or not value.free <= free_names(*arguments) or known.likeliest(values):
+            return None
+        moment = substitute(formula(known.moments[kind == "variance"]), values)
+        return RoleClaim(rel(moment, "=", value), f"it must be the {kind} of that law", True, problem=(source,))
+    return None
+
+
+def _moment_named(context: Context, variable: Expr) -> str:
+    line = context.line
+    if line.start is not None or "other law" in line.said:
+        return ""
+    if not line.sign:
+        is_named = context.introduction[0] in ("mean", "variance") and context.ends_its_clause
+        return context.introduction[0] if is_named and not context.introduction[1] else ""
+    return "mean" * (line.is_equation and line.head.op == "expect" and line.head.args[:-1] == (variable,))
+
+
 def _as_a_parameter(context: Context, variable: Expr, logarithm: Expr) -> RoleClaim | None:
     line, is_vector = context.line, _is_vector(context, variable)
     if not line.is_equation or line.start is not None or not _is_quadratic(logarithm, variable):
@@ -88,6 +139,7 @@ def _as_a_parameter(context: Context, variable: Expr, logarithm: Expr) -> RoleCl
     new = [one for one in free_symbols(line.tree) if one not in logarithm.find("sym")]
     spreads = {one: spread for one in new if (spread := _spread(one, precision, is_vector=is_vector))}
     is_mean = head in new and plain(head.name) in (*_MEANS, plain(variable.name))
+    is_mean |= _moment_named(context, variable) == "mean"
     # A wrong spread is blamed once, so the mean is checked with the right one.
     value = exchange(value, spreads)
     is_spread = len(own := [one for one in spreads if one in head.find("sym")]) == 1 and head.free == own[0].free

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from percproof.expr.binding import free_names
 from percproof.expr.tree import ONE, Expr, fn, joined, node, rel, sym
 from percproof.goals import Variable
 from percproof.knowledge.instances import is_candidate
 from percproof.knowledge.roles import Context, RoleClaim, Variant
 from percproof.knowledge.unknowns import all_of, degree, minus, put
-from percproof.latex.spelling import core, is_bold, is_group, items, letters
+from percproof.latex.spelling import core, is_bold, is_group, items, letters, stem
 
 _WORDS = ("const", "const.", "constant", "constants", "cst", "cte")
 _MOST_VARIABLES = 6
@@ -24,6 +25,8 @@ def as_proportion(context: Context) -> RoleClaim | None:
     left, right = (without_constant(side, line.tree, is_said=is_said) for side in line.tree.args)
     if not (is_ratio or is_said or (left, right) != line.tree.args):
         return None
+    if any(_is_another_density(use, context) for use in line.tree.find("call")):
+        return None
     one, other = (context.table.expanded(side) for side in (left, right))
     unknown = [
         {use for use in side.find("call") if not is_candidate(use.args[0].name, context.vocabulary.topics)}
@@ -32,6 +35,8 @@ def as_proportion(context: Context) -> RoleClaim | None:
     if unknown[0] != unknown[1] or one.op == "sym" or (other.op == "sym" and not one.free & other.free):
         return None
     named = _named_variables(context, one.free & other.free)
+    dropped = (part for part in one.find("fn") if part.name in ("factorial", "binom") and part not in other.walk())
+    named = [] if free_names(*dropped) & free_names(*named) else named  # then those are the data
     shared = [symbol for symbol in dict.fromkeys(other.find("sym")) if symbol.name in one.free & other.free]
     counts = {name for part in (*one.find("sum", "prod"), *other.find("sum", "prod")) for name in part.args[3].free}
     functions = {call.args[0].name for call in one.find("call")}
@@ -63,6 +68,12 @@ def as_proportion(context: Context) -> RoleClaim | None:
     return RoleClaim(
         over(variables), f"the {kind} of its sides must be constant", is_certain, held, variants=tuple(variants)
     )
+
+
+def _is_another_density(use: Expr, context: Context) -> bool:
+    """A formula for p(μ | y) is none for p(y | μ)."""
+    heads = [one.head for one in context.table.definitions(use.args[0].name)]
+    return bool(heads) and stem(use.args[0].name) in ("p", "q", "P") and use.args[1:] != heads[-1].args[1:]
 
 
 def _is_in_each_term(variable: Expr, side: Expr) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from percproof.expr.definitions import Definition, expand
-from percproof.expr.tree import ZERO, Expr, Span
+from percproof.expr.tree import TWO, ZERO, Expr, Span, node
 from percproof.facts.store import PASSING, Fact
 from percproof.goals import Variable
 from percproof.latex.spelling import NotUnderstoodError, plain
@@ -40,8 +40,11 @@ class Line(Struct, frozen=True, dict=True):
 
     @property
     def head(self) -> Expr:
-        """The first side of its chain."""
-        return self.start or (self.tree.args[0] if self.tree.op == "rel" else self.tree)
+        """The first side of its chain. An f'(x) is that, whatever value x has."""
+        side = self.start or (self.tree.args[0] if self.tree.op == "rel" else self.tree)
+        if side.op == "div" and side.args[0].op == "diff" and side.args[1] == node("mul", TWO, side.args[0].args[1]):
+            return side.args[0]  # one by σ² vanishes where the one by σ does
+        return side.args[1] if side.op == "subs" and side.args[0] == side.args[2] else side
 
     @cached_property
     def said(self) -> frozenset[str]:

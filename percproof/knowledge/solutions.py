@@ -96,6 +96,8 @@ def _system_of(context: Context, member: Line) -> list[Line]:
                 break
             lines = []
         lines.append(line)
+    if "solve for" in member.said:  # one unknown takes one equation
+        return lines[:1] or [member]
     return lines[: max(len({one for line in lines for one in line.tree.find("sym")}), 1)] or [member]
 
 
@@ -125,7 +127,9 @@ def _checked(context: Context, answer: Answer, lines: Sequence[Line], *, is_pose
     is_certain = _is_certain(context, lines, between, points[0], is_posed=is_posed)
     others = other_values(context, problem, lines[-1], points[0])
     statement = all_of(put(problem, others | point) for point in points)
-    role = RoleClaim(statement, _SATISFIES, is_certain, held, problem=tuple(lines))
+    powers = (one.args for value in points[0].values() for one in value.find("pow") if one.args[1].has("div"))
+    real = tuple(rel(unplaced(base), ">", ZERO) for base, power in powers if base.free and power.free)
+    role = RoleClaim(statement, _SATISFIES, is_certain, held, real, problem=tuple(lines))
     if lines[1:] and not points[1:]:
         return _of_system(context, role, problem, points[0], used)
     if others or not context.expanded(statement, held).free <= used:  # it has used something else too

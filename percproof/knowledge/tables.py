@@ -7,7 +7,7 @@ equal chances, holds of a uniform table too. So a step that holds of one is excu
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from msgspec import Struct, field
@@ -88,10 +88,15 @@ def masses_in(
         if table.remark(name, "unnormalised") or table.definitions(name) or table.definitions(use.args[0].name):
             return False
         is_usual = mass.letter in ("p", "q", "P") or (mass.letter == "f" and name != "f" and not mass.label)
+        is_usual |= mass.letter == "Q" and len(mass.values) == 1 and _is_beside_p(mass, found.values())
         is_policy = mass.letter == r"\pi" and mass.is_evident
         return (is_about and is_usual) or is_policy or name in known or bool(table.remark(name, "distribution"))
 
     return {use: mass for use, mass in found.items() if is_distribution(use, mass)}
+
+
+def _is_beside_p(mass: Mass, others: Iterable[Mass]) -> bool:
+    return any(one.letter == "P" and one.values == mass.values for one in others)
 
 
 def is_rule(relation: Expr, table: SymbolTable, topics: Collection[str]) -> bool:

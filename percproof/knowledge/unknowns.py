@@ -85,7 +85,8 @@ def assigned(answer: Answer, value: Expr, problem: Expr) -> Point:
 
 def in_terms_of(problem: Expr, tree: Expr) -> Expr:
     """With the problem's own μ for an estimate of it."""
-    estimates = (one for one in free_symbols(tree) if one.name not in problem.free and _MARKS.match(one.name))
+    own = {one if is_numbered(one) else one.name for one in free_symbols(problem)}
+    estimates = (one for one in free_symbols(tree) if own.isdisjoint([one, one.name]) and _MARKS.match(one.name))
     return replaced(tree, {one: unknown for one in estimates if (unknown := unknown_for(one, problem))})
 
 

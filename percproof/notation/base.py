@@ -118,6 +118,7 @@ class BaseReader(ABC):
     def main_variable(self, tree: Expr, syntax: Expr) -> Expr:
         """The variable that a prime, a bar or an integral without a differential refers to."""
         names = {name for name in free_names(self.table.expanded(tree)) if not self.table.is_constant(name)}
+        names = {name for name in names if "#" not in name}
         primed, names = names & self.habits.primed, names - self.habits.primed
         usual = [name for name in _USUAL_VARIABLES if name in names] or [*names][: len(names) == 1 and not primed]
         if not usual and (primed or any("x" in letters(side) for side in self.sides)):

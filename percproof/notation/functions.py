@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from percproof.expr.binding import fresh
-from percproof.expr.tree import Expr, fn, joined, literal, node, num
-from percproof.latex.spelling import NotUnderstoodError, core, is_bold, is_group, is_letter, letters
+from percproof.expr.tree import Expr, fn, joined, literal, node, num, sym
+from percproof.latex.spelling import NotUnderstoodError, core, is_bold, is_group, is_letter, items, letters
 from percproof.latex.units import powers
 from percproof.notation import ellipses, primes, scripts
 from percproof.notation.base import BaseReader
@@ -40,6 +40,13 @@ def read_standard(reader: BaseReader, name: str, first: Expr, rest: Sequence[Exp
     if upper.op == "neg" and upper.args[0].name == "1" and name in _INVERSES:
         name, upper = _INVERSES[name], node("none")
     group = core(rest[0])
+    if name == "beta" and is_group(group, "()") and (group.has("chain") or len(group.args) == 3):  # the density
+        parts = [
+            part for one in group.args for side in (one.args if one.op == "chain" else [one]) for part in items(side)
+        ]
+        return node("call", sym(r"\text{Beta}"), *map(reader.read, parts)).with_span(reader.span(first, group)), rest[
+            1:
+        ]
     operand = group.args[0] if is_group(group, "()", "") and len(group.args) == 1 else rest[0]
     if name == "det" and is_letter(core(operand)) and len((block := scripts.take_apart(reader, operand)).lower) == 2:
         goes_on = rest[1:] if operand is rest[0] else rest[0].op != "group"

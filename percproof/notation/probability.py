@@ -91,6 +91,7 @@ def read_operator(reader: BaseReader, first: Expr, rest: Sequence[Expr]) -> tupl
 def _moment(reader: BaseReader, op: str, operands: list[Expr], given: list[Expr]) -> Expr:
     condition = [_condition(reader, part) for part in given]
     are_vectors = any(is_bold(name) or reader.table.rank(name) for name in free_names(*operands))
+    are_vectors |= any(_is_column(reader, reader.table.expanded(one)) for one in operands)
     if op == "expect" or not (are_vectors or given):
         return node(op, *operands, *condition)
 
@@ -104,6 +105,16 @@ def _moment(reader: BaseReader, op: str, operands: list[Expr], given: list[Expr]
     return mean(node("mul", centred[0], fn("transpose", centred[-1])))
 
 
+def _is_column(reader: BaseReader, tree: Expr) -> bool:
+    """A matrix acts on it, as on the y of (XᵀX)⁻¹Xᵀy."""
+    if tree.op == "add":
+        return any(_is_column(reader, term) for term in tree.args)
+    if tree.op != "mul":
+        return False
+    ranks = [{reader.table.rank(name) for name in factor.free} for factor in tree.args]
+    return 2 in ranks[0] and 1 not in ranks[0] and not is_capital(tree.args[-1].name or "x")
+
+
 def _condition(reader: BaseReader, syntax: Expr) -> Expr:
     """What is given: an event, or variables."""
     if syntax.has("chain") or is_named_event(reader, syntax):
@@ -111,10 +122,11 @@ def _condition(reader: BaseReader, syntax: Expr) -> Expr:
             reader.guesses.append("what is given may have probability 0")
         return _event(reader, syntax)
     variables = [reader.read(item) for item in items(syntax)]
-    if any(one.op != "sym" or one.name.startswith((r"\mathcal", r"\mathscr")) for one in variables):
+    others = [one for one in variables if one.name != r"\mathcal{D}"]  # that is the data
+    if any(one.op != "sym" or one.name.startswith((r"\mathcal", r"\mathscr")) for one in others):
         raise NotUnderstoodError("it is not clear what is given here", syntax)
     unsaid = {one.name for one in variables if not reader.table.is_random(one.name)}
-    if not all(plain(name) in "XYZxyz" for name in unsaid):
+    if not all(plain(name) in "DXYZxyz" for name in unsaid):
         reader.doubt("what is given may be an event, a parameter or a random variable")
     reader.random |= unsaid
     return variables[0] if len(variables) == 1 else node("matrix", *(node("row", one) for one in variables))

@@ -114,7 +114,10 @@ def _place_superscript(reader: BaseReader, parts: Scripted, upper: Expr) -> None
     elif upper.op == "word" or is_letter(upper, *_MARKS) or (upper.op == "num" and upper.name == "0" and parts.lower):
         # The old value of a quantity is the quantity itself.
         parts.mark += "" if upper.name == "old" else spell(upper)
-    elif is_group(upper, "()") and _is_counter(upper):
+    elif upper.op == "row" and is_group(upper.args[0], "()", "[]") and _is_turned_counter(upper):
+        _place_superscript(reader, parts, upper.args[0])
+        parts.operations.append(node("letter", name=r"\top"))
+    elif is_group(upper, "()", "[]") and _is_counter(upper):
         parts.upper += map(reader.read, upper.args)
         parts.bracketed = True
     elif _ends_in_transpose(upper):
@@ -172,6 +175,11 @@ def _may_be_adjoint(reader: BaseReader, base: str) -> bool:
     pairs = (pair for pair in reader.habits.neighbours if pair[0].op == "script" and pair[0].args[0].name == base)
     is_row = any(one.args[2].name in reader.vocabulary.adjoints and is_letter(core(after)) for one, after in pairs)
     return is_capital(base) or is_row
+
+
+def _is_turned_counter(upper: Expr) -> bool:
+    """As in W^{(l)T}."""
+    return len(upper.args) == 2 and _is_counter(upper.args[0]) and is_letter(upper.args[1], "T", r"\top")
 
 
 def _is_layer(reader: BaseReader, upper: Expr) -> bool:
@@ -317,7 +325,9 @@ def _has_matrix(reader: BaseReader) -> bool:
     own = node("row", *(sym(name) for side in reader.sides for name in sorted(letters(side))))
     parts = own.free.union(*(known.ingredients for known in reader.table.definitions_for(own)))
     is_declared = any(reader.table.rank(name) == 2 for name in parts)
-    return is_declared or reader.has_transpose or any(word.name == "det" for word in reader.habits.find("word"))
+    return (
+        is_declared or reader.has_transpose or any(word.name in ("det", "diag") for word in reader.habits.find("word"))
+    )
 
 
 def under_a_bar(reader: BaseReader, accent: Expr) -> Expr | None:

@@ -10,9 +10,9 @@ from typing import Any, get_args
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from percproof.expr.tree import ONE, ZERO, Expr, fn, rel
+from percproof.expr.tree import ONE, ZERO, Expr, fn, node, rel
 from percproof.goals import Trait, Variable
-from percproof.latex.spelling import is_bold, is_capital, plain
+from percproof.latex.spelling import is_bold, is_capital, plain, stem
 from percproof.prose.laws import Noun, described_distribution, tabled_distribution
 from percproof.prose.phrases import features, grammar, phrases
 from percproof.prose.places import Place
@@ -25,7 +25,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
     **{trait: {**_MATRIX, "traits": (trait,)} for trait in get_args(Trait)},
     "invertible": {"traits": ("invertible",)},
     "unit": {**_VECTOR, "traits": ("unit",)},
-    "matrix": _MATRIX,
+    **dict.fromkeys(("matrix", "orthonormal columns"), _MATRIX),
     "vector": _VECTOR,
     **{name: {"traits": ("random", "identical")} for name in ("iid", "identical")},
     **{name: {"traits": ("random",)} for name in ("independent", "random")},
@@ -63,10 +63,15 @@ def descriptions(nouns: Sequence[Noun]) -> Iterator[Description]:
         symbols = list({symbol.name: symbol for noun in group for symbol in noun.symbols}.values())
         if not symbols:
             continue
+        has_dots = any(noun.mention.clause.sides[0].op == "dots" for noun in group)
+        if has_dots and symbols[0].args:  # the g_B of g_1, ..., g_B is of that family, whatever B is elsewhere
+            symbols = [one for one in symbols if one.args or stem(one.name) != stem(symbols[0].name)]
         position += is_signature(nouns, position)
         before, sizes = _words_before(nouns, first)
         after, later_sizes, end = _words_after(nouns, position - 1)
         after = after or _bare_predicate(group, symbols)
+        if grammar("<of a matrix>").fullmatch(after.strip()) and all(is_capital(symbol.name) for symbol in symbols):
+            after += " matrix"
         description = Description(symbols, group[0].place)
         words = f"{before} {after}"
         verb = not is_counted(nouns, first) and re.match(r"\s*([a-z]+)\s*[,.]", group[-1].mention.after)
@@ -250,7 +255,11 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
         is_property = grammar("<structure>" + "|<property>" * (is_posed or is_arbitrary)).search(adjectives)
         remarks.append(("condition" if is_property else "note", " ".join(before.split())))
     if predicate:
-        narrows = not sorts or grammar("<property>|<denied>").search(predicate)
+        narrows = not (sorts or grammar("<data>$").search(predicate)) or grammar("<property>|<denied>").search(
+            predicate
+        )
+        is_noun = sorts == ["random"] and after.split()[-1:] == [predicate] and grammar(r"\s*<article>").match(after)
+        narrows = None if is_noun and not grammar("<structure>").search(predicate) else narrows  # "a random prediction"
         remarks.append(("condition" if is_posed and narrows and not is_definite else "note", after.strip()))
     if not sorts:
         remarks += _kind_of_noun(description.place, before, after, space, is_arbitrary=is_arbitrary)
@@ -268,6 +277,8 @@ def _describe(description: Description, before: str, after: str, sizes: tuple[Ex
             description.said.append(replace(found, name=symbol.name))
         if "non-zero" in sorts and not symbol.args:
             description.said.append(rel(fn("norm", symbol) if found.shape else symbol, "!=", ZERO))
+        if "orthonormal columns" in sorts and not symbol.args:
+            description.said.append(rel(node("mul", fn("transpose", symbol), symbol), "=", node("identity")))
         is_mean = symbol.name.startswith(r"\bar") and grammar("<sample mean>").search(f"{before} {after}")
         own = [Remark(symbol.name, kind, words) for kind, words in remarks]
         description.said += [Remark(symbol.name, "sample mean", about=symbol.args)] if is_mean else own

@@ -75,6 +75,14 @@ class Place(Struct, frozen=True, dict=True):
         return bool(is_conditional) and not self.mention.formula.display
 
     @property
+    def is_in_a_setting(self) -> bool:
+        """In "for K classes, p = ...", nothing has been supposed that could stop being so."""
+        earlier = [one.clause.signs for one in self.sentence.mentions[: self.position]][:1]
+        is_main = any(_CLAUSE_BREAK.search(one.before) for one in self.sentence.mentions[1 : self.position + 1])
+        is_plain = earlier in ([()], [(r"\in",)]) and not grammar("<if>").search(self.sentence.text)
+        return self.role == "case" and is_main and is_plain
+
+    @property
     def is_disowned(self) -> bool:
         return not self.is_ordered and bool(self.around.keys() & {"disowns", "asks"})
 

@@ -96,7 +96,7 @@ def _as_an_answer(step: Step, role: RoleClaim, context: Context) -> Step:
     ]
     explained = {term for term in _EXPLAINED if features(TABLE, step.reasons.get(term, ""))}
     working = context.since(role.problem[0]) if role.problem else []
-    working += (one for one in context.earlier if one.place in context.listed)
+    working += (one for one in context.earlier if one.place in context.listed and role.problem)
     return replace(
         step,
         readings=tuple(readings),

@@ -100,7 +100,8 @@ class Chain(Struct):
                     read = site.read(lambda reader: _distributed(reader, left[1], right[1]))
                     step = self._in_role(Claim(site, read, span, first), sign, step)
             yield step
-            if place.is_premise and left[1].op != "none" and sign not in (*_MEANINGS, r"\sim"):
+            is_density = sign == r"\propto" and left[1].has("chain")  # it ties none of its symbols
+            if place.is_premise and left[1].op != "none" and sign not in (*_MEANINGS, r"\sim") and not is_density:
                 yield from site.unusable([left[1], right[1]], "an earlier condition")  # as "if A ⊆ B" is
             return
         has_optimum = any(part.name.startswith("arg") for part in right[1].find("big"))

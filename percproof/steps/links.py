@@ -10,7 +10,7 @@ from percproof.expr.definitions import Definition
 from percproof.expr.printing import to_latex
 from percproof.expr.tree import ZERO, Expr
 from percproof.facts.slices import nearest
-from percproof.facts.store import PASSING, SENTENCE, Fact, Withdrawal
+from percproof.facts.store import LASTING, PASSING, SENTENCE, Fact, Withdrawal
 from percproof.knowledge.expansions import is_centre
 from percproof.knowledge.meanings import is_theorem
 from percproof.latex.spelling import factors
@@ -177,6 +177,8 @@ class Link(Struct, frozen=True):
         site = self.site
         is_family = bool(definition.parameters and definition.ingredients) and self.claim.is_posed
         reach = site.reach(lasting=not implicit and (definition.head.op == "call" or site.formula.display or is_family))
+        if site.place.is_in_a_setting and definition.ingredients:
+            reach = LASTING if is_family or definition.head.op == "call" else PASSING
         is_special = definition.body == ZERO or {definition.name, definition.body.name} <= set("ijkl")
         if (
             is_special

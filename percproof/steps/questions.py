@@ -38,6 +38,7 @@ def ask(claim: Claim) -> Step:
     held = claim.held | readings.held_in(tree, site)
     inference = site.inference(claim.read.usage, held, claim.role.assuming if claim.role else ())
     main = inference.slice(tree)
+    main = main if claim.role or claim.is_assumed else readings.with_its_function(tree, main, inference)
     if not (place.is_ordered or claim.is_duty) and (step := _unchecked(claim, main)):
         return step
     applied = claim.model or site.setting.model_for([tree, main.expanded])
@@ -145,7 +146,7 @@ def _unchecked(claim: Claim, main: Slice) -> Step | None:
         return step("a condition", is_posed=True)
     if tree.name[0] in "<>" and expanded.free and any(side in _INFINITIES for side in expanded.args):
         return step("it says that something is finite", is_posed=True)
-    derivatives = [part.args for part in expanded.find("diff")]
+    derivatives = [part.args for part in expanded.find("diff") if part.args[0].op != "diff"]
     constant = [(body, by) for body, by in derivatives if body.free and not body.free & by.free]
     is_labelled = any(f"_{{{by.name}}}" in name for body, by in constant for name in body.free)  # as p_θ is
     if is_labelled or (constant and constant == derivatives):

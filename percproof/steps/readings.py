@@ -11,7 +11,7 @@ from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition, expand
 from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, node, rel, sym
 from percproof.facts import slices
-from percproof.facts.store import ELSEWHERE, RECENT, SENTENCE, Equation, Fact
+from percproof.facts.store import ELSEWHERE, LASTING, RECENT, SENTENCE, Equation, Fact
 from percproof.goals import Variable
 from percproof.latex.spelling import plain
 from percproof.steps.claims import Claim
@@ -133,6 +133,33 @@ def with_far_definitions(tree: Expr, main: Slice, inference: Inference) -> Itera
         if (wider := inference.slice(tree, recall=stands)).facts == far.facts:
             break
         yield (far := wider)
+
+
+def with_its_function(tree: Expr, main: Slice, inference: Inference) -> Slice:
+    """Notes define a loss in one section and differentiate it in the next. The result shows that the old formulas are
+    meant if they explain each of its symbols."""
+    store = inference.table.store
+    if tree.op != "rel" or tree.name != "=" or not tree.args[0].has("diff"):
+        return main
+
+    def stands(fact: Fact) -> bool:
+        if fact.is_hypothesis or fact.implicit or fact.reach <= 0 or store.distance(fact) % ELSEWHERE > LASTING:
+            return False
+        if not isinstance(said := fact.content, Definition):
+            return isinstance(said, Variable)
+        is_only = sum(isinstance(one.content, Definition) for one in store.facts.get(said.name, ())) == 1
+        is_open = store.now.blocks[: len(fact.born.blocks)] == fact.born.blocks and fact.born.item is None
+        return is_only and is_open and not store.about(said.name)
+
+    def is_explained(part: Slice) -> bool:
+        left, right = part.expanded.args
+        is_explicit = not (left.has("call") or has_constant_derivative(left))
+        return is_explicit and bool(right.free) and right.free <= left.free
+
+    if is_explained(main) or store.ever_defined.isdisjoint(main.expanded.free):
+        return main
+    far = inference.slice(tree, recall=stands)
+    return far if is_explained(far) else main
 
 
 def earlier_lines(claim: Claim, main: Slice) -> tuple[list[Equation], list[Equation]]:

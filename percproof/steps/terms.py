@@ -151,7 +151,11 @@ class Terms(Struct, frozen=True, dict=True):
         yield "unsure role", bool(claim.role and not claim.role.is_certain and not self.part.is_standard)
         yield "standard", self.part.is_standard
         yield "balanced", self.part.is_standard and is_equality and not (claim.role or is_closed)
-        yield "worked out", not (is_closed or claim.role) and (self._is_known_derivative() or self._is_known_moment())
+        is_near = all(map(claim.site.store.is_in_force, self.part.facts))
+        yield (
+            "worked out",
+            is_near and not (is_closed or claim.role) and (self._is_known_derivative() or self._is_known_moment()),
+        )
         if is_closed or claim.role or self.part.is_standard or self.part.doubt:  # a table's sums are not the author's
             return
         yield "arrow", is_arrow and "it may use more than the statement before it"
@@ -209,7 +213,11 @@ class Terms(Struct, frozen=True, dict=True):
         left, right = self.relation.args
         random = [one for one in self.part.reading.variables if "random" in one.traits]
         is_moment = self.relation.name == "=" and left.op in ("expect", "variance") and not left.args[1:]
-        is_known = len(random) == 1 and random[0].law is not None and "#" not in random[0].name
+        is_known = (
+            len(random) == 1
+            and random[0].law is not None
+            and ("#" not in random[0].name or random[0].name.startswith(r"\check"))
+        )
         return is_moment and is_known and self.names[1] <= self.names[0] and not right.has("call", *EXPECTATIONS)
 
     def _of_symbols(self) -> Iterator[Term]:
@@ -297,7 +305,9 @@ class Terms(Struct, frozen=True, dict=True):
         yield "distance", log1p(max((store.distance(fact) % ELSEWHERE for fact in used), default=0))
         # To withdraw "x ≠ 0" makes nothing true.
         values = (fact for fact in used if not (isinstance(fact.content, Expr) and fact.content.name == "!="))
+        values = (fact for fact in values if fact.is_value or not self.claim.role)  # an answer is to its own problem
         is_changed = any(fact.born.sentence < store.turned_in for fact in values)
+        yield "recalled", any(not store.is_in_force(fact) for fact in used if isinstance(fact.content, Definition))
         yield "changed", is_changed and "the values given earlier may no longer apply"
         known = (*self.part.reading.assumptions, *self.claim.read.tree.args)
         is_tied = any(not (one.is_definition or one.is_worked or one.tree in known) for one in self.related)

@@ -102,7 +102,7 @@ class _Forms:
                 self._same(tree, [_COLUMN if form == _ROW and tree.has("diff") else form for form in forms])
             case "dot" if first in (_COLUMN, _ROW) and first == forms[1]:
                 return _NUMBER
-            case "mul" | "dot":
+            case "mul" | "dot" if forms:
                 return reduce(lambda left, right: self._times(tree, left, right), forms)
             case "div":
                 self._same(tree, [_NUMBER, forms[1]])

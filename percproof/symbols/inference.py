@@ -242,7 +242,7 @@ class _Builder(Struct):
     def _spread(self, arrays: Mapping[str, int], ranges: Ranges) -> Mapping[str, int]:
         """Write out what acts on each entry, a layer at a time. Returns the arrays that are left."""
         functions = entrywise.functions_of_numbers(self._expanded().trees, self.definitions) if arrays else frozenset()
-        if not (functions or (arrays and any(part.name == "hadamard" for part in self._expanded().parts))):
+        if not (functions or (arrays and any(part.name in ("hadamard", "diag") for part in self._expanded().parts))):
             return arrays
         arrays = {name: rank for name, rank in arrays.items() if name not in functions}
         sizes = shapes.Sizes(arrays, self.declared, set(ranges.invented.values()), ranges.taken)

@@ -44,6 +44,12 @@ CLAIMS = {
         r"The softmax gives $$p_k = \frac{e^{z_k}}{\sum_{j=1}^K e^{z_j}}.$$ For the right class, $$-\log p_y = -z_y "
         r"«+¦-» \log \sum_{j=1}^K e^{z_j}.$$"
     ),
+    "layers in square brackets": (
+        r"Each layer computes $$\mathbf{z}^{[l]} = W^{[l]} \mathbf{a}^{[l-1]} + \mathbf{b}^{[l]}, \qquad "
+        r"\mathbf{a}^{[l]} = g(\mathbf{z}^{[l]}).$$ Define $\boldsymbol\delta^{[l]} = \partial J / \partial "
+        r"\mathbf{z}^{[l]}$. Then $$\boldsymbol\delta^{[l-1]} = (W^{[l]\top} \boldsymbol\delta^{[l]}) \odot "
+        r"g'(\mathbf{z}^{[«l-1¦l»]}).$$"
+    ),
 }
 OPEN = [
     (

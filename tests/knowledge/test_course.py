@@ -163,6 +163,41 @@ CLAIMS = {
         r"Let $Z_1, \ldots, Z_m$ be independent, each with variance $s^2$. The variance of their average is "
         r"$$\operatorname{Var}\left(\frac1m \sum_{j=1}^m Z_j\right) = \frac{s^2}{«m¦m^2»}.$$"
     ),
+    "where a derivative vanishes": (
+        r"Let $h(u) = u \log u - a u$. Its derivative $h'(u) = \log u + 1 - a$ vanishes at $u = e^{a «-¦+» 1}$."
+    ),
+    "orthonormal columns": (
+        r"Let $W \in \mathbb{R}^{d \times k}$ have orthonormal columns and $x \in \mathbb{R}^d$. Then $$\|x - W "
+        r"W^\top x\|^2 = \|x\|^2 «-¦+» \|W^\top x\|^2.$$"
+    ),
+    "a sign, beside an unknown property": (
+        r"Let $\Sigma \in \mathbb{R}^{d \times d}$ be a sparse symmetric matrix and $x, m \in \mathbb{R}^d$. "
+        r"Expanding, $$(x - m)^\top \Sigma (x - m) = x^\top \Sigma x «-¦+» 2 m^\top \Sigma x + m^\top \Sigma m.$$"
+    ),
+    "a named variable of a Lagrangian": (
+        r"With $\mathbf{w}, \mathbf{x}_n \in \mathbb{R}^D$ and $$L = \frac12 \|\mathbf{w}\|^2 - \sum_{n=1}^N a_n "
+        r"\left[ t_n (\mathbf{w}^\top \mathbf{x}_n + b) - 1 \right],$$ setting the derivative with respect to $b$ to"
+        r" zero gives $$\sum_{n=1}^N a_n «t_n¦» = 0.$$"
+    ),
+    "stationarity": (
+        r"With $\mathbf{w}, \mathbf{x}_n \in \mathbb{R}^D$ and $$L = \frac12 \|\mathbf{w}\|^2 - \sum_{n=1}^N a_n "
+        r"\left[ t_n (\mathbf{w}^\top \mathbf{x}_n + b) - 1 \right],$$ stationarity in $\mathbf{w}$ requires "
+        r"$$\mathbf{w} = \sum_{n=1}^N a_n «t_n¦» \mathbf{x}_n.$$"
+    ),
+    "a diagonal covariance": (
+        r"Let $\mu, \sigma \in \mathbb{R}^J$ with $\sigma_j > 0$. For a diagonal Gaussian encoder, "
+        r"$$\mathrm{KL}\left(\mathcal{N}(\mu, \operatorname{diag}(\sigma^2)) \,\|\, \mathcal{N}(0, I)\right) = "
+        r"\frac12 \sum_{j=1}^J \left(\mu_j^2 + \sigma_j^2 «-¦+» \log \sigma_j^2 - 1\right).$$"
+    ),
+    "for every value": (
+        r"If $X \sim \mathcal{N}(\mu, \sigma^2)$, then for every $t$ $$\mathbb{E}[e^{tX}] = \exp\left(\mu t + "
+        r"«\frac12¦» \sigma^2 t^2\right).$$"
+    ),
+    "the covariance of an estimator": (
+        r"Let $X \in \mathbb{R}^{n \times p}$ have full column rank, $\beta \in \mathbb{R}^p$, and $y = X\beta + "
+        r"\varepsilon$ with $\varepsilon \sim \mathcal{N}(0, \sigma^2 I)$. For $\hat\beta = (X^\top X)^{-1} X^\top "
+        r"y$ we get $$\operatorname{Cov}(\hat\beta) = \sigma^2 (X^\top X)«^{-1}¦».$$"
+    ),
 }
 OPEN = [
     (
@@ -177,6 +212,7 @@ OPEN = [
         r"Let $Z_1, \ldots, Z_m$ be independent, each with variance $s^2$. Then $$\mathbb{E}[Z_1 + Z_2] = 2 "
         r"\mathbb{E}[Z_1].$$"
     ),
+    (r"Let $f(x) = x^2 - 1$, which vanishes at $x = 1$."),
 ]
 
 
@@ -200,3 +236,51 @@ def test_its_twin_is_refuted(checked, name):
 @pytest.mark.parametrize("text", OPEN)
 def test_what_may_be_meant_otherwise_is_neither_confirmed_nor_found(checked, text):
     assert checked[text][-1].verdict not in CONFIRMED | FLAGGED and not is_found(checked[text], or_suspect=True)
+
+
+LOSS = "# Loss\n\nLet $a, w \\in \\mathbb{R}^d$ and $$E = (a^\\top w - t)^2 + w^\\top w.$$\n\n# Gradient\n\n"
+
+
+def test_a_formula_of_an_earlier_section_is_differentiated():
+    right, wrong = twins(LOSS + r"We get $$\nabla_w E = 2 (a^\top w - t) a «+¦-» 2 w.$$")
+    other = LOSS + r"With a weight, we get $$\nabla_w E = 2 (a^\top w - t) a + 2 \lambda w.$$"
+    results = check_texts([right, wrong, other])
+    assert results[right][-1].verdict in CONFIRMED and is_found(results[wrong])
+    assert not is_found(results[other], or_suspect=True)
+
+
+def test_a_root_in_an_answer_is_of_a_positive_number():
+    right, wrong = twins(
+        r"Solve $$k = c \cdot (1 - a) k^{a}.$$ The solution is $$k = (c \cdot (1 - a))^{1/(1 «-¦+» a)}.$$"
+    )
+    results = check_texts([right, wrong])
+    assert not is_found(results[right], or_suspect=True) and is_found(results[wrong])
+
+
+def test_a_defined_variable_is_not_constant_under_a_variance():
+    text = r"Let $X$ and $Y$ be independent and $S = X + Y$. "
+    text += r"Then $$\mathrm{Var}(X - S) = \mathrm{Var}(X) + \mathrm{Var}(S).$$"
+    assert check_texts([text])[text][-1].verdict not in CONFIRMED
+
+
+def test_a_function_that_may_be_rough_has_no_equal_mixed_partials():
+    claim = r"$$\frac{\partial^2 f(x, y)}{\partial x \partial y} = \frac{\partial^2 f(x, y)}{\partial y \partial x}.$$"
+    smooth, rough = f"For a smooth function $f$, {claim}", f"For every function $f$, however wild, {claim}"
+    results = check_texts([smooth, rough])
+    assert results[smooth][-1].verdict in CONFIRMED and results[rough][-1].verdict not in CONFIRMED
+
+
+def test_the_ends_of_a_sum_over_bit_strings_are_no_slip():
+    text = r"Then $$\sum_{x \in \{0,1\}^n} 2^{-n} = 1.$$"
+    assert not is_found(check_texts([text])[text], or_suspect=True)
+
+
+def test_a_derivative_by_a_variance_is_the_one_set_to_zero():
+    right, wrong = twins(
+        r"Let $\ell(\mu, \sigma^2) = -\log \sigma^2 - \frac{(x - \mu)^2}{\sigma^2}$. We have "
+        r"$$\frac{\partial \ell}{\partial \mu} = \frac{2 (x - \mu)}{\sigma^2}$$ and "
+        r"$$\frac{\partial \ell}{\partial \sigma^2} = -\frac{1}{\sigma^2} + \frac{(x - \mu)^2}{\sigma^4}.$$ "
+        r"Setting this derivative to zero gives $$\frac{«1¦2»}{\sigma^2} = \frac{(x - \mu)^2}{\sigma^4}.$$"
+    )
+    results = check_texts([right, wrong])
+    assert results[right][-1].verdict in CONFIRMED and results[wrong][-1].verdict not in CONFIRMED

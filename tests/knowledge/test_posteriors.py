@@ -35,6 +35,21 @@ CLAIMS = {
         r"If $\theta \sim \mathrm{Beta}(a + k, b + n - k)$, the posterior mean is $$\mathbb{E}[\theta] = \frac{a + "
         r"k}{a + b + «n¦k»}.$$"
     ),
+    "the mean of a named law": (
+        r"Here $$p(\theta \mid \mathcal{D}) \propto \theta^{m + a - 1} (1 - \theta)^{n + b - 1},$$ so $$p(\theta "
+        r"\mid \mathcal{D}) = \mathrm{Beta}(\theta \mid a + m, b + n).$$ The posterior mean is $$\mathbb{E}[\theta "
+        r"\mid \mathcal{D}] = \frac{a + m}{a + b + m «+¦-» n}.$$"
+    ),
+    "a variance from two laws": (
+        r"Suppose $x_1, \dots, x_n \sim \mathcal{N}(\theta, \sigma^2)$ with prior $\theta \sim \mathcal{N}(\mu_0, "
+        r"\tau^2)$. The posterior is normal, with variance $$\sigma_n^2 = \left(\frac{«n¦1»}{\sigma^2} + "
+        r"\frac{1}{\tau^2}\right)^{-1}.$$"
+    ),
+    "a mean from two laws": (
+        r"Suppose $x_1, \dots, x_n \sim \mathcal{N}(\theta, \sigma^2)$ with prior $\theta \sim \mathcal{N}(\mu_0, "
+        r"\tau^2)$. The posterior mean is $$\mu_n = \frac{n \tau^2 \bar x + \sigma^2 \mu_0}{«n¦» \tau^2 + "
+        r"\sigma^2}.$$"
+    ),
 }
 OPEN = [
     (
@@ -64,3 +79,17 @@ def test_its_twin_is_refuted(checked, name):
 @pytest.mark.parametrize("text", OPEN)
 def test_what_may_be_meant_otherwise_is_neither_confirmed_nor_found(checked, text):
     assert checked[text][-1].verdict not in CONFIRMED | FLAGGED and not is_found(checked[text], or_suspect=True)
+
+
+def test_an_updated_parameter_leaves_the_prior_one_alone():
+    right, wrong = twins(r"Let $$a_n = a_0 + h.$$ Then $$(a_n - a_0)^2 + a_0 = h^2 + a_0 «¦+ h».$$")
+    results = check_texts([right, wrong])
+    assert results[right][-1].verdict in CONFIRMED and results[wrong][-1].verdict not in CONFIRMED
+
+
+def test_a_formula_for_a_posterior_is_none_for_the_likelihood():
+    text = (
+        r"We claim $$p(m \mid y) = \mathcal{N}(m; y/2, 1/2).$$ Since the evidence is fixed, "
+        r"$$p(m \mid y) \propto p(y \mid m) \exp(-m^2/2).$$"
+    )
+    assert not is_found(check_texts([text])[text], or_suspect=True)

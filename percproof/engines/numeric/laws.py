@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from percproof.engines.numeric.calculus import Function, definite, linearly
 from percproof.engines.numeric.functions import SCALAR_FUNCTIONS, apply, binomial, factorial, power
-from percproof.engines.numeric.meter import Undefined, meter
+from percproof.engines.numeric.meter import Undefined, Unmet, meter
 from percproof.engines.numeric.scalars import HALF, Infinity, Value, agree, divide, integer, plain, reciprocal, sign
 from percproof.engines.numeric.sequences import series
 from percproof.expr.tree import ONE, ZERO
@@ -23,7 +23,7 @@ _INFINITY = Infinity(1)
 
 def _require(*positive: Value, strictly: bool = True) -> None:
     if any(sign(plain(value)) < strictly for value in positive):
-        raise Undefined("a parameter of a distribution is out of range")
+        raise Unmet("a parameter of a distribution is out of range")
 
 
 def _finite(*table: Value) -> Average:
