@@ -114,6 +114,11 @@ def test_what_an_author_may_rightly_write_is_not_refuted(text):
     assert "fails" not in outcomes
 
 
+def test_an_assumed_inequality_is_a_case_and_is_not_confirmed():
+    text = HARD + r"Suppose that $t_n (\mathbf{w}^\top \phi(\mathbf{x}_n) + b) \geq 1$."
+    assert not findings(text, len(text) - 5)
+
+
 def test_a_false_bound_that_short_runs_would_keep_is_not_confirmed():
     text = right(NOTES["perceptron_steps.md"]).replace(r"\frac{R^2}{\gamma^2}", r"\frac{5 R}{\gamma}")
     assert findings(text, len(text) - 10)[0].outcome != "tested"

@@ -81,9 +81,8 @@ def _to_its_target(update: Update, near: Sequence[Expr]) -> tuple[Expr, Expr] | 
     defined = {tree.args[0]: tree.args[1] for tree in others if tree.name == "="}
     field = next(filter(None, (_field_of(head, rest, tree) for tree in (first, second, *others))), None)
     for target, output in ((first, second), (second, first)):
-        is_output = output.name == rf"\hat{{{target.name}}}" or head.name in defined.get(output, output).free
-        is_plain = output == field or (output.op == "sym" and target not in defined)
-        if field and is_output and is_plain and target.op == "sym":
+        is_defined = output in defined and head.name in defined[output].free and target not in defined
+        if field and target.op == "sym" and (is_defined or output == field or output.name == rf"\hat{{{target.name}}}"):
             return node("add", target, node("neg", output)), field
     return None
 

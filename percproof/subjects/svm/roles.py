@@ -196,7 +196,7 @@ def _solution(
             saddle, rivals = None, ()
         if statement.position in paired:
             rivals, last = paired[statement.position], number
-        is_relation = tree.op == "rel" and tree.name in ("=", "<=", ">=")
+        is_relation = tree.name == "=" or (tree.name in ("<=", ">=") and not statement.is_assumed)
         if not is_relation or statement.role not in ("definition", "claim") or statement.position in parts:
             continue
         with suppress(ExpansionError):
