@@ -75,3 +75,10 @@ def test_a_repair_is_hunted(true):
     stated = thin("a large number", true)
     assert trial(stated, BUDGET).outcome == "holds"
     assert holds((Reading(stated.statement, variables=stated.variables),), BUDGET) == true
+
+
+@pytest.mark.parametrize("assumption", ["b > 2*log(a)", "exp(b) > a**2"])
+def test_a_symbol_may_become_irrational_as_another_is_moved(assumption):
+    true, false = (goal(f"(a - 7)**2 + b >= {least}", assumption, positive("a b")) for least in (0, 4))
+    assert counterexample(true, BUDGET) is None
+    assert counterexample(false, BUDGET).outcome == "fails"

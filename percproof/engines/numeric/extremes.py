@@ -142,6 +142,8 @@ class _Explorer:
 
     def _descended(self, start: Case, key: Key) -> Case:
         """The case at the lowest of the minima along one symbol."""
+        if type(start.values.get(key)) not in EXACT:  # an assumption was solved for it, when another symbol moved
+            return start
         with self.problem.metered(WORK_PER_CASE):
             domain = start.domain(key)
         if domain.kind == "integer" or domain.values:
