@@ -106,7 +106,7 @@ def _risks(tree: Expr) -> set[Expr]:
     """The parts that may make it undefined."""
     found = {part.args[1] for part in tree.find("div")}
     found |= {part.args[0] for part in tree.find("pow") if not part.args[1].name.isdigit()}
-    found |= {*tree.find("limit", "integral", "cases"), *(one for one in tree.find("sum") if INFINITY in one.args)}
+    found |= {*tree.find("limit", "integral", "cases")}
     found |= {part for part in tree.find("expect", "prob") if part.args[1:]}  # what is given may be impossible
     found |= {part for part in tree.find("fn") if part.name not in _TOTAL}
     return {part for part in found if part.free and not _is_exponential(part)}
