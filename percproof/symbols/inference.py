@@ -94,7 +94,8 @@ class Inference(Struct, frozen=True):
         builder = _Builder(known.statement, list(known.definitions), list(known.assumptions), stated, remarks, self)
         reading, expanded = builder.reading(self.usage)
         reading = replace(reading, note=known.note, drawn=known.drawn, is_partial=known.is_partial)
-        return Slice(reading, known.facts, expanded, known.conventions, known.is_standard, known.doubt)
+        doubt = known.doubt or _bare_function(expanded, reading.definitions)
+        return Slice(reading, known.facts, expanded, known.conventions, known.is_standard, doubt)
 
     def _held_arrays(self, names: set[str]) -> Iterable[Variable]:
         """A matrix does not become a number when its definition is left aside."""
@@ -299,6 +300,16 @@ class _Builder(Struct):
             law=plain(variable.law),
             traits=tuple(trait for trait in variable.traits if trait != "square"),
         )
+
+
+def _bare_function(expanded: Expr, definitions: Sequence[Definition]) -> str:
+    """After f = u v, a formula for u(x) does not reach the bare u, which would be taken for a number."""
+    calls = [call for tree in (expanded, *(known.head for known in definitions)) for call in tree.find("call")]
+    functions = {call.args[0] for call in calls}
+    for part in expanded.find("mul", "dot", "div", "pow") if functions else ():
+        for factor in (factor for factor in part.args if factor in functions):
+            return f"${factor.name.replace('#', '')}$ is a function, and also stands without its argument"
+    return ""
 
 
 def _sample_means(tree: Expr, described: set[str]) -> Iterable[Definition]:

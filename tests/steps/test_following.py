@@ -151,6 +151,7 @@ def test_only_the_true_twin_is_confirmed(results, name):
         r"$$Q(w_c) = \exp(u_c)$$ So $$\sum_{j=1}^n u_j \exp(u_j) = \sum_{j=1}^n u_j Q(w_j)$$",
         r"For complex numbers $z$, we get $$\frac{\partial}{\partial z} (z \bar{z}) = \bar{z}$$",
         r"For complex numbers $z$, we get $$\frac{\partial}{\partial z} |z|^2 = \bar{z}$$",
+        r"Let $v(x) = x$. Write $f = u v$. With $u(x) = x^3$ and $v(x) = x^2$, we get $$f'(x) = 3 x^2 x^2 + 2 x^3 x$$",
         r"Three choices: $$K = \begin{pmatrix} 3 \\ 1 \end{pmatrix} K = \begin{pmatrix} 4 \\ 1 \end{pmatrix}$$",
     ],
 )
