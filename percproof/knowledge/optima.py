@@ -131,10 +131,22 @@ def _stationary(context: Context, answer: Answer) -> RoleClaim | None:
         if (first := next((one for one in found if one[2]), None)) is None:
             return None
         goal, body, points = first
+        if all(_degree(body, {one.name for one in point}) == 1 for point in points):
+            return None  # its own derivative cannot give a multiplier, so another's did
         slopes, is_sure = _slopes(body, [*points[0], *goal.variables], goal.line), goal.is_sure
     role, is_sure = _flat(context, points, slopes), is_sure and is_about_slopes(context, slopes)
     is_sure &= not _is_constrained(context, slopes) or _has_multiplier(free_names(*points[0].values()), slopes)
     return replace(role, is_certain=role.is_certain and is_sure)
+
+
+def _degree(tree: Expr, names: set[str]) -> int:
+    """In these symbols, or at least 2 where it is no polynomial."""
+    if tree.op == "sym" or not tree.free & names:
+        return int(tree.name in names)
+    degrees = [_degree(child, names) for child in tree.args]
+    if tree.op in ("mul", "dot"):
+        return sum(degrees)
+    return max(degrees) if tree.op in ("add", "neg", "sum") or tree.name == "transpose" else 2
 
 
 def _flat(context: Context, points: Sequence[Point], slopes: Mapping[Expr, Slope]) -> RoleClaim:
