@@ -20,7 +20,7 @@ from msgspec import Struct
 
 from percproof.checking.pipeline import check_paths
 from percproof.checking.ranges import split_ranges
-from percproof.checking.score import WEIGHTS_FILE, weights
+from percproof.checking.score import WEIGHTS_FILE, upper_threshold, weights
 from percproof.files import write_atomically
 from percproof.settings import Settings
 
@@ -58,8 +58,9 @@ def fit(examples: Sequence[Example]) -> dict[str, float]:
 def tiers(examples: Sequence[Example], fitted: Mapping[str, float]) -> Counter[tuple[str, bool]]:
     counts = Counter[tuple[str, bool]]()
     for one in examples:
-        best = max(sum(value * fitted[name] for name, value in terms.items()) for terms in one.steps)
-        tier = "refuted" if best >= weights().refuted else "suspect" if best >= weights().suspect else "quiet"
+        scores = ((sum(value * fitted[name] for name, value in terms.items()), terms) for terms in one.steps)
+        best, terms = max(scores, key=lambda pair: pair[0])
+        tier = "refuted" if best >= upper_threshold(terms) else "suspect" if best >= weights().suspect else "quiet"
         counts[tier, one.is_wrong] += 1
     return counts
 

@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from percproof.checking.score import of_neighbours, score, weighed, weights, with_evidence
+from percproof.checking.score import of_neighbours, score, upper_threshold, weighed, weights, with_evidence
 from percproof.errors import FAULT
 from percproof.evidence import Attempt, Evidence, Finding, Interrupted, Witness
 from percproof.expr.tree import Expr, Span
@@ -152,7 +152,7 @@ def _of_failure(step: Step, evidence: Evidence, neighbours: Mapping[str, float])
         message = "; ".join(
             filter(None, [step.message, f"it holds if {reading.concession}, which the text does not say"])
         )
-        if score(terms | {"regional": 0}) < weights().refuted:
+        if score(terms | {"regional": 0}) < upper_threshold(terms):
             return _left_open(step, replace(failure, message=message))
         return Ruling("qualified", message, trial.method, last, trial.witness, last.trial.cases)
     if trial.witness is None or total < weights().suspect:
@@ -164,7 +164,7 @@ def _of_failure(step: Step, evidence: Evidence, neighbours: Mapping[str, float])
         attempt, trial, message = line, line.trial, "it does not follow from the line before"
     message = "; ".join(filter(None, [message, trial.detail]))
     found = Ruling("refuted", message, trial.method, attempt, trial.witness, terms=terms)
-    return found if total >= weights().refuted else replace(found, verdict="undecided", suspect=True)
+    return found if total >= upper_threshold(terms) else replace(found, verdict="undecided", suspect=True)
 
 
 def _left_open(step: Step, ruling: Ruling) -> Ruling:

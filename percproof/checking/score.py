@@ -26,6 +26,7 @@ _AT_BEST = {"slip": 1.0, "slip cost": -1.0, "follows when mended": 1.0, "chain h
 class Weights(Struct, frozen=True):
     refuted: float  # the two thresholds
     suspect: float
+    caution: float  # the most by which the upper one rises
     terms: dict[str, float]
 
 
@@ -40,6 +41,11 @@ def weighed(terms: Mapping[str, float]) -> dict[str, float]:
 
 def score(terms: Mapping[str, float]) -> float:
     return sum(weighed(terms).values())
+
+
+def upper_threshold(terms: Mapping[str, float]) -> float:
+    """Amid steps that are not understood, a refutation needs more evidence. What falls short is still suspect."""
+    return weights().refuted + min(terms.get("open context", 0), weights().caution)
 
 
 def may_be_found(step: Step) -> bool:
@@ -100,16 +106,17 @@ def with_evidence(
         "lines untested": float(any(outcome != "fails" for outcome in outcomes)),
     }
     context = step.terms.get("open context", 0)
+    terms["open role"] = context * step.terms.get("role", 0)
+    terms["open values"] = (context + step.terms.get("distance", 0)) * step.terms.get("values", 0)
     if step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended
         terms["shared slip"] *= "rival value" not in step.terms
     elif not repairs:
         terms["unexplained"] = context
-        terms["unexplained role"] = context * step.terms.get("role", 0)
         terms["holds in a region"] = terms["regional"] * max(step.terms.get("size", 0), 0)
     else:
         terms["slip"], terms["slip cost"] = 1, max((repairs[0].cost - _USUAL_COST) / 2, -1)
         terms["whole side"] = float(len(repairs[0].path) < 2)
-        terms["far-fetched"] = context * max(terms["slip cost"], 0, terms["whole side"] / 2)
+        terms["far-fetched"] = context * max(terms["slip cost"], 0, terms["whole side"])
         terms["rivals"] = log(sum(repair.cost <= repairs[0].cost + _RIVALS_WITHIN for repair in repairs))
         is_open = any(one.reading == step.next_line and one.trial.outcome == "unknown" for one in evidence.attempts)
         follows = evidence.repaired == step.next_line or ("next line" in step.terms and not is_open)

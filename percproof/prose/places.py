@@ -83,6 +83,14 @@ class Place(Struct, frozen=True, dict=True):
         return self.role == "case" and is_main and is_plain
 
     @property
+    def is_in_condition(self) -> bool:
+        """It stands between an "if" and its "then", or after "if and only if", whatever its nearest words say."""
+        parts = self.sentence.text.split(MARK)
+        before, after = MARK.join(parts[: self.position + 1]), MARK.join(parts[self.position + 1 :])
+        is_open = grammar(r"\W*<if>").match(before) and not grammar("<then>").search(before)
+        return bool((is_open and grammar("<then>").search(after)) or grammar(r"<iff>[^,;，；]*$").search(before))
+
+    @property
     def is_disowned(self) -> bool:
         return not self.is_ordered and bool(self.around.keys() & {"disowns", "asks"})
 

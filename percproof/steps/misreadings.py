@@ -9,7 +9,7 @@ from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.tree import Expr
 from percproof.facts.store import Equation
 from percproof.goals import Variable
-from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, stem
+from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, plain, stem
 from percproof.steps.claims import Claim
 from percproof.symbols.inference import Slice
 
@@ -53,6 +53,10 @@ def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
     for name in sorted({one.name for one in definitions if one.head.op == "sym"} & tree.free):
         if any(symbol.name == name and symbol in free_symbols(written) for symbol in free_symbols(tree)):
             yield f"only some members of ${stem(name)}$ have a formula"
+    for body, variable in (one.args for one in written.find("diff")):
+        points = body.free if body.op == "call" and variable.name not in body.free else ()
+        if variable.name in map(plain, points):
+            yield "a derivative may be taken first, and its argument put in after"
     if claim.first and written.has("diff") and claim.site.place.role != "claim":
         varied = free_names(*(one.args[0] for one in written.args[0].find("diff")))
         solved = (one for one in definitions if one.name in varied & written.args[1].free)

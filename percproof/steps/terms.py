@@ -131,8 +131,9 @@ class Terms(Struct, frozen=True, dict=True):
         written, is_closed, is_equality = claim.read.tree, not (left or right), relation.name == "="
         is_arrow = self.part.expanded.op in ("implies", "iff")
         values = {known.head for known in self.part.reading.definitions if not known.ingredients}
-        is_bare = all(_is_one_value(side) or side in values for side in written.args)
+        is_bare = all(_is_one_value(side) or side in values for side in written.args) or self._is_another_point()
         is_rival_value = is_closed and claim.first and (is_bare or claim.restates or written.args[0].op == "const")
+        is_in_condition = claim.site.place.is_in_condition and not (claim.role or is_closed)
         yield "step", 1
         yield "later link", not claim.first
         yield "display", claim.site.formula.display
@@ -144,7 +145,7 @@ class Terms(Struct, frozen=True, dict=True):
         yield "new value", claim.gives_value and not (self.is_next_line or self.part.is_standard) and _NEW
         yield (
             "alternative",
-            (claim.is_conditional or claim.site.place.is_option)
+            (claim.is_conditional or claim.site.place.is_option or is_in_condition)
             and "it is one case of several, or one side of an arrow",
         )
         yield "role", bool(claim.role and claim.role.is_certain and not (claim.read.usage.guesses or self.misread))
@@ -193,6 +194,12 @@ class Terms(Struct, frozen=True, dict=True):
         yield "zero right", is_zero and "universal" not in claim.site.place.around
         yield "one unknown", is_equation and len(left | right) == 1 and "it may be an equation to solve"
         yield "solved", is_solved and "it may be an equation to solve"
+
+    def _is_another_point(self) -> bool:
+        """It gives a number to a function that has been given nothing but numbers."""
+        left, right = self.claim.read.tree.args[-2:]
+        is_call = left.op in ("call", "subs") and left.has("call")
+        return is_call and not right.free and not any(known.body.free for known in self.part.reading.definitions)
 
     def _is_known_derivative(self) -> bool:
         """The text has a formula for all that is differentiated, and the result brings in nothing else."""

@@ -3,6 +3,8 @@
 import pytest
 from checking import check_texts, is_found, twins
 
+from percproof.checking.score import weights
+
 UNREAD = "We saw $\\weird{a} = 1$.\n\n" * 12
 DENSITY = r"The samples have the density $$p(u, v) = e^{-u^2 - 3 v^2}.$$ "
 # As first written, there is no finding. As second written, there is one.
@@ -39,6 +41,13 @@ TEXTS = {
         r"Let $A = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$. For every entry we take its double, and we get "
         r"$$«¦2 »A = \begin{pmatrix} 2 & «4¦5» \\ 6 & 8 \end{pmatrix}.$$"
     ),
+    "a function known at points": r"We have $g(0) = 2$. We get $$«g'(1)¦3 g(0)» = 5.$$",
+    "a probability known at points": r"Suppose that $$P(q_H \mid H) = 3/4, \qquad «P(q_H \mid L)¦1 + P(q_H \mid H)» = 1/4.$$",
+    "a condition with its own verb": r"«若¦»对任意的实数 $x, y$ 都有 $$(x + y)^2 = x^2 + y^2$$«，则称其为可加的¦»。",
+    "the second half of an equivalence": (
+        r"Let $a, b \in \mathbb{R}$. «It is flat iff it is smooth and¦We get» $$(a + b)^2 = (a - b)^2 + 2ab.$$"
+    ),
+    "a derivative at an estimate": (r"Let $L(s) = s^3$. We get $$\frac{d^2 L(«\hat¦» s)}{d s^2} = «6 \hat¦3» s.$$"),
     "no slip, amid much that is unread": UNREAD
     + r"Expanding, $$(x + y)^2 = «x^3 y + 5 y^4 - 7 x y^2 + 11 x^5 + 3¦x^2 - 2xy + y^2»$$",
     "an answer to another problem": (
@@ -61,3 +70,10 @@ def test_only_the_second_version_is_a_finding(results, name):
     sound, wrong = twins(TEXTS[name])
     assert not is_found(results[sound], or_suspect=True)
     assert is_found(results[wrong], or_suspect=True)
+
+
+def test_amid_much_that_is_unread_a_refutation_needs_more_evidence():
+    step = r"We get $$(x + y)^2 - y^2 = x^2 + 2 x^2 y.$$"
+    alone, amid = (own[-1] for own in check_texts([step, UNREAD + step]).values())
+    assert (alone.verdict, amid.verdict, amid.suspect) == ("refuted", "undecided", True)
+    assert sum(amid.score.values()) >= weights().refuted

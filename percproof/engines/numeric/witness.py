@@ -108,8 +108,9 @@ def _call(key: Key) -> str:
 
 def _family(name: str, members: Family, use: Expr | None) -> dict[str, str]:
     """As one entry, if the author wrote a general member and every index from 1 up is there."""
-    ends = [max(places) for places in zip(*members, strict=True)]
-    complete = len(members) > 1 and min(map(min, members)) == 1 and len(members) == prod(ends)
+    ends = [max(places) for places in zip(*members, strict=False)]
+    is_alike = all(len(place) == len(ends) for place in members)  # the letter may also stand by itself
+    complete = is_alike and len(members) > 1 and min(map(min, members)) == 1 and len(members) == prod(ends)
     if not complete or use is None or not any(index.free for index in use.args):
         return {to_latex(_symbol(name, place)): show(members[place]) for place in sorted(members)[:MAX_SHOWN]}
 
