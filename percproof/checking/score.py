@@ -19,6 +19,7 @@ from percproof.steps.step import Step
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 _LONG = 0.5  # a step's size
 _USUAL_COST, _RIVALS_WITHIN = 4.0, 0.75
+_OPENNESS = 1.5
 # The most that evidence can add: a common slip, which makes the step follow, in a chain that otherwise holds.
 _AT_BEST = {"slip": 1.0, "slip cost": -1.0, "follows when mended": 1.0, "chain holds": 1.0, "shared slip": 1.0}
 
@@ -45,7 +46,12 @@ def score(terms: Mapping[str, float]) -> float:
 
 def upper_threshold(terms: Mapping[str, float]) -> float:
     """Amid steps that are not understood, a refutation needs more evidence. What falls short is still suspect."""
-    return weights().refuted + min(terms.get("open context", 0), weights().caution)
+    return weights().refuted + min(_openness(terms), weights().caution)
+
+
+def _openness(terms: Mapping[str, float]) -> float:
+    """It grows with the steps that are unaccounted for. One of them says nothing."""
+    return _OPENNESS * max(terms.get("open context", 0) - log(2), 0)
 
 
 def may_be_found(step: Step) -> bool:
@@ -105,7 +111,7 @@ def with_evidence(
         **neighbours,
         "lines untested": float(any(outcome != "fails" for outcome in outcomes)),
     }
-    context = step.terms.get("open context", 0)
+    context = _openness(step.terms)
     terms["open role"] = context * step.terms.get("role", 0)
     terms["open values"] = (context + step.terms.get("distance", 0)) * step.terms.get("values", 0)
     if step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended

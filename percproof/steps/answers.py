@@ -44,6 +44,8 @@ class Answers(Struct):
 
         def is_near(line: Line) -> bool:
             then = line.place.sentence.moment
+            if site.place.is_exercise and then.blocks != now.blocks:  # an exercise poses its own problem
+                return False
             return then.headings == now.headings[: len(then.headings)] and now.paragraph - then.paragraph <= LASTING
 
         return list(filter(is_near, self._lines))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from percproof.expr.binding import free_names, free_symbols
-from percproof.expr.tree import Expr
+from percproof.expr.tree import EXPECTATIONS, Expr
 from percproof.facts.store import Equation
 from percproof.goals import Variable
 from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, plain, stem
@@ -50,9 +50,11 @@ def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
     barred = free_names(*(one for one in tree.find("fn") if one.name == "abs")) - _declared(part)
     for name in sorted(filter(is_capital, map(stem, barred))) if tree.name == "=" else ():
         yield f"bars round ${name}$ may mean a determinant, or the size of a set"
-    for name in sorted({one.name for one in definitions if one.head.op == "sym"} & tree.free):
+    for name in sorted({one.name for one in definitions if one.head.op == "sym" and one.head.args} & tree.free):
         if any(symbol.name == name and symbol in free_symbols(written) for symbol in free_symbols(tree)):
             yield f"only some members of ${stem(name)}$ have a formula"
+    if tree.name in _ORDERS and not tree.has(*EXPECTATIONS) and any(one.law for one in part.reading.variables):
+        yield "a bound on a random variable may be an event"
     for body, variable in (one.args for one in written.find("diff")):
         points = body.free if body.op == "call" and variable.name not in body.free else ()
         if variable.name in map(plain, points):
@@ -93,6 +95,6 @@ def _is_over_unstated_range(binder: Expr, sides: Sequence[Expr]) -> bool:
         lower = binder.args[1]
         return binder.name == "sum" and is_letter(lower) and is_capital(lower.name) and binder.args[2].op == "none"
     variable = letters(binder.args[3])
-    others = [side for side in sides if not any(one is binder for one in side.walk())]
+    others = [side for side in sides if not side.has("integral")]
     is_open = binder.args[1].op == binder.args[2].op == "none"
     return is_open and bool(variable and others) and not any(variable & letters(side) for side in others)

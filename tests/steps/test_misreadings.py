@@ -48,6 +48,11 @@ TEXTS = {
         r"Let $a, b \in \mathbb{R}$. «It is flat iff it is smooth and¦We get» $$(a + b)^2 = (a - b)^2 + 2ab.$$"
     ),
     "a derivative at an estimate": (r"Let $L(s) = s^3$. We get $$\frac{d^2 L(«\hat¦» s)}{d s^2} = «6 \hat¦3» s.$$"),
+    "an event": r"Let $Z \sim N(0, 1)$. Mostly we have $«|Z| \le 2¦E[Z^2] \le 1/2»$.",
+    "the problem of another exercise": (
+        "```{exercise}\nSolve $y' + y = 4$, $y(0) = 0$.\n«```\n\n```{exercise}\nAnother system is driven.¦»"
+        " This gives $y(t) = 4 - 4 e^{-2t}$.\n```"
+    ),
     "no slip, amid much that is unread": UNREAD
     + r"Expanding, $$(x + y)^2 = «x^3 y + 5 y^4 - 7 x y^2 + 11 x^5 + 3¦x^2 - 2xy + y^2»$$",
     "an answer to another problem": (
