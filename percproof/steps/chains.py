@@ -117,6 +117,8 @@ class Chain(Struct):
             yield from (self._in_role(claim, sign, defined.step, defined.definition), *defined.changes)
             self._afterwards += defined.afterwards
             return
+        if sign == ":=" and place.is_disowned and (tried := defining.as_definition(*tree.args[-2:])):
+            yield Withdrawal(site.table.defining(tried.name))  # what follows may be about the definition that fails
         head = tree.args[0].name if tree.op == "rel" and tree.args[0].op == "sym" and first else ""
         is_congruence = sign == r"\equiv" and self.modulus is None and not tree.free
         claim = replace(claim, held=self._differentials(), is_conditional=self.is_conditional or is_congruence)

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.definitions import Definition
 from percproof.expr.tree import EXPECTATIONS, Expr
-from percproof.facts.store import Equation
+from percproof.facts.store import LASTING, Equation, Fact
 from percproof.goals import Variable
 from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, plain, stem
+from percproof.prose.statements import Remark
 from percproof.steps.claims import Claim
 from percproof.symbols.inference import Slice
 
@@ -53,6 +55,10 @@ def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
     for name in sorted({one.name for one in definitions if one.head.op == "sym" and one.head.args} & tree.free):
         if any(symbol.name == name and symbol in free_symbols(written) for symbol in free_symbols(tree)):
             yield f"only some members of ${stem(name)}$ have a formula"
+    for fact in (one for one in part.facts if isinstance(one.content, Definition) and one.source == "text"):
+        (name,) = fact.names
+        if any(_supersedes(later, fact, part) for later in claim.site.store.facts.get(name, ())):
+            yield f"${stem(name)}$ may have had a new meaning since its formula"
     if tree.name in _ORDERS and not tree.has(*EXPECTATIONS) and any(one.law for one in part.reading.variables):
         yield "a bound on a random variable may be an event"
     for body, variable in (one.args for one in written.find("diff")):
@@ -78,6 +84,15 @@ def unused_condition(claim: Claim, part: Slice, related: Sequence[Equation]) -> 
         if signs and not formula.display and about <= own and formula.source_span(*clause.span)[0] not in used:
             return f"it may rest on ${formula.tex[slice(*clause.span)].strip()}$, which percproof could not use"
     return ""
+
+
+def _supersedes(later: Fact, definition: Fact, part: Slice) -> bool:
+    """Another formula that has lapsed, or words that say what the symbol is, long after its formula."""
+    said = later.content
+    if isinstance(said, Definition) and said.parameters:
+        return later not in part.facts and later.born.sentence > definition.born.sentence and not later.implicit
+    is_introduced = isinstance(said, Remark) and said.kind == "note" and later.reach == LASTING
+    return is_introduced and later.born.paragraph > definition.born.paragraph + 1
 
 
 def _declared(part: Slice) -> set[str]:

@@ -42,7 +42,9 @@ TEXTS = {
         r"$$«¦2 »A = \begin{pmatrix} 2 & «4¦5» \\ 6 & 8 \end{pmatrix}.$$"
     ),
     "a function known at points": r"We have $g(0) = 2$. We get $$«g'(1)¦3 g(0)» = 5.$$",
-    "a probability known at points": r"Suppose that $$P(q_H \mid H) = 3/4, \qquad «P(q_H \mid L)¦1 + P(q_H \mid H)» = 1/4.$$",
+    "a probability known at points": (
+        r"Suppose that $$P(q_H \mid H) = 3/4, \qquad «P(q_H \mid L)¦1 + P(q_H \mid H)» = 1/4.$$"
+    ),
     "a condition with its own verb": r"«若¦»对任意的实数 $x, y$ 都有 $$(x + y)^2 = x^2 + y^2$$«，则称其为可加的¦»。",
     "the second half of an equivalence": (
         r"Let $a, b \in \mathbb{R}$. «It is flat iff it is smooth and¦We get» $$(a + b)^2 = (a - b)^2 + 2ab.$$"
@@ -53,6 +55,9 @@ TEXTS = {
         "```{exercise}\nSolve $y' + y = 4$, $y(0) = 0$.\n«```\n\n```{exercise}\nAnother system is driven.¦»"
         " This gives $y(t) = 4 - 4 e^{-2t}$.\n```"
     ),
+    "a definition on trial": r"Let $g(x) = x^2$. «It is tempting to take $g(x) := \ln x$. ¦»We get $g'(x) = 1/x$.",
+    "a formula in passing": r"Let $$f(z) = 3z.$$ «Try it for $f(z) = z^2$. ¦»We get $f'(0) + 1 = 1$.",
+    "a letter used again": "Let $$x(t) = e^t.$$\n\nA car moves.\n\n«Let $x$ be the distance. ¦»We get $x'(0) = 10$.",
     "no slip, amid much that is unread": UNREAD
     + r"Expanding, $$(x + y)^2 = «x^3 y + 5 y^4 - 7 x y^2 + 11 x^5 + 3¦x^2 - 2xy + y^2»$$",
     "an answer to another problem": (
