@@ -55,9 +55,9 @@ def training_run(rng: Random, *, optimal: bool = False) -> World:
     patterns, teacher = _separable(rng)
     # Both range from far below 1 to far above, or a bound with a root or a square too many would never fail.
     eta = rng.choice((1, 2, 12, Fraction(1, 2), Fraction(1, 3), Fraction(1, 20)))
-    kappa = eta * rng.choice((0, 1, 2, 4, Fraction(1, 2), Fraction(1, 4)))
+    kappa = eta * rng.choice((0, 1, 2, 4 if optimal else 40, Fraction(1, 2), Fraction(1, 4)))
     best = optimal_weights(patterns) if optimal else None
-    run = train(patterns, eta, kappa)
+    run = train(patterns, eta, kappa) if optimal else train(patterns, eta, kappa, limit=13)
     made = len(run) if optimal and rng.random() < 0.7 else rng.randint(1, min(len(run), 12))
     world = _after(patterns, best or teacher, eta, kappa, run, made)
     return world | ({r"D_{\text{max}}": _over_root(1, dot(best, best))} if best else {})

@@ -13,7 +13,6 @@ CLAIMS = {
     "vectors and their entries": RUN + r"$$\vec{w} \cdot \vec{x}^\mu = «¦2»\sum_k w_k x_k^\mu$$",
     "weights after training": RUN + r"$$\vec{w} = «\eta¦\eta^2» \sum_\mu M^\mu \vec{x}^\mu$$",
     "length of the weights": RUN + r"$$\|\vec{w}\|^2 \leq M «N¦» \eta (\eta + 2\kappa)$$",
-    "a large margin": RUN + r"$$\|\vec{w}\|^2 \leq M N \eta (\eta + 2 «\kappa¦\sqrt{\kappa}»)$$",
     "number of updates": RUN + r"$$M \leq «N¦» \frac{1 + 2\kappa/\eta}{D_{\text{max}}^2}$$",
     "rate of growth": RUN + r"$$\vec{w} \cdot \vec{w}^* \sim «M¦M^2»$$",
     "update for one pattern": COST
@@ -37,6 +36,19 @@ def test_the_true_claim_is_confirmed_and_its_twin_refuted(results, name):
     assert right & CONFIRMED
     assert not right & FLAGGED
     assert "refuted" in wrong
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        r"«\|\vec{w}\|¦\kappa»^2 \leq M N \eta (\eta + 2 \kappa)",
+        r"\|\vec{w}\|^2 \leq M N \eta (\eta + 2 «\kappa¦\sqrt{\kappa}»)",
+    ],
+)
+def test_a_bound_that_only_a_small_margin_keeps_is_not_confirmed(bound):
+    right, wrong = map(verdicts, check_texts(twins(f"{RUN}$${bound}$$"), ("perceptron",)).values())
+    assert right & CONFIRMED
+    assert not wrong & CONFIRMED
 
 
 def test_a_sum_does_not_change_how_far_the_notation_counts():
