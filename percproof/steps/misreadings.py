@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from percproof.expr.binding import free_names, free_symbols
 from percproof.expr.definitions import Definition
-from percproof.expr.tree import EXPECTATIONS, Expr
+from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, fn, sym
 from percproof.facts.store import LASTING, Equation, Fact
 from percproof.goals import Variable
-from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, plain, stem
+from percproof.latex.spelling import core, factors, is_capital, is_group, is_letter, letters, plain, stem, unbold
+from percproof.notation.ellipses import PATTERN
+from percproof.prose.phrases import grammar
 from percproof.prose.statements import Remark
+from percproof.steps.anatomy import Anatomy
 from percproof.steps.claims import Claim
 from percproof.symbols.inference import Slice
 
@@ -70,6 +74,50 @@ def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
         solved = (one for one in definitions if one.name in varied & written.args[1].free)
         if any(stem(name) in ("C", "c") for one in solved for name in one.ingredients - written.free):
             yield "it may be a new differential equation, and not one for the solution before it"
+
+
+def unstated_roles(step: Anatomy) -> Iterator[str]:
+    """What a reader would take a symbol for, although nothing that we understood says so."""
+    tree, part, place = step.part.expanded, step.part, step.claim.site.place
+    if tree.has("diff") and any("'" in name for name in tree.free):
+        yield "a prime may be a derivative"
+    if any(one.args[1].has("antiderivative") or sym("C") in one.args[1].args for one in tree.find("pow")):
+        yield "a constant of integration in an exponent may change"
+    plain = {variable.name for variable in part.reading.variables if variable.shape and not variable.traits}
+    products = [pair for one in tree.find("mul") for pair in pairwise(one.args)]
+    for name in sorted(name for name in plain & tree.free if unbold(name) in ("Q", "U", "V")):
+        is_topic = "orthogonality" in step.claim.site.setting.vocabulary.topics
+        is_gram = (fn("transpose", sym(name)), sym(name)) in products
+        if is_topic or (is_gram and not any(sym(name) in one.args for one in tree.find("add"))):
+            yield f"${name}$ may be orthogonal"
+    if tree.has("order") and set(step.one_sided) - free_names(*tree.find("order")) - step.described:
+        yield "it may be expanded round a point that is not stated"
+    samples = {stem(name) for name in free_names(*tree.find("sum")) if "#" in name}
+    if any(name.startswith(("s_{", "S_{")) and {*name[3:-1].split()} <= samples for name in step.one_sided):
+        yield "an s that is labelled with a sample may be its spread"
+    summands = (one.args[1] for one in tree.find("sum") if one.args[1].op == "sym")
+    if any(stem(one.name) in ("p", "q", r"\pi") for one in summands) and step.names[0] != step.names[1]:
+        yield "probabilities may sum to 1"
+    for variable, body, *ends in (one.args for one in tree.find("integral")):
+        if any(INFINITY in end.walk() for end in ends) and (body.has("call") or variable.name not in body.free):
+            yield "a function may be a density, or 0 outside some range"
+    series = (one.args[1] for one in tree.find("sum") if one.args[3] == INFINITY)
+    if step.claim.first and any(symbol.args for body in series for symbol in body.find("sym")):
+        left, right = step.claim.read.tree.args[-2:]
+        if left.op not in ("diff", "sym", "call") or not right.has("sum"):
+            yield "it may be an equation for the coefficients of a series"
+    for mention in place.sentence.mentions[:12] if tree.free else ():
+        first = mention.clause.sides[0]
+        is_pair = not mention.clause.signs and is_group(first, "()", "[]", "[)", "(]") and len(first.args) == 2
+        if is_pair and grammar(r"<located>\s*$").search(mention.before):
+            yield "it may be meant only at the point or on the interval that its sentence names"
+    if PATTERN in step.claim.read.usage.guesses and not tree.free and "data" in place.around:
+        yield "the dots may stand for data"
+    said = [fact.content for fact in part.facts]
+    built = {known.name for known in said if isinstance(known, Definition) and known.ingredients}
+    for known in said:
+        if isinstance(known, Variable) and known.name in built and set(known.traits) - {"square", "random"}:
+            yield f"what is said of ${known.name}$ was not carried over to its parts"
 
 
 def unused_condition(claim: Claim, part: Slice, related: Sequence[Equation]) -> str:

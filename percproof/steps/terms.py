@@ -8,123 +8,42 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 from math import log, log1p
 
-from msgspec import Struct
-
-from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.binding import free_symbols
 from percproof.expr.definitions import Definition
-from percproof.expr.printing import to_latex
-from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, fn, joined, literal, sym
+from percproof.expr.tree import EXPECTATIONS, Expr, joined, literal
 from percproof.facts.store import ELSEWHERE, Equation
 from percproof.goals import Doubt, Variable
-from percproof.latex.spelling import is_group, stem, unbold
+from percproof.latex.spelling import stem
 from percproof.notation.ellipses import PATTERN
 from percproof.notation.operators import REACH
-from percproof.prose.phrases import MARK, features, find, grammar
+from percproof.prose.phrases import features
 from percproof.prose.statements import Remark
-from percproof.steps.claims import Claim
-from percproof.steps.misreadings import misreadings, unused_condition
-from percproof.symbols.inference import Slice
+from percproof.steps.anatomy import Anatomy, Term
+from percproof.steps.misreadings import misreadings, unstated_roles, unused_condition
+from percproof.steps.word_terms import depending, of_words
 
-Term = tuple[str, float | str]  # a string counts as 1, and is the reason that a result may give
-
-_OPERATORS = ("diff", "integral", "limit", "sum", "prod", *EXPECTATIONS)
 _NEW = "it may be a definition: it was not found to follow from the lines before it"
 _UNBALANCED = "its sides have different symbols, so it may be an equation between them"
-_OWN_REMARKS = {  # these are no words of the author's
-    "an earlier condition": "it may rest on an earlier condition that percproof cannot use",
-    "its recurrence": "it may rest on the recurrence before it",
-    "a list of values": "it may be meant only for the values that are listed",
-    "the definition of an operator": "it uses an operator whose definition was not read",
-    "or": "it may be meant for only one of the alternatives",
-}
 _CONDITIONS = ("unknown condition", "condition", "property", "words before")
 _NARROWING = {"condition", "property", "function property"}
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 
 
-class Terms(Struct, frozen=True, dict=True):
-    claim: Claim
-    part: Slice
+class Terms(Anatomy, frozen=True, dict=True):
     doubts: Sequence[Doubt]
     related: Sequence[Equation]  # the lines before it, and those that it cites
     is_next_line: bool  # one of them has the same symbols
 
     def all(self) -> Iterator[Term]:
-        found = (*self._of_structure(), *self._of_symbols(), *self._of_facts(), *self._of_words())
+        found = (*self._of_structure(), *self._of_symbols(), *self._of_facts(), *of_words(self))
         is_named = self.claim.role is not None and self.part.is_standard  # no condition changes a standard formula
         return ((name, value) for name, value in found if value and not (is_named and name in _CONDITIONS))
 
     @cached_property
-    def relation(self) -> Expr:
-        tree = self.part.expanded
-        while tree.op in ("and", "or", "implies", "iff"):
-            tree = tree.args[-1]
-        return tree
-
-    @cached_property
-    def names(self) -> tuple[set[str], set[str]]:
-        """Those of each side, without unwritten sizes, or what is defined case by case. A variable with a law
-        stands for the parameters of that distribution."""
-        tree, reading = self.part.expanded, self.part.reading
-        laws = {variable.name: variable.law.free for variable in reading.variables if variable.law}
-        written = free_names(self.claim.read.tree, *(definition.body for definition in reading.definitions))
-        sizes = {variable.name for variable in reading.variables if variable.kind == "integer"} - written
-        sizes |= {known.name for known in reading.definitions if tree.has("cases")}
-        sizes |= {part.args[-1].name for part in tree.find("array", "identity") if part.args}
-        sides = (tree if tree.op in ("implies", "iff") else self.relation).args
-        left, right = ({found for name in side.free for found in laws.get(name, [name])} - sizes for side in sides)
-        return left, right
-
-    @cached_property
-    def described(self) -> set[str]:
-        return {name for fact in self.part.facts for name in fact.names}
-
-    @cached_property
-    def one_sided(self) -> list[str]:
-        """A derivative may lose a constant, and an integral or a limit of a formula in one variable too."""
-        missing = set[str]()
-        for side, own, other in zip(self.relation.args, self.names, self.names[::-1], strict=True):
-            is_explicit = not side.has("call", *EXPECTATIONS) and not any("#" in name for name in own)
-            losing = side.find("diff", *(("integral", "limit") if is_explicit else ()))
-            missing |= own - other - (free_names(*losing) if other and other <= own else set())
-        return sorted(missing)
-
-    @cached_property
-    def rich(self) -> list[str]:
-        """Data, matrices, random variables and functions, which may have properties that plain numbers cannot."""
-        found = {variable.name for variable in self.part.reading.variables if variable.shape or variable.traits}
-        found |= {part.args[0].name for part in self.relation.find("call")}
-        defined = {known.name for known in self.part.reading.definitions}
-        return sorted(name for name in self.relation.free - defined if "#" in name or name in found)
-
-    @cached_property
-    def computes(self) -> bool:
-        """It works out an operator on a formula, and does not only apply one to an unknown."""
-        written, left = self.claim.read, self.relation.args[0]
-        is_rule = left.op == "diff" and left.args[0].op not in ("call", "diff") and not written.usage.dependent
-        return is_rule or (self.relation.has(*_OPERATORS) and not self.relation.has("call"))
-
-    @cached_property
     def misread(self) -> list[str]:
         return list(misreadings(self.claim, self.part))
-
-    def shown(self, name: str) -> str:
-        return to_latex(next((s for s in free_symbols(self.part.expanded) if s.name == name), sym(name)))
-
-    @cached_property
-    def undefined(self) -> str:
-        """In LaTeX, the symbol that its author would have to define: a side by itself, or an unknown function."""
-        relation, defined = self.relation, {known.name for known in self.part.reading.definitions}
-        sides = [side.args[0] if side.op == "diff" else side for side in relation.args]
-        heads = [*(sides if relation.name == "=" else ()), *relation.find("call")]
-        heads = [head.args[0] if head.op == "call" else head for head in heads]
-        lacking = set(self.one_sided) - defined
-        # A name with a bar or a comma is one that we gave to a probability or a divergence.
-        own = (head for head in heads if head.op == "sym" and r"\mid" not in head.name and "P_{" not in head.name)
-        return next((to_latex(head) for head in own if head.name in lacking), "")
 
     def _of_structure(self) -> Iterator[Term]:
         claim, relation, (left, right) = self.claim, self.relation, self.names
@@ -234,12 +153,12 @@ class Terms(Struct, frozen=True, dict=True):
         yield "misread", next((guess for guess in guesses if guess not in (PATTERN, REACH)), "")
         yield "pattern", next((guess for guess in guesses if guess in (PATTERN, REACH)), "")
         yield "doubted default", next((doubt.reason for doubt in self.doubts), "")
-        yield "unstated role", part.doubt or ("" if part.is_standard else next(self._unstated_roles(), ""))
+        yield "unstated role", part.doubt or ("" if part.is_standard else next(unstated_roles(self), ""))
         notes = [one for one in part.remarks("note") if one.name in self.one_sided]
         yield "said in words", bool(notes) and f"${self.shown(notes[0].name)}$ is only described in words"
         narrowing = [one for one in part.remarks("note") if features("weights", one.words).keys() & _NARROWING]
         for remark in [*part.remarks("condition"), *narrowing][:1]:
-            yield "unknown condition", _depending(remark.words)
+            yield "unknown condition", depending(remark.words)
         yield "unused condition", unused_condition(self.claim, part, self.related)
         if self.claim.role or part.is_standard:
             return
@@ -261,49 +180,6 @@ class Terms(Struct, frozen=True, dict=True):
         yield "other entries", is_other and "its sides have different subscripts, and nothing relates them"
         for name in [name for name in self.rich if name not in self.described][:1]:
             yield "undescribed", f"${self.shown(name)}$ may have a property that the text does not state here"
-
-    def _unstated_roles(self) -> Iterator[str]:
-        """What a reader would take a symbol for, although nothing that we understood says so."""
-        tree, part, place = self.part.expanded, self.part, self.claim.site.place
-        if tree.has("diff") and any("'" in name for name in tree.free):
-            yield "a prime may be a derivative"
-        if any(one.args[1].has("antiderivative") or sym("C") in one.args[1].args for one in tree.find("pow")):
-            yield "a constant of integration in an exponent may change"
-        plain = {variable.name for variable in part.reading.variables if variable.shape and not variable.traits}
-        products = [pair for one in tree.find("mul") for pair in pairwise(one.args)]
-        for name in sorted(name for name in plain & tree.free if unbold(name) in ("Q", "U", "V")):
-            is_topic = "orthogonality" in self.claim.site.setting.vocabulary.topics
-            is_gram = (fn("transpose", sym(name)), sym(name)) in products
-            if is_topic or (is_gram and not any(sym(name) in one.args for one in tree.find("add"))):
-                yield f"${name}$ may be orthogonal"
-        if tree.has("order") and set(self.one_sided) - free_names(*tree.find("order")) - self.described:
-            yield "it may be expanded round a point that is not stated"
-        samples = {stem(name) for name in free_names(*tree.find("sum")) if "#" in name}
-        if any(name.startswith(("s_{", "S_{")) and {*name[3:-1].split()} <= samples for name in self.one_sided):
-            yield "an s that is labelled with a sample may be its spread"
-        summands = (one.args[1] for one in tree.find("sum") if one.args[1].op == "sym")
-        if any(stem(one.name) in ("p", "q", r"\pi") for one in summands) and self.names[0] != self.names[1]:
-            yield "probabilities may sum to 1"
-        for variable, body, *ends in (one.args for one in tree.find("integral")):
-            if any(INFINITY in end.walk() for end in ends) and (body.has("call") or variable.name not in body.free):
-                yield "a function may be a density, or 0 outside some range"
-        series = (one.args[1] for one in tree.find("sum") if one.args[3] == INFINITY)
-        if self.claim.first and any(symbol.args for body in series for symbol in body.find("sym")):
-            left, right = self.claim.read.tree.args[-2:]
-            if left.op not in ("diff", "sym", "call") or not right.has("sum"):
-                yield "it may be an equation for the coefficients of a series"
-        for mention in place.sentence.mentions[:12] if tree.free else ():
-            first = mention.clause.sides[0]
-            is_pair = not mention.clause.signs and is_group(first, "()", "[]", "[)", "(]") and len(first.args) == 2
-            if is_pair and grammar(r"<located>\s*$").search(mention.before):
-                yield "it may be meant only at the point or on the interval that its sentence names"
-        if PATTERN in self.claim.read.usage.guesses and not tree.free and "data" in place.around:
-            yield "the dots may stand for data"
-        said = [fact.content for fact in part.facts]
-        built = {known.name for known in said if isinstance(known, Definition) and known.ingredients}
-        for known in said:
-            if isinstance(known, Variable) and known.name in built and set(known.traits) - {"square", "random"}:
-                yield f"what is said of ${known.name}$ was not carried over to its parts"
 
     def _of_facts(self) -> Iterator[Term]:
         store, tree = self.claim.site.store, self.part.expanded
@@ -330,77 +206,11 @@ class Terms(Struct, frozen=True, dict=True):
         for name in list(particular)[:1]:
             yield "particular", f"${self.shown(name)}$ looks like a particular value, but is not defined"
 
-    def _of_words(self) -> Iterator[Term]:
-        claim, place = self.claim, self.claim.site.place
-        around, is_symbolic = place.around, bool(claim.read.tree.free)
-        is_stated = claim.is_assumed and is_symbolic and not claim.role
-
-        def about(feature: str) -> str:
-            return _depending(around[feature]) if feature in around else ""
-
-        is_reason = grammar(r"<since>\s*$").search(place.mention.before)  # it is used, and so claimed
-        is_assumption = is_stated and place.role != "goal" and not is_reason
-        is_balanced = self.names[0] == self.names[1] and self.relation.name == "="
-        is_locus = is_assumption and place.role == "where" and len(self.names[0]) == 1 and not self.computes
-        yield "assumes", is_assumption and "it may be an assumption"
-        yield "solved", is_locus and is_balanced and "it may be an equation to solve"
-        yield "stated identity", is_stated and is_balanced
-        yield "solves", is_stated and place.role == "goal" and "it may be a requirement, or an equation to solve"
-        yield "concludes", place.role == "claim"
-        yield "derives", "derives" in place.leading
-        yield "universal", "universal" in around and any(self.names)
-        yield "disowns", place.is_disowned and "it is shown as a mistake, or as a question"
-        yield "afterthought", bool(place.afterthought) and "the words after it may say that it fails"
-        yield "exercise", place.is_exercise and claim.first
-        yield "other algebra" if is_symbolic else "other arithmetic", about("other arithmetic") or _finite_ring(claim)
-        before = "words before" if MARK in place.sentence.preamble else "remark before"
-        for term, text in (("property", place.sentence.text), (before, place.sentence.preamble)):
-            for words in self._bearing(text, is_own=term == "property")[:1]:
-                yield term, _depending(words)
-        if not self.relation.has("order", "limit"):  # these say for themselves what is small
-            yield "approximates", is_symbolic and self.relation.name != "~=" and about("approximates")
-            is_converging = INFINITY in self.relation.walk() and around.get("condition", "").startswith("converge")
-            waived = "it may depend on a condition that its sentence denies" if _has_waiver(claim) else ""
-            yield "condition", is_symbolic and not is_converging and (about("condition") or waived)
-
-    def _bearing(self, text: str, *, is_own: bool) -> list[str]:
-        """The words that could make this step true, and that no fact accounts for."""
-        variables, is_symbolic = self.part.reading.variables, bool(self.claim.read.tree.free)
-        has_traits = any(one.independent_of or set(one.traits) - {"random"} for one in variables)
-        could = {
-            "property": bool(self.rich) or self.relation.has("matrix"),
-            "function property": self.relation.has("call"),
-        }
-        could |= {} if is_own else {"other arithmetic": True, "condition": is_symbolic}
-        found = (one for one in find("weights", text) if could.get(one.feature) and not one.is_negated)
-        return [
-            one.words
-            for one in found
-            if not (has_traits and features("sorts", one.words + " matrix").keys() - {"matrix"})
-        ]
-
-
-def _depending(words: str) -> str:
-    return _OWN_REMARKS.get(words) or f'it may rest on the words "{words}", which percproof cannot use'
-
 
 def _is_one_value(side: Expr) -> bool:
     """As 3, -1 and 2π are: there is nothing in it to work out."""
     factors = side.args if side.op == "mul" and [one.op for one in side.args] == ["num", "const"] else (side,)
     return all(literal(one) is not None or one.op in ("const", "identity") for one in factors)
-
-
-def _has_waiver(claim: Claim) -> bool:
-    around = claim.site.place.around
-    return ("withdraws" in around and "universal" not in around) or any(
-        grammar(r"<waives>", "negations").search(mention.before) for mention in claim.site.place.sentence.mentions[:6]
-    )
-
-
-def _finite_ring(claim: Claim) -> str:
-    ring = r"(?:\\math(?:bb|bf) ?\{?[ZF]\}?|\\Z)(?:_\{?[\dp]|/)|/\d*\\(?:Z|mathb[bf]\{Z)|GF\}?\("
-    texts = (mention.formula.tex for mention in claim.site.place.sentence.mentions[:6])
-    return "it may be meant in a finite ring" if any(map(grammar(ring).search, texts)) else ""
 
 
 def _entries(side: Expr) -> set[Expr]:
