@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from percproof.expr.binding import free_names, free_symbols
+from percproof.expr.binding import free_names
 from percproof.expr.definitions import Definition
 from percproof.expr.tree import EXPECTATIONS, INFINITY, Expr, fn, sym
 from percproof.facts.store import LASTING, Equation, Fact
@@ -41,6 +41,9 @@ def _other_notation(claim: Claim, part: Slice) -> Iterator[str]:
     for word in filter(None, (run[1] for run in _RUN.finditer(claim.site.formula.tex, *clause.span))):
         if list(word) != sorted(word) and re.search("[aeiou]", word) and len(set(word) & written.free) > 2:
             yield f"${word}$ may be one name, and not a product"
+    for name in (one.args[0].name for one in written.find("mul") if one.args == (one.args[0],) * 2):
+        if any(is_group(one, "()") for side in clause.sides for one in side.walk() if letters(one) == {name}):
+            yield f"${name}$ may name both a function and its argument"
     if any(_is_over_unstated_range(one, clause.sides) for side in clause.sides for one in side.find("big", "integral")):
         yield "a sum or an integral without limits may run over a range that is not stated"
     for known in (one for one in part.reading.definitions if one.head.op == "call" and one.name in _DENSITIES):
@@ -56,9 +59,13 @@ def _unstated_meaning(claim: Claim, part: Slice) -> Iterator[str]:
     barred = free_names(*(one for one in tree.find("fn") if one.name == "abs")) - _declared(part)
     for name in sorted(filter(is_capital, map(stem, barred))) if tree.name == "=" else ():
         yield f"bars round ${name}$ may mean a determinant, or the size of a set"
-    for name in sorted({one.name for one in definitions if one.head.op == "sym" and one.head.args} & tree.free):
-        if any(symbol.name == name and symbol in free_symbols(written) for symbol in free_symbols(tree)):
-            yield f"only some members of ${stem(name)}$ have a formula"
+    families = {one.name for one in definitions if one.head.op == "sym" and one.head.args}
+    for side in (one for one in written.args if one.op == "sym" and one.name in families & tree.free):
+        yield f"only some members of ${stem(side.name)}$ have a formula"
+    for name in sorted(name for name in tree.free if f"\\bar{{{name}}}" in tree.free):
+        yield f"a bar on ${name}$ may make its conjugate"
+    if any(_has_bare_e(power.args[1]) for power in written.find("pow")):
+        yield "an $e$ in an exponent may be a whole number"
     for fact in (one for one in part.facts if isinstance(one.content, Definition) and one.source == "text"):
         (name,) = fact.names
         if any(_supersedes(later, fact, part) for later in claim.site.store.facts.get(name, ())):
@@ -145,6 +152,12 @@ def _supersedes(later: Fact, definition: Fact, part: Slice) -> bool:
 
 def _declared(part: Slice) -> set[str]:
     return {name for fact in part.facts if isinstance(fact.content, Variable) for name in fact.names}
+
+
+def _has_bare_e(tree: Expr) -> bool:
+    if tree.op == "const":
+        return tree.name == "e"
+    return any(map(_has_bare_e, tree.args[tree.op == "pow" :]))
 
 
 def _is_cycle(factor: Expr) -> bool:

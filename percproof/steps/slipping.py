@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from percproof.expr.definitions import ExpansionError
 from percproof.expr.tree import Expr, rel
+from percproof.goals import Variable
 from percproof.latex.spelling import NotUnderstoodError, is_letter, spell
 from percproof.latex.syntax import NONE
 from percproof.prose.phrases import features
 from percproof.prose.places import Place, places
 from percproof.prose.sentences import Sentence
+from percproof.prose.statements import UNSTATED
 from percproof.slips.lines import Survey
 from percproof.slips.rules import slips_in
 from percproof.slips.slip import Slip
@@ -66,13 +68,21 @@ def _names(part: Expr) -> Iterator[str]:
             yield from (spell(part), spell(part.with_args(*part.args[:2], NONE)))
 
 
+def _is_about_any(site: Site, names: set[str]) -> bool:
+    """In "Ax, for a matrix A and a vector x", the sizes that were given before do not apply."""
+    lone = {one.clause.sides[0].name for one in site.place.sentence.mentions if not one.clause.signs}
+    said = (fact.content for name in sorted(names) for fact in site.store.about(name) if fact.born == site.store.now)
+    is_sized = any(isinstance(one, Variable) and one.shape and UNSTATED not in one.shape for one in said)
+    return not (site.clause.signs or is_sized) and all(name in lone for name in names if site.table.rank(name))
+
+
 def _clashes(site: Site) -> Iterator[Slip]:
     """A clause that goes on in words, or is a diagram of arrows, may say what its sides do not."""
     clause, table = site.clause, site.table
     if clause.words or r"\to" in clause.signs or not any(side.args for side in clause.sides):
         return
     names = {name for side in clause.sides for part in side.find("letter", "script") for name in _names(part)}
-    if not any(map(table.rank, sorted(names))):
+    if not any(map(table.rank, sorted(names))) or _is_about_any(site, names):
         return
     clash_in = partial(declared_clash, table=table, are_square="square" in features("slips", site.place.sentence.text))
     before: Expr | None = None

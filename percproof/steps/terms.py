@@ -57,7 +57,7 @@ class Terms(Anatomy, frozen=True, dict=True):
         yield "later link", not claim.first
         yield "display", claim.site.formula.display
         yield "size", min(log(sum(1 for _ in written.walk())), 4) - 2.5
-        yield "numbers", is_closed and not (written.free or claim.role)
+        yield "numbers", is_closed and not (written.free or claim.role or self.misread)
         yield "values", is_closed and bool(written.free) and not claim.role
         yield "rival value", (is_rival_value or (is_closed and is_bare)) and "it may be another case, or a new value"
         yield "second formula", claim.restates and not is_closed and "it may be a new definition"

@@ -58,6 +58,13 @@ TEXTS = {
     "a definition on trial": r"Let $g(x) = x^2$. «It is tempting to take $g(x) := \ln x$. ¦»We get $g'(x) = 1/x$.",
     "a formula in passing": r"Let $$f(z) = 3z.$$ «Try it for $f(z) = z^2$. ¦»We get $f'(0) + 1 = 1$.",
     "a letter used again": "Let $$x(t) = e^t.$$\n\nA car moves.\n\n«Let $x$ be the distance. ¦»We get $x'(0) = 10$.",
+    "a conjugate": r"Let $g(z) = (z - a) / (1 - «\bar{a}¦2 a» z)$. We get $g'(0) = 1 - |a|^2$.",
+    "e for a whole number": r"We get $$(1 + 2)^{2^{«e¦2»}} = 1 + 2 \cdot 2^{«e¦2»}.$$",
+    "the density of p": r"We get $$«\mathrm{p}(p)¦g(p) = p^2» \propto p^{a - 1} (1 - p)^{b - 1}.$$",
+    "any matrix": (
+        "Let $A \\in \\mathbb{R}^{m \\times n}$ and $v \\in \\mathbb{R}^p$.\n\n"
+        "We can form $A v$« for a matrix $A$ and a vector $v$¦»."
+    ),
     "no slip, amid much that is unread": UNREAD
     + r"Expanding, $$(x + y)^2 = «x^3 y + 5 y^4 - 7 x y^2 + 11 x^5 + 3¦x^2 - 2xy + y^2»$$",
     "an answer to another problem": (
