@@ -44,7 +44,8 @@ def _other_notation(claim: Claim, part: Slice) -> Iterator[str]:
     for name in (one.args[0].name for one in written.find("mul") if one.args == (one.args[0],) * 2):
         if any(is_group(one, "()") for side in clause.sides for one in side.walk() if letters(one) == {name}):
             yield f"${name}$ may name both a function and its argument"
-    if any(_is_over_unstated_range(one, clause.sides) for side in clause.sides for one in side.find("big", "integral")):
+    binders = (one for side in clause.sides for one in side.find("big", "integral"))
+    if not part.is_standard and any(_is_over_unstated_range(one, clause.sides) for one in binders):
         yield "a sum or an integral without limits may run over a range that is not stated"
     for known in (one for one in part.reading.definitions if one.head.op == "call" and one.name in _DENSITIES):
         uses = (call.args[1:] for call in written.find("call") if call.args[0].name == known.name)

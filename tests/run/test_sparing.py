@@ -44,8 +44,9 @@ def test_a_bare_question_confirms_as_the_whole_one_does_and_explains_nothing(tex
 
 
 def test_what_a_subject_proves_is_asked_barely_and_no_result_changes(monkeypatch):
-    notes = Path(percproof.__file__).with_name("demo") / "svm.md"
-    documents, asked = [read_text(notes.read_text(encoding="utf-8"), "svm.md")], []
+    notes = Path(percproof.__file__).with_name("demo") / "perceptron.md"
+    opening = "\n".join(notes.read_text(encoding="utf-8").splitlines()[:120])
+    documents, asked = [read_text(opening, "perceptron.md")], []
 
     def checked(is_sparing):
         def job_of(step, budget, *, is_bare=False):
@@ -53,7 +54,7 @@ def test_what_a_subject_proves_is_asked_barely_and_no_result_changes(monkeypatch
             return deciding.job_of(step, budget, is_bare=is_bare and is_sparing)
 
         monkeypatch.setattr(pipeline, "job_of", job_of)
-        return pipeline.check_documents(documents, Settings(subjects=("svm",), jobs=1)).results
+        return pipeline.check_documents(documents, Settings(subjects=("perceptron",), jobs=1)).results
 
     spared = checked(is_sparing=True)
     assert any(asked)
