@@ -35,7 +35,8 @@ def as_law(context: Context) -> RoleClaim | None:
     known = objects().get(law.name)
     if not (sources and known and known.moments) or value.op == "sym" or value.has("call"):
         return None
-    if any(is_bold(name) or table.rank(name) for name in free_names(value, law)):
+    has_arrays = any(is_bold(name) or table.rank(name) for name in free_names(value, law))
+    if has_arrays and not (law.name == "normal" and all(map(table.rank, sources))):
         return None
     given = value.free | free_names(*(context.expanded(one) for one in sources.values()))
     if not context.expanded(law).free <= given - sources.keys():  # it names new parameters
