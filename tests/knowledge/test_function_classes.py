@@ -1,7 +1,7 @@
 """Inequalities about any convex, smooth or Lipschitz function, each with a false twin."""
 
-import pytest
-from checking import CONFIRMED, FLAGGED, check_texts, is_found, twins, verdicts
+from checking import CONFIRMED, check_texts, twins
+from twinned import twin_tests
 
 CLAIMS = {
     "a chord": (
@@ -60,26 +60,7 @@ OPEN = [
 ]
 
 
-@pytest.fixture(scope="module")
-def checked():
-    return check_texts([*(text for pair in map(twins, CLAIMS.values()) for text in pair), *OPEN])
-
-
-@pytest.mark.parametrize("name", CLAIMS)
-def test_the_true_claim_is_confirmed(checked, name):
-    results = checked[twins(CLAIMS[name])[0]]
-    assert results[-1].verdict in CONFIRMED
-    assert not verdicts(results) & FLAGGED and not is_found(results, or_suspect=True)
-
-
-@pytest.mark.parametrize("name", CLAIMS)
-def test_its_twin_is_refuted(checked, name):
-    assert is_found(checked[twins(CLAIMS[name])[1]])
-
-
-@pytest.mark.parametrize("text", OPEN)
-def test_what_may_be_meant_otherwise_is_neither_confirmed_nor_found(checked, text):
-    assert checked[text][-1].verdict not in CONFIRMED | FLAGGED and not is_found(checked[text], or_suspect=True)
+checked, TestClaims = twin_tests(CLAIMS, OPEN)
 
 
 def test_examples_prove_nothing(checked):
