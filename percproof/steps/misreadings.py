@@ -41,9 +41,9 @@ def _other_notation(claim: Claim, part: Slice) -> Iterator[str]:
     for word in filter(None, (run[1] for run in _RUN.finditer(claim.site.formula.tex, *clause.span))):
         if list(word) != sorted(word) and re.search("[aeiou]", word) and len(set(word) & written.free) > 2:
             yield f"${word}$ may be one name, and not a product"
-    for name in (one.args[0].name for one in written.find("mul") if one.args == (one.args[0],) * 2):
-        if any(is_group(one, "()") for side in clause.sides for one in side.walk() if letters(one) == {name}):
-            yield f"${name}$ may name both a function and its argument"
+    for first, second in (pair for side in clause.sides for row in side.find("row") for pair in pairwise(row.args)):
+        if is_letter(first) and is_group(second, "()") and second.args == (first,):
+            yield f"${first.name}$ may name both a function and its argument"
     binders = (one for side in clause.sides for one in side.find("big", "integral"))
     if not part.is_standard and any(_is_over_unstated_range(one, clause.sides) for one in binders):
         yield "a sum or an integral without limits may run over a range that is not stated"
