@@ -50,7 +50,11 @@ def upper_threshold(terms: Mapping[str, float]) -> float:
 
 
 def _openness(terms: Mapping[str, float]) -> float:
-    """It grows with the steps that are unaccounted for. One of them says nothing."""
+    """It grows with the steps that are unaccounted for, after the first. They do not bear on mere arithmetic or
+    algebra in a chain that otherwise holds."""
+    is_elementary = "values" in terms or ("plain" in terms and "computes" not in terms)
+    if is_elementary and terms.get("chain holds", 0) >= 1:
+        return 0
     return _OPENNESS * max(terms.get("open context", 0) - log(2), 0)
 
 
@@ -111,7 +115,7 @@ def with_evidence(
         **neighbours,
         "lines untested": float(any(outcome != "fails" for outcome in outcomes)),
     }
-    context = _openness(step.terms)
+    context = _openness(step.terms | terms)
     terms["open role"] = context * step.terms.get("role", 0)
     terms["open values"] = (context + step.terms.get("distance", 0)) * step.terms.get("values", 0)
     if step.terms.keys() & {"numbers", "values"}:  # any wrong number can be mended

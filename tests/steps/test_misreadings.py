@@ -94,3 +94,10 @@ def test_amid_much_that_is_unread_a_refutation_needs_more_evidence():
     alone, amid = (own[-1] for own in check_texts([step, UNREAD + step]).values())
     assert (alone.verdict, amid.verdict, amid.suspect) == ("refuted", "undecided", True)
     assert sum(amid.score.values()) >= weights().refuted
+
+
+def test_plain_algebra_needs_no_more_evidence_if_the_rest_of_its_chain_holds():
+    slip = r"1 - \left(1 + \frac{a u + b v}{a + b}\right) = \frac{a u}{a + b} + \frac{b v}{a + b}"
+    texts = [f"{UNREAD}We get $${slip}{rest}.$$" for rest in ("", " = (b v + a u) / (a + b)")]
+    alone, chained = (own[12] for own in check_texts(texts).values())
+    assert (alone.suspect, chained.verdict) == (True, "refuted")
