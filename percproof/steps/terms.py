@@ -28,7 +28,6 @@ _NEW = "it may be a definition: it was not found to follow from the lines before
 _UNBALANCED = "its sides have different symbols, so it may be an equation between them"
 _CONDITIONS = ("unknown condition", "condition", "property", "words before")
 _NARROWING = {"condition", "property", "function property"}
-_SHORT = 10  # nodes
 _ESTIMATES = (r"\bar", r"\hat", r"\tilde")
 
 
@@ -236,10 +235,7 @@ def _is_substitution(left: Expr, right: Expr) -> bool:
 def _differences(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
     if left == right:
         return
-    # f(-x) = f(x) may be a property of f. Where a long argument changes, it is that which has been rewritten.
-    is_rewritten = left.args[:1] == right.args[:1] and min(len([*one.walk()]) for one in (left, right)) > _SHORT
-    is_alike = (left.op, left.name) == (right.op, right.name) and left.op != "sym"
-    is_alike &= left.op != "call" or is_rewritten
+    is_alike = (left.op, left.name) == (right.op, right.name) and left.op not in ("sym", "call")
     if is_alike and len(left.args) == len(right.args) and left.args:
         for pair in zip(left.args, right.args, strict=True):
             yield from _differences(*pair)

@@ -101,11 +101,3 @@ def test_plain_algebra_needs_no_more_evidence_if_the_rest_of_its_chain_holds():
     texts = [f"{UNREAD}We get $${slip}{rest}.$$" for rest in ("", " = (b v + a u) / (a + b)")]
     alone, chained = (own[12] for own in check_texts(texts).values())
     assert (alone.suspect, chained.verdict) == (True, "refuted")
-
-
-def test_a_rewritten_argument_is_no_value_put_in():
-    right, wrong = twins(r"Hence $$g(\sum_{k=1}^n (a_k - c) u_k) = g(\sum_{k=1}^n a_k u_k «-¦+» c \sum_{k=1}^n u_k).$$")
-    even = "Hence $$g(-u) = g(u).$$"
-    results = check_texts([right, wrong, even])
-    assert [is_found(own) for own in results.values()] == [False, True, False]
-    assert ["substitution" in results[text][-1].terms for text in (wrong, even)] == [False, True]
